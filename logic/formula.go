@@ -1,0 +1,60 @@
+package logic
+
+// An Op is the outermost connective of a formula.
+type Op uint8
+
+// The connectives. Those from Next on are paths, and carry a Quantifier.
+const (
+	True Op = iota
+	False
+	Atom      // Name holds here
+	At        // this is the state called Name
+	Not       // !Left
+	And       // Left & Right
+	Or        // Left | Right
+	Implies   // Left -> Right
+	Iff       // Left <-> Right
+	Next      // X Left
+	Finally   // F Left
+	Globally  // G Left
+	Until     // Left U Right
+	Release   // Left R Right
+	WeakUntil // Left W Right
+)
+
+// IsPath reports whether op is a temporal operator.
+func (op Op) IsPath() bool { return op >= Next }
+
+// A Side says for whom a player plays.
+type Side uint8
+
+// The sides. A player who is not named has budget 0.
+const (
+	Unnamed Side = iota
+	Team
+	Opponent
+)
+
+// A Player is the demon or the angel within one quantifier.
+type Player struct {
+	Side   Side
+	Budget Cost // per round
+	Asked  bool // the budget is written "?"
+}
+
+// A Quantifier says who chooses in each round of a path. The zero value is CTL's A, and its dual is E.
+type Quantifier struct {
+	Dual         bool // [team] path, which is !<team> !path
+	Obstruct     bool // Obstruction Logic: Demon is the team, and her cuts last for one step
+	Demon, Angel Player
+}
+
+// A Formula is a state formula. Formulas are immutable, and may share operands.
+type Formula struct {
+	Op          Op
+	Name        string   // of an Atom or At
+	Left, Right *Formula // a unary connective has only Left
+	Quantifier  Quantifier
+	Bounded     bool // the path looks at positions 0 to Bound only
+	Bound       int
+}

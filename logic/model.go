@@ -1,0 +1,173 @@
+// Package logic holds the formulas of SDL, SCL, SUL, Obstruction Logic and CTL, and the models they speak of.
+package logic
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// A State is an index into a model's states, which are numbered in file order.
+type State int32
+
+// NoState is the initial state of a model that names none.
+const NoState State = -1
+
+// A Pair is an ordered pair of states, which may or may not be an edge.
+type Pair struct{ From, To State }
+
+// An Edge is a listed pair with its cost. An absent one is priced for the angel but is not there yet.
+type Edge struct {
+	From, To State
+	Cost     Cost
+	Absent   bool
+}
+
+// Pair returns the edge's endpoints.
+func (e Edge) Pair() Pair { return Pair{e.From, e.To} }
+
+// Parts are what a model is made from.
+type Parts struct {
+	Names      []string           // one distinct id per state
+	Labels     map[string][]State // other names, which may be shared
+	Atoms      map[string][]State // where each atom holds; one that holds nowhere is still declared
+	Edges      []Edge             // in any order, each pair at most once
+	Initial    State              // or NoState
+	AbsentCost Cost               // of each pair that is not listed; 0 if the model does not say
+}
+
+// A Model is a serial directed graph with atoms on its states and a cost on every pair.
+// Its memory follows the listed edges. It is immutable, and so safe for concurrent use.
+type Model struct {
+	parts Parts
+	first []int32 // the edges of s are parts.Edges[first[s]:first[s+1]]
+}
+
+// NewModel checks the parts and takes ownership of them.
+func NewModel(p Parts) (*Model, error) {
+	n := State(len(p.Names))
+	if n == 0 {
+		return nil, errors.New("the model has no states")
+	}
+	if p.Initial < NoState || p.Initial >= n {
+		return nil, fmt.Errorf("initial state %d is out of range", p.Initial)
+	}
+	if p.AbsentCost < 0 {
+		return nil, fmt.Errorf("absent_cost %v is not positive", p.AbsentCost)
+	}
+	for _, sets := range []map[string][]State{p.Atoms, p.Labels} {
+		for name, states := range sets {
+			slices.Sort(states)
+			if len(states) > 0 && (states[0] < 0 || states[len(states)-1] >= n) {
+				return nil, fmt.Errorf("%q names a state that is out of range", name)
+			}
+			sets[name] = slices.Compact(states)
+		}
+	}
+	m := &Model{parts: p}
+	if err := m.index(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// index sorts the edges by source, then target, and checks each state's row.
+func (m *Model) index() error {
+	n := State(m.NumStates())
+	m.first = make([]int32, n+1)
+	for _, e := range m.parts.Edges {
+		if e.From < 0 || e.From >= n || e.To < 0 || e.To >= n {
+			return fmt.Errorf("edge %d -> %d is out of range", e.From, e.To)
+		}
+		m.first[e.From+1]++
+	}
+	for s := range n {
+		m.first[s+1] += m.first[s]
+	}
+	bySource := func(a, b Edge) int { return cmp.Compare(a.From, b.From) }
+	if !slices.IsSortedFunc(m.parts.Edges, bySource) {
+		next, sorted := slices.Clone(m.first), make([]Edge, len(m.parts.Edges))
+		for _, e := range m.parts.Edges {
+			sorted[next[e.From]] = e
+			next[e.From]++
+		}
+		m.parts.Edges = sorted
+	}
+	for s := range n {
+		row, serial := m.Out(s), false
+		slices.SortFunc(row, func(a, b Edge) int { return cmp.Compare(a.To, b.To) })
+		for i, e := range row {
+			if e.Cost <= 0 {
+				return fmt.Errorf("edge %s -> %s: cost %v is not positive", m.Name(s), m.Name(e.To), e.Cost)
+			}
+			if i > 0 && row[i-1].To == e.To {
+				return fmt.Errorf("edge %s -> %s is listed twice", m.Name(s), m.Name(e.To))
+			}
+			serial = serial || !e.Absent
+		}
+		if !serial {
+			return fmt.Errorf("state %s has no outgoing edge", m.Name(s))
+		}
+	}
+	return nil
+}
+
+// NumStates returns the number of states.
+func (m *Model) NumStates() int { return len(m.parts.Names) }
+
+// Name returns a state's id.
+func (m *Model) Name(s State) string { return m.parts.Names[s] }
+
+// Initial returns the state that is checked, or NoState.
+func (m *Model) Initial() State { return m.parts.Initial }
+
+// Edges returns every listed pair, present or absent, sorted by source and then target. Do not modify it.
+func (m *Model) Edges() []Edge { return m.parts.Edges }
+
+// Out returns the listed pairs that leave s, sorted by target. Do not modify it.
+func (m *Model) Out(s State) []Edge { return m.parts.Edges[m.first[s]:m.first[s+1]] }
+
+// FirstOut returns the index in Edges at which Out(s) begins.
+func (m *Model) FirstOut(s State) int { return int(m.first[s]) }
+
+// Edge returns any pair, listed or not, with its cost and whether it is absent.
+func (m *Model) Edge(p Pair) Edge {
+	row := m.Out(p.From)
+	if i, ok := slices.BinarySearchFunc(row, p.To, func(e Edge, t State) int { return cmp.Compare(e.To, t) }); ok {
+		return row[i]
+	}
+	return Edge{From: p.From, To: p.To, Cost: m.AbsentCost(), Absent: true}
+}
+
+// AbsentCost returns the cost of each pair that is not listed: Inf if the model does not say.
+func (m *Model) AbsentCost() Cost { return cmp.Or(m.parts.AbsentCost, Inf) }
+
+// HasAbsentCost reports whether the model says what unlisted pairs cost, even if it says inf.
+func (m *Model) HasAbsentCost() bool { return m.parts.AbsentCost != 0 }
+
+// Atom returns the states where an atom holds, in order, and whether the model uses or declares it.
+func (m *Model) Atom(name string) ([]State, bool) {
+	states, ok := m.parts.Atoms[name]
+	return states, ok
+}
+
+// Atoms returns the names of the atoms that the model uses or declares, sorted.
+func (m *Model) Atoms() []string { return slices.Sorted(maps.Keys(m.parts.Atoms)) }
+
+// Parts returns a copy of what the model is made from, to build a variant of it.
+func (m *Model) Parts() Parts {
+	p := m.parts
+	p.Names, p.Edges = slices.Clone(p.Names), slices.Clone(p.Edges)
+	p.Atoms, p.Labels = cloneSets(p.Atoms), cloneSets(p.Labels)
+	return p
+}
+
+func cloneSets(sets map[string][]State) map[string][]State {
+	clone := make(map[string][]State, len(sets))
+	for name, states := range sets {
+		clone[name] = slices.Clone(states)
+	}
+	return clone
+}
