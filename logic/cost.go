@@ -40,3 +40,67 @@ func (c Cost) String() string {
 	}
 	return strings.TrimRight(fmt.Sprintf("%d.%06d", c/Unit, c%Unit), "0")
 }
+
+// places is the number of decimal places that a Cost keeps.
+const places = 6
+
+// ParseCost reads a decimal from 0 to MaxCost, such as "3", "0.25" or "1e-3", or "inf" in any letter case.
+// It rounds to six places, halves up, and never passes through a float.
+func ParseCost(text string) (Cost, error) {
+	s, negative := cutSign(text)
+	if strings.EqualFold(s, "inf") || strings.EqualFold(s, "infinity") {
+		if negative {
+			return 0, fmt.Errorf("%s is negative", text)
+		}
+		return Inf, nil
+	}
+	digits, point, ok := splitDecimal(s)
+	if !ok {
+		return 0, fmt.Errorf("%.40q is not a number", text)
+	}
+	if digits == "" {
+		return 0, nil
+	}
+	if negative {
+		return 0, fmt.Errorf("%.40s is negative", text)
+	}
+	var c uint64
+	for i := 0; i < point+places && c <= uint64(MaxCost); i++ {
+		c *= 10
+		if i < len(digits) {
+			c += uint64(digits[i] - '0')
+		}
+	}
+	if i := point + places; 0 <= i && i < len(digits) && digits[i] >= '5' {
+		c++
+	}
+	if c > uint64(MaxCost) {
+		return 0, fmt.Errorf("%.40s is above the limit of 10^12", text)
+	}
+	return Cost(c), nil
+}
+
+// splitDecimal writes an unsigned decimal as 0.digits × 10^point, where digits does not begin with 0.
+func splitDecimal(s string) (digits string, point int, ok bool) {
+	if i := strings.IndexAny(s, "eE"); i >= 0 {
+		exponent, err := strconv.ParseInt(s[i+1:], 10, 16)
+		if err != nil {
+			return "", 0, false
+		}
+		s, point = s[:i], int(exponent)
+	}
+	whole, fraction, _ := strings.Cut(s, ".")
+	all := whole + fraction
+	if all == "" || strings.ContainsFunc(all, func(r rune) bool { return r < '0' || r > '9' }) {
+		return "", 0, false
+	}
+	digits = strings.TrimLeft(all, "0")
+	return digits, point + len(digits) - len(fraction), true
+}
+
+func cutSign(s string) (unsigned string, negative bool) {
+	if unsigned, negative = strings.CutPrefix(s, "-"); negative {
+		return unsigned, true
+	}
+	return strings.TrimPrefix(s, "+"), false
+}
