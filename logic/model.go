@@ -43,6 +43,7 @@ type Parts struct {
 type Model struct {
 	parts Parts
 	first []int32 // the edges of s are parts.Edges[first[s]:first[s+1]]
+	ids   nameIndex
 }
 
 // NewModel checks the parts and takes ownership of them.

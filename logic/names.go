@@ -1,0 +1,122 @@
+package logic
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// An UnknownNameError is a state or an atom that the model does not have.
+type UnknownNameError struct {
+	Kind    string // "state" or "atom"
+	Name    string
+	Nearest string   // what was probably meant, as it is written in a formula; may be empty
+	Known   []string // the names of that kind
+}
+
+func (e *UnknownNameError) Error() string {
+	text := fmt.Sprintf("unknown %s %.100q", e.Kind, e.Name)
+	switch {
+	case e.Nearest != "":
+		return fmt.Sprintf("%s; did you mean %s?", text, e.Nearest)
+	case len(e.Known) == 0:
+		return fmt.Sprintf("%s; the model has no %ss", text, e.Kind)
+	}
+	return fmt.Sprintf("%s; the model's %ss are %s", text, e.Kind, listNames(e.Known))
+}
+
+// listNames quotes the first few names.
+func listNames(names []string) string {
+	const shown = 8
+	var quoted []string
+	for _, name := range names[:min(shown, len(names))] {
+		quoted = append(quoted, fmt.Sprintf("%.100q", name))
+	}
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-shown)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// ErrPowerlessAngel refuses an angel who has a budget and nothing to spend it on: he would make any system look safe.
+var ErrPowerlessAngel = errors.New("the angel has a budget, but the model prices no absent pair; " +
+	"give it an absent_cost (--absent-cost N), or list edges with absent=true")
+
+// A nameIndex finds states by id. It is built on first use.
+type nameIndex struct {
+	once   sync.Once
+	states map[string]State
+}
+
+// Lookup returns the state with that id or, failing that, the only state with that label.
+func (m *Model) Lookup(name string) (State, error) {
+	m.ids.once.Do(func() {
+		m.ids.states = make(map[string]State, m.NumStates())
+		for s, id := range m.parts.Names {
+			m.ids.states[id] = State(s)
+		}
+	})
+	if s, ok := m.ids.states[name]; ok {
+		return s, nil
+	}
+	switch states := m.parts.Labels[name]; len(states) {
+	case 0:
+		err := &UnknownNameError{Kind: "state", Name: name, Known: m.parts.Names}
+		if near, ok := Nearest(name, slices.Concat(m.parts.Names, slices.Sorted(maps.Keys(m.parts.Labels)))); ok {
+			err.Nearest = (&Formula{Op: At, Name: near}).String()[1:]
+		}
+		return NoState, err
+	case 1:
+		return states[0], nil
+	default:
+		var ids []string
+		for _, s := range states {
+			ids = append(ids, m.Name(s))
+		}
+		return NoState, fmt.Errorf("the label %q is shared by the states %s; name one by its id", name, listNames(ids))
+	}
+}
+
+// Validate checks that f can be asked of the model: that its atoms and states exist, and that its angels have
+// something to add. The engines assume it.
+func (m *Model) Validate(f *Formula) error {
+	angel := false
+	for g := range f.Subformulas() {
+		switch g.Op {
+		case Atom:
+			if _, ok := m.Atom(g.Name); !ok {
+				return m.unknownAtom(g.Name)
+			}
+		case At:
+			if _, err := m.Lookup(g.Name); err != nil {
+				return err
+			}
+		}
+		angel = angel || g.Quantifier.Angel.Budget > 0 || g.Quantifier.Angel.Asked
+	}
+	if !angel || m.HasAbsentCost() || slices.ContainsFunc(m.Edges(), func(e Edge) bool { return e.Absent }) {
+		return nil
+	}
+	if n := int64(m.NumStates()); int64(len(m.Edges())) < n*n {
+		return ErrPowerlessAngel
+	}
+	return nil
+}
+
+func (m *Model) unknownAtom(name string) error {
+	err := &UnknownNameError{Kind: "atom", Name: name, Known: m.Atoms()}
+	near, found := Nearest(name, err.Known)
+	_, noState := m.Lookup(name)
+	switch lower := strings.ToLower(name); {
+	case lower == "true", lower == "false":
+		err.Nearest = lower
+	case noState == nil && !strings.EqualFold(near, name):
+		err.Nearest = "the state " + (&Formula{Op: At, Name: name}).String()
+	case found:
+		err.Nearest = (&Formula{Op: Atom, Name: near}).String()
+	}
+	return err
+}

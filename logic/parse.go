@@ -1,0 +1,346 @@
+package logic
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Limits on a formula's text. The reduction of a QBF with a thousand variables is well within all of them.
+const (
+	// MaxLength bounds the bytes of a formula.
+	MaxLength = 64 << 20
+	// MaxOperators bounds its connectives and temporal operators, which take about 100 bytes each.
+	MaxOperators = 10_000_000
+	// MaxNesting bounds its height and its brackets, so that the engines can recurse on it.
+	MaxNesting = 50_000
+	// MaxBound bounds the k of "<=k", so that counting rounds cannot overflow.
+	MaxBound = 1_000_000_000
+)
+
+// maxChain is the most operands of &, | or <-> that are grouped to the left. All three are associative, so a longer
+// chain is grouped in blocks of this size, and its length does not count as nesting.
+const maxChain = 256
+
+// Parse reads one formula. Its error is a *SyntaxError.
+func Parse(text string) (*Formula, error) {
+	source, err := parseSource(text)
+	if err != nil {
+		return nil, err
+	}
+	if source.Formula == nil {
+		return nil, &SyntaxError{Line: 1, Column: 1, Cause: "the formula is empty"}
+	}
+	return source.Formula, nil
+}
+
+// MustParse is Parse for a text that is known to be right. It panics on an error.
+func MustParse(text string) *Formula {
+	f, err := Parse(text)
+	if err != nil {
+		panic(fmt.Sprintf("logic: formula %q: %v", text, err))
+	}
+	return f
+}
+
+// A Source is a formula as it stands in a file.
+type Source struct {
+	Formula *Formula
+	Text    string // without the spaces and the comment around it
+	Line    int
+}
+
+// ParseLines reads the text of a formula file: one formula a line, blank lines, and comments after #.
+// Its error is a *SyntaxError.
+func ParseLines(text string) ([]Source, error) {
+	var sources []Source
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+	number := 0
+	for line := range strings.SplitSeq(lines, "\n") {
+		number++
+		source, err := parseSource(line)
+		if err != nil {
+			err.Line = number
+			return nil, err
+		}
+		if source.Formula != nil {
+			source.Line = number
+			sources = append(sources, source)
+		}
+	}
+	return sources, nil
+}
+
+// parseSource gives no formula for a text that has no tokens.
+func parseSource(text string) (source Source, err *SyntaxError) {
+	if len(text) > MaxLength {
+		return Source{}, &SyntaxError{Line: 1, Column: 1, Cause: fmt.Sprintf("the formula is longer than %d MiB", MaxLength>>20)}
+	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *SyntaxError:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
+	p := parser{scanner: scanner{text: text}}
+	if p.advance(); p.token.kind == tokenEnd {
+		return Source{}, nil
+	}
+	start := p.token.start
+	whole := p.expression()
+	if p.token.kind != tokenEnd {
+		panic(p.unexpected("an operator"))
+	}
+	return Source{Formula: p.state(whole).Formula, Text: text[start:p.previous.end]}, nil
+}
+
+// A phrase is a parsed part of the text: a state formula, or a path that still waits for its quantifier.
+type phrase struct {
+	*Formula
+	offset int // of its operator
+	height int32
+	bare   bool // it is such a path
+	asks   bool // it contains the ?
+}
+
+type parser struct {
+	scanner
+	nesting, operators int
+	question           int // offset of the ?, which is never 0
+}
+
+// precedence is higher for a binary connective that binds tighter, and 0 for any other.
+func (op Op) precedence() int {
+	return [len(spelling)]int{Iff: 1, Implies: 2, Or: 3, And: 4}[op]
+}
+
+func (t token) isBinaryPath() bool { return t.kind == tokenOp && t.op >= Until }
+
+func (p *parser) expression() phrase { return p.binaryPath(p.connectives(p.unary(), 1)) }
+
+// binaryPath reads the U, R or W that may follow its left operand.
+func (p *parser) binaryPath(left phrase) phrase {
+	if !p.token.isBinaryPath() {
+		return left
+	}
+	operator := p.token
+	path := p.temporal()
+	right := p.connectives(p.unary(), 1)
+	if p.token.isBinaryPath() {
+		panic(p.errorAt(p.token.start, "U, R and W do not chain; give each its quantifier, as in A(p U A(q U r))"))
+	}
+	return p.join(path, operator.start, left, right)
+}
+
+// connectives reads the binary connectives of at least that precedence that follow left.
+func (p *parser) connectives(left phrase, precedence int) phrase {
+	for p.token.kind == tokenOp && p.token.op.precedence() >= precedence {
+		operator := p.token
+		if operator.op == Implies {
+			p.advance()
+			p.enter()
+			left = p.join(&Formula{Op: Implies}, operator.start, left, p.connectives(p.unary(), Implies.precedence()))
+			p.nesting--
+			continue
+		}
+		operands := append(make([]phrase, 0, 4), left)
+		for p.token.kind == tokenOp && p.token.op == operator.op {
+			p.advance()
+			p.count()
+			operands = append(operands, p.connectives(p.unary(), operator.op.precedence()+1))
+		}
+		left = p.chain(operator, operands)
+	}
+	return left
+}
+
+func (p *parser) chain(operator token, operands []phrase) phrase {
+	for len(operands) > 1 {
+		blocks := operands[:0]
+		for i, operand := range operands {
+			if last := len(blocks) - 1; i%maxChain != 0 {
+				blocks[last] = p.join(&Formula{Op: operator.op}, operator.start, blocks[last], operand)
+			} else {
+				blocks = append(blocks, operand)
+			}
+		}
+		operands = blocks
+	}
+	if operator.op == Iff && operands[0].asks {
+		panic(p.errorAt(p.question, "? cannot stand inside <->, where the verdict may turn more than once"))
+	}
+	return operands[0]
+}
+
+func (p *parser) unary() phrase {
+	p.enter()
+	defer func() { p.nesting-- }()
+	switch t := p.token; {
+	case t.kind == tokenWord, t.kind == tokenQuoted:
+		return phrase{Formula: &Formula{Op: Atom, Name: p.advance().value}}
+	case t.kind == tokenOp && t.op <= False:
+		return phrase{Formula: &Formula{Op: p.advance().op}}
+	case t.kind == tokenOp && t.op == Not:
+		p.advance()
+		p.count()
+		return p.join(&Formula{Op: Not}, t.start, p.unary())
+	case t.kind == tokenOp && t.op.IsPath() && !t.isBinaryPath():
+		path := p.temporal()
+		return p.join(path, t.start, p.unary())
+	case t.kind == tokenCTL:
+		// In AG, the G is a token of its own.
+		p.token.end = t.start + 1
+		p.advance()
+		return p.quantify(Quantifier{Dual: t.value[0] == 'E'}, t, false)
+	case t.is("<"), t.is("["):
+		q, vitamin := p.quantifier()
+		return p.quantify(q, t, vitamin)
+	case t.is("("):
+		return p.bracketed(")")
+	case t.is("@"):
+		p.advance()
+		if name := p.token; name.kind == tokenQuoted || name.kind != tokenMark && name.value != "" {
+			return phrase{Formula: &Formula{Op: At, Name: p.advance().value}}
+		}
+		panic(p.unexpected("a state's name after @"))
+	}
+	panic(p.unexpected("a formula"))
+}
+
+func (p *parser) bracketed(closer string) phrase {
+	opener := p.advance()
+	inside := p.expression()
+	if p.token.kind == tokenEnd {
+		panic(p.errorAt(opener.start, "this %s is never closed", opener.value))
+	}
+	if !p.accept(closer) {
+		panic(p.unexpected("an operator or " + closer))
+	}
+	return inside
+}
+
+// temporal reads a temporal operator and its bound.
+func (p *parser) temporal() *Formula {
+	p.count()
+	path := &Formula{Op: p.advance().op}
+	if !p.token.is("<=") {
+		return path
+	}
+	if path.Op == Next {
+		panic(p.errorAt(p.token.start, "X takes no bound"))
+	}
+	start := p.span(p.token.end, func(r rune) bool { return r == ' ' })
+	bound := p.number(start)
+	k, err := strconv.Atoi(bound.value)
+	if err != nil || k < 0 || k > MaxBound {
+		panic(p.errorAt(bound.start, "a bound is a whole number of rounds from 0 to %d, as in F<=3 p", MaxBound))
+	}
+	path.Bounded, path.Bound = true, k
+	return path
+}
+
+// quantify reads the path of a quantifier that began at the token first. VITAMIN writes U without brackets.
+func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
+	start, name := p.token.start, p.text[first.start:p.previous.end]
+	noPath := func() *SyntaxError {
+		hint := ""
+		if first.kind == tokenCTL {
+			hint = fmt.Sprintf("; an atom of that name is written %q", name)
+		}
+		return p.errorAt(start, "%s must be followed by a path: X p, F p, G p, (p U q), (p R q) or (p W q)%s", name, hint)
+	}
+	var path phrase
+	switch t := p.token; {
+	case t.is("[") && !vitamin:
+		p.enter()
+		path = p.bracketed("]")
+		p.nesting--
+	case t.is("("), t.kind == tokenOp && t.op.IsPath(), vitamin:
+		path = p.unary()
+	default:
+		panic(noPath())
+	}
+	if vitamin && !path.bare {
+		path = p.binaryPath(p.connectives(path, 1))
+	}
+	if !path.bare {
+		panic(noPath())
+	}
+	path.Quantifier, path.bare = q, false
+	path.asks = path.asks || q.Asks()
+	return path
+}
+
+// join gives f its operands.
+func (p *parser) join(f *Formula, offset int, operands ...phrase) phrase {
+	joined := phrase{Formula: f, offset: offset, bare: f.Op.IsPath()}
+	for _, operand := range operands {
+		joined.height = max(joined.height, p.state(operand).height+1)
+		joined.asks = joined.asks || operand.asks
+	}
+	if joined.height > MaxNesting {
+		panic(p.tooDeep(offset))
+	}
+	if f.Left = operands[0].Formula; len(operands) > 1 {
+		f.Right = operands[1].Formula
+	}
+	return joined
+}
+
+// state insists on a state formula.
+func (p *parser) state(f phrase) phrase {
+	if !f.bare {
+		return f
+	}
+	path := spelling[f.Op] + " p"
+	if f.Right != nil {
+		path = "(p " + spelling[f.Op] + " q)"
+	}
+	example := MustParse("A " + path)
+	panic(p.errorAt(f.offset, "%s needs a quantifier of its own, as in %v or <demon 1> %s", spelling[f.Op], example, path))
+}
+
+func (p *parser) enter() {
+	if p.nesting++; p.nesting > 2*MaxNesting { // a quantifier and its path are one level of the formula
+		panic(p.tooDeep(p.token.start))
+	}
+}
+
+func (p *parser) count() {
+	if p.operators++; p.operators > MaxOperators {
+		panic(p.errorAt(p.token.start, "the formula has more than %d operators", MaxOperators))
+	}
+}
+
+func (p *parser) tooDeep(offset int) *SyntaxError {
+	return p.errorAt(offset, "the formula is nested more than %d deep", MaxNesting)
+}
+
+// unexpected complains of the current token, and guesses what was meant.
+func (p *parser) unexpected(wanted string) *SyntaxError {
+	found, before, hint := p.token, p.previous, ""
+	switch word := strings.ToLower(found.value); {
+	case wanted == "an operator" && (found.is(")") || found.is("]")):
+		return p.errorAt(found.start, "this %s closes nothing", found.value)
+	case found.is("?"):
+		hint = "; ? stands for a budget, as in <demon ?>"
+	case before.kind == tokenOp && before.op.IsPath():
+		hint = fmt.Sprintf("; %s is an operator, and an atom of that name is written %[1]q", before.value)
+	case found.isBinaryPath() && wanted == "a formula":
+		hint = fmt.Sprintf("; an atom of that name is written %q", found.value)
+	case found.kind == tokenWord && (word == "and" || word == "or"), before.kind == tokenWord && strings.EqualFold(before.value, "not"):
+		hint = "; and, or and not are written in lower case"
+	case before.kind == tokenWord && isOperatorLetters(before.value), found.kind == tokenWord && isOperatorLetters(word):
+		hint = "; temporal operators are capitals with spaces between them, as in AG EF p"
+	case before.kind == tokenWord && found.kind == tokenWord:
+		hint = `; a name with spaces takes quotes, as in @"New York"`
+	}
+	return p.errorAt(found.start, "expected %s, found %s%s", wanted, p.describe(found), hint)
+}
+
+func isOperatorLetters(word string) bool {
+	return len(word) <= 4 && strings.Trim(strings.ToUpper(word), "AEXFGU") == ""
+}

@@ -1,0 +1,87 @@
+package logic
+
+import "strings"
+
+// quantifier reads <team vs opponents> or its dual, and reports whether it is spelt as VITAMIN's <Jn>.
+func (p *parser) quantifier() (q Quantifier, vitamin bool) {
+	opener, closer := p.advance(), ">"
+	if q.Dual = opener.is("["); q.Dual {
+		closer = "]"
+	}
+	vitamin = p.token.kind == tokenWord && strings.TrimRight(p.token.value, "0123456789") == "J"
+	switch {
+	case vitamin:
+		q.Obstruct, q.Demon = true, p.budget(Team, p.token.start+len("J"))
+	case p.atWord("obstruct"):
+		q.Obstruct, q.Demon = true, p.budget(Team, p.token.end)
+	default:
+		if !p.atWord("vs") {
+			p.players(&q, Team)
+		}
+		if p.atWord("vs") {
+			p.advance()
+			p.players(&q, Opponent)
+		}
+	}
+	if p.accept(closer) {
+		return q, vitamin
+	}
+	if q.Obstruct && (p.token.is(",") || p.atWord("vs")) {
+		panic(p.errorAt(p.token.start, obstructIsAlone))
+	}
+	if p.atWord("demon") || p.atWord("angel") {
+		panic(p.errorAt(p.token.start, "put a comma between allies, or vs between opponents"))
+	}
+	panic(p.errorAt(p.token.start, "expected %s to close the quantifier, found %s", closer, p.describe(p.token)))
+}
+
+const obstructIsAlone = "obstruct has neither allies nor opponents"
+
+func (p *parser) atWord(word string) bool {
+	return p.token.kind == tokenWord && strings.EqualFold(p.token.value, word)
+}
+
+// players reads the list of one side's players.
+func (p *parser) players(q *Quantifier, side Side) {
+	for more := true; more; more = p.accept(",") {
+		player := &q.Demon
+		switch {
+		case p.atWord("demon"):
+		case p.atWord("angel"):
+			player = &q.Angel
+		case p.atWord("obstruct"):
+			panic(p.errorAt(p.token.start, obstructIsAlone))
+		case p.previous.is(",") && p.token.kind == tokenWord && strings.Trim(p.token.value, "0123456789") == "":
+			panic(p.errorAt(p.previous.start, "a budget takes a decimal point and no commas, as in 1000.5"))
+		default:
+			panic(p.errorAt(p.token.start, "expected a player with a budget, as in <demon 2>, <angel 1 vs demon 1> or <obstruct 2>, found %s", p.describe(p.token)))
+		}
+		if player.Side != Unnamed {
+			panic(p.errorAt(p.token.start, "the %s is named twice", p.token.value))
+		}
+		*player = p.budget(side, p.token.end)
+	}
+}
+
+// budget reads a player's budget, which begins at an offset.
+func (p *parser) budget(side Side, offset int) Player {
+	number := p.number(offset)
+	switch number.value {
+	case "", "vs":
+		panic(p.errorAt(number.start, "the budget is missing: write a number, or ? to ask for the least one"))
+	case "?":
+		if p.question != 0 {
+			panic(p.errorAt(number.start, "a formula can have only one ?"))
+		}
+		p.question = number.start
+		return Player{Side: side, Asked: true}
+	}
+	budget, err := ParseCost(number.value)
+	if err != nil {
+		panic(p.errorAt(number.start, "budget %v", err))
+	}
+	if budget == Inf {
+		panic(p.errorAt(number.start, "a budget is a number, at most %v", MaxCost))
+	}
+	return Player{Side: side, Budget: budget}
+}
