@@ -1,0 +1,58 @@
+package generate_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"sabot/logic"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+)
+
+func TestRandomCasesAreValidAndReadBack(t *testing.T) {
+	for seed := range uint64(3000) {
+		m, f := generate.Random(seed, generate.RandomOptions{Logic: generate.Logic(seed % 6), States: 1 + int(seed%7), Plain: seed%5 == 0})
+		if err := m.Validate(f); err != nil {
+			t.Fatalf("seed %d: %v: %v", seed, f, err)
+		}
+		if g, err := logic.Parse(f.String()); err != nil || !reflect.DeepEqual(f, g) {
+			t.Fatalf("seed %d: %v reads back as %v, %v", seed, f, g, err)
+		}
+	}
+}
+
+func TestRandomCasesNeverChange(t *testing.T) {
+	hash := sha256.New()
+	for seed := range uint64(200) {
+		m, f := generate.Random(seed, generate.RandomOptions{})
+		fmt.Fprintln(hash, m.Parts(), f)
+	}
+	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != "f104283e3ca170c0" {
+		t.Errorf("the cases hash to %s", got)
+	}
+}
+
+// A case tests an engine's players only if its verdict changes without them.
+func TestPlayersMatterInRandomCases(t *testing.T) {
+	const cases = 1000
+	matter := 0
+	for seed := range uint64(cases) {
+		m, f := generate.Random(seed, generate.RandomOptions{})
+		ctl := logic.Rewrite(f, func(g *logic.Formula) { g.Quantifier = logic.Quantifier{Dual: g.Quantifier.Dual} })
+		engine := explicit.New(m)
+		with, err := engine.Eval(t.Context(), f, nil)
+		without, _ := engine.Eval(t.Context(), ctl, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(with, without) {
+			matter++
+		}
+	}
+	if t.Log(matter); matter < cases/6 {
+		t.Errorf("the players matter in %d of %d cases", matter, cases)
+	}
+}
