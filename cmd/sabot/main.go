@@ -27,7 +27,7 @@ var commands = []*command{
 
 	// encodeCommand, reduceCommand,
 
-	// solveCommand,
+	solveCommand,
 
 	// generateCommand, crosscheckCommand, benchCommand, plotCommand,
 

@@ -1,0 +1,200 @@
+package solver
+
+import (
+	"slices"
+
+	"sabot/qbf"
+	"sabot/sat"
+)
+
+// An abstraction plays a formula block by block, with a SAT solver for each (Janota's CQESTO, Tentrup's QuAbS).
+//
+// A block's solver knows conditions that its player must meet to have a chance, and sees the outer blocks only through
+// the values of gates. When it finds no move, its core is a condition under which the opponent wins. With the opponent's
+// last move substituted it still is, and speaks only of blocks before that move, where the loser must now avoid it.
+type abstraction struct {
+	*qbf.Formula
+	turn   *turn
+	levels levels
+	blocks []block
+	value  []bool // of the tracked nodes in the blocks that have been played
+	known  []bool // the node is tracked
+	walker walker
+}
+
+type block struct {
+	*encoder           // nil until the block is first played
+	tracked  []qbf.Var // the gates of this level that inner blocks see, each after its arguments
+	inputs   []leaf
+	outer    []leaf
+	nodeOf   []qbf.Var // by variable of the solver, for outer
+	assumed  []sat.Lit
+}
+
+// abstract decides f by abstraction refinement.
+func abstract(t *turn, f *qbf.Formula) answer {
+	if f = compact(f); f.Output.Var() == 0 {
+		return constant(f.Output)
+	}
+	a := &abstraction{Formula: f, turn: t, levels: levelsOf(f), blocks: make([]block, len(f.Prefix))}
+	a.value, a.known = make([]bool, len(a.levels)), make([]bool, len(a.levels))
+	for level := int32(0); ; {
+		var winner qbf.Quantifier
+		var condition []qbf.Lit // all hold now, and the winner wins whenever they do
+		switch last := int(level) == len(f.Prefix)-1; a.play(level) {
+		case sat.Unknown:
+			return answer{}
+		case sat.Unsat:
+			winner, condition = f.Prefix[level].Quantifier.Dual(), a.blocks[level].core(a.value)
+		case sat.Sat:
+			if !last {
+				level++
+				continue
+			}
+			winner = f.Prefix[level].Quantifier
+			condition = []qbf.Lit{goal(f, winner)}
+		}
+		level = a.levels.deepest(condition)
+		for level > 0 && f.Prefix[level].Quantifier == winner {
+			condition = a.project(condition, level)
+			level = a.levels.deepest(condition)
+		}
+		if level < 0 || f.Prefix[level].Quantifier == winner {
+			return answer{won(winner), a.value[1 : 1+len(f.Prefix[0].Vars)]}
+		}
+		a.forbid(condition, level)
+	}
+}
+
+// play looks for a move in a block, after the moves made in the outer ones.
+func (a *abstraction) play(level int32) sat.Result {
+	b := &a.blocks[level]
+	if b.encoder == nil {
+		b.encoder = newEncoder(func(v qbf.Var) []qbf.Lit { return a.args(v, level) })
+		b.require(a.hope(level))
+	}
+	a.track(level)
+	b.assumed = b.assumed[:0]
+	for _, l := range b.outer {
+		b.assumed = append(b.assumed, l.lit.Is(a.value[l.node]))
+	}
+	result := a.turn.solve(b.Solver, b.assumed...)
+	if result == sat.Sat {
+		for _, l := range b.inputs {
+			a.value[l.node] = b.Value(l.lit)
+		}
+		for _, v := range b.tracked {
+			a.evaluate(v)
+		}
+		a.turn.spend(len(b.tracked))
+	}
+	return result
+}
+
+func (a *abstraction) evaluate(gate qbf.Var) {
+	a.value[gate] = !slices.ContainsFunc(a.Circuit.Args(gate), func(l qbf.Lit) bool { return a.value[l.Var()] == l.Negated() })
+}
+
+// hope returns the goal of a block's player, with each literal of an inner input taken for true.
+func (a *abstraction) hope(level int32) qbf.Lit {
+	c, root := a.Circuit, goal(a.Formula, a.Prefix[level].Quantifier)
+	inner := a.walker.cone(c, []qbf.Lit{root}, func(v qbf.Var) bool { return a.levels[v] > level })
+	hopes := grown(a.walker.image, 2*c.Len()) // by literal
+	hope := func(l qbf.Lit) qbf.Lit {
+		if a.levels[l.Var()] > level {
+			return hopes[l]
+		}
+		return l
+	}
+	var all, some []qbf.Lit
+	for _, v := range inner {
+		all, some = all[:0], some[:0]
+		for _, l := range c.Args(v) {
+			all, some = append(all, hope(l)), append(some, hope(l.Not()))
+		}
+		hopes[v.Lit()], hopes[v.Lit().Not()] = qbf.True, qbf.True
+		if c.IsGate(v) {
+			hopes[v.Lit()], hopes[v.Lit().Not()] = c.And(all...), c.Or(some...)
+		}
+	}
+	a.walker.image = hopes
+	a.levels.extend(c)
+	a.turn.spend(8 * len(inner))
+	return hope(root)
+}
+
+// args returns a node's conjuncts as a block's solver sees them. Those of outer levels become one gate, so that a core
+// says that a clause is left to this block, and not which of its literals are false.
+func (a *abstraction) args(v qbf.Var, level int32) []qbf.Lit {
+	if a.levels[v] < level {
+		return nil
+	}
+	args, count := a.Circuit.Args(v), 0
+	for _, l := range args {
+		if a.levels[l.Var()] < level {
+			count++
+		}
+	}
+	if count < 2 {
+		return args
+	}
+	var own, outer []qbf.Lit
+	for _, l := range args {
+		if a.levels[l.Var()] < level {
+			outer = append(outer, l)
+		} else {
+			own = append(own, l)
+		}
+	}
+	own = append(own, a.Circuit.And(outer...))
+	a.levels.extend(a.Circuit)
+	return own
+}
+
+// track sorts the new leaves of a block's solver, and keeps the values of the outer ones up to date from now on.
+func (a *abstraction) track(level int32) {
+	b := &a.blocks[level]
+	a.value, a.known = grown(a.value, len(a.levels)), grown(a.known, len(a.levels))
+	b.nodeOf = grown(b.nodeOf, int(b.MaxVar())+1)
+	var roots []qbf.Lit
+	for _, l := range b.leaves {
+		if a.levels[l.node] == level {
+			b.inputs = append(b.inputs, l)
+		} else {
+			b.outer, roots = append(b.outer, l), append(roots, l.node.Lit())
+			b.nodeOf[l.lit.Var()] = l.node
+		}
+	}
+	b.leaves = b.leaves[:0]
+	for _, v := range a.walker.cone(a.Circuit, roots, func(v qbf.Var) bool { return !a.known[v] && a.Circuit.IsGate(v) }) {
+		a.known[v] = true
+		a.evaluate(v)
+		home := &a.blocks[a.levels[v]]
+		home.tracked = append(home.tracked, v)
+	}
+}
+
+func (b *block) core(value []bool) []qbf.Lit {
+	var core []qbf.Lit
+	for _, l := range b.Core() {
+		v := b.nodeOf[l.Var()]
+		core = append(core, v.Lit().NotIf(!value[v]))
+	}
+	return core
+}
+
+// project substitutes the move of a block into a conjunction that depends on no inner block.
+func (a *abstraction) project(conjuncts []qbf.Lit, level int32) []qbf.Lit {
+	a.turn.spend(a.walker.substitute(a.Circuit, conjuncts,
+		func(v qbf.Var) bool { return a.levels[v] == level },
+		func(v qbf.Var) qbf.Lit { return qbf.Const(a.value[v]) }))
+	a.levels.extend(a.Circuit)
+	return conjuncts
+}
+
+// forbid tells a block's solver to break a conjunction.
+func (a *abstraction) forbid(conjuncts []qbf.Lit, level int32) {
+	all := a.Circuit.And(conjuncts...)
+	a.levels.extend(a.Circuit)
+	a.blocks[level].require(all.Not())
+}

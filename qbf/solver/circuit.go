@@ -1,0 +1,134 @@
+package solver
+
+import "sabot/qbf"
+
+// compact returns a copy of f with only what its output depends on, and all of its first block.
+func compact(f *qbf.Formula) *qbf.Formula {
+	cone := f.Circuit.Polarities(f.Output)
+	g := &qbf.Formula{Circuit: new(qbf.Circuit)}
+	inputs := make([]qbf.Lit, f.Circuit.Len())
+	for i, b := range f.Prefix {
+		for _, v := range b.Vars {
+			if i == 0 || cone[v] != 0 {
+				inputs[v] = g.Circuit.Input()
+				g.Prefix.Bind(b.Quantifier, inputs[v].Var())
+			}
+		}
+	}
+	g.Output = f.Output.Map(g.Circuit.Copy(f.Circuit, cone, func(v qbf.Var) qbf.Lit { return inputs[v] }))
+	return g
+}
+
+// goal returns the literal that the player of q wants to hold.
+func goal(f *qbf.Formula, q qbf.Quantifier) qbf.Lit { return f.Output.NotIf(q == qbf.Forall) }
+
+// constant returns the answer for a formula whose output is True or False.
+func constant(output qbf.Lit) answer {
+	if output == qbf.True {
+		return answer{verdict: True}
+	}
+	return answer{verdict: False}
+}
+
+// levels holds, for each node of a circuit, the innermost block that it depends on. That of the constant is -1.
+type levels []int32
+
+func levelsOf(f *qbf.Formula) levels {
+	l := levels(f.Prefix.Levels(f.Circuit.Len()))
+	for v := range l {
+		l[v] = max(l[v], l.deepest(f.Circuit.Args(qbf.Var(v))))
+	}
+	return l
+}
+
+// extend covers the gates that have been added to c.
+func (l *levels) extend(c *qbf.Circuit) {
+	for v := len(*l); v < c.Len(); v++ {
+		*l = append(*l, l.deepest(c.Args(qbf.Var(v))))
+	}
+}
+
+func (l levels) deepest(lits []qbf.Lit) int32 {
+	level := int32(-1)
+	for _, lit := range lits {
+		level = max(level, l[lit.Var()])
+	}
+	return level
+}
+
+// A walker lists parts of a circuit in time that does not depend on the rest of it, and without recursion.
+type walker struct {
+	seen  []uint32 // the last walk that met each node
+	walk  uint32
+	stack []qbf.Lit // a negated literal stands for a node whose arguments are listed
+	nodes []qbf.Var
+	image []qbf.Lit
+	args  []qbf.Lit
+}
+
+// cone returns the nodes that roots reach through nodes that are inside, each after its arguments.
+// The next walk overwrites the slice.
+func (w *walker) cone(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool) []qbf.Var {
+	w.seen = grown(w.seen, c.Len())
+	w.walk++
+	w.nodes = w.nodes[:0]
+	push := func(lits []qbf.Lit) {
+		for _, l := range lits {
+			if v := l.Var(); w.seen[v] != w.walk && inside(v) {
+				w.stack = append(w.stack, v.Lit())
+			}
+		}
+	}
+	for push(roots); len(w.stack) > 0; {
+		if l := pop(&w.stack); l.Negated() {
+			w.nodes = append(w.nodes, l.Var())
+		} else if w.seen[l.Var()] != w.walk {
+			w.seen[l.Var()] = w.walk
+			w.stack = append(w.stack, l.Not())
+			push(c.Args(l.Var()))
+		}
+	}
+	return w.nodes
+}
+
+// substitute replaces each root by a copy, built in c, that has input(v) in place of each input v that is inside.
+// Every gate above such an input must be inside too. It returns its work.
+func (w *walker) substitute(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool, input func(qbf.Var) qbf.Lit) int {
+	nodes := w.cone(c, roots, inside)
+	w.image = grown(w.image, c.Len())
+	mapped := func(l qbf.Lit) qbf.Lit {
+		if w.seen[l.Var()] == w.walk {
+			return l.Map(w.image)
+		}
+		return l
+	}
+	for _, v := range nodes {
+		if !c.IsGate(v) {
+			w.image[v] = input(v)
+			continue
+		}
+		w.args = w.args[:0]
+		for _, l := range c.Args(v) {
+			w.args = append(w.args, mapped(l))
+		}
+		w.image[v] = c.And(w.args...)
+	}
+	for i, l := range roots {
+		roots[i] = mapped(l)
+	}
+	return 8 * len(nodes)
+}
+
+// grown returns s with zeros added up to length n.
+func grown[S ~[]E, E any](s S, n int) S {
+	if len(s) < n {
+		s = append(s, make(S, n-len(s))...)
+	}
+	return s
+}
+
+func pop[E any](stack *[]E) E {
+	top := (*stack)[len(*stack)-1]
+	*stack = (*stack)[:len(*stack)-1]
+	return top
+}

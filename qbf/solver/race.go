@@ -1,0 +1,120 @@
+package solver
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"sync"
+
+	"sabot/sat"
+)
+
+// quantum is the work of one turn. A unit of work is about one clause visited, so a turn takes some milliseconds.
+const quantum = 200_000
+
+// A method tries to decide a formula. It may give up, with the verdict Unknown.
+type method func(*turn) answer
+
+// A turn is a method's hold on a core. Methods run as coroutines that report their work, and give way after a quantum
+// of it. The clock plays no part, so that on one core they always run in the same order.
+type turn struct {
+	ctx     context.Context
+	left    int
+	pause   func(struct{}) bool
+	over    bool
+	spawned []method
+}
+
+// spend accounts for work, and reports whether the method should go on.
+func (t *turn) spend(work int) bool {
+	for t.left -= work; t.left <= 0 && !t.over; t.left += quantum {
+		t.over = t.ctx.Err() != nil || !t.pause(struct{}{})
+	}
+	return !t.over
+}
+
+// spawn enters more methods into the race, from the end of this turn.
+func (t *turn) spawn(methods ...method) { t.spawned = append(t.spawned, methods...) }
+
+// solve calls a SAT solver and accounts for its work. Unknown means that the method should stop.
+func (t *turn) solve(s *sat.Solver, assumptions ...sat.Lit) sat.Result {
+	if !t.spend(50 + 8*int(s.MaxVar())) {
+		return sat.Unknown
+	}
+	return s.Solve(t.ctx, assumptions...)
+}
+
+// A runner is a method that has been entered.
+type runner struct {
+	turn
+	answer answer
+	resume func() (struct{}, bool)
+	stop   func()
+}
+
+// A pool holds the runners that wait for a turn.
+type pool struct {
+	ctx     context.Context
+	cancel  func()
+	workers sync.WaitGroup
+
+	mu      sync.Mutex
+	waiting []*runner
+	idle    int // cores
+	answer  answer
+}
+
+// race runs a method and all that it spawns on up to jobs cores, and returns the first answer.
+func race(ctx context.Context, jobs int, first method) answer {
+	if jobs <= 0 {
+		jobs = runtime.GOMAXPROCS(0)
+	}
+	p := &pool{idle: jobs - 1}
+	p.ctx, p.cancel = context.WithCancel(ctx)
+	defer p.cancel()
+	p.enter(first)
+	p.work()
+	p.workers.Wait()
+	for _, r := range p.waiting {
+		r.stop()
+	}
+	return p.answer
+}
+
+func (p *pool) enter(m method) {
+	r := &runner{turn: turn{ctx: p.ctx, left: quantum}}
+	r.resume, r.stop = iter.Pull(func(pause func(struct{}) bool) {
+		r.pause = pause
+		r.answer = m(&r.turn)
+	})
+	p.waiting = append(p.waiting, r)
+}
+
+// work gives turns to the waiting runners, in order, until there is none or the race is over.
+func (p *pool) work() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for len(p.waiting) > 0 && p.ctx.Err() == nil {
+		r := p.waiting[0]
+		p.waiting = p.waiting[1:]
+		if len(p.waiting) > 0 && p.idle > 0 {
+			p.idle--
+			p.workers.Go(p.work)
+		}
+		p.mu.Unlock()
+		_, unfinished := r.resume()
+		p.mu.Lock()
+		if r.answer.verdict != Unknown {
+			p.answer = r.answer
+			p.cancel()
+			break
+		}
+		for _, m := range r.spawned {
+			p.enter(m)
+		}
+		if r.spawned = nil; unfinished {
+			p.waiting = append(p.waiting, r)
+		}
+	}
+	p.idle++
+}

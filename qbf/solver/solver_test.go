@@ -1,0 +1,93 @@
+package solver
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"sabot/qbf"
+)
+
+// truth evaluates f on its truth table, with some variables fixed.
+func truth(f *qbf.Formula, fixed []qbf.Lit) bool {
+	value := make([]bool, f.Circuit.Len())
+	holds := func(l qbf.Lit) bool { return value[l.Var()] != l.Negated() }
+	var play func(block, i int) bool
+	play = func(block, i int) bool {
+		if block == len(f.Prefix) {
+			for v := range qbf.Var(len(value)) {
+				if f.Circuit.IsGate(v) {
+					value[v] = !slices.ContainsFunc(f.Circuit.Args(v), func(l qbf.Lit) bool { return !holds(l) })
+				}
+			}
+			return holds(f.Output)
+		}
+		b := f.Prefix[block]
+		if i == len(b.Vars) {
+			return play(block+1, 0)
+		}
+		wanted := b.Quantifier == qbf.Exists
+		for _, choice := range []bool{false, true} {
+			value[b.Vars[i]] = choice
+			if !slices.Contains(fixed, b.Vars[i].Lit().NotIf(choice)) && play(block, i+1) == wanted {
+				return wanted
+			}
+		}
+		return !wanted
+	}
+	return play(0, 0)
+}
+
+// check compares a result, with its assignment, to the truth table.
+func check(t testing.TB, name string, seed uint64, f *qbf.Formula, got Result) {
+	t.Helper()
+	want := truth(f, nil)
+	if got.Verdict == Unknown || (got.Verdict == True) != want {
+		t.Fatalf("%s, seed %d: %v, want %v", name, seed, got.Verdict, want)
+	}
+	size := 0
+	if len(f.Prefix) > 0 && want == (f.Prefix[0].Quantifier == qbf.Exists) {
+		size = len(f.Prefix[0].Vars)
+	}
+	if len(got.Assignment) != size || truth(f, got.Assignment) != want {
+		t.Fatalf("%s, seed %d: the assignment %v does not win", name, seed, got.Assignment)
+	}
+}
+
+func randomPrefix(rng *rand.Rand, vars int) qbf.Prefix {
+	var prefix qbf.Prefix
+	q := qbf.Quantifier(rng.IntN(2))
+	for _, v := range rng.Perm(vars) {
+		prefix.Bind(q, qbf.Var(v+1))
+		if rng.IntN(5) < 1+int(q)*2 {
+			q = q.Dual()
+		}
+	}
+	return prefix
+}
+
+func randomCircuit(seed uint64) *qbf.Formula {
+	rng, c := rand.New(rand.NewPCG(seed, 2)), new(qbf.Circuit)
+	lits := make([]qbf.Lit, 1+rng.IntN(10))
+	for i := range lits {
+		lits[i] = c.Input()
+	}
+	prefix := randomPrefix(rng, len(lits))
+	pick := func() qbf.Lit { return lits[rng.IntN(len(lits))].NotIf(rng.IntN(2) == 0) }
+	for range rng.IntN(25) {
+		a, b, d := pick(), pick(), pick()
+		lits = append(lits, [...]qbf.Lit{c.And(a, b), c.And(a, b, d), c.Xor(a, b), c.Ite(a, b, d)}[rng.IntN(4)])
+	}
+	output := pick()
+	for range rng.IntN(8) {
+		output = c.And(output, c.Or(pick(), pick(), pick())).NotIf(rng.IntN(3) == 0)
+	}
+	return &qbf.Formula{Circuit: c, Prefix: prefix, Output: output}
+}
+
+func TestCircuitsAgainstTruthTables(t *testing.T) {
+	for seed := range uint64(3000) {
+		f := randomCircuit(seed)
+		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3)}))
+	}
+}
