@@ -24,6 +24,7 @@ type Family struct {
 	MinSize      int        // the least size with room for the family's shape
 	MaxSize      int        // about a million states
 	Demon, Angel logic.Cost // the usual budgets; 0 for a player who takes no part
+	Seeded       bool       // else every seed gives the same game
 
 	formula string // with $d and $a for the budgets
 	draw    func(b *board, n int)
@@ -34,27 +35,27 @@ func Families() []Family {
 	const u, million = logic.Unit, 1_000_000
 	return []Family{
 		{"fan-win", "a path of n edges into a fan of n+1 traps, which the demon can just cut in time",
-			6, 1, million / 2, u, 0, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+1) }},
+			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+1) }},
 		{"fan-lose", "the same with n+2 traps, one too many",
-			6, 1, million / 2, u, 0, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+2) }},
+			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+2) }},
 		{"grid", "the classic sabotage game on an n by n grid with about n bad cells",
-			5, 2, 1000, u, 0, "<demon $d> G !bad", grid},
+			5, 2, 1000, u, 0, true, "<demon $d> G !bad", grid},
 		{"herd", "the demon drives the traveller to the far corner of an n by n grid",
-			3, 2, 1000, 3 * u, 0, "<demon $d> F goal", herd},
+			3, 2, 1000, 3 * u, 0, true, "<demon $d> F goal", herd},
 		{"attack", "an attack graph of n layers of 6 hosts",
-			6, 1, million / layerWidth, 3 * u, 0, "<demon $d> G !bad", attack},
+			6, 1, million / layerWidth, 3 * u, 0, true, "<demon $d> G !bad", attack},
 		{"network", "keep the attacker from the bad states of a sparse network of n states",
-			30, 5, million, 2 * u, 0, "<demon $d> G !bad", network},
+			30, 5, million, 2 * u, 0, true, "<demon $d> G !bad", network},
 		{"service", "keep the attacker out and a home state reachable, in a network of n states",
-			20, 5, million, 3 * u, 0, "<demon $d> G (!bad & EF home)", service},
+			20, 5, million, 3 * u, 0, true, "<demon $d> G (!bad & EF home)", service},
 		{"repair", "the angel keeps an exit two steps from every alarm, in a network of n states",
-			15, 7, million, 0, 2 * u, "<angel $a> G (alarm -> EX EX exit)", repair},
+			15, 7, million, 0, 2 * u, true, "<angel $a> G (alarm -> EX EX exit)", repair},
 		{"resilience", "the angel mends what the demon cuts, in a network of n states",
-			6, 4, million, u, 2 * u, "<angel $a vs demon $d> G EF home", resilience},
+			6, 4, million, u, 2 * u, true, "<angel $a vs demon $d> G EF home", resilience},
 		{"duel", "the angel builds bridges for the attacker, in a network of n states",
-			12, 4, million, 3 * u, u, "<demon $d vs angel $a> G !bad", duel},
+			12, 4, million, 3 * u, u, true, "<demon $d vs angel $a> G !bad", duel},
 		{"escort", "both players steer the traveller to a goal, in a network of n states",
-			10, 5, million, 2 * u, 2 * u, "<angel $a, demon $d> F goal", escort},
+			10, 5, million, 2 * u, 2 * u, true, "<angel $a, demon $d> F goal", escort},
 	}
 }
 

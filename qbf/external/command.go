@@ -53,17 +53,18 @@ func (c Command) Fill(values map[string]string) Command {
 // Options are the circumstances of a run.
 type Options struct {
 	Timeout time.Duration // 0 for none
+	Memory  int64         // resident bytes of the program and its descendants; 0 for no limit. See LimitsMemory.
 	Dir     string
 	Env     []string // added to the present environment
 	Stdin   io.Reader
-	Started func(pid int) // called once the process runs, for instance to limit its memory
 }
 
 // A Result is how a run ended.
 type Result struct {
 	ExitCode       int    // -1 if a signal ended it
 	Status         string // in words: "exit status 10", "signal: segmentation fault"
-	Stopped        bool   // by the time limit or the context
+	Stopped        bool   // by a limit or the context
+	OutOfMemory    bool   // and the limit was that on memory
 	Stdout, Stderr []byte // the first and last MaxOutput/2 bytes of each
 	Wall, CPU      time.Duration
 	PeakMemory     int64 // in bytes; 0 where the system does not say
@@ -83,6 +84,8 @@ func (c Command) Run(ctx context.Context, opts Options) (Result, error) {
 		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
 		defer cancel()
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	var stdout, stderr ends
 	cmd := exec.CommandContext(ctx, c[0], c[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = opts.Dir, opts.Stdin, &stdout, &stderr, pipeGrace
@@ -96,8 +99,8 @@ func (c Command) Run(ctx context.Context, opts Options) (Result, error) {
 		}
 		return Result{}, err
 	}
-	if opts.Started != nil {
-		opts.Started(cmd.Process.Pid)
+	if opts.Memory > 0 {
+		go watchMemory(ctx, cmd.Process.Pid, opts.Memory, stop)
 	}
 	err := cmd.Wait()
 	wall := time.Since(start)
@@ -106,8 +109,10 @@ func (c Command) Run(ctx context.Context, opts Options) (Result, error) {
 	if state == nil {
 		return Result{}, err
 	}
+	stopped := ctx.Err() != nil && killed(state)
 	return Result{
-		ExitCode: state.ExitCode(), Status: state.String(), Stopped: ctx.Err() != nil && killed(state),
+		ExitCode: state.ExitCode(), Status: state.String(),
+		Stopped: stopped, OutOfMemory: stopped && context.Cause(ctx) == errMemory,
 		Stdout: stdout.bytes(), Stderr: stderr.bytes(),
 		Wall: wall, CPU: state.UserTime() + state.SystemTime(), PeakMemory: peakMemory(state),
 	}, nil
