@@ -1,0 +1,207 @@
+package explicit
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sabot/logic/ispl"
+)
+
+// Check reports whether f holds in every initial state from which a fair path starts.
+func (g *Graph) Check(ctx context.Context, f *ispl.Formula) (bool, error) {
+	values, err := g.Label(ctx, f)
+	return err == nil && !slices.Contains(values[:g.initial], false), err
+}
+
+// Label returns the value of f in each of States. It is true in a state from which no fair path starts.
+func (g *Graph) Label(ctx context.Context, f *ispl.Formula) ([]bool, error) {
+	if f.Kind == ispl.Unsupported {
+		return nil, errors.New(f.Refusal())
+	}
+	c := checker{Graph: g, ctx: ctx}
+	c.fair = c.all()
+	var conditions []set
+	for _, condition := range g.m.Fairness {
+		conditions = append(conditions, c.label(condition))
+	}
+	if c.conditions = conditions; len(conditions) > 0 {
+		c.fair = c.fairAlways(c.someSuccessor, c.all())
+	}
+	return c.or(c.label(f), c.not(c.fair)), context.Cause(ctx)
+}
+
+// A set has an entry for each state.
+type set []bool
+
+// A step is true of the states from which one side can make the next state one of target.
+type step func(state int, target set) bool
+
+type checker struct {
+	*Graph
+	ctx        context.Context // once it is done, sets are left unfinished
+	conditions []set
+	fair       set
+}
+
+func (c *checker) where(test func(state int) bool) set {
+	z := make(set, len(c.States))
+	for s := 0; s < len(z) && (s%64 != 0 || c.ctx.Err() == nil); s++ {
+		z[s] = test(s)
+	}
+	return z
+}
+
+func (c *checker) all() set         { return c.where(func(int) bool { return true }) }
+func (c *checker) not(a set) set    { return c.where(func(s int) bool { return !a[s] }) }
+func (c *checker) and(a, b set) set { return c.where(func(s int) bool { return a[s] && b[s] }) }
+func (c *checker) or(a, b set) set  { return c.where(func(s int) bool { return a[s] || b[s] }) }
+
+func (c *checker) label(f *ispl.Formula) set {
+	args := make([]set, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = c.label(arg)
+	}
+	switch f.Kind {
+	case ispl.True, ispl.False:
+		return c.where(func(int) bool { return f.Kind == ispl.True })
+	case ispl.Proposition, ispl.Red:
+		return c.where(func(s int) bool { return holds(c.m.Condition(f), c.States[s], nil) })
+	case ispl.Not:
+		return c.not(args[0])
+	case ispl.And:
+		return c.where(func(s int) bool { return !slices.ContainsFunc(args, func(a set) bool { return !a[s] }) })
+	case ispl.Or:
+		return c.where(func(s int) bool { return slices.ContainsFunc(args, func(a set) bool { return a[s] }) })
+	case ispl.Implies:
+		return c.or(c.not(args[0]), args[1])
+	case ispl.Exists:
+		return c.somePath(f.Path, args)
+	case ispl.All, ispl.Coalition, ispl.Strategic:
+		return c.goal(c.teamStep(f), f.Path, args)
+	case ispl.Knows:
+		return c.knows(args[0], c.m.AgentIndex(f.Name))
+	case ispl.Distributed:
+		return c.knows(args[0], c.m.Members(f.Group)...)
+	case ispl.Everybody:
+		return c.everybodyKnows(f.Group, args[0])
+	case ispl.Common:
+		return c.fixpoint(c.all(), func(z set) set { return c.everybodyKnows(f.Group, c.and(args[0], z)) })
+	}
+	red := c.label(&ispl.Formula{Kind: ispl.Red, Name: f.Name})
+	obliged := !slices.Contains(c.or(c.or(red, c.not(c.fair)), args[0]), false)
+	return c.where(func(int) bool { return obliged })
+}
+
+// knows returns where fact holds in all fair states that look the same to the agents together.
+func (c *checker) knows(fact set, agents ...int) set {
+	view := func(s int) string {
+		return key(c.States[s], func(v int) bool {
+			return slices.ContainsFunc(agents, func(agent int) bool { return c.m.Sees(agent, v) })
+		})
+	}
+	doubted := map[string]bool{}
+	for s := range c.States {
+		if c.fair[s] && !fact[s] {
+			doubted[view(s)] = true
+		}
+	}
+	return c.where(func(s int) bool { return !doubted[view(s)] })
+}
+
+func (c *checker) everybodyKnows(group []string, fact set) set {
+	z := c.all()
+	for _, agent := range c.m.Members(group) {
+		z = c.and(z, c.knows(fact, agent))
+	}
+	return z
+}
+
+func (c *checker) fixpoint(z set, f func(set) set) set {
+	for {
+		next := f(z)
+		if slices.Equal(next, z) {
+			return z
+		}
+		z = next
+	}
+}
+
+func (c *checker) next(can step, target set) set {
+	return c.where(func(s int) bool { return can(s, target) })
+}
+
+func (c *checker) until(can step, hold, goal set) set {
+	return c.fixpoint(goal, func(z set) set { return c.or(z, c.and(hold, c.next(can, z))) })
+}
+
+func (c *checker) always(can step, hold set) set {
+	return c.fixpoint(hold, func(z set) set { return c.and(z, c.next(can, z)) })
+}
+
+// fairAlways is always, on a play that meets each fairness condition again and again.
+func (c *checker) fairAlways(can step, hold set) set {
+	hold = c.and(hold, c.fair)
+	return c.fixpoint(c.always(can, hold), func(z set) set {
+		for _, condition := range c.conditions {
+			z = c.and(z, c.next(can, c.until(can, hold, c.and(z, condition))))
+		}
+		return z
+	})
+}
+
+func (c *checker) someSuccessor(s int, target set) bool {
+	return slices.ContainsFunc(c.moves[s], func(next []int) bool {
+		return slices.ContainsFunc(next, func(t int) bool { return target[t] })
+	})
+}
+
+func (c *checker) somePath(path ispl.Path, args []set) set {
+	last := c.and(args[len(args)-1], c.fair)
+	switch path {
+	case ispl.Next:
+		return c.next(c.someSuccessor, last)
+	case ispl.Finally:
+		return c.until(c.someSuccessor, c.all(), last)
+	case ispl.Until:
+		return c.until(c.someSuccessor, args[0], last)
+	}
+	return c.fairAlways(c.someSuccessor, last)
+}
+
+func (c *checker) goal(team step, path ispl.Path, args []set) set {
+	switch {
+	case len(c.conditions) > 0:
+		return c.not(c.fairlySpoilt(team, path, args))
+	case path == ispl.Next:
+		return c.next(team, args[0])
+	case path == ispl.Finally:
+		return c.until(team, c.all(), args[0])
+	case path == ispl.Until:
+		return c.until(team, args[0], args[1])
+	}
+	return c.always(team, args[0])
+}
+
+// fairlySpoilt returns where the opponents refute a goal under fairness, by MCMAS's fixpoints.
+func (c *checker) fairlySpoilt(team step, path ispl.Path, args []set) set {
+	var last, avoided set // the complement is computed once a target
+	opponents := func(s int, target set) bool {
+		if last == nil || &last[0] != &target[0] {
+			last, avoided = target, c.not(c.and(target, c.fair))
+		}
+		return c.fair[s] && !team(s, avoided)
+	}
+	missed := c.not(args[len(args)-1])
+	staysFair := c.fairAlways(opponents, c.all())
+	switch path {
+	case ispl.Next:
+		return c.next(opponents, c.and(missed, staysFair))
+	case ispl.Finally:
+		return c.fairAlways(opponents, missed)
+	case ispl.Until:
+		broken := c.and(c.and(c.not(args[0]), missed), staysFair)
+		return c.or(c.until(opponents, missed, broken), c.fairAlways(opponents, missed))
+	}
+	return c.until(opponents, c.all(), missed)
+}

@@ -1,0 +1,89 @@
+package generate
+
+import (
+	"fmt"
+	"strings"
+)
+
+// specification writes all that follows the agents.
+func (g *random) specification() {
+	var all view
+	var names, initial []string
+	for _, v := range g.variables {
+		v.name = v.agent + "." + v.name
+		all = append(all, v)
+		if len(initial) == 0 || !g.oneIn(4) {
+			initial = append(initial, v.name+" = "+g.constant(v))
+		}
+	}
+	for _, a := range g.agents {
+		names = append(names, a.name)
+	}
+	g.linef("Evaluation")
+	for _, atom := range []string{"p", "q", "r", "fair1", "fair2"} {
+		g.linef("  %s if %s;", atom, g.condition(all, false, g.IntN(2)))
+	}
+	g.linef("end Evaluation\nInitStates\n  %s;\nend InitStates", strings.Join(initial, " and "))
+	g.linef("Groups\n  g1 = {%s};\n  g2 = {%s};\n  g3 = {%s};\nend Groups", pick(g, names...), g.some(names), g.some(names))
+	if g.fair {
+		g.linef("Fairness\n  %s;\nend Fairness", pick(g, "fair1", "fair1 or !fair2", "fair1;\n  fair2"))
+	}
+	g.linef("Formulae")
+	for range 12 {
+		g.linef("  %s;", g.modality(1+g.IntN(3)))
+	}
+	g.linef("end Formulae")
+}
+
+func (g *random) formula(depth int) string {
+	switch {
+	case depth > 0 && g.oneIn(4):
+		return "(" + g.formula(depth-1) + pick(g, " and ", " or ", " -> ") + g.formula(depth) + ")"
+	case depth > 0:
+		return pick(g, "", "", "!") + g.modality(depth)
+	case g.oneIn(10):
+		return pick(g, g.agents...).name + pick(g, ".RedStates", ".GreenStates")
+	}
+	return pick(g, "", "!") + pick(g, "p", "q", "r")
+}
+
+func (g *random) modality(depth int) string {
+	group := pick(g, "g1", "g2", "g3")
+	switch {
+	case g.Strategies && g.oneIn(2):
+		return g.prefix() + g.path(depth, true)
+	case g.oneIn(8):
+		return pick(g, "K(", "K(", "O(") + pick(g, g.agents...).name + ", " + g.formula(depth-1) + ")"
+	case g.oneIn(8):
+		return pick(g, "GK(", "DK(", "GCK(") + group + ", " + g.formula(depth-1) + ")"
+	case g.oneIn(2):
+		return "<" + group + "> " + g.path(depth, true)
+	case g.oneIn(2):
+		return "A" + g.path(depth, g.Strategies || !g.fair)
+	}
+	return "E" + g.path(depth, true)
+}
+
+func (g *random) path(depth int, until bool) string {
+	if until && g.oneIn(4) {
+		return "(" + g.formula(depth-1) + " U " + g.formula(depth-1) + ")"
+	}
+	return pick(g, "X ", "F ", "G ") + g.formula(depth-1)
+}
+
+// prefix quantifies the agents' strategies in a random order, and now and then gives two of them the same.
+func (g *random) prefix() string {
+	var quantifiers, bindings string
+	strategies := 0
+	for _, i := range g.Perm(len(g.agents)) {
+		strategy := strategies
+		if strategies > 0 && g.oneIn(5) {
+			strategy = g.IntN(strategies)
+		} else {
+			quantifiers += fmt.Sprintf(pick(g, "<<s%d>> ", "[[s%d]] "), strategy)
+			strategies++
+		}
+		bindings += fmt.Sprintf("(%s, s%d) ", g.agents[i].name, strategy)
+	}
+	return quantifiers + bindings
+}

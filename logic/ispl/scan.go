@@ -1,0 +1,237 @@
+package ispl
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sabot/logic"
+)
+
+// Limits on what is read. Each is far above the models in MCMAS's distribution and in the papers that use it.
+const (
+	// MaxBytes bounds the text, and so the time and memory of reading it.
+	MaxBytes = 64 << 20
+	// MaxDepth bounds the nesting of expressions and formulas, which are walked by recursion.
+	MaxDepth = 10_000
+	// MaxNumber bounds an integer in the text, as MCMAS's C int does.
+	MaxNumber = 1<<31 - 1
+	// MaxVariables bounds the number of variables and that of agents. The frame of a rule names all its agent's
+	// variables, so the work can be quadratic in it.
+	MaxVariables = 20_000
+	// maxMagnitude bounds the numerators and denominators that arithmetic can reach, so that int64 holds them.
+	maxMagnitude = 1 << 62
+)
+
+// An Error is a mistake at one place of a model or a formula.
+type Error struct {
+	File         string // empty for a formula that came from no file
+	Line, Column int    // from 1; columns count characters
+	Cause        string
+}
+
+func (e *Error) Error() string {
+	if e.File == "" {
+		return fmt.Sprintf("column %d: %s", e.Column, e.Cause)
+	}
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Cause)
+}
+
+type tokenKind uint8
+
+const (
+	endOfText tokenKind = iota
+	word
+	number
+	symbol
+)
+
+type token struct {
+	kind tokenKind
+	text string
+	at   int // byte offset
+	line int
+}
+
+func (t token) String() string {
+	const longest = 40
+	switch {
+	case t.kind == endOfText:
+		return "the end of the text"
+	case len(t.text) > longest:
+		return strconv.Quote(t.text[:longest] + "...")
+	}
+	return strconv.Quote(t.text)
+}
+
+// A scanner holds the current token of a text. It reports a mistake by a panic with an *Error, which catch recovers.
+type scanner struct {
+	file, source string
+	token
+	previousEnd int
+	depth       int
+}
+
+func newScanner(file, text string) scanner {
+	return scanner{file: file, source: text, token: token{line: 1}}
+}
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case *Error:
+		*err = r
+	default:
+		panic(r)
+	}
+}
+
+func (s *scanner) failAt(t token, format string, args ...any) {
+	start := strings.LastIndexAny(s.source[:t.at], "\r\n") + 1
+	panic(&Error{s.file, t.line, 1 + utf8.RuneCountInString(s.source[start:t.at]), fmt.Sprintf(format, args...)})
+}
+
+// failUnknown reports a name that is not among those it should be, and suggests the nearest.
+func (s *scanner) failUnknown(t token, what string, names []string) {
+	if near, ok := logic.Nearest(t.text, names); ok {
+		s.failAt(t, "%v is not %s; did you mean %q?", t, what, near)
+	}
+	s.failAt(t, "%v is not %s", t, what)
+}
+
+func (s *scanner) failExpected(what string) {
+	s.failAt(s.token, "expected %s, found %v", what, s.token)
+}
+
+// next moves to the next token, and returns the one that it leaves.
+func (s *scanner) next() token {
+	left := s.token
+	s.previousEnd = left.at + len(left.text)
+	at, line := s.skipSpace(s.previousEnd, left.line)
+	kind, size := classify(s.source[at:])
+	s.token = token{kind, s.source[at : at+size], at, line}
+	return left
+}
+
+func (s *scanner) skipSpace(at, line int) (int, int) {
+	for at < len(s.source) {
+		rest := s.source[at:]
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case r == '\n', r == '\r' && !strings.HasPrefix(rest, "\r\n"):
+			line++
+		case strings.HasPrefix(rest, "--"):
+			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
+				size = len(rest)
+			}
+		case !unicode.IsSpace(r):
+			return at, line
+		}
+		at += size
+	}
+	return at, line
+}
+
+// classify returns the kind and the length of the token that text begins with.
+func classify(text string) (tokenKind, int) {
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
+	isLetter := func(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }
+	n := 0
+	switch {
+	case text == "":
+		return endOfText, 0
+	case isDigit(text[0]):
+		for n < len(text) && isDigit(text[n]) {
+			n++
+		}
+		return number, n
+	case isLetter(text[0]):
+		for n < len(text) && (isLetter(text[n]) || isDigit(text[n])) {
+			n++
+		}
+		return word, n
+	}
+	switch text[:min(2, len(text))] {
+	case "..", "<=", ">=", "<>", "!=", "->", "<<", ">>", "[[", "]]", "&&", "||":
+		return symbol, 2
+	}
+	_, n = utf8.DecodeRuneInString(text)
+	return symbol, n
+}
+
+// peek returns the token that follows the current one by n.
+func (s *scanner) peek(n int) token {
+	ahead := *s
+	for range n {
+		ahead.next()
+	}
+	return ahead.token
+}
+
+func (s *scanner) is(text string) bool { return s.text == text }
+
+func (s *scanner) accept(text string) bool {
+	found := s.is(text)
+	if found {
+		s.next()
+	}
+	return found
+}
+
+func (s *scanner) expect(texts ...string) {
+	for _, text := range texts {
+		if !s.accept(text) {
+			s.failExpected(strconv.Quote(text))
+		}
+	}
+}
+
+func (s *scanner) name(what string) token {
+	if s.kind != word {
+		s.failExpected(what)
+	}
+	return s.next()
+}
+
+// names reads a list in braces.
+func (s *scanner) names(what string) []token {
+	s.expect("{")
+	var names []token
+	for !s.accept("}") {
+		if len(names) > 0 && !s.accept(",") {
+			s.failExpected(`"," or "}"`)
+		}
+		names = append(names, s.name(what))
+	}
+	return names
+}
+
+func (s *scanner) integer() int64 {
+	negative := s.accept("-")
+	if s.kind != number {
+		s.failExpected("a number")
+	}
+	n, err := strconv.ParseInt(s.text, 10, 64)
+	if err != nil || n > MaxNumber {
+		s.failAt(s.token, "%v is above the limit of %d", s.token, MaxNumber)
+	}
+	s.next()
+	if negative {
+		return -n
+	}
+	return n
+}
+
+// descend counts one more level of nesting. The caller restores depth.
+func (s *scanner) descend() {
+	s.depth++
+	s.checkDepth(s.depth)
+}
+
+func (s *scanner) checkDepth(depth int) {
+	if depth > MaxDepth {
+		s.failAt(s.token, "nesting is deeper than the limit of %d", MaxDepth)
+	}
+}

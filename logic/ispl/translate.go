@@ -1,0 +1,108 @@
+package ispl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Translation is an ATL formula for a formula of SL[SG].
+type Translation struct {
+	Formula *Formula
+	// Dual is set if a goal with the prefix ∀∃ became !<group> !path. That equals the goal only in a model without
+	// fairness, in which every reachable state has a joint action and no joint action has other than one successor:
+	// a goal must hold on all the paths that the actions leave open, and the negation of <group> asks for one.
+	Dual bool
+}
+
+// Translate rewrites every goal of SL[SG] inside f as ATL, or says which has no such form. If m is not nil, a
+// coalition is called by the name of its group, where m has one.
+//
+// With ∃ before ∀, the team commits to its actions first, as in <team>. With ∀ before ∃ it answers the others', which
+// is what !<others> ! says, and <team> does not.
+func Translate(m *Model, f *Formula) (Translation, error) {
+	t := translator{m: m}
+	atl, err := t.formula(f)
+	return Translation{atl, t.dual}, err
+}
+
+type translator struct {
+	m    *Model
+	dual bool
+}
+
+func (t *translator) formula(f *Formula) (*Formula, error) {
+	if f.Kind == Unsupported {
+		return nil, fmt.Errorf("%s", f.Refusal())
+	}
+	atl := *f
+	atl.Args = make([]*Formula, len(f.Args))
+	for i, arg := range f.Args {
+		var err error
+		if atl.Args[i], err = t.formula(arg); err != nil {
+			return nil, err
+		}
+	}
+	switch f.Kind {
+	case Not:
+		return negation(atl.Args[0]), nil
+	case Strategic:
+		return t.goal(f.Prefix, f.Path, atl.Args)
+	}
+	return &atl, nil
+}
+
+func (t *translator) goal(prefix []Strategy, path Path, args []*Formula) (*Formula, error) {
+	var blocks []Strategy // each with the name of its first strategy, and the agents of all
+	for _, s := range prefix {
+		switch last := len(blocks) - 1; {
+		case len(s.Agents) > 1:
+			return nil, fmt.Errorf("%s share the strategy %s, and ATL cannot make agents act alike", strings.Join(s.Agents, " and "), s.Name)
+		case len(s.Agents) == 0:
+		case last >= 0 && blocks[last].Universal == s.Universal:
+			blocks[last].Agents = append(blocks[last].Agents, s.Agents[0])
+		default:
+			blocks = append(blocks, Strategy{s.Name, s.Universal, slices.Clone(s.Agents)})
+		}
+	}
+	first := blocks[0]
+	switch {
+	case len(blocks) > 2:
+		return nil, fmt.Errorf("the quantifiers alternate twice, in %s %s %s, and ATL has one alternation",
+			first.quantifier(), blocks[1].quantifier(), blocks[2].quantifier())
+	case !first.Universal:
+		return &Formula{Kind: Coalition, Group: t.group(first.Agents), Path: path, Args: args}, nil
+	case len(blocks) == 1:
+		return &Formula{Kind: All, Path: path, Args: args}, nil
+	case path == Until:
+		return nil, fmt.Errorf("the alternation %s %s before U needs the dual of U, release, which ATL lacks",
+			first.quantifier(), blocks[1].quantifier())
+	}
+	t.dual = true
+	dual := [...]Path{Next: Next, Finally: Globally, Globally: Finally}[path]
+	return negation(&Formula{Kind: Coalition, Group: t.group(first.Agents), Path: dual, Args: []*Formula{negation(args[0])}}), nil
+}
+
+func (t *translator) group(agents []string) []string {
+	if t.m == nil {
+		return agents
+	}
+	members := make([]int, len(agents))
+	for i, name := range agents {
+		members[i] = t.m.agents[name]
+	}
+	slices.Sort(members)
+	for _, g := range t.m.Groups {
+		if slices.Equal(g.Agents, members) {
+			return []string{g.Name}
+		}
+	}
+	return agents
+}
+
+func negation(f *Formula) *Formula {
+	if f.Kind == Not {
+		return f.Args[0]
+	}
+	return &Formula{Kind: Not, Args: []*Formula{f}}
+}
