@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"sabot/logic"
+	"sabot/logic/modelio"
+)
+
+// modelFlags are the flags of every command that reads a model.
+type modelFlags struct {
+	options modelio.Options
+	quiet   bool
+}
+
+// addModelFlags declares the flags that fit a graph file to sabot, and --quiet.
+func addModelFlags(flags *pflag.FlagSet) *modelFlags {
+	f := new(modelFlags)
+	o := &f.options
+	flags.StringVar(&o.Initial, "initial", "", "start at this `STATE`, an id or a label")
+	flags.Func("atom", "`NAME=ATTR:REGEXP` makes NAME hold where a state's attribute, or id, contains a match; repeatable", func(text string) error {
+		rule, err := modelio.ParseAtomRule(text)
+		o.Atoms = append(o.Atoms, rule)
+		return err
+	})
+	flags.StringVar(&o.Cost, "cost", "", "each edge costs this `ATTR`, or this number")
+	flags.Func("default-cost", "an edge whose cost is missing or 0 costs `N`", setPrice(&o.DefaultCost))
+	flags.Func("absent-cost", "each pair that is not listed costs `N`, a number or inf", setPrice(&o.AbsentCost))
+	flags.BoolVar(&o.Loops, "loops", false, "give every state a self-loop that cannot be cut, so that the traveller may wait or be walled in")
+	flags.BoolVar(&o.Undirected, "undirected", false, "read every edge as two arcs")
+	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
+	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
+	flags.StringVar(&o.Nodes, "nodes", "", "a CSV `FILE` of the states' attributes")
+	flags.Func("input-format", "read the model as this `FORMAT`: "+formatNames(), setFormat(&o.Format))
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no notes")
+	o.Note = f.note
+	return f
+}
+
+// load reads the model at path, and prints the notes on it.
+func (f *modelFlags) load(path string) (*logic.Model, error) {
+	g, err := f.loadGraph(path)
+	if err != nil {
+		return nil, err
+	}
+	return g.Model(f.options)
+}
+
+func (f *modelFlags) loadGraph(path string) (*modelio.Graph, error) {
+	return modelio.LoadGraph(path, f.options)
+}
+
+// inputs returns the files that load reads, which no output may replace.
+func (f *modelFlags) inputs(path string) []string { return []string{path, f.options.Nodes} }
+
+// note prints a note, unless --quiet is given.
+func (f *modelFlags) note(text string) {
+	if !f.quiet {
+		note(text)
+	}
+}
+
+func setPrice(cost *logic.Cost) func(string) error {
+	return func(text string) (err error) {
+		if *cost, err = logic.ParseCost(text); err == nil && *cost == 0 {
+			return errors.New("a cost must be positive")
+		}
+		return err
+	}
+}
+
+func setFormat(format *modelio.Format) func(string) error {
+	return func(name string) (err error) {
+		*format, err = modelio.ParseFormat(name)
+		return err
+	}
+}
+
+func formatNames() string {
+	var names []string
+	for _, format := range modelio.Formats() {
+		names = append(names, string(format))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,68 @@
+package modelio
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// A Format is a kind of graph file.
+type Format string
+
+const (
+	DOT     Format = "dot"     // Graphviz
+	JSON    Format = "json"    // NetworkX's node-link data
+	GraphML Format = "graphml" // also yEd's
+	GML     Format = "gml"
+	CSV     Format = "csv" // an edge list
+	TSV     Format = "tsv"
+	VITAMIN Format = "vitamin" // the matrix files of the VITAMIN model checker
+)
+
+// Formats lists every format.
+func Formats() []Format { return []Format{DOT, JSON, GraphML, GML, CSV, TSV, VITAMIN} }
+
+// ParseFormat returns the format with that name or extension, in any letter case.
+func ParseFormat(name string) (Format, error) {
+	switch f := Format(strings.ToLower(name)); f {
+	case DOT, JSON, GraphML, GML, CSV, TSV, VITAMIN:
+		return f, nil
+	case "gv":
+		return DOT, nil
+	case "graphmlz":
+		return GraphML, nil
+	}
+	return "", fmt.Errorf("unknown format %q; the formats are dot, json, graphml, gml, csv, tsv and vitamin", name)
+}
+
+// FormatOf returns the format that a file's extension names, ignoring .gz, or "" if it names none.
+func FormatOf(path string) Format {
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+	format, _ := ParseFormat(strings.TrimPrefix(extension, "."))
+	return format
+}
+
+// recognise tells the format of a nameless text by its first words after any # comments.
+func recognise(text string) Format {
+	for text = strings.TrimSpace(text); strings.HasPrefix(text, "#"); text = strings.TrimSpace(text) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || r == '_' })
+	word, rest := strings.ToLower(text[:len(text)-len(rest)]), strings.TrimSpace(rest)
+	next := rest[:min(1, len(rest))]
+	switch {
+	case word == "" && (next == "{" || next == "["):
+		return JSON
+	case word == "" && next == "<":
+		return GraphML
+	case next == "," || next == ";":
+		return CSV
+	case word == "graph" && next == "[", word == "creator", word == "version":
+		return GML
+	case word == "graph", word == "digraph", word == "strict", word == "" && next == "/":
+		return DOT
+	//VITAMIN
+	}
+	return CSV
+}

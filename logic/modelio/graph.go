@@ -1,0 +1,155 @@
+package modelio
+
+import (
+	"fmt"
+	"strings"
+
+	"sabot/logic"
+)
+
+// A Graph is what a file says: nodes, edges as they are listed, and attributes as text.
+type Graph struct {
+	source
+	format Format
+
+	ids   []string // of the nodes, in file order
+	index map[string]logic.State
+	links []link
+
+	graph, nodes, edges table
+
+	starts  []logic.State // what DOT's __start nodes point at
+	forward []forward
+}
+
+// A link is a listed edge.
+type link struct {
+	from, to   logic.State
+	offset     uint32 // in the source
+	undirected bool
+}
+
+// A forward is a link that was listed before one of its endpoints.
+type forward struct {
+	link     int
+	from, to string
+}
+
+// Format returns the format that the graph was read from.
+func (g *Graph) Format() Format { return g.format }
+
+// node returns the node with that id, which it adds if need be.
+func (g *Graph) node(id string) (logic.State, error) {
+	if s, ok := g.index[id]; ok {
+		return s, nil
+	}
+	if len(g.ids) == MaxStates {
+		return 0, g.errorf("the graph has more than %d states, the limit", MaxStates)
+	}
+	id = strings.Clone(id) // the model must not keep the whole source alive
+	s := logic.State(len(g.ids))
+	g.ids, g.index[id] = push(g.ids, id), s
+	return s, nil
+}
+
+// declare adds a node in a format that lists each node once.
+func (g *Graph) declare(id string, offset int) error {
+	before := len(g.ids)
+	if _, err := g.node(id); err != nil || len(g.ids) > before {
+		return err
+	}
+	return g.errorAt(offset, "two nodes have the id %.100q", id)
+}
+
+func (g *Graph) addLink(from, to logic.State, offset int, undirected bool) error {
+	if len(g.links) == MaxEdges {
+		return g.tooManyEdges(offset)
+	}
+	g.links = push(g.links, link{from, to, uint32(offset), undirected})
+	return nil
+}
+
+func (g *Graph) tooManyEdges(offset int) error {
+	return g.errorAt(offset, "the graph has more than %d edges, the limit", MaxEdges)
+}
+
+// connect adds a link between declared nodes. Their declarations may still be to come.
+func (g *Graph) connect(from, to string, offset int, undirected bool) error {
+	s, ok := g.repeatedSource(from)
+	if !ok {
+		s, ok = g.index[from]
+	}
+	t, declared := g.index[to]
+	if !ok || !declared {
+		g.forward, s = push(g.forward, forward{len(g.links), from, to}), logic.NoState
+	}
+	return g.addLink(s, t, offset, undirected)
+}
+
+// repeatedSource saves a look-up when id is the source of the last link, as it is in most files.
+func (g *Graph) repeatedSource(id string) (logic.State, bool) {
+	if len(g.links) == 0 {
+		return logic.NoState, false
+	}
+	s := g.links[len(g.links)-1].from
+	return s, s != logic.NoState && g.ids[s] == id
+}
+
+// resolve finishes the forward links. An undeclared endpoint is an error, as it is most likely a typing mistake.
+func (g *Graph) resolve() error {
+	for _, f := range g.forward {
+		l := &g.links[f.link]
+		var ends [2]logic.State
+		for i, id := range [2]string{f.from, f.to} {
+			s, ok := g.index[id]
+			if !ok {
+				return g.errorAt(int(l.offset), "edge %.100q -> %.100q: no node has the id %.100q%s", f.from, f.to, id, suggest(id, g.ids))
+			}
+			ends[i] = s
+		}
+		l.from, l.to = ends[0], ends[1]
+	}
+	g.forward = nil
+	return nil
+}
+
+// edgeError places a fault at a listed edge.
+func (g *Graph) edgeError(i int, format string, args ...any) error {
+	l, arrow := g.links[i], "->"
+	if l.undirected {
+		arrow = "--"
+	}
+	return g.errorAt(int(l.offset), "edge %.100s %s %.100s: %w", g.ids[l.from], arrow, g.ids[l.to], fmt.Errorf(format, args...))
+}
+
+// suggest is the end of a message about a mistyped name.
+func suggest(typed string, names []string) string {
+	if near, ok := logic.Nearest(typed, names); ok {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
+}
+
+// brief lists the first few names.
+func brief(names []string) string {
+	const shown = 12
+	var quoted []string
+	for _, name := range names[:min(shown, len(names))] {
+		quoted = append(quoted, fmt.Sprintf("%.60q", name))
+	}
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) > shown:
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-shown)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// count puts a number before a noun.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

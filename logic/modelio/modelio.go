@@ -1,0 +1,123 @@
+// Package modelio reads and writes models in the graph formats that people already have.
+//
+// Every reader yields the same attributed [Graph], and [Graph.Model] alone gives its attributes their meaning.
+// [Load] and [Read] do both steps.
+package modelio
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"sabot/logic"
+)
+
+// The limits are far above any model that can be checked. They make an absurd input fail at once.
+const (
+	// MaxFileSize is in bytes, after gunzip. It is twice the size of ten million edges in the wordiest format.
+	MaxFileSize = 2_000_000_000
+	// MaxStates and MaxEdges keep every index within 32 bits, also when each edge is two arcs.
+	MaxStates = 50_000_000
+	MaxEdges  = 50_000_000
+	// MaxNesting bounds subgraphs, XML elements and GML lists, and so the readers' stacks.
+	MaxNesting = 1000
+)
+
+// Options fit a file that was not written for sabot, and override its attributes. The zero value changes nothing.
+type Options struct {
+	Format Format // of the file; if empty, its extension or else its first words decide
+
+	Cost        string     // an edge attribute, or a number, that gives each listed edge its cost
+	DefaultCost logic.Cost // of the edges whose cost is missing or 0
+	AbsentCost  logic.Cost // of each pair that is not listed
+	Initial     string     // an id or a label
+	Atoms       []AtomRule
+	Loops       bool // every state gets a self-loop of cost inf
+	Undirected  bool // every edge is two arcs
+
+	Source, Target string // the endpoints' columns in an edge list
+	Nodes          string // the path of an edge list's table of states
+
+	MaxBytes int64        // refuses a larger file, to stay within memory; 0 means MaxFileSize
+	Note     func(string) // if not nil, is told what changed the model or may surprise
+}
+
+func (o Options) notef(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// Load reads the model in a file, which may be gzipped. The path "-" is standard input.
+func Load(path string, o Options) (*logic.Model, error) {
+	g, err := LoadGraph(path, o)
+	if err != nil {
+		return nil, err
+	}
+	return g.Model(o)
+}
+
+// Read reads a model from a stream, which may be gzipped. If the format is empty, the first words decide.
+func Read(r io.Reader, format Format, o Options) (*logic.Model, error) {
+	g, err := ReadGraph(r, format, o)
+	if err != nil {
+		return nil, err
+	}
+	return g.Model(o)
+}
+
+// LoadGraph is like [Load], but stops at the attributed graph.
+func LoadGraph(path string, o Options) (*Graph, error) {
+	src, err := loadSource(path, o.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parse(src, cmp.Or(o.Format, FormatOf(path)), o)
+}
+
+// ReadGraph is like [Read], but stops at the attributed graph.
+func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
+	src, err := readSource(r, "model", o.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parse(src, cmp.Or(format, o.Format), o)
+}
+
+func loadSource(path string, maxBytes int64) (source, error) {
+	if path == "-" {
+		return readSource(os.Stdin, "standard input", maxBytes)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return source{}, source{name: path}.wrap(err)
+	}
+	defer file.Close()
+	return readSource(file, path, maxBytes)
+}
+
+func parse(src source, format Format, o Options) (*Graph, error) {
+	if format == "" {
+		format = recognise(src.text)
+	}
+	g := &Graph{source: src, format: format, index: map[string]logic.State{}}
+	if format != CSV && format != TSV && (o.Source != "" || o.Target != "" || o.Nodes != "") {
+		return nil, g.errorf("--source, --target and --nodes are for CSV and TSV, and this is %s", format)
+	}
+	var err error
+	switch format {
+	case JSON:
+		err = g.readJSON()
+	//READERS
+	default:
+		_, err = ParseFormat(string(format))
+	}
+	if err == nil {
+		err = g.resolve()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
+}
