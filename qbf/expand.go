@@ -1,77 +1,140 @@
 package qbf
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // ErrTooLarge says that an expansion outgrew its limit.
 var ErrTooLarge = errors.New("the expansion is too large")
 
-// Expand returns a formula with the truth value of f and no universal variable. Innermost first, ∀x φ becomes
-// φ[x=0] ∧ φ[x=1], where the second has its own copy of each variable bound inside x. The outermost existential block
-// keeps its names. Expand gives up with ErrTooLarge once the circuit has more than maxNodes nodes, or once it has copied
-// expandPasses times as many.
+// expandVisits is how many nodes Expand may look at for each that it may build.
+const expandVisits = 32
+
+// Expand returns a formula with the truth value of f and no universal variable, or ErrTooLarge if that takes more than
+// maxNodes new nodes. Only the variables of an outermost existential block keep their names.
+//
+// It works from the outside in, on a set of branches that must all be true. A universal variable splits each branch in
+// two; an existential block is renamed in each. Where a value decides a branch, as an illegal move does, the branch ends,
+// and equal branches merge.
 func (f *Formula) Expand(maxNodes int) (*Formula, error) {
-	type binding struct {
-		quantifier Quantifier
-		lit        Lit // in c; False once nothing depends on it
-		name       string
+	if f.Prefix.Count(Forall) == 0 {
+		return f, nil
 	}
-	var bindings []binding
+	e := expander{circuit: new(Circuit), visits: expandVisits * maxNodes}
+	c := e.circuit
+	image := c.Copy(f.Circuit, nil, func(Var) Lit { return c.Input() })
+	expanded := &Formula{Circuit: c, Names: make(Names, c.Len())}
+	e.maxNodes = c.Len() + maxNodes
+	branches := []Lit{f.Output.Map(image)}
 	for i, b := range f.Prefix {
-		for _, v := range b.Vars {
-			bindings = append(bindings, binding{quantifier: b.Quantifier, lit: v.Lit()})
-			if i == 0 && int(v) < len(f.Names) {
-				bindings[len(bindings)-1].name = f.Names[v]
+		vars := make([]Var, len(b.Vars))
+		for j, v := range b.Vars {
+			vars[j] = image[v].Var()
+			if i == 0 && b.Quantifier == Exists && int(v) < len(f.Names) {
+				expanded.Names[vars[j]] = f.Names[v]
 			}
 		}
-	}
-	c, output, work := f.Circuit, f.Output, 0
-	cone := c.Polarities(output)
-	for i := len(bindings) - 1; i >= 0; i-- {
-		x := bindings[i].lit.Var()
-		if bindings[i].quantifier == Exists || x == 0 || cone[x] == 0 {
+		if b.Quantifier == Exists {
+			e.rename(branches, vars)
 			continue
 		}
-		next, outer := new(Circuit), make([]Lit, c.Len())
-		for j := range bindings[:i] {
-			if v := bindings[j].lit.Var(); v != 0 && cone[v] != 0 {
-				outer[v] = next.Input()
-			}
-			bindings[j].lit = bindings[j].lit.Map(outer)
-		}
-		var halves []Lit
-		for _, value := range [...]Lit{False, True} {
-			if cone[x] == Positive.Through(value) || cone[x] == Positive|Negative { // else the other half implies this one
-				halves = append(halves, output.Map(next.Copy(c, cone, func(v Var) Lit {
-					if v == x {
-						return value
-					} else if outer[v] != False {
-						return outer[v]
-					}
-					return next.Input()
-				})))
-			}
-		}
-		c, output = next, next.And(halves...)
-		if work += c.Len(); c.Len() > maxNodes || work/expandPasses > maxNodes {
-			return nil, ErrTooLarge
-		}
-		cone = c.Polarities(output)
-	}
-
-	expanded := &Formula{Circuit: c, Output: output}
-	for v := Var(1); int(v) < c.Len(); v++ {
-		if cone[v] != 0 && !c.IsGate(v) {
-			expanded.Prefix.Bind(Exists, v)
+		for _, v := range vars {
+			branches = e.split(branches, v)
 		}
 	}
-	if len(f.Prefix) > 0 && f.Prefix[0].Quantifier == Exists {
-		expanded.Names = make(Names, c.Len())
-		for _, b := range bindings[:len(f.Prefix[0].Vars)] {
-			expanded.Names[b.lit.Var()] = b.name
+	if e.exhausted() {
+		return nil, ErrTooLarge
+	}
+	expanded.Output = c.And(branches...)
+	for v, sign := range c.Polarities(expanded.Output) {
+		if v > 0 && sign != 0 && !c.IsGate(Var(v)) {
+			expanded.Prefix.Bind(Exists, Var(v))
 		}
 	}
 	return expanded, nil
 }
 
-// expandPasses bounds the time that Expand takes on a circuit that grows slowly.
-const expandPasses = 16
+// An expander substitutes literals for inputs within one circuit.
+type expander struct {
+	circuit          *Circuit
+	maxNodes, visits int
+
+	image []Lit
+	stamp []uint32 // an image is valid if its stamp is now
+	now   uint32
+	stack []Var
+	args  []Lit
+}
+
+func (e *expander) exhausted() bool { return e.circuit.Len() > e.maxNodes || e.visits < 0 }
+
+// split returns the branches under both values of v.
+func (e *expander) split(branches []Lit, v Var) []Lit {
+	var halves []Lit
+	for _, value := range [...]Lit{False, True} {
+		e.now++
+		for _, branch := range branches {
+			halves = append(halves, e.substitute(branch, func(input Var) Lit {
+				if input == v {
+					return value
+				}
+				return input.Lit()
+			}))
+		}
+	}
+	if slices.Sort(halves); halves[0] == False {
+		return halves[:1]
+	}
+	return slices.Compact(halves)
+}
+
+// rename gives each branch but the first its own copy of vars.
+func (e *expander) rename(branches []Lit, vars []Var) {
+	slices.Sort(vars)
+	for i := 1; i < len(branches); i++ {
+		e.now++
+		branches[i] = e.substitute(branches[i], func(input Var) Lit {
+			if _, ok := slices.BinarySearch(vars, input); ok {
+				return e.circuit.Input()
+			}
+			return input.Lit()
+		})
+	}
+}
+
+// substitute returns root with its inputs replaced. Calls at the same e.now share their work.
+func (e *expander) substitute(root Lit, replace func(Var) Lit) Lit {
+	c := e.circuit
+	e.image = append(e.image, make([]Lit, c.Len()-len(e.image))...)
+	e.stamp = append(e.stamp, make([]uint32, c.Len()-len(e.stamp))...)
+	e.stamp[0] = e.now
+	for e.stack = append(e.stack[:0], root.Var()); len(e.stack) > 0; e.visits-- {
+		if e.exhausted() {
+			return True
+		}
+		n := len(e.stack)
+		v := e.stack[n-1]
+		if e.stamp[v] != e.now {
+			e.args = e.args[:0]
+			for _, l := range c.Args(v) {
+				if e.args = append(e.args, l.Map(e.image)); e.stamp[l.Var()] != e.now {
+					e.stack = append(e.stack, l.Var())
+				}
+			}
+			switch {
+			case len(e.stack) > n:
+				continue
+			case !c.IsGate(v):
+				e.image[v] = replace(v)
+			case slices.Equal(e.args, c.Args(v)):
+				e.image[v] = v.Lit()
+			default:
+				e.image[v] = c.And(e.args...)
+			}
+			e.stamp[v] = e.now
+		}
+		e.stack = e.stack[:n-1]
+	}
+	return root.Map(e.image)
+}

@@ -14,6 +14,14 @@ const (
 // Dual returns the other quantifier.
 func (q Quantifier) Dual() Quantifier { return q ^ 1 }
 
+// DualIf returns q, or the other quantifier if cond holds.
+func (q Quantifier) DualIf(cond bool) Quantifier {
+	if cond {
+		return q.Dual()
+	}
+	return q
+}
+
 // String returns "exists" or "forall".
 func (q Quantifier) String() string { return [...]string{"exists", "forall"}[q] }
 

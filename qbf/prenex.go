@@ -12,15 +12,20 @@ type Prenexer struct {
 // A Level is a place in a Prenexer's prefix. The outermost is 0.
 type Level int
 
+// For returns the first level from l inwards whose quantifier is q.
+func (l Level) For(q Quantifier) Level {
+	if Quantifier(l%2) != q {
+		return l + 1
+	}
+	return l
+}
+
 // Bind quantifies vars inside what is bound at the level outer, and returns their level.
 func (p *Prenexer) Bind(outer Level, q Quantifier, vars ...Var) Level {
 	if len(vars) == 0 {
 		return outer
 	}
-	level := outer
-	if Quantifier(level%2) != q {
-		level++
-	}
+	level := outer.For(q)
 	for len(p.blocks) <= int(level) {
 		p.blocks = append(p.blocks, nil)
 	}

@@ -95,10 +95,7 @@ func (p *prenexer) visit(o occurrence) error {
 	p.open[o.symbol] = true
 	fr := frame{occurrence: o, next: sym.start, inner: o.scope}
 	if sym.kind.quantifies() {
-		q, level := sym.kind.quantifier(), p.levels[o.scope]
-		if o.negative {
-			q = q.Dual()
-		}
+		q, level := sym.kind.quantifier().DualIf(o.negative), p.levels[o.scope]
 		for ; fr.next < sym.end-1; fr.next++ {
 			v := p.args[fr.next].Var()
 			p.values = append(p.values, p.value[v])

@@ -1,0 +1,85 @@
+package reduce
+
+import (
+	"math/bits"
+
+	"sabot/logic"
+	"sabot/qbf"
+)
+
+const (
+	// maxOperators keeps the printed formula within logic.MaxOperators and logic.MaxLength. The densest text is a
+	// literal such as "EX EX t123456 | ", with three operators.
+	maxOperators         = min(logic.MaxOperators, logic.MaxLength/6)
+	operatorsPerLiteral  = 4
+	operatorsPerVariable = 12 // its guard and its round, with room for their longer text
+	// maxHeight is what the rounds leave of logic.MaxNesting, less a margin for guards and literals.
+	maxHeight = logic.MaxNesting - 2*maxRounds - 1000
+	// chain is the most operands that are joined left to right, and so print without brackets.
+	chain = 256
+)
+
+// unfolds reports whether the matrix should be written out as a tree. A formula's text cannot share subformulas, so
+// where that would blow it up, the gates become variables instead.
+func unfolds(f *qbf.Formula) bool {
+	size, height := unfolded(f)
+	return size <= 100_000+4*operatorsPerLiteral*f.Circuit.NumArgs() && size <= maxOperators && height <= maxHeight
+}
+
+// unfolded returns bounds on the operators and the height of the matrix as a tree. Past maxOperators it stops counting.
+func unfolded(f *qbf.Formula) (size, height int) {
+	c := f.Circuit
+	sizes, heights := make([]int, c.Len()), make([]int, c.Len())
+	for v := range qbf.Var(c.Len()) {
+		args := c.Args(v)
+		if len(args) == 0 {
+			sizes[v] = operatorsPerLiteral
+		}
+		for _, l := range args {
+			sizes[v], heights[v] = min(sizes[v]+sizes[l.Var()], maxOperators+1), max(heights[v], heights[l.Var()])
+		}
+		heights[v] += min(len(args), chain+bits.Len(uint(len(args))))
+	}
+	return sizes[f.Output.Var()], heights[f.Output.Var()]
+}
+
+// matrix returns the circuit's output in negation normal form, with a formula in place of each input.
+func matrix(f *qbf.Formula, inputs []*logic.Formula) *logic.Formula {
+	c := f.Circuit
+	formulas := make([]*logic.Formula, 2*c.Len())
+	formulas[qbf.False], formulas[qbf.True] = &logic.Formula{Op: logic.False}, &logic.Formula{Op: logic.True}
+	signs := c.Polarities(f.Output)
+	for l := qbf.Var(1).Lit(); int(l) < len(formulas); l++ {
+		switch v := l.Var(); {
+		case signs[v]&qbf.Positive.Through(l) == 0:
+		case c.IsGate(v):
+			op, operands := logic.And, make([]*logic.Formula, 0, len(c.Args(v)))
+			if l.Negated() {
+				op = logic.Or
+			}
+			for _, arg := range c.Args(v) {
+				operands = append(operands, formulas[arg.NotIf(l.Negated())])
+			}
+			formulas[l] = join(op, operands)
+		case l.Negated():
+			formulas[l] = not(inputs[v])
+		default:
+			formulas[l] = inputs[v]
+		}
+	}
+	return formulas[f.Output]
+}
+
+func not(f *logic.Formula) *logic.Formula { return &logic.Formula{Op: logic.Not, Left: f} }
+
+// join returns the conjunction or disjunction of one or more operands.
+func join(op logic.Op, operands []*logic.Formula) *logic.Formula {
+	if n := len(operands); n > chain {
+		return &logic.Formula{Op: op, Left: join(op, operands[:n/2]), Right: join(op, operands[n/2:])}
+	}
+	f := operands[0]
+	for _, next := range operands[1:] {
+		f = &logic.Formula{Op: op, Left: f, Right: next}
+	}
+	return f
+}
