@@ -1,0 +1,129 @@
+// Package shared gives tests the reference cases in the folder "shared" beside the repository. A test that asks for
+// them is skipped where the folder is absent.
+package shared
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"sabot/logic"
+	"sabot/logic/modelio"
+)
+
+// Path returns the path of something in the folder.
+func Path(t testing.TB, elem ...string) string {
+	t.Helper()
+	_, here, _, _ := runtime.Caller(0)
+	dir := filepath.Join(filepath.Dir(here), "../../../shared")
+	if _, err := os.Stat(dir); err != nil {
+		t.Skip("the reference cases are not here")
+	}
+	return filepath.Join(dir, filepath.Join(elem...))
+}
+
+func read(t testing.TB, elem ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(Path(t, elem...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// A Case is a formula on a tiny model, with its truth at every state.
+type Case struct {
+	Name    string // file, line and formula
+	Model   *logic.Model
+	Formula *logic.Formula
+	States  []logic.State   // all of them, in order
+	Want    []logic.Verdict // by state
+}
+
+// Conformance returns the cases that were decided by brute force.
+func Conformance(t testing.TB) []Case {
+	t.Helper()
+	var cases []Case
+	for _, file := range []string{"paper.jsonl", "corners.jsonl", "random.jsonl"} {
+		for i, line := range bytes.Split(bytes.TrimSpace(read(t, "conformance", file)), []byte("\n")) {
+			c, err := parseCase(line)
+			if err != nil {
+				t.Fatalf("%s:%d: %v", file, i+1, err)
+			}
+			c.Name = fmt.Sprintf("%s:%d: %v", file, i+1, c.Formula)
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+func parseCase(line []byte) (c Case, err error) {
+	var fields struct {
+		Model   json.RawMessage
+		Formula string
+		HoldsIn []string `json:"holds_in"`
+	}
+	if err := json.Unmarshal(line, &fields); err != nil {
+		return c, err
+	}
+	if c.Model, err = modelio.Read(bytes.NewReader(fields.Model), modelio.JSON, modelio.Options{}); err != nil {
+		return c, err
+	}
+	for s := range logic.State(c.Model.NumStates()) {
+		c.States = append(c.States, s)
+		c.Want = append(c.Want, logic.VerdictOf(slices.Contains(fields.HoldsIn, c.Model.Name(s))))
+	}
+	c.Formula, err = logic.Parse(fields.Formula)
+	return c, err
+}
+
+// Table returns the rows of a tab-separated file, each by the names in its header.
+func Table(t testing.TB, elem ...string) []map[string]string {
+	t.Helper()
+	lines := strings.Split(strings.TrimRight(string(read(t, elem...)), "\n"), "\n")
+	header := strings.Split(lines[0], "\t")
+	var rows []map[string]string
+	for _, line := range lines[1:] {
+		row := map[string]string{}
+		for i, field := range strings.Split(line, "\t") {
+			row[header[i]] = field
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// A Game is a benchmark, asked at its model's initial state.
+type Game struct {
+	Name string        // its model's path within the games
+	Want logic.Verdict // Unknown if the game is open
+}
+
+// Games lists the benchmarks of the tiers, which are "small", "medium" and "hard".
+func Games(t testing.TB, tiers ...string) []Game {
+	t.Helper()
+	var games []Game
+	for _, row := range Table(t, "games", "cases.tsv") {
+		if slices.Contains(tiers, row["tier"]) {
+			games = append(games, Game{row["file"], map[string]logic.Verdict{"true": logic.Holds, "false": logic.Fails}[row["verdict"]]})
+		}
+	}
+	return games
+}
+
+// Load reads the game's files.
+func (g Game) Load(t testing.TB) (*logic.Model, *logic.Formula) {
+	t.Helper()
+	m, err := modelio.Load(Path(t, "games", g.Name), modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	stem, _, _ := strings.Cut(g.Name, ".json")
+	return m, logic.MustParse(string(read(t, "games", stem+".txt")))
+}
