@@ -1,0 +1,46 @@
+package round
+
+import "sabot/qbf/frames"
+
+// The rounds engine handles 32 pairs at a time. Pair p has the literals 2p, "present", and 2p+1, "absent", and a wish
+// is named by the literal it brings about: the angel wishes "present" and the demon "absent".
+
+// Play returns the literals that hold after a round, given those that held before and everybody's wishes.
+func Play(before, wishes uint64) uint64 {
+	present := After(words{}, before, wishes>>1, wishes) & frames.Positive
+	return present | (present^frames.Positive)<<1
+}
+
+// Spoil solves After for one side's wishes. Some literals, needed, held after a round. The other side's wishes are
+// fixed, and this side affords open. To make a needed literal fail she must make one of the wishes in wish, or give up
+// one of those in forgo. That is so in every position that has the literals in reason, which all hold in before.
+//
+// A needed literal that held before fails only by the opposite wish. It is a reason unless it is wished for anyway.
+// One that was brought about fails if its wish is given up. Had it held before, the opposite wish would undo it, so
+// where that wish is possible the pair's present state is a reason.
+func Spoil(needed, before, fixed, open uint64) (wish, forgo, reason uint64) {
+	kept, made := needed&before, needed&^before
+	return frames.Opposite(kept) & open, made & open, kept&^fixed | frames.Opposite(made)&(open|fixed)
+}
+
+// words is the algebra of 64 Booleans at once.
+type words struct{}
+
+func (words) Not(a uint64) uint64 { return ^a }
+
+func (words) And(args ...uint64) uint64 {
+	all := ^uint64(0)
+	for _, a := range args {
+		all &= a
+	}
+	return all
+}
+
+func (words) Or(args ...uint64) (some uint64) {
+	for _, a := range args {
+		some |= a
+	}
+	return some
+}
+
+func (words) Ite(cond, then, otherwise uint64) uint64 { return cond&then | ^cond&otherwise }

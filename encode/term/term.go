@@ -1,0 +1,209 @@
+// Package term is the normal form that the engines work on: a formula, bound to a model, as a hash-consed graph with
+// negation on its arcs and no sugar left. Equal subformulas, also of different formulas, are one node.
+package term
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"sabot/encode/round"
+	"sabot/logic"
+)
+
+// A Kind is a connective of the normal form.
+type Kind uint8
+
+// The kinds. Next, Until and Release are operators: the team can force that path.
+const (
+	Atom    Kind = iota // holds in States
+	And                 // all of Args; true if there are none
+	Iff                 // Args[0] <-> Args[1]
+	Next                // X Args[0]
+	Until               // Args[0] U Args[1]
+	Release             // Args[0] R Args[1]
+)
+
+// Unbounded is the Bound of a path that looks at every position.
+const Unbounded = -1
+
+// A Node is a subformula.
+type Node struct {
+	ID     int // dense, and larger than the IDs of Args
+	Kind   Kind
+	Args   []Term
+	States []logic.State // of an Atom, in order
+	Rules  round.Rules   // of an operator
+	Bound  int           // of Until and Release
+
+	Temporal bool // it contains an operator, so its value may depend on the edges
+	Dynamic  bool // it contains an operator that changes the model
+}
+
+// IsOperator reports whether n is Next, Until or Release.
+func (n *Node) IsOperator() bool { return n.Kind >= Next }
+
+// A Term is a node or its negation.
+type Term struct {
+	*Node
+	Negated bool
+}
+
+// Not returns the negation of t.
+func (t Term) Not() Term { return Term{t.Node, !t.Negated} }
+
+// A Table holds the nodes of any number of formulas on one model.
+type Table struct {
+	model *logic.Model
+	nodes []*Node
+	byKey map[key]*Node
+}
+
+type key struct {
+	kind     Kind
+	contents string // an atom's name, or the operands
+	rules    round.Rules
+	bound    int
+}
+
+// NewTable returns an empty table for a model.
+func NewTable(m *logic.Model) *Table { return &Table{model: m, byKey: map[key]*Node{}} }
+
+// Nodes returns all nodes by ID.
+func (tb *Table) Nodes() []*Node { return tb.nodes }
+
+// Add returns the normal form of f. It fails on a name that the model lacks, and on a "?".
+func (tb *Table) Add(f *logic.Formula) (Term, error) {
+	c := converter{Table: tb, seen: map[*logic.Formula]Term{}}
+	t := c.convert(f)
+	return t, c.err
+}
+
+func (tb *Table) intern(n Node, name string) Term {
+	contents := []byte(name)
+	n.Temporal, n.Dynamic = n.IsOperator(), !n.Rules.Static()
+	for _, a := range n.Args {
+		code := uint64(a.ID) << 1
+		if a.Negated {
+			code++
+		}
+		contents = binary.AppendUvarint(contents, code)
+		n.Temporal, n.Dynamic = n.Temporal || a.Temporal, n.Dynamic || a.Dynamic
+	}
+	k := key{n.Kind, string(contents), n.Rules, n.Bound}
+	node := tb.byKey[k]
+	if node == nil {
+		node, n.ID = &n, len(tb.nodes)
+		tb.nodes, tb.byKey[k] = append(tb.nodes, node), node
+	}
+	return Term{Node: node}
+}
+
+// A converter turns one formula into a term, and remembers the first error.
+type converter struct {
+	*Table
+	seen map[*logic.Formula]Term
+	err  error
+}
+
+func (c *converter) convert(f *logic.Formula) Term {
+	t, ok := c.seen[f]
+	if !ok {
+		t = c.desugar(f)
+		c.seen[f] = t
+	}
+	return t
+}
+
+func (c *converter) desugar(f *logic.Formula) Term {
+	switch f.Op {
+	case logic.True:
+		return c.and()
+	case logic.False:
+		return c.and().Not()
+	case logic.Atom:
+		states, ok := c.model.Atom(f.Name)
+		if !ok {
+			return c.fail(fmt.Errorf("unknown atom %q", f.Name))
+		}
+		return c.intern(Node{Kind: Atom, States: states}, "'"+f.Name)
+	case logic.At:
+		s, err := c.model.Lookup(f.Name)
+		if err != nil {
+			return c.fail(err)
+		}
+		return c.intern(Node{Kind: Atom, States: []logic.State{s}}, "@"+f.Name)
+	case logic.Not:
+		return c.convert(f.Left).Not()
+	case logic.And:
+		return c.and(c.chain(nil, f, logic.And)...)
+	case logic.Or:
+		return c.or(c.chain(nil, f, logic.Or)...)
+	case logic.Implies:
+		return c.or(c.convert(f.Left).Not(), c.convert(f.Right))
+	case logic.Iff:
+		return c.intern(Node{Kind: Iff, Args: []Term{c.convert(f.Left), c.convert(f.Right)}}, "")
+	}
+	return c.operator(f)
+}
+
+// chain appends the operands of a run of one connective.
+func (c *converter) chain(args []Term, f *logic.Formula, op logic.Op) []Term {
+	if f.Op != op {
+		return append(args, c.convert(f))
+	}
+	return c.chain(c.chain(args, f.Left, op), f.Right, op)
+}
+
+func (c *converter) and(args ...Term) Term { return c.intern(Node{Kind: And, Args: args}, "") }
+
+func (c *converter) or(args ...Term) Term { return c.and(negated(args)...).Not() }
+
+func negated(args []Term) []Term {
+	for i, a := range args {
+		args[i] = a.Not()
+	}
+	return args
+}
+
+// operator rewrites a path to X, U or R, and [team] path to !<team> !path.
+func (c *converter) operator(f *logic.Formula) Term {
+	q := f.Quantifier
+	if q.Demon.Asked || q.Angel.Asked {
+		return c.fail(errors.New(`a "?" must be given a value first`))
+	}
+	n, left := Node{Rules: round.Of(q), Bound: Unbounded}, c.convert(f.Left)
+	if f.Bounded {
+		n.Bound = f.Bound
+	}
+	switch f.Op {
+	case logic.Next:
+		n.Kind, n.Args = Next, []Term{left}
+	case logic.Finally:
+		n.Kind, n.Args = Until, []Term{c.and(), left}
+	case logic.Globally:
+		n.Kind, n.Args = Release, []Term{c.and().Not(), left}
+	case logic.Until:
+		n.Kind, n.Args = Until, []Term{left, c.convert(f.Right)}
+	case logic.Release:
+		n.Kind, n.Args = Release, []Term{left, c.convert(f.Right)}
+	case logic.WeakUntil:
+		right := c.convert(f.Right)
+		n.Kind, n.Args = Release, []Term{right, c.or(left, right)}
+	}
+	if !q.Dual {
+		return c.intern(n, "")
+	}
+	n.Args = negated(n.Args)
+	if n.Kind != Next {
+		n.Kind = Until + Release - n.Kind
+	}
+	return c.intern(n, "").Not()
+}
+
+func (c *converter) fail(err error) Term {
+	if c.err == nil {
+		c.err = err
+	}
+	return c.and()
+}
