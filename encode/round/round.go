@@ -42,16 +42,21 @@ func (r Rules) Side(team bool) Rules {
 	return r
 }
 
-// Gates is a Boolean algebra over L. And and Or of nothing are true and false.
-type Gates[L any] interface {
+// A Mux negates and chooses between values of type L.
+type Mux[L any] interface {
 	Not(L) L
-	And(...L) L
-	Or(...L) L
 	Ite(cond, then, otherwise L) L
 }
 
+// Gates is a Boolean algebra over L. And and Or of nothing are true and false.
+type Gates[L any] interface {
+	Mux[L]
+	And(...L) L
+	Or(...L) L
+}
+
 // After says whether a pair is an edge once both wishes have taken effect.
-func After[L any](g Gates[L], before, cut, add L) L { return g.Ite(before, g.Not(cut), add) }
+func After[L any](g Mux[L], before, cut, add L) L { return g.Ite(before, g.Not(cut), add) }
 
 // Survives says whether a pair is an edge that the demon leaves in place. What the angel adds does not count.
 func Survives[L any](g Gates[L], before, cut L) L { return g.And(before, g.Not(cut)) }

@@ -23,24 +23,16 @@ func Spoil(needed, before, fixed, open uint64) (wish, forgo, reason uint64) {
 	return frames.Opposite(kept) & open, made & open, kept&^fixed | frames.Opposite(made)&(open|fixed)
 }
 
-// words is the algebra of 64 Booleans at once.
-type words struct{}
+// Outlasts says whether a pair is an edge after the demon's wish alone.
+func Outlasts(before, cut bool) bool { return After(bools{}, before, cut, false) }
 
-func (words) Not(a uint64) uint64 { return ^a }
+// words is the algebra of 64 Booleans at once, and bools that of one.
+type (
+	words struct{}
+	bools struct{}
+)
 
-func (words) And(args ...uint64) uint64 {
-	all := ^uint64(0)
-	for _, a := range args {
-		all &= a
-	}
-	return all
-}
-
-func (words) Or(args ...uint64) (some uint64) {
-	for _, a := range args {
-		some |= a
-	}
-	return some
-}
-
+func (words) Not(a uint64) uint64                     { return ^a }
 func (words) Ite(cond, then, otherwise uint64) uint64 { return cond&then | ^cond&otherwise }
+func (bools) Not(a bool) bool                         { return !a }
+func (bools) Ite(cond, then, otherwise bool) bool     { return cond && then || !cond && otherwise }

@@ -58,6 +58,13 @@ func (c Cube) Len() int {
 	return n
 }
 
+// Has reports whether l is in the cube.
+func (c Cube) Has(l Lit) bool {
+	index, mask := l.Word()
+	i, ok := slices.BinarySearchFunc(c, index, func(chunk Chunk, index int32) int { return int(chunk.Index - index) })
+	return ok && c[i].Mask&mask != 0
+}
+
 // SubsetOf reports whether d has every literal of c.
 func (c Cube) SubsetOf(d Cube) bool {
 	j := 0

@@ -1,0 +1,163 @@
+package rounds
+
+import (
+	"math"
+	"math/bits"
+
+	"sabot/logic"
+	"sabot/qbf/frames"
+)
+
+// An attractor finds, in linear time, the states from which one party can force play into a target set within so
+// many rounds, when the demon's cuts last for a single step. With no budget it is the labelling of CTL.
+type attractor struct {
+	epoch uint32
+	cells []cell
+	open  []tally       // per state, the cost of the edges that the team would have to cut
+	order []logic.State // the attracted states, by rank
+	arena
+}
+
+// An arena says which pairs count, and who is trying to get where.
+type arena struct {
+	herding bool        // the team forces the traveller in; otherwise she forces her way in against the team
+	budget  logic.Cost  // per step; Inf if every edge that can be cut at all is free
+	live    frames.Bits // the pairs that count as edges, by their "present" literals
+	rigid   frames.Bits // those among them that no budget cuts; may be nil
+	spare   frames.Bits // absent pairs by which whoever wants her in can let her in; may be nil
+	onlyIf  frames.Bits // if not nil, a herded traveller enters by one of these pairs
+}
+
+func (a *arena) weighted() bool { return a.budget > 0 || a.rigid != nil }
+
+type cell struct {
+	epoch uint32
+	rank  int32
+	left  int32 // live edges that do not lead to attracted states
+	entry bool  // some usable pair leads to an attracted state
+}
+
+// The ranks of states that are not attracted.
+const (
+	pending int32 = math.MaxInt32 - iota // so far
+	barred                               // and never will be
+)
+
+// A tally is an exact sum of costs.
+type tally struct{ high, low uint64 }
+
+func (t *tally) add(c logic.Cost) {
+	var carry uint64
+	t.low, carry = bits.Add64(t.low, uint64(c), 0)
+	t.high += carry
+}
+
+func (t *tally) subtract(c logic.Cost) {
+	var borrow uint64
+	t.low, borrow = bits.Sub64(t.low, uint64(c), 0)
+	t.high -= borrow
+}
+
+func (t tally) within(c logic.Cost) bool { return t.high == 0 && t.low <= uint64(c) }
+
+func (a *attractor) reset(states int, in arena) {
+	if a.cells == nil {
+		a.cells = make([]cell, states)
+	}
+	if a.open == nil && in.weighted() {
+		a.open = make([]tally, states)
+	}
+	if a.epoch++; a.epoch == 0 {
+		clear(a.cells)
+		a.epoch++
+	}
+	a.order, a.arena = a.order[:0], in
+}
+
+func (a *attractor) seen(s logic.State) bool { return a.cells[s].epoch == a.epoch }
+
+// rank returns the rounds in which s is attracted, or a rank of at least barred.
+func (a *attractor) rank(s logic.State) int32 {
+	if !a.seen(s) {
+		return pending
+	}
+	return a.cells[s].rank
+}
+
+func (a *attractor) has(s logic.State) bool { return a.rank(s) < barred }
+
+func (a *attractor) target(s logic.State) {
+	a.cells[s] = cell{epoch: a.epoch}
+	a.order = append(a.order, s)
+}
+
+func (a *attractor) bar(s logic.State) { a.cells[s] = cell{epoch: a.epoch, rank: barred} }
+
+// weight is what it takes to cut a live pair for one step.
+func (a *attractor) weight(b *board, p pair) logic.Cost {
+	switch {
+	case a.rigid != nil && a.rigid.Has(p.present()):
+		return logic.Inf
+	case a.budget == logic.Inf:
+		return 0
+	}
+	return b.cost(p)
+}
+
+// admit makes s a state that may be attracted.
+func (a *attractor) admit(b *board, s logic.State) {
+	c, open := cell{epoch: a.epoch, rank: pending}, tally{}
+	for _, e := range b.out(s) {
+		if a.live.Has(e.pair.present()) {
+			c.left++
+			if a.herding && a.weighted() {
+				open.add(a.weight(b, e.pair))
+			}
+		}
+	}
+	a.cells[s] = c
+	if a.weighted() {
+		a.open[s] = open
+	}
+}
+
+// run attracts all that can be, given the targets and the admitted states. It returns the arcs it looked at.
+func (a *attractor) run(b *board) (work int) {
+	budget := min(a.budget, logic.MaxCost)
+	for i := 0; i < len(a.order); i++ {
+		t := a.order[i]
+		rank, arcs := a.cells[t].rank+1, b.in(t)
+		work += 1 + len(arcs)
+		for _, e := range arcs {
+			c := &a.cells[e.other]
+			if c.rank != pending || c.epoch != a.epoch {
+				continue
+			}
+			live := a.live.Has(e.pair.present())
+			if !live && (a.spare == nil || !a.spare.Has(e.pair.present())) {
+				continue
+			}
+			if live {
+				c.left--
+			}
+			var attracted bool
+			switch {
+			case !a.weighted():
+				attracted = !a.herding || c.left == 0
+			case a.herding:
+				if live {
+					a.open[e.other].subtract(a.weight(b, e.pair))
+				}
+				c.entry = c.entry || a.onlyIf == nil || a.onlyIf.Has(e.pair.present())
+				attracted = c.entry && a.open[e.other].within(budget)
+			default:
+				a.open[e.other].add(a.weight(b, e.pair))
+				attracted = c.left == 0 || !a.open[e.other].within(budget)
+			}
+			if attracted {
+				c.rank, a.order = rank, append(a.order, e.other)
+			}
+		}
+	}
+	return work
+}

@@ -1,0 +1,137 @@
+package rounds
+
+import (
+	"slices"
+
+	"sabot/encode/round"
+	"sabot/encode/term"
+	"sabot/qbf/frames"
+)
+
+// concludeWin generalises a winning move. Its cube is what the premises need and the move does not provide, and what
+// makes the move legal. Wishes that no premise needs are dropped, and the budget so freed goes on needs that already
+// hold, which then leave the cube: a wish means the same in positions where it has something to change.
+func (w *worker) concludeWin(b *block) *lemma {
+	why, needed, fixed := w.newSupport(), w.builders.get(), w.builders.get()
+	defer w.release(needed)
+	defer w.release(fixed)
+	w.justifyRound(b, true, why)
+	why.cube.AddCube(b.reason.Append(w.scratch[:0]))
+	premises := make([]premise, 0, len(b.covers))
+	for _, p := range b.covers {
+		needed.AddCube(w.needs(p))
+		if p.lemma != nil {
+			premises = append(premises, p)
+		}
+	}
+	for _, wish := range b.move {
+		fixed.Add(wish)
+	}
+	for _, e := range w.possible(b.state) {
+		edge := w.has(e.pair) && !fixed.Has(e.pair.absent()) || fixed.Has(e.pair.present())
+		if !edge && !b.op.foe.open.Has(e.pair.present()) {
+			w.note(needed, e.pair.absent())
+		}
+	}
+	fixed.Reset()
+	var move []frames.Lit
+	for _, wish := range b.move {
+		if needed.Has(wish) {
+			move = append(move, wish)
+		}
+	}
+	needs := needed.Append(w.scratch[:0])
+	w.scratch = needs
+	move = w.spend(b, move, needs, &why.cube)
+	for _, wish := range move {
+		fixed.Add(wish)
+	}
+	for _, chunk := range needs {
+		i := chunk.Index
+		_, _, reason := round.Spoil(chunk.Mask, w.holds[i], fixed.Word(i), b.op.foe.open[i])
+		why.cube.AddWord(i, reason)
+	}
+	w.noteSurvivors(&why.cube, move, &b.op.activity)
+	l := w.conclude(why, b.op, b.state, true, b.op.levelAfter(true, premises))
+	l.rule, l.move, l.premises = byRound, move, premises
+	return l
+}
+
+// spend adds wishes for needs that hold now but may not elsewhere: play has brought them about, or the opponents can
+// undo them. The least active go first, as the others are needed on most lines of play, and so are provided earlier.
+func (w *worker) spend(b *block, move []frames.Lit, needs frames.Cube, kept *frames.Builder) []frames.Lit {
+	left := b.op.team.budget
+	for _, wish := range move {
+		left[wish&1] -= w.cost(pairOf(wish))
+	}
+	reach, ranked := b.op.team.reach(left), w.ranked[:0]
+	for _, chunk := range needs {
+		i := chunk.Index
+		doubtful := ^w.file[i] | frames.Opposite(b.op.foe.open[i])
+		chunk.Mask &= w.holds[i] & doubtful & reach.word(i) &^ kept.Word(i) &^ frames.Opposite(chunk.Mask)
+		for ; chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
+			wish := chunk.First()
+			promise := w.promise(&b.op.activity, wish)
+			if w.file.Has(wish) {
+				promise = 1e30
+			}
+			ranked = append(ranked, rankedWish{wish, promise})
+		}
+	}
+	w.ranked = ranked
+	slices.SortFunc(ranked, rankedWish.compare)
+	for _, r := range ranked {
+		if cost := w.cost(pairOf(r.wish)); cost <= left[r.wish&1] {
+			left[r.wish&1], move = left[r.wish&1]-cost, append(move, r.wish)
+		}
+	}
+	return move
+}
+
+// concludeLoss generalises the core of the team's picker: wherever its threats stand, no move answers them all.
+func (w *worker) concludeLoss(b *block) *lemma {
+	why := w.newSupport()
+	w.justifyRound(b, false, why)
+	counted, proved := w.outnumber(b.team), true
+	var premises []premise
+	for _, t := range b.team.threats {
+		if t.core {
+			why.cube.AddCube(t.reason)
+			premises, counted, proved = append(premises, t.premise), w.merge(counted, t.carried), proved && t.claim == nil
+		}
+	}
+	w.noteStuck(&why.cube, b.team)
+	for _, p := range premises {
+		w.noteSurvivors(&why.cube, p.reply, &b.op.foeActivity)
+	}
+	if counted != nil && (!proved || counted.slack < b.op.team.prices[0]) {
+		w.pin(&why.cube, counted)
+		counted = nil
+	}
+	l := w.conclude(why, b.op, b.state, false, b.op.levelAfter(false, premises))
+	l.rule, l.premises, l.margin = byRound, premises, counted
+	return l
+}
+
+// justifyRound adds what the operands must say for the round to be played at all.
+func (w *worker) justifyRound(b *block, value bool, why *support) {
+	if b.op.node.Kind != term.Next {
+		w.justifyOperands(b.op.node, b.state, value, why)
+	}
+}
+
+// levelAfter returns the level of a lemma that one round leads from to the premises.
+func (op *operator) levelAfter(value bool, premises []premise) frames.Level {
+	if op.node.Kind == term.Next {
+		return 1
+	}
+	level := premises[0].level
+	for _, p := range premises[1:] {
+		if value == op.lasting {
+			level = min(level, p.level)
+		} else {
+			level = max(level, p.level)
+		}
+	}
+	return level.Next()
+}

@@ -1,0 +1,77 @@
+package rounds
+
+import (
+	"context"
+	"sync"
+)
+
+// No one way of choosing moves suits every game, so searches of different styles race. They take turns by work done,
+// not by the clock, so that with one job the result is the same on every run.
+
+// turn is the work after which a search lets the next one run. The first has one turn before any other starts.
+const turn = 400_000
+
+// race runs the styles until one has been through all the job's states.
+func (j *job) race(ctx context.Context) {
+	ctx, finish := context.WithCancel(ctx)
+	defer finish()
+	var running sync.WaitGroup
+	turns := turnstile{free: max(j.options.Jobs, 1) - 1}
+	enter := func(i int, pause func()) {
+		w := j.worker(i)
+		w.pause, w.pauseAt = pause, w.work+turn
+		j.attempt(ctx, w)
+		finish()
+		turns.leave()
+	}
+	started := 1
+	enter(0, func() {
+		for ; started < len(styles); started++ {
+			i, admitted := started, turns.join()
+			running.Go(func() {
+				<-admitted
+				enter(i, turns.yield)
+			})
+		}
+		turns.yield()
+	})
+	running.Wait()
+}
+
+// A turnstile lets a number of searches run, and the others wait in line.
+type turnstile struct {
+	mutex sync.Mutex
+	free  int
+	line  []chan struct{}
+}
+
+// join returns a channel that is closed when it is the caller's turn.
+func (t *turnstile) join() <-chan struct{} {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	admitted := make(chan struct{})
+	if t.free > 0 {
+		t.free--
+		close(admitted)
+	} else {
+		t.line = append(t.line, admitted)
+	}
+	return admitted
+}
+
+func (t *turnstile) leave() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if len(t.line) == 0 {
+		t.free++
+		return
+	}
+	close(t.line[0])
+	t.line = t.line[1:]
+}
+
+func (t *turnstile) yield() {
+	admitted := t.join()
+	t.leave()
+	<-admitted
+}

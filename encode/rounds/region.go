@@ -1,0 +1,223 @@
+package rounds
+
+import (
+	"sabot/logic"
+	"sabot/qbf/frames"
+)
+
+// A region is the proof of a lemma that a bound gives for many states at once.
+type region struct {
+	states []logic.State
+	plans  []plan // parallel to states
+}
+
+// A plan is the strategy at one state of a region.
+type plan struct {
+	cuts []frames.Lit // the edges that leave a fence
+	rank int32        // in a siege
+	way  arc          // the edge down to the goal of a siege, or the one that the traveller takes in a trap
+	sure bool         // there is such a way
+}
+
+// A regionMaker gathers the states that a bound's strategy can lead to, and the cube that it relies on.
+type regionMaker struct {
+	*worker
+	op     *operator
+	survey *survey
+	region
+	member []bool
+	why    *support
+	gaps   []arc // pairs that must stay absent, unless they lead into the region
+}
+
+// makeRegion learns the lemma of the states that play can reach from s. Once such lemmas have cost a few times the
+// size of the model, it makes one for all the states that the bound decides that way.
+func (w *worker) makeRegion(op *operator, v *survey, s logic.State) {
+	if w.member == nil {
+		w.member = make([]bool, w.model.NumStates())
+	}
+	r := regionMaker{worker: w, op: op, survey: v, member: w.member, why: w.newSupport()}
+	won := v.wins(op, s)
+	r.visit(s)
+	if v.work > 4*len(w.edges)+1000 {
+		for t := range logic.State(w.model.NumStates()) {
+			if v.covered[t] == nil && (won && v.wins(op, t) || !won && v.loses(t)) {
+				r.visit(t)
+			}
+		}
+	}
+	work := 0
+	for i := 0; i < len(r.states); i++ {
+		var p plan
+		switch u := r.states[i]; {
+		case w.status(op.node, u) != undecided:
+		case !won:
+			p = r.trap(u)
+		case op.lasting:
+			p = r.fence(u)
+		default:
+			p = r.siege(u)
+		}
+		r.plans, work = append(r.plans, p), work+2+len(w.listed(r.states[i]))
+	}
+	for _, e := range r.gaps {
+		if !r.member[e.other] {
+			w.note(&r.why.cube, e.pair.absent())
+		}
+	}
+	level := frames.Forever
+	if won && !op.lasting {
+		level = r.siegeLength()
+	}
+	l := w.conclude(r.why, op, s, won, level)
+	l.rule, l.region = byRegion, &region{r.states, r.plans}
+	for _, u := range r.states {
+		r.member[u], v.covered[u] = false, l
+		w.learn(l, u)
+	}
+	v.work += work
+	w.tick(work)
+}
+
+func (r *regionMaker) visit(s logic.State) {
+	if !r.member[s] {
+		r.member[s], r.states = true, append(r.states, s)
+	}
+}
+
+// trap keeps the traveller in the region by an edge that the team cannot cut, or else by whichever it leaves her.
+func (r *regionMaker) trap(s logic.State) plan {
+	team, foe := r.op.team, r.op.foe
+	var p plan
+	for _, e := range r.out(s) {
+		usable := r.has(e.pair) || foe.open.Has(e.pair.present())
+		if usable && r.survey.loses(e.other) && !team.open.Has(e.pair.absent()) && (!p.sure || r.member[e.other]) {
+			p.way, p.sure = e, true
+		}
+	}
+	if p.sure {
+		r.visit(p.way.other)
+		if !foe.open.Has(p.way.pair.present()) {
+			r.note(&r.why.cube, p.way.pair.present())
+		}
+		return p
+	}
+	for _, e := range r.possible(s) {
+		if r.has(e.pair) || team.open.Has(e.pair.present()) {
+			r.visit(e.other)
+		} else {
+			r.gaps = append(r.gaps, e)
+		}
+	}
+	return p
+}
+
+// fence cuts the edges that leave the won states.
+func (r *regionMaker) fence(s logic.State) plan {
+	p := plan{cuts: r.exits(s, plan{})}
+	if len(p.cuts) > 0 {
+		r.keepEdge(s)
+	}
+	return p
+}
+
+// exits visits the successors that are won, and returns the cuts of the others. An edge that was cut earlier is
+// followed all the same if the file's own bound wins there, and is cut again if the budget allows: either way the
+// lemma fits positions that still have it.
+func (r *regionMaker) exits(s logic.State, p plan) (cuts []frames.Lit) {
+	left, first := r.op.team.budget[demon], len(r.gaps)
+	for _, e := range r.possible(s) {
+		won := r.survey.wins(r.op, e.other)
+		switch {
+		case p.sure && e == p.way:
+		case !r.has(e.pair) && !r.op.foe.open.Has(e.pair.present()):
+			if r.volatile.Has(e.pair.absent()) {
+				r.gaps = append(r.gaps, e)
+			}
+		case won:
+			r.visit(e.other)
+		default:
+			cuts, left = append(cuts, e.pair.absent()), left-r.cost(e.pair)
+		}
+	}
+	gaps := r.gaps[first:]
+	r.gaps = r.gaps[:first]
+	for _, e := range gaps {
+		cuttable, wasCut := r.op.team.open.Has(e.pair.absent()), r.file.Has(e.pair.present())
+		switch {
+		case !r.op.lasting && !cuttable:
+			r.note(&r.why.cube, e.pair.absent())
+		case wasCut && r.survey.wins(r.op, e.other) && r.op.bounds.file.wins(r.op, e.other):
+			r.visit(e.other)
+		case wasCut && cuttable && r.cost(e.pair) <= left && !r.member[e.other] && r.op.lasting:
+			cuts, left = append(cuts, e.pair.absent()), left-r.cost(e.pair)
+		default:
+			r.gaps = append(r.gaps, e)
+		}
+	}
+	return cuts
+}
+
+// keepEdge adds to the cube an edge from s to a won state, which makes the cuts at s legal.
+func (r *regionMaker) keepEdge(s logic.State) {
+	best := pair(-1)
+	for _, e := range r.out(s) {
+		if !r.has(e.pair) || !r.survey.wins(r.op, e.other) {
+			continue
+		}
+		if !r.volatile.Has(e.pair.present()) {
+			return
+		}
+		if best < 0 || r.promise(&r.op.activity, e.pair.absent()) < r.promise(&r.op.activity, best.absent()) {
+			best = e.pair
+		}
+	}
+	r.why.cube.Add(best.present())
+}
+
+// siege adds to the fence a way down: an edge that is there, or else one that the team's angel can add.
+func (r *regionMaker) siege(s logic.State) plan {
+	herd := &r.survey.herd
+	p := plan{rank: herd.rank(s)}
+	for _, e := range r.out(s) {
+		usable := r.has(e.pair) || r.op.team.open.Has(e.pair.present())
+		if usable && herd.rank(e.other) < p.rank && (!p.sure || !r.has(p.way.pair) || !r.volatile.Has(e.pair.present())) {
+			p.way, p.sure = e, true
+		}
+	}
+	r.visit(p.way.other)
+	p.cuts = r.exits(s, p)
+	switch {
+	case r.op.team.budget[demon] == 0:
+	case r.has(p.way.pair):
+		r.note(&r.why.cube, p.way.pair.present())
+	default:
+		r.keepEdge(s)
+	}
+	return p
+}
+
+// siegeLength bounds the rounds that a siege takes. A round either goes down a rank, or makes one of its state's
+// changes and goes up by no more than the state's edges allow.
+func (r *regionMaker) siegeLength() frames.Level {
+	var top, detours frames.Level
+	for i, s := range r.states {
+		p := r.plans[i]
+		if !p.sure {
+			continue
+		}
+		changes, climb := frames.Level(index(!r.has(p.way.pair))), int32(0)
+		for _, e := range r.possible(s) {
+			if r.why.cube.Has(e.pair.absent()) || !r.has(e.pair) && !r.volatile.Has(e.pair.present()) {
+				continue
+			}
+			if rank := r.survey.herd.rank(e.other); !r.member[e.other] {
+				changes++
+			} else if rank >= p.rank {
+				changes, climb = changes+1, max(climb, rank-p.rank)
+			}
+		}
+		top, detours = max(top, frames.Level(p.rank)), detours+changes*frames.Level(climb+1)
+	}
+	return top + detours
+}

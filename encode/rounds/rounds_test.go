@@ -1,0 +1,37 @@
+package rounds
+
+import (
+	"context"
+	"flag"
+	"testing"
+
+	"sabot/logic"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+)
+
+var cases = flag.Int("cases", 3000, "random cases to compare with the explicit engine")
+
+func allStates(m *logic.Model) []logic.State {
+	states := make([]logic.State, m.NumStates())
+	for s := range states {
+		states[s] = logic.State(s)
+	}
+	return states
+}
+
+func TestAgainstExplicit(t *testing.T) {
+	for seed := range uint64(*cases) {
+		m, f := generate.Random(seed, generate.RandomOptions{})
+		want, err := explicit.New(m).Check(context.Background(), f, allStates(m))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := New(m, Options{MaxDepth: -1}).Check(context.Background(), f, allStates(m))
+		for s := range want {
+			if err != nil || got[s].Verdict != want[s].Verdict {
+				t.Fatalf("seed %d: %v at %d: got %v, %v; want %v\n%+v", seed, f, s, got[s].Verdict, err, want[s].Verdict, m.Parts())
+			}
+		}
+	}
+}

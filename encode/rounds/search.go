@@ -1,0 +1,169 @@
+package rounds
+
+import (
+	"sabot/encode/term"
+	"sabot/logic"
+	"sabot/qbf/frames"
+)
+
+// An effort says how hard to try for a position's value.
+type effort uint8
+
+const (
+	quick    effort = iota // known lemmas, and operands that change nothing
+	linear                 // the linear bounds
+	thorough               // whatever it takes
+)
+
+// solve returns a lemma that decides an operator that changes the model, at s.
+func (w *worker) solve(n *term.Node, s logic.State) *lemma {
+	op, k := w.operator(n), bound(n)
+	l := w.recall(op, s, k)
+	if l == nil {
+		playing, cached := w.playing, w.cached
+		w.playing, w.cached = true, true
+		l = w.search(op, s, k)
+		w.playing, w.cached = playing, cached
+	}
+	return l
+}
+
+// shallow is the bound up to which plain search is quicker than looking for an induction.
+const shallow = 2
+
+func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
+	if op.node.Kind == term.Next {
+		if w.maxDepth == 0 {
+			panic(halt{})
+		}
+		w.depth = max(w.depth, 1)
+		var hint []frames.Lit
+		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
+	}
+	limit := min(k, w.maxDepth)
+	if limit > shallow && !w.style.deepening {
+		if l := w.close(op, s, limit); op.decides(l, k) {
+			return l
+		} else if l.value == op.lasting {
+			w.report(op, limit)
+			panic(halt{})
+		}
+	}
+	for depth := min(1, limit); ; depth += min(depth, limit-depth) {
+		l := w.decide(goal{op: op, bound: depth}, s)
+		w.depth = max(w.depth, depth)
+		if op.decides(l, k) {
+			return l
+		}
+		w.report(op, depth)
+		if depth == limit {
+			panic(halt{})
+		}
+	}
+}
+
+// decide evaluates a goal with whatever effort it takes.
+func (w *worker) decide(g goal, s logic.State) *lemma {
+	for effort := quick; ; effort++ {
+		if l := w.evaluate(g, s, effort); l != nil {
+			return l
+		}
+	}
+}
+
+// evaluate returns a lemma that decides the goal at s, or nil if this effort does not give one. The lesser efforts must
+// have been tried.
+func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
+	op := g.op
+	if op.node.Kind == term.Next {
+		return w.evaluateOperand(op, s, effort)
+	}
+	switch effort {
+	case quick:
+		l := w.recall(op, s, g.bound)
+		if l == nil && g.conjecture {
+			l = w.conjectured(op, s)
+		}
+		if l == nil && !op.node.Args[0].Dynamic && !op.node.Args[1].Dynamic {
+			l = w.byOperands(g, s)
+		}
+		return l
+	case linear:
+		if g.bound > 1 {
+			if l := w.byBounds(op, s); l != nil && op.decides(l, g.bound) {
+				return l
+			}
+		}
+		return nil
+	}
+	if l := w.byOperands(g, s); l != nil {
+		return l
+	}
+	if g.conjecture {
+		return w.conjecture(op, s)
+	}
+	if l := w.recall(op, s, g.bound); l != nil {
+		return l // a sibling's search has passed through here
+	}
+	var hint []frames.Lit
+	return w.learn(w.playRound(op, s, goal{op: op, bound: g.bound - 1}, &hint), s)
+}
+
+// byOperands returns a lemma if the operands decide U or R at s, or no round is left.
+func (w *worker) byOperands(g goal, s logic.State) *lemma {
+	value, level := g.op.lasting, frames.Level(0)
+	switch w.status(g.op.node, s) {
+	case reached:
+		value = !value
+	case stopped:
+		level = frames.Forever
+	case undecided:
+		if g.bound > 0 {
+			return nil
+		}
+	}
+	why := w.newSupport()
+	w.justifyOperands(g.op.node, s, value, why)
+	return w.learn(w.conclude(why, g.op, s, value, level), s)
+}
+
+// evaluateOperand gives the operand of X as a lemma.
+func (w *worker) evaluateOperand(op *operator, s logic.State, effort effort) *lemma {
+	operand := op.node.Args[0]
+	if !w.nodes[operand.ID].local {
+		s = w.twin(s)
+	}
+	if effort == linear {
+		return nil
+	}
+	if op.last != nil && op.lastAt == w.stamp && op.last.state == s {
+		return op.last
+	}
+	l := w.recall(op, s, 0)
+	if l == nil && (effort == thorough || !operand.Temporal) {
+		value, why := w.value(operand, s), w.newSupport()
+		w.justify(operand, s, why)
+		l = w.learn(w.conclude(why, op, s, value, 0), s)
+	}
+	if l != nil {
+		op.last, op.lastAt = l, w.stamp
+	}
+	return l
+}
+
+// twin returns one state for all those whose only possible edge leads where that of s does. A formula that begins with
+// X on every branch cannot tell them apart.
+func (w *worker) twin(s logic.State) logic.State {
+	row := w.listed(s)
+	if len(row) > 1 || w.unlisted {
+		return s
+	}
+	if w.twins == nil {
+		w.twins = make([]logic.State, w.model.NumStates())
+	}
+	first := &w.twins[row[0].other]
+	if *first == 0 {
+		*first = s + 1
+	}
+	return *first - 1
+}

@@ -1,0 +1,93 @@
+package rounds
+
+import (
+	"context"
+	"errors"
+
+	"sabot/encode/term"
+	"sabot/logic"
+	"sabot/qbf/frames"
+)
+
+// A worker is one single-threaded search, with its own board and lemmas.
+type worker struct {
+	*board
+	style     style
+	certify   bool
+	maxDepth  frames.Level
+	nodes     []nodeState
+	operators map[operatorKey]*operator
+	twins     []logic.State // by target: one more than the first state whose only edge leads there
+
+	ctx      context.Context
+	playing  bool // an operator that changes the model is being solved
+	cached   bool // static operators go through lemmas
+	work     int64
+	checkAt  int64 // the work at which to look at the context again
+	reportAt int64
+	depth    frames.Level
+	progress func(*operator, frames.Level)
+	pause    func() // lets another search run
+	pauseAt  int64
+	stats    struct{ blocks, moves, replies, claims, restarts, surveys, regions int }
+
+	sweeps     int
+	supportIDs uint64
+	supports   pool[support]
+	builders   pool[frames.Builder]
+	pickers    pool[picker]
+	blocks     pool[block]
+	branching  branching
+	scratch    frames.Cube
+	ranked     []rankedWish
+	member     []bool
+}
+
+// A halt unwinds a search that must stop short of a verdict.
+type halt struct{ err error }
+
+var errTooManyPairs = errors.New("the angel's unlisted pairs are too many to search: list the ones she may add")
+
+// tick counts work, in units of roughly ten nanoseconds, and stops the search when the context has ended.
+func (w *worker) tick(work int) {
+	if w.work += int64(work); w.work >= w.checkAt {
+		w.checkAt = w.work + 10_000
+		if w.work >= w.pauseAt && w.playing {
+			w.pause()
+			w.pauseAt = w.work + turn
+		}
+		if w.ctx.Err() != nil {
+			panic(halt{})
+		}
+	}
+}
+
+func (w *worker) report(op *operator, depth frames.Level) {
+	if w.progress != nil {
+		w.progress(op, depth)
+	}
+}
+
+func (w *worker) bumpAll(a *activity, wishes []frames.Lit) {
+	for _, wish := range wishes {
+		word, mask := wish.Word()
+		w.bump(a, frames.Cube{{Index: word, Mask: mask}})
+	}
+}
+
+// run evaluates a term at a state of the file's model.
+func (w *worker) run(ctx context.Context, t term.Term, s logic.State) (outcome logic.Outcome, err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case halt:
+			w.member, err = nil, r.err
+		default:
+			panic(r)
+		}
+	}()
+	w.ctx, w.playing, w.cached, w.depth, w.reportAt = ctx, false, false, 0, w.work+10_000
+	w.goTo(position{stamp: fileStamp})
+	value := w.value(t, s)
+	return logic.Outcome{Verdict: logic.VerdictOf(value), Depth: int(w.depth)}, nil
+}
