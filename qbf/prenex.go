@@ -12,9 +12,12 @@ type Prenexer struct {
 // A Level is a place in a Prenexer's prefix. The outermost is 0.
 type Level int
 
+// Quantifier returns the quantifier of the variables at l.
+func (l Level) Quantifier() Quantifier { return Quantifier(l % 2) }
+
 // For returns the first level from l inwards whose quantifier is q.
 func (l Level) For(q Quantifier) Level {
-	if Quantifier(l%2) != q {
+	if l.Quantifier() != q {
 		return l + 1
 	}
 	return l
@@ -37,7 +40,7 @@ func (p *Prenexer) Bind(outer Level, q Quantifier, vars ...Var) Level {
 func (p *Prenexer) Prefix() Prefix {
 	var prefix Prefix
 	for level, vars := range p.blocks {
-		prefix.Bind(Quantifier(level%2), vars...)
+		prefix.Bind(Level(level).Quantifier(), vars...)
 	}
 	return prefix
 }

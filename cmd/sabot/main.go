@@ -25,7 +25,7 @@ var commands = []*command{
 
 	// translateCommand,
 
-	// encodeCommand, reduceCommand,
+	encodeCommand,
 
 	solveCommand,
 

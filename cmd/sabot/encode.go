@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"sabot/encode/unroll"
+	"sabot/logic"
+	"sabot/qbf"
+	"sabot/qbf/format"
+)
+
+var encodeCommand = &command{
+	name:    "encode",
+	args:    "MODEL FORMULA [--depth K] --format qcir|qdimacs|dimacs [-o FILE]",
+	summary: "write a game as a QBF or SAT instance",
+	about: `Writes the instance that is true exactly when the formula holds at the initial state with <=K on every unbounded
+F, G, U, R and W. Without --depth, K is brDepth, and the instance is equivalent to the formula.
+Comments in the file say which round, player and edge each variable stands for.
+
+DIMACS has no universal variables: they are expanded, which only small games allow.`,
+	examples: `sabot encode net.dot '<demon 2> G !admin' --depth 6 --format qcir -o net.qcir
+sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		var e encodeFlags
+		flags.IntVar(&e.depth, "depth", 0, "unroll unbounded paths for `K` rounds (default brDepth)")
+		flags.StringVar(&e.format, "format", "", "write this `FORMAT`: qcir, qdimacs or dimacs (default: by the output's extension)")
+		flags.StringVarP(&e.output, "output", "o", "", "write to this `FILE` (default standard output)")
+		flags.StringVarP(&e.file, "file", "f", "", "read the formula from this `FILE`")
+		flags.IntVar(&e.maxGates, "max-gates", unroll.DefaultMaxGates, "refuse an instance of more than about `N` gates; expanding for dimacs may add a tenth as many")
+		e.model = addModelFlags(flags)
+		return func(ctx context.Context, args []string) (exitCode, error) {
+			if !flags.Changed("depth") {
+				e.depth = unroll.Full
+			}
+			return exitOK, e.run(ctx, args)
+		}
+	},
+}
+
+type encodeFlags struct {
+	depth, maxGates      int
+	format, output, file string
+	model                *modelFlags
+}
+
+// mostGates keeps a circuit's arguments countable in 32 bits.
+const mostGates = 500_000_000
+
+func (e *encodeFlags) run(ctx context.Context, args []string) error {
+	kind, err := e.outputFormat()
+	switch {
+	case len(args) == 0:
+		return usagef("name a model and a formula")
+	case err != nil:
+		return usageError{err}
+	case e.depth < 0:
+		return usagef("--depth is a number of rounds, from 0 up")
+	case e.maxGates < 1 || e.maxGates > mostGates:
+		return usagef("--max-gates is from 1 to %d", mostGates)
+	}
+	inputs := append(e.model.inputs(args[0]), e.file)
+	if err := checkOutput(e.output, inputs...); err != nil {
+		return err
+	}
+	m, f, err := e.question(args)
+	if err != nil {
+		return err
+	}
+	instance, err := unroll.Encode(ctx, m, f, unroll.Request{State: m.Initial(), Depth: e.depth, MaxGates: e.maxGates})
+	if err != nil {
+		return err
+	}
+	comments := append(e.header(m, f), instance.Legend...)
+	formula := instance.Formula
+	if kind == format.DIMACS {
+		if formula, err = formula.Expand(e.maxGates / 10); errors.Is(err, qbf.ErrTooLarge) {
+			return fmt.Errorf("expanding the %d universal variables for DIMACS takes more than the limit of %d gates; use --format qdimacs or --format qcir, or a smaller --depth",
+				instance.Prefix.Count(qbf.Forall), e.maxGates/10)
+		}
+	}
+	return writeFile(ctx, e.output, func(w io.Writer) error { return format.Write(w, formula, kind, comments) }, inputs...)
+}
+
+func (e *encodeFlags) outputFormat() (format.Format, error) {
+	if e.format != "" {
+		return format.Named(e.format)
+	}
+	extension := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(e.output, ".gz")), ".")
+	if strings.EqualFold(extension, "cnf") {
+		return format.DIMACS, nil
+	}
+	kind, err := format.Named(extension)
+	if err != nil {
+		err = errors.New("choose a format: --format qcir, qdimacs or dimacs")
+	}
+	return kind, err
+}
+
+// question returns the model, which has an initial state, and the one formula to ask of it.
+func (e *encodeFlags) question(args []string) (*logic.Model, *logic.Formula, error) {
+	if len(args) != 2 {
+		return nil, nil, usagef("give one formula")
+	}
+	f, err := logic.Parse(args[1])
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := e.model.load(args[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	if m.Initial() == logic.NoState {
+		return nil, nil, fmt.Errorf("%s names no initial state: choose one with --initial", args[0])
+	}
+	return m, f, m.Validate(f)
+}
+
+func (e *encodeFlags) header(m *logic.Model, f *logic.Formula) []string {
+	depth := "brDepth"
+	if e.depth != unroll.Full {
+		depth = fmt.Sprint(e.depth)
+	}
+	return []string{
+		"written by sabot encode: true exactly when the formula holds at the state, with <=depth on its unbounded paths",
+		fmt.Sprintf("formula: %.1000s", f),
+		"state: " + m.Name(m.Initial()),
+		"depth: " + depth,
+	}
+}

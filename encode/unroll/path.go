@@ -1,0 +1,280 @@
+package unroll
+
+import (
+	"slices"
+
+	"sabot/encode/term"
+	"sabot/logic"
+	"sabot/qbf"
+)
+
+// A race is U or R as one game: a seeker wants to come to the goal, through positions that are safe.
+// In φ U ψ the seeker is the team. φ R ψ is the negation of a race ¬φ U ¬ψ, whose seekers are the opponents.
+type race struct {
+	safe, goal term.Term
+	release    bool
+}
+
+func raceOf(n *term.Node) race {
+	if n.Kind == term.Release {
+		return race{n.Args[0].Not(), n.Args[1].Not(), true}
+	}
+	return race{n.Args[0], n.Args[1], false}
+}
+
+// An ending says who wins a race that is still on after the last round.
+type ending uint8
+
+const (
+	seekerLoses ending = 1 << iota
+	seekerWins         // unless a position has come twice: the fastest way to the goal never repeats one
+)
+
+// rounds returns how far a path is followed, and whether that cuts it short of what a sound unrolling would need.
+func (u *unroller) rounds(n *term.Node, outer scope) (int, bool) {
+	if n.Kind == term.Next {
+		return 1, false
+	}
+	enough := u.brDepth(n.Rules, outer).Int()
+	if n.Bound != term.Unbounded {
+		if enough = min(enough, n.Bound); !u.sound {
+			return enough, false
+		}
+	}
+	return min(enough, u.depth), u.sound && u.depth < enough
+}
+
+// A layer has the states where the traveller may be after some rounds, and from which the seeker may still win.
+// It says of each whether the race may go on from there.
+type layer map[logic.State]bool
+
+// layers finds them with one pass forwards and one backwards. The last layer is not empty.
+func (u *unroller) layers(r race, from []logic.State, s scope, rounds int, end ending) []layer {
+	var layers []layer
+	for len(from) > 0 && len(layers) <= rounds && u.ctx.Err() == nil {
+		l, next, found := make(layer, len(from)), []logic.State(nil), map[logic.State]bool{}
+		for _, state := range from {
+			l[state] = u.verdict(r.goal, state) != logic.Holds && u.verdict(r.safe, state) != logic.Fails
+			if !l[state] || len(layers) == rounds {
+				continue
+			}
+			for _, e := range u.row(state) {
+				if s.mayHave(e) && !found[e.To] {
+					found[e.To], next = true, append(next, e.To)
+				}
+			}
+		}
+		layers, from = append(layers, l), next
+	}
+	for i, l := range slices.Backward(layers) {
+		for state, on := range l {
+			if on && i+1 < len(layers) {
+				on = slices.ContainsFunc(u.row(state), func(e logic.Edge) bool {
+					_, ok := layers[i+1][e.To]
+					return ok && s.mayHave(e)
+				})
+			} else {
+				on = on && end == seekerWins
+			}
+			if l[state] = on; !on && u.verdict(r.goal, state) == logic.Fails {
+				delete(l, state)
+			}
+		}
+		if len(l) == 0 {
+			layers = layers[:i]
+		}
+	}
+	return layers
+}
+
+// A stage is a race at one position. Where the atoms do not settle an operand, the seeker may claim that this is the
+// goal, and the other side may challenge that it is safe. The first claim or challenge ends the race, and the operands
+// are evaluated there: once, for all stages.
+type stage struct {
+	*position
+	won, on          qbf.Lit
+	claim, challenge qbf.Lit
+	maybeGoal        []stand
+	maybeSafe        []stand
+	move             *move // nil in the last stage
+}
+
+// path returns whether the team can force U or R from p.
+func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
+	r, end := raceOf(n), seekerLoses
+	rounds, short := u.rounds(n, p.edges.scope)
+	if short {
+		if negative != r.release {
+			end = seekerWins
+		}
+		u.cutOff[n] |= end
+	}
+	layers := u.layers(r, statesOf(p.stands), p.edges.after(n.Rules), rounds, end)
+	if len(layers) == 0 || u.ctx.Err() != nil {
+		return qbf.Const(r.release)
+	}
+	op := u.operator(n, len(layers)-1, negative)
+	stages := u.stages(op, r, p, layers, end)
+
+	var goal, safe qbf.Lit
+	if at := u.disputed(stages); at != nil {
+		if slices.ContainsFunc(stages, func(s stage) bool { return s.claim != qbf.False }) {
+			goal = u.value(r.goal, at, negative != r.release)
+		}
+		if slices.ContainsFunc(stages, func(s stage) bool { return s.challenge != qbf.False }) {
+			safe = u.value(r.safe, at, negative != r.release)
+		}
+	}
+	value := qbf.Const(end == seekerWins)
+	for _, s := range slices.Backward(stages) {
+		if s.move != nil && u.ctx.Err() == nil {
+			value = u.guard(s.move, value.NotIf(r.release)).NotIf(r.release)
+		}
+		value = u.Or(s.won, u.Ite(s.claim, goal, u.And(s.on, u.Ite(s.challenge, safe, value))))
+	}
+	return value.NotIf(r.release)
+}
+
+// stages plays the rounds of a race, and makes its claims and challenges.
+func (u *unroller) stages(op *operator, r race, p *position, layers []layer, end ending) []stage {
+	seeker := op.team.DualIf(r.release)
+	var stages []stage
+	for i, l := range layers {
+		s := stage{position: &position{edges: p.edges, stands: p.stands, level: p.level}}
+		won, on := u.sort(&s, r, l)
+		s.won, s.on = u.anyOf(won), u.anyOf(on)
+		if end == seekerWins && u.comparesPositions(len(layers)) {
+			s.on = u.And(s.on, u.repeats(s.position, on, stages).Not())
+		}
+		// Who decides first at one position makes no difference, so the opponents' choice joins their last block, and the
+		// team's its next. A team that has no picks may as well decide when it has seen the whole play.
+		u.dispute(op, &s, i, op.team.Dual(), seeker, len(on) > 0)
+		if op.hasTeam() {
+			u.dispute(op, &s, i, op.team, seeker, len(on) > 0)
+		}
+		if len(on) == 0 || i+1 == len(layers) || u.ctx.Err() != nil {
+			stages = append(stages, s)
+			break
+		}
+		s.move = u.play(op, i+1, &position{edges: s.edges, stands: on, level: s.level}, layers[i+1])
+		stages, p = append(stages, s), s.move.next
+	}
+	if !op.hasTeam() {
+		level := stages[len(stages)-1].level
+		for i := range stages {
+			stages[i].level = level
+			u.dispute(op, &stages[i], i, op.team, seeker, stages[i].on != qbf.False)
+		}
+	}
+	return stages
+}
+
+// sort returns the stands at which the race is won and those at which it goes on, and notes those open to dispute.
+func (u *unroller) sort(s *stage, r race, l layer) (won, on []stand) {
+	for _, at := range s.stands {
+		switch u.verdict(r.goal, at.state) {
+		case logic.Holds:
+			won = append(won, at)
+		case logic.Unknown:
+			s.maybeGoal = append(s.maybeGoal, at)
+		}
+		if l[at.state] {
+			if on = append(on, at); u.verdict(r.safe, at.state) == logic.Unknown {
+				s.maybeSafe = append(s.maybeSafe, at)
+			}
+		}
+	}
+	return won, on
+}
+
+// dispute lets one side end the race at a stage. A seeker who cannot go on always claims.
+func (u *unroller) dispute(op *operator, s *stage, round int, side, seeker qbf.Quantifier, goesOn bool) {
+	stands, lit := s.maybeSafe, &s.challenge
+	if side == seeker {
+		stands, lit = s.maybeGoal, &s.claim
+	}
+	if *lit = u.anyOf(stands); *lit == qbf.False || !goesOn {
+		return
+	}
+	words := "team stops after it, for the " + operandName(op.Kind == term.Until) + " operand"
+	if side != op.team {
+		words = "opponents stop after it, for the " + operandName(op.Kind == term.Release) + " operand"
+	}
+	s.level = s.level.For(side)
+	*lit = u.And(*lit, u.choice(op, round, s.level, words))
+}
+
+func operandName(right bool) string {
+	if right {
+		return "right"
+	}
+	return "left"
+}
+
+// disputed returns the position of the first claim or challenge, or nil if there can be none.
+func (u *unroller) disputed(stages []stage) *position {
+	var (
+		options  []option
+		arrivals crowd
+		level    qbf.Level
+	)
+	none := qbf.True
+	for _, s := range stages {
+		level = max(level, s.level)
+		if here := u.Or(s.claim, s.challenge); here != qbf.False && none != qbf.False {
+			options = append(options, option{u.And(none, here), &position{edges: s.edges, stands: slices.Concat(s.maybeGoal, s.maybeSafe)}})
+			none = u.And(none, here.Not())
+		}
+	}
+	if len(options) == 0 {
+		return nil
+	}
+	for _, o := range options {
+		for _, at := range o.stands {
+			arrivals.add(at.state, u.And(o.chosen, at.there))
+		}
+	}
+	if len(arrivals.states) == 0 {
+		return nil
+	}
+	e := options[len(options)-1].edges
+	if e != options[0].edges {
+		e = &edges{scope: e.scope, oneOf: options}
+	}
+	return &position{edges: e, stands: u.stands(arrivals), level: level, nested: true}
+}
+
+// maxComparisons bounds the pairs of edges that one race compares to notice repeated positions.
+const maxComparisons = 1 << 19
+
+// comparesPositions reports whether noticing repeats in so many rounds is cheap enough. Missing one only helps the seeker.
+func (u *unroller) comparesPositions(rounds int) bool {
+	return float64(rounds)*float64(rounds)/2*u.reach.pairs(Full) <= maxComparisons
+}
+
+// repeats returns whether p, at one of the given stands, is the position of an earlier stage.
+func (u *unroller) repeats(p *position, stands []stand, earlier []stage) qbf.Lit {
+	there := make(map[logic.State]qbf.Lit, len(stands))
+	for _, at := range stands {
+		there[at.state] = at.there
+	}
+	var repeats []qbf.Lit
+	for _, s := range earlier {
+		var meetings []qbf.Lit
+		for _, at := range s.stands {
+			meetings = append(meetings, u.And(at.there, there[at.state]))
+		}
+		same := []qbf.Lit{u.Or(meetings...)}
+		if same[0] != qbf.False && s.edges != p.edges && u.ctx.Err() == nil {
+			// However far away a row is, changing it may be the seeker's progress.
+			for _, state := range u.reach.states {
+				then := u.present(s.edges, state)
+				for i, now := range u.present(p.edges, state) {
+					same = append(same, u.Iff(then[i], now))
+				}
+			}
+		}
+		repeats = append(repeats, u.And(same...))
+	}
+	return u.Or(repeats...)
+}
