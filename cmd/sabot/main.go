@@ -19,7 +19,7 @@ import (
 
 // commands is in the order that help lists them.
 var commands = []*command{
-	// checkCommand,
+	checkCommand,
 
 	// infoCommand, convertCommand,
 

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"sabot"
+	"sabot/logic"
+)
+
+// describe puts the result of a game into the report.
+func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result) {
+	r.verdict, r.depth, r.elapsed, r.reason = result.Verdict, result.Depth, result.Elapsed, result.Reason
+	r.state, r.place = "", "in all states"
+	if m.Initial() != logic.NoState {
+		r.state = m.Name(m.Initial())
+		r.place = "at " + stateText(r.state)
+	}
+	if result.Threshold != nil {
+		r.describeThresholds(m, result)
+		return
+	}
+	if result.Verdict == logic.Unknown && result.Bounded != logic.Unknown {
+		r.shown = shownText(f, result.Outcome)
+		r.add("bounded_verdict", result.Bounded.String())
+	}
+	if result.States == nil {
+		return
+	}
+	names := [...][]string{logic.Unknown: nil, logic.Holds: {}, logic.Fails: nil}
+	for s, answer := range result.States {
+		names[answer.Verdict] = append(names[answer.Verdict], m.Name(logic.State(s)))
+	}
+	r.add("holds_in", names[logic.Holds])
+	r.listStates("holds in", names[logic.Holds], m)
+	if unknown := names[logic.Unknown]; unknown != nil {
+		r.add("unknown_in", unknown)
+		r.listStates("undecided in", unknown, m)
+	}
+}
+
+// shownText says what a verdict with a bound shows, where the one without is unknown.
+func shownText(f *logic.Formula, o logic.Outcome) string {
+	rounds := fmt.Sprintf("%d rounds", o.Depth)
+	if o.Depth == 1 {
+		rounds = "1 round"
+	}
+	switch seeks := f.Op == logic.Finally || f.Op == logic.Until; {
+	case f.Op <= logic.Next || f.Bounded:
+	case seeks && o.Bounded == logic.Fails:
+		return "not achieved within " + rounds
+	case !seeks && o.Bounded == logic.Holds:
+		return "safe for " + rounds
+	}
+	return fmt.Sprintf("%v if its outermost unbounded operator looks only %s ahead", o.Bounded, rounds)
+}
+
+func (r *report) describeThresholds(m *logic.Model, result sabot.Result) {
+	t := result.Threshold
+	r.add("budget", budgetValue(t))
+	r.add("verdict_at_zero", t.AtZero.String())
+	switch {
+	case t.AtZero == logic.Unknown:
+	case !t.Exact():
+		r.shown = fmt.Sprintf("%v with a budget below %v", t.AtZero, t.Lower)
+		r.add("budget_at_least", json.Number(t.Lower.String()))
+		if t.Budget != logic.Inf {
+			r.shown += fmt.Sprintf(", %v from %v on", logic.VerdictOf(t.AtZero == logic.Fails), t.Budget)
+			r.add("budget_at_most", json.Number(t.Budget.String()))
+		}
+	case t.Budget == logic.Inf:
+		r.answer = budgetText(t)
+		r.details = append(r.details, fmt.Sprintf("%v with every budget", t.AtZero))
+	default:
+		r.answer = budgetText(t)
+		r.details = append(r.details, fmt.Sprintf("the least budget that makes it %v is %v", result.Verdict, t.Budget))
+	}
+	if result.States == nil {
+		return
+	}
+	type stateBudget struct {
+		State   string `json:"state"`
+		Budget  any    `json:"budget"`
+		Verdict string `json:"verdict"`
+	}
+	var budgets []stateBudget
+	var titles []string
+	groups, holds := map[string][]string{}, []string{}
+	for s, answer := range result.States {
+		name, title := m.Name(logic.State(s)), "undecided in"
+		budgets = append(budgets, stateBudget{name, budgetValue(answer.Threshold), answer.Verdict.String()})
+		if t := answer.Threshold; t.Exact() && t.Budget == logic.Inf {
+			title = fmt.Sprintf("%v with every budget in", answer.Verdict)
+		} else if t.Exact() {
+			title = fmt.Sprintf("%v from %v on in", answer.Verdict, t.Budget)
+		}
+		if groups[title] == nil {
+			titles = append(titles, title)
+		}
+		groups[title] = append(groups[title], name)
+		if answer.Verdict == logic.Holds {
+			holds = append(holds, name)
+		}
+	}
+	r.add("holds_in", holds)
+	r.add("budgets", budgets)
+	for _, title := range titles {
+		r.listStates(title, groups[title], m)
+	}
+}
+
+// budgetValue is a threshold in JSON: an exact decimal, or null.
+func budgetValue(t *sabot.Threshold) any {
+	if !t.Exact() || t.Budget == logic.Inf {
+		return nil
+	}
+	return json.Number(t.Budget.String())
+}
+
+func budgetText(t *sabot.Threshold) string {
+	if t.Budget == logic.Inf {
+		return "none"
+	}
+	return "? = " + t.Budget.String()
+}
+
+func (r *report) listStates(title string, names []string, m *logic.Model) {
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = stateText(name)
+	}
+	line := fmt.Sprintf("%s %d of %d states: %s", title, len(names), m.NumStates(), strings.Join(texts, ", "))
+	r.details = append(r.details, strings.TrimSuffix(line, ": "))
+}
+
+// stateText quotes a name that would not stand out in a list.
+func stateText(name string) string {
+	if name == "" || strings.ContainsAny(name, ` ,"`) {
+		return strconv.Quote(name)
+	}
+	return name
+}

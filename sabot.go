@@ -1,0 +1,179 @@
+// Package sabot is a model checker for games on graphs that change while they are played: a demon cuts edges, an
+// angel adds them, and a traveller moves along what is left. It decides SDL, SCL, SUL, Obstruction Logic and CTL.
+//
+// Package sabot/logic has the models and formulas, and sabot/logic/modelio reads models from files.
+package sabot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sabot/logic"
+)
+
+// Options say how to check. The zero value asks the rounds engine for the exact verdict at the initial state.
+type Options struct {
+	Engine    Engine
+	AllStates bool   // also find the verdict at every state; the model then needs no initial state
+	MaxDepth  *int   // look at most this many rounds ahead; the explicit engine always looks to the end
+	Jobs      int    // threads to use; 0 is one for each core
+	Solver    string // for the QBF engine: the command line of an external solver, in place of the built-in one
+	// Progress is told what has been shown so far. It may be called from any goroutine, and should return quickly.
+	Progress func(logic.Outcome)
+}
+
+// An Answer is what was found out about a formula at one state, or at all of them together.
+type Answer struct {
+	logic.Outcome
+	// Threshold is set for a formula with a "?". The verdict is then the one that large budgets give.
+	Threshold *Threshold
+}
+
+// A Result is the answer at the initial state. In a model without one, it says whether the formula holds everywhere.
+type Result struct {
+	Answer
+	States  []Answer // with AllStates: by state
+	Reason  error    // why an answer is Unknown: ErrMaxDepth, the context's cause, or a limit of the engine
+	Elapsed time.Duration
+}
+
+var (
+	// ErrNoInitialState refuses to guess: the first state of a real file is often isolated, and so looks safe.
+	ErrNoInitialState = errors.New("the model names no initial state")
+	// ErrMaxDepth is the Reason of a search that reached MaxDepth.
+	ErrMaxDepth = errors.New("reached the maximum depth")
+)
+
+// Check parses a formula and decides it. An error means bad input; when ctx is done, the verdict is Unknown.
+func Check(ctx context.Context, m *logic.Model, formula string, options Options) (Result, error) {
+	f, err := logic.Parse(formula)
+	if err != nil {
+		return Result{}, err
+	}
+	checker, err := NewChecker(m, options)
+	if err != nil {
+		return Result{}, err
+	}
+	return checker.Check(ctx, f)
+}
+
+// A Checker decides formulas on one model, and keeps for each what it learnt from those before.
+// It is not safe for concurrent use, but several may share a model.
+type Checker struct {
+	model     *logic.Model
+	engine    engine
+	allStates bool
+	states    []logic.State // that are checked, the initial one first
+}
+
+// NewChecker prepares to check a model.
+func NewChecker(m *logic.Model, options Options) (*Checker, error) {
+	c := &Checker{model: m, allStates: options.AllStates}
+	if m.Initial() != logic.NoState {
+		c.states = append(c.states, m.Initial())
+	} else if !c.allStates {
+		return nil, ErrNoInitialState
+	}
+	for s := logic.State(0); c.allStates && int(s) < m.NumStates(); s++ {
+		if s != m.Initial() {
+			c.states = append(c.states, s)
+		}
+	}
+	if options.MaxDepth != nil && *options.MaxDepth < 0 {
+		return nil, fmt.Errorf("the maximum depth %d is negative", *options.MaxDepth)
+	}
+	if options.Jobs < 0 {
+		return nil, fmt.Errorf("the number of jobs %d is negative", options.Jobs)
+	}
+	var err error
+	if c.engine, err = newEngine(m, options); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Check decides a formula, or finds its threshold if it has a "?". An error means bad input; when ctx is done, the
+// verdict is Unknown.
+func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
+	start := time.Now()
+	if err := c.model.Validate(f); err != nil {
+		return Result{}, err
+	}
+	var result Result
+	decide := func(f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+		outcomes, reason, err := c.decide(ctx, f, states)
+		if result.Reason == nil {
+			result.Reason = reason
+		}
+		return outcomes, err
+	}
+	answers, err := c.answers(f, decide)
+	if err != nil {
+		return Result{}, err
+	}
+	if result.Answer = answers[0]; c.model.Initial() == logic.NoState {
+		result.Answer = everywhere(answers)
+	}
+	if c.allStates {
+		result.States = make([]Answer, len(answers))
+		for i, s := range c.states {
+			result.States[s] = answers[i]
+		}
+	}
+	result.Elapsed = time.Since(start)
+	return result, nil
+}
+
+// A decider returns the outcome of a formula without "?" at each of the states.
+type decider func(*logic.Formula, []logic.State) ([]logic.Outcome, error)
+
+func (c *Checker) answers(f *logic.Formula, decide decider) ([]Answer, error) {
+	if f.Question() != nil {
+		return thresholds(f, newLadder(c.model), c.states, decide)
+	}
+	outcomes, err := decide(f, c.states)
+	answers := make([]Answer, len(outcomes))
+	for i, outcome := range outcomes {
+		answers[i].Outcome = outcome
+	}
+	return answers, err
+}
+
+// decide runs the engine, and gives the reason if an outcome is Unknown.
+func (c *Checker) decide(ctx context.Context, f *logic.Formula, states []logic.State) (outcomes []logic.Outcome, reason, err error) {
+	outcomes, err = c.engine.Check(ctx, f, states)
+	if isLimit(err) {
+		return outcomes, err, nil
+	}
+	for _, outcome := range outcomes {
+		if outcome.Verdict == logic.Unknown {
+			if reason = context.Cause(ctx); reason == nil {
+				reason = ErrMaxDepth
+			}
+			break
+		}
+	}
+	return outcomes, reason, err
+}
+
+// everywhere answers whether the formula holds at all the states.
+func everywhere(answers []Answer) Answer {
+	all := Answer{Outcome: logic.Outcome{Verdict: logic.Holds}}
+	for _, a := range answers {
+		all.Verdict, all.Depth = both(all.Verdict, a.Verdict), max(all.Depth, a.Depth)
+	}
+	if answers[0].Threshold != nil {
+		all.Threshold = commonThreshold(answers)
+		all.Verdict = all.Threshold.verdict()
+	}
+	return all
+}
+
+func both(a, b logic.Verdict) logic.Verdict {
+	if a == logic.Holds || b == logic.Fails {
+		return b
+	}
+	return a
+}
