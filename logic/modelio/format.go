@@ -62,7 +62,8 @@ func recognise(text string) Format {
 		return GML
 	case word == "graph", word == "digraph", word == "strict", word == "" && next == "/":
 		return DOT
-	//VITAMIN
+	case isVITAMINHeader(word):
+		return VITAMIN
 	}
 	return CSV
 }

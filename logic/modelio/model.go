@@ -42,8 +42,8 @@ func (g *Graph) Model(o Options) (*logic.Model, error) {
 
 // withInitial makes the model. Only a model can look up a label, so for one it is made twice.
 func (g *Graph) withInitial(parts logic.Parts, initial string) (*logic.Model, error) {
-	if s, ok := g.index[initial]; ok && initial != "" {
-		parts.Initial, initial = s, ""
+	if s := slices.Index(g.ids, initial); s >= 0 && initial != "" {
+		parts.Initial, initial = logic.State(s), ""
 	}
 	m, err := logic.NewModel(parts)
 	if err != nil {

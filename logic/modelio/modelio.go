@@ -109,7 +109,16 @@ func parse(src source, format Format, o Options) (*Graph, error) {
 	switch format {
 	case JSON:
 		err = g.readJSON()
-	//READERS
+	case DOT:
+		err = g.readDOT()
+	case GraphML:
+		err = g.readGraphML()
+	case GML:
+		err = g.readGML()
+	case CSV, TSV:
+		err = g.readCSV(o)
+	case VITAMIN:
+		err = g.readVITAMIN()
 	default:
 		_, err = ParseFormat(string(format))
 	}

@@ -44,6 +44,12 @@ func (t *table) column(name string) *column {
 
 func (t *table) set(row int, name, value string) { t.column(name).set(row, value) }
 
+func (t *table) setAll(row int, attributes []attribute) {
+	for _, a := range attributes {
+		t.set(row, a.name, a.value)
+	}
+}
+
 func (c *column) set(row int, value string) {
 	if n := len(c.runs); n > 0 && int(c.runs[n-1].last) == row-1 && c.runs[n-1].value == value {
 		c.runs[n-1].last++
@@ -105,4 +111,45 @@ func (t *table) names() []string {
 		}
 	}
 	return names
+}
+
+// An attribute is one value of a row.
+type attribute struct{ name, value string }
+
+// rows holds a table's values row by row, for writing.
+type rows struct {
+	attributes []attribute
+	start, end []int
+}
+
+func (r rows) at(row int) []attribute { return r.attributes[r.start[row]:r.end[row]] }
+
+// rows returns the first n rows, in time and memory that follow the number of values.
+func (t *table) rows(n int) rows {
+	r := rows{start: make([]int, n+1)}
+	for _, c := range t.columns {
+		for _, run := range c.runs {
+			for row := int(run.first); row <= int(run.last) && row < n; row++ {
+				r.start[row+1]++
+			}
+		}
+	}
+	for row := range n {
+		r.start[row+1] += r.start[row]
+	}
+	r.attributes, r.end = make([]attribute, r.start[n]), slices.Clone(r.start)
+	for _, c := range t.columns {
+		for _, run := range c.runs {
+			for row := int(run.first); row <= int(run.last) && row < n; row++ {
+				if r.end[row] > r.start[row] && r.attributes[r.end[row]-1].name == c.name {
+					r.end[row]--
+				}
+				if run.value != "" {
+					r.attributes[r.end[row]] = attribute{c.name, run.value}
+					r.end[row]++
+				}
+			}
+		}
+	}
+	return r
 }

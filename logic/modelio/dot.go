@@ -1,0 +1,341 @@
+package modelio
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sabot/logic"
+)
+
+// startPrefix begins the name of a node that is no state: its edge marks the initial one.
+const startPrefix = "__start"
+
+// startNode stands for such a node at the end of an edge.
+const startNode = logic.NoState
+
+// maxDefaults bounds the node or edge defaults in force, each of which is copied to every node or edge.
+// Graphviz itself knows fewer than 200 attributes.
+const maxDefaults = 256
+
+// A dotReader reads Graphviz's DOT language.
+type dotReader struct {
+	dotScanner
+	g                *Graph
+	strict, directed bool
+	scope            *subgraph
+	known            map[edgeKey]int // the links that a later statement can name again
+	mentioned        []logic.State   // every mention of a node inside a subgraph, in order
+	ends             []logic.State   // a stack of the endpoints of the edge statements being read
+	attributes       []attribute     // of the last statement
+}
+
+// A subgraph is a scope for defaults, and a set of nodes. Using its name again reopens it.
+type subgraph struct {
+	parent     *subgraph
+	depth      int
+	named      map[string]*subgraph
+	own, usual [2][]attribute // the defaults that it sets, and all those in force: for nodes, then for edges
+	spans      [][2]int       // of dotReader.mentioned, which are not in members yet
+	members    map[logic.State]bool
+}
+
+// An edgeKey identifies an edge in a strict graph, or one with a key attribute.
+type edgeKey struct {
+	from, to logic.State
+	key      string
+}
+
+func (g *Graph) readDOT() error {
+	r := &dotReader{dotScanner: dotScanner{source: g.source}, g: g, scope: new(subgraph), known: map[edgeKey]int{}}
+	r.next()
+	r.strict = r.accept(dotStrict)
+	if r.directed = r.accept(dotDigraph); !r.directed {
+		r.expect(dotGraph, "digraph or graph")
+	}
+	if r.atName() {
+		r.next()
+	}
+	r.body()
+	if r.accept(';'); r.kind != dotEnd {
+		r.fail(r.start, "text follows the graph; a file holds one")
+	}
+	return r.err
+}
+
+func (r *dotReader) accept(kind dotKind) bool {
+	if r.kind != kind {
+		return false
+	}
+	r.next()
+	return true
+}
+
+func (r *dotReader) expect(kind dotKind, what string) {
+	if !r.accept(kind) {
+		r.expected(what)
+	}
+}
+
+func (r *dotReader) expected(what string) {
+	if r.kind == dotEnd {
+		r.fail(r.start, "expected %s, but the file ends", what)
+	} else {
+		r.fail(r.start, "expected %s, found %.40q", what, r.token)
+	}
+}
+
+func (r *dotReader) atName() bool { return r.kind == dotName || r.kind == dotHTML }
+
+func (r *dotReader) name(what string) string {
+	if !r.atName() {
+		r.expected(what)
+		return ""
+	}
+	name := unescapeDOT(r.token, false)
+	r.next()
+	return name
+}
+
+// value reads what follows the name of an attribute and its "=".
+func (r *dotReader) value(name string) string {
+	kind, token := r.kind, r.token
+	if r.name("a value"); kind == dotHTML {
+		return htmlText(token)
+	}
+	return unescapeDOT(token, name == "label")
+}
+
+func (r *dotReader) body() {
+	r.expect('{', `"{"`)
+	for r.kind != '}' && r.kind != dotEnd {
+		if !r.accept(';') {
+			r.statement()
+		}
+	}
+	r.expect('}', `"}"`)
+}
+
+func (r *dotReader) statement() {
+	switch kind, start := r.kind, r.start; kind {
+	case dotNode, dotEdge, dotGraph:
+		if r.next(); r.kind != '[' {
+			r.expected(`"[" after a keyword (a node with such a name needs double quotes)`)
+		}
+		r.attributeLists()
+		if kind == dotGraph {
+			r.setGraph(r.attributes...)
+		} else {
+			r.setDefaults(kind-dotNode, start)
+		}
+	case dotName, dotHTML:
+		if name := r.name(""); r.accept('=') {
+			r.setGraph(attribute{name, r.value(name)})
+		} else {
+			base := len(r.ends)
+			r.nodeList(name)
+			r.chain(start, base, nil)
+		}
+	case '{', dotSubgraph:
+		r.chain(start, len(r.ends), r.subgraph())
+	default:
+		r.expected("a node, an edge or an attribute")
+	}
+}
+
+// setGraph ignores a subgraph's attributes: they are its own, such as a cluster's label.
+func (r *dotReader) setGraph(attributes ...attribute) {
+	if r.scope.parent == nil {
+		for _, a := range attributes {
+			r.g.graph.set(0, a.name, a.value)
+		}
+	}
+}
+
+func (r *dotReader) setDefaults(of dotKind, start int) {
+	s := r.scope
+	s.own[of], s.usual[of] = override(s.own[of], r.attributes), override(s.usual[of], r.attributes)
+	if len(s.usual[of]) > maxDefaults {
+		r.fail(start, "more than %d defaults are in force, the limit", maxDefaults)
+	}
+}
+
+// override returns the defaults with changes made. It never modifies them, and stops once there are too many.
+func override(defaults, changes []attribute) []attribute {
+	if len(changes) > 0 {
+		defaults = slices.Clone(defaults)
+	}
+	for _, change := range changes {
+		if i := slices.IndexFunc(defaults, func(a attribute) bool { return a.name == change.name }); i >= 0 {
+			defaults[i] = change
+		} else if len(defaults) <= maxDefaults {
+			defaults = append(defaults, change)
+		}
+	}
+	return defaults
+}
+
+func (r *dotReader) attributeLists() {
+	r.attributes = r.attributes[:0]
+	for r.accept('[') {
+		for r.atName() {
+			name := r.name("")
+			r.expect('=', `"=" (a value with spaces or commas needs double quotes)`)
+			r.attributes = append(r.attributes, attribute{name, r.value(name)})
+			_ = r.accept(',') || r.accept(';')
+		}
+		r.expect(']', `an attribute or "]"`)
+	}
+}
+
+// nodeList pushes the nodes of "a:port, b" on r.ends. The first name has been read.
+func (r *dotReader) nodeList(name string) {
+	for {
+		r.ends = append(r.ends, r.mention(name))
+		for range 2 {
+			if r.accept(':') {
+				r.name("a port")
+			}
+		}
+		if !r.accept(',') {
+			return
+		}
+		name = r.name("a node")
+	}
+}
+
+// mention returns a node. A new one takes the defaults that are in force now.
+func (r *dotReader) mention(name string) logic.State {
+	if strings.HasPrefix(name, startPrefix) {
+		return startNode
+	}
+	s, ok := r.g.repeatedSource(name)
+	if !ok {
+		var err error
+		before := len(r.g.ids)
+		if s, err = r.g.node(name); len(r.g.ids) > before {
+			r.g.nodes.setAll(int(s), r.scope.usual[0])
+		}
+		r.check(err)
+	}
+	if r.scope.parent != nil {
+		r.mentioned = push(r.mentioned, s)
+	}
+	return s
+}
+
+func (r *dotReader) subgraph() *subgraph {
+	parent, start, name := r.scope, r.start, ""
+	if r.accept(dotSubgraph) && r.atName() {
+		name = r.name("")
+	}
+	s := parent.named[name]
+	if s == nil {
+		s = &subgraph{parent: parent, depth: parent.depth + 1}
+	}
+	if name != "" {
+		if parent.named == nil {
+			parent.named = map[string]*subgraph{}
+		}
+		parent.named[name] = s
+	}
+	if s.depth > MaxNesting {
+		r.fail(start, "subgraphs are nested more than %d deep, the limit", MaxNesting)
+	}
+	for of := range s.usual {
+		s.usual[of] = override(parent.usual[of], s.own[of])
+	}
+	first := len(r.mentioned)
+	r.scope = s
+	r.body()
+	r.scope, s.spans = parent, append(s.spans, [2]int{first, len(r.mentioned)})
+	return s
+}
+
+// pushMembers pushes a subgraph's nodes on r.ends.
+func (r *dotReader) pushMembers(s *subgraph) {
+	if s.members == nil {
+		s.members = map[logic.State]bool{}
+	}
+	for _, span := range s.spans {
+		for _, member := range r.mentioned[span[0]:span[1]] {
+			s.members[member] = true
+		}
+	}
+	s.spans = nil
+	r.ends = append(r.ends, slices.Sorted(maps.Keys(s.members))...)
+}
+
+// chain reads the rest of a statement that began with a subgraph, or else with the nodes r.ends[base:].
+func (r *dotReader) chain(start, base int, first *subgraph) {
+	if first != nil && r.kind == dotArrow {
+		r.pushMembers(first)
+	}
+	bounds := append(make([]int, 0, 4), base, len(r.ends)) // of the groups of endpoints between the arrows
+	for r.kind == dotArrow {
+		if r.directed != (r.token == "->") {
+			r.fail(r.start, "a digraph's edges are written ->, and a graph's --")
+		}
+		if r.next(); r.kind == '{' || r.kind == dotSubgraph {
+			r.pushMembers(r.subgraph())
+		} else {
+			r.nodeList(r.name("a node after the arrow"))
+		}
+		bounds = append(bounds, len(r.ends))
+	}
+	r.attributeLists()
+	if len(bounds) == 2 {
+		for _, s := range r.ends[base:] {
+			if s != startNode {
+				r.g.nodes.setAll(int(s), r.attributes)
+			}
+		}
+	}
+	for i := 2; i < len(bounds) && r.err == nil; i++ {
+		r.join(start, r.ends[bounds[i-2]:bounds[i-1]], r.ends[bounds[i-1]:bounds[i]])
+	}
+	r.ends = r.ends[:base]
+}
+
+// join adds an edge from each tail to each head.
+func (r *dotReader) join(start int, tails, heads []logic.State) {
+	if int64(len(tails))*int64(len(heads)) > int64(MaxEdges-len(r.g.links)) {
+		r.check(r.g.tooManyEdges(start))
+		return
+	}
+	key := ""
+	for _, a := range r.attributes {
+		if a.name == "key" && !r.strict {
+			key = a.value
+		}
+	}
+	for _, from := range tails {
+		for _, to := range heads {
+			switch {
+			case from != startNode && to != startNode:
+				r.g.edges.setAll(r.edge(start, edgeKey{from, to, key}), r.attributes)
+			case to != startNode:
+				r.g.starts = append(r.g.starts, to)
+			default:
+				r.fail(start, "an edge leads to a %s node, which is no state but points at the initial one", startPrefix)
+			}
+		}
+	}
+}
+
+// edge returns the row of an edge. A new one takes the defaults that are in force now.
+func (r *dotReader) edge(start int, e edgeKey) int {
+	row, from, to := len(r.g.links), e.from, e.to
+	if r.strict || e.key != "" {
+		if !r.directed {
+			e.from, e.to = min(from, to), max(from, to)
+		}
+		if old, ok := r.known[e]; ok {
+			return old
+		}
+		r.known[e] = row
+	}
+	r.check(r.g.addLink(from, to, start, !r.directed))
+	r.g.edges.setAll(row, r.scope.usual[1])
+	return row
+}

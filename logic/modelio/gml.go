@@ -1,0 +1,212 @@
+package modelio
+
+import (
+	"html"
+	"strings"
+)
+
+// A gmlReader reads the Graph Modelling Language: keys with values, which are words, strings or [ lists ].
+type gmlReader struct {
+	*Graph
+	start, end int            // of the last token
+	attributes []attribute    // of the node or edge being read
+}
+
+func (g *Graph) readGML() error {
+	r := &gmlReader{Graph: g}
+	graphs := 0
+	err := r.list(0, func(key, value string) error {
+		if !strings.EqualFold(key, "graph") || value != "[" {
+			return r.attribute(1, key, value)
+		}
+		if graphs++; graphs > 1 {
+			return r.errorAt(r.start, "a second graph begins here; a file holds one")
+		}
+		return r.readGraph()
+	})
+	if err == nil && graphs == 0 {
+		return g.errorf(`this is not GML, which has "graph [ ... ]"`)
+	}
+	return err
+}
+
+func (r *gmlReader) readGraph() error {
+	var own []attribute
+	err := r.list(1, func(key, value string) error {
+		switch {
+		case value == "[" && strings.EqualFold(key, "node"):
+			return r.readNode()
+		case value == "[" && strings.EqualFold(key, "edge"):
+			return r.readEdge()
+		}
+		r.attributes = own
+		err := r.attribute(2, key, value)
+		own, r.attributes = r.attributes, nil
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.attributes = own
+	r.gatherLists()
+	directed, err := parseBool(r.take("directed"))
+	if err != nil {
+		return r.errorf("directed: %w", err)
+	}
+	r.take("multigraph")
+	r.graph.setAll(0, r.attributes)
+	for i := range r.links {
+		r.links[i].undirected = !directed
+	}
+	return nil
+}
+
+func (r *gmlReader) readNode() error {
+	start := r.start
+	if err := r.readAttributes(); err != nil {
+		return err
+	}
+	id := r.take("id")
+	if id == "" {
+		return r.errorAt(start, "a node needs an id")
+	}
+	r.nodes.setAll(len(r.ids), r.attributes)
+	return r.declare(id, start)
+}
+
+func (r *gmlReader) readEdge() error {
+	start := r.start
+	if err := r.readAttributes(); err != nil {
+		return err
+	}
+	from, to := r.take("source"), r.take("target")
+	if from == "" || to == "" {
+		return r.errorAt(start, "an edge needs a source and a target")
+	}
+	r.edges.setAll(len(r.links), r.attributes)
+	return r.connect(from, to, start, false)
+}
+
+func (r *gmlReader) readAttributes() error {
+	r.attributes = r.attributes[:0]
+	err := r.list(2, func(key, value string) error { return r.attribute(3, key, value) })
+	r.gatherLists()
+	return err
+}
+
+// attribute records a value. Those of a nested list get names such as graphics.fill.
+func (r *gmlReader) attribute(depth int, key, value string) error {
+	const longestPrefix = 100 // keeps the names of deep lists from growing with the depth
+	switch {
+	case value == "[":
+		prefix := key[:min(len(key), longestPrefix)] + "."
+		return r.list(depth, func(inner, value string) error { return r.attribute(depth+1, prefix+inner, value) })
+	case value[0] == '"':
+		value = html.UnescapeString(value[1 : len(value)-1])
+	}
+	if value != "_networkx_list_start" { // how NetworkX marks a list of one
+		r.attributes = append(r.attributes, attribute{key, value})
+	}
+	return nil
+}
+
+// gatherLists joins the values of each repeated key, which is how GML writes a list.
+func (r *gmlReader) gatherLists() {
+	if len(r.attributes) <= 16 && !hasRepeatedName(r.attributes) {
+		return
+	}
+	lists, distinct := map[string][]string{}, r.attributes[:0]
+	for _, a := range r.attributes {
+		if lists[a.name] == nil {
+			distinct = append(distinct, a)
+		}
+		lists[a.name] = append(lists[a.name], a.value)
+	}
+	for i, a := range distinct {
+		if list := lists[a.name]; len(list) > 1 {
+			distinct[i].value = joinList(list)
+		}
+	}
+	r.attributes = distinct
+}
+
+func hasRepeatedName(attributes []attribute) bool {
+	for i, a := range attributes {
+		for _, b := range attributes[:i] {
+			if a.name == b.name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// take removes an attribute that GML itself defines, and returns its value.
+func (r *gmlReader) take(name string) string {
+	found := -1
+	for i, a := range r.attributes {
+		if a.name == name || found < 0 && strings.EqualFold(a.name, name) {
+			found = i
+		}
+	}
+	if found < 0 {
+		return ""
+	}
+	value := r.attributes[found].value
+	r.attributes = append(r.attributes[:found], r.attributes[found+1:]...)
+	return value
+}
+
+// list calls visit with each key and the first token of its value, up to "]" or, at depth 0, the end of the file.
+func (r *gmlReader) list(depth int, visit func(key, value string) error) error {
+	opened := r.start
+	if depth > MaxNesting {
+		return r.errorAt(opened, "lists are nested more than %d deep, the limit", MaxNesting)
+	}
+	for {
+		key := r.next()
+		switch {
+		case key == "" && depth == 0, key == "]" && depth > 0:
+			return nil
+		case key == "":
+			return r.errorAt(opened, "this [ is not closed")
+		case !isLetter(key[0]) && key[0] < 0x80:
+			return r.errorAt(r.start, "expected a key, found %.40q", key)
+		}
+		switch value := r.next(); value {
+		case "", "]":
+			return r.errorAt(r.start, "the key %.40s has no value", key)
+		case `"`:
+			return r.errorAt(r.start, "this quote is not closed")
+		default:
+			if err := visit(key, value); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// next returns a bracket, a word, a string with its quotes, a lone quote that is not closed, or "" at the end.
+func (r *gmlReader) next() string {
+	text, i := r.text, r.end
+	for ; i < len(text) && (isSpace(text[i]) || text[i] == '#'); i++ {
+		if text[i] == '#' {
+			comment, _, _ := strings.Cut(text[i:], "\n")
+			i += len(comment) - 1
+		}
+	}
+	r.start = i
+	switch {
+	case i == len(text):
+	case text[i] == '"':
+		i += strings.IndexByte(text[i+1:], '"') + 2
+	case text[i] == '[' || text[i] == ']':
+		i++
+	default:
+		for i < len(text) && !isSpace(text[i]) && text[i] != '[' && text[i] != ']' && text[i] != '"' {
+			i++
+		}
+	}
+	r.end = i
+	return text[r.start:i]
+}

@@ -1,0 +1,174 @@
+package modelio
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A graphMLReader reads GraphML. Nested graphs are flattened.
+type graphMLReader struct {
+	*xmlScanner
+	g    *Graph
+	keys map[string]graphMLKey
+}
+
+// A graphMLKey declares an attribute.
+type graphMLKey struct {
+	name    string
+	drawing bool // yEd's, in which only the label is of use
+}
+
+func (g *Graph) readGraphML() error {
+	r := &graphMLReader{newXMLScanner(g.source), g, map[string]graphMLKey{}}
+	if root := r.child(nil); !strings.EqualFold(root, "graphml") {
+		r.fail(r.start, "this is not GraphML, whose root element is <graphml>")
+	}
+	graphs := 0
+	for name := r.element(); name != ""; name = r.element() {
+		switch name {
+		case "key":
+			r.key()
+		case "data":
+			r.data(&g.graph, 0)
+		case "graph":
+			if graphs++; graphs > 1 {
+				r.fail(r.start, "a second graph begins here; a file holds one")
+			}
+			r.graph(&g.graph, false)
+		default:
+			r.skip()
+		}
+	}
+	if r.child(nil) != "" {
+		r.fail(r.start, "text follows the graph; a file holds one")
+	}
+	return r.err
+}
+
+func (r *graphMLReader) element() string { return strings.ToLower(r.child(nil)) }
+
+func (r *graphMLReader) key() {
+	id, domain, drawing := r.attribute("id"), strings.ToLower(r.attribute("for")), r.attribute("yfiles.type") != ""
+	key := graphMLKey{cmp.Or(r.attribute("attr.name"), id), drawing}
+	r.keys[id] = key
+	for name := r.element(); name != ""; name = r.element() {
+		if name != "default" || drawing {
+			r.skip()
+			continue
+		}
+		everywhere := run{0, math.MaxInt32 - 1, r.content()}
+		for kind, t := range map[string]*table{"graph": &r.g.graph, "node": &r.g.nodes, "edge": &r.g.edges} {
+			if domain == kind || domain == "all" || domain == "" {
+				c := t.column(key.name)
+				c.runs = slices.Insert(c.runs, 0, everywhere)
+			}
+		}
+	}
+}
+
+// graph reads a graph, whose own attributes go to t. Without edgedefault, directed says what its edges are.
+func (r *graphMLReader) graph(t *table, directed bool) {
+	switch edges := r.attribute("edgedefault"); strings.ToLower(edges) {
+	case "directed", "undirected":
+		directed = strings.EqualFold(edges, "directed")
+	case "":
+	default:
+		r.fail(r.start, "edgedefault is %.40q, and neither directed nor undirected", edges)
+	}
+	for name := r.element(); name != ""; name = r.element() {
+		switch name {
+		case "node":
+			r.node(directed)
+		case "edge":
+			r.edge(directed)
+		case "data":
+			r.data(t, 0)
+		case "hyperedge", "locator":
+			r.fail(r.start, "<%s> is not supported: list plain nodes and edges", name)
+		default:
+			r.skip()
+		}
+	}
+}
+
+func (r *graphMLReader) node(directed bool) {
+	id, row := r.attribute("id"), len(r.g.ids)
+	if id == "" {
+		r.fail(r.start, "a node needs an id")
+	}
+	r.check(r.g.declare(id, r.start))
+	r.inside(&r.g.nodes, row, directed)
+}
+
+func (r *graphMLReader) edge(directed bool) {
+	from, to, row, arc := r.attribute("source"), r.attribute("target"), len(r.g.links), directed
+	if from == "" || to == "" {
+		r.fail(r.start, "an edge needs a source and a target")
+	}
+	if text := r.attribute("directed"); text != "" {
+		var err error
+		if arc, err = parseBool(text); err != nil {
+			r.fail(r.start, "directed: %w", err)
+		}
+	}
+	r.check(r.g.connect(from, to, r.start, !arc))
+	r.inside(&r.g.edges, row, directed)
+}
+
+// inside reads the children of a node or an edge.
+func (r *graphMLReader) inside(t *table, row int, directed bool) {
+	for name := r.element(); name != ""; name = r.element() {
+		switch name {
+		case "data":
+			r.data(t, row)
+		case "graph":
+			r.graph(new(table), directed)
+		default:
+			r.skip()
+		}
+	}
+}
+
+func (r *graphMLReader) data(t *table, row int) {
+	id := r.attribute("key")
+	key, ok := r.keys[id]
+	switch {
+	case !ok:
+		r.fail(r.start, "no <key> above declares %.40q", id)
+	case key.drawing:
+		if label := r.label(); label != "" {
+			t.set(row, "label", label)
+		}
+	default:
+		t.set(row, key.name, r.content())
+	}
+}
+
+// content leaves the innermost element, and returns its text up to the first child.
+func (r *graphMLReader) content() (text string) {
+	if r.child(&text) != "" {
+		r.skip()
+		r.skip()
+	}
+	return text
+}
+
+// label leaves one of yEd's drawings, and returns the first text that it shows.
+func (r *graphMLReader) label() (label string) {
+	for name := r.child(nil); name != ""; name = r.child(nil) {
+		switch {
+		case label != "":
+			r.skip()
+		case name == "NodeLabel", name == "EdgeLabel", name == "Label.Text":
+			label = strings.TrimSpace(r.content())
+		case name == "Label": // yEd Live
+			label = r.attribute("Text")
+			label = cmp.Or(label, r.label())
+		default:
+			label = r.label()
+		}
+	}
+	return label
+}

@@ -1,0 +1,93 @@
+package modelio
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A graphMLWriter remembers a text that XML cannot hold.
+type graphMLWriter struct {
+	writer
+	keys int
+	err  error
+}
+
+func (e *Export) writeGraphML(out writer) error {
+	g, w, direction := e.g, &graphMLWriter{writer: out}, "directed"
+	if e.undirected {
+		direction = "undirected"
+	}
+	w.put(xml.Header, `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">`, "\n")
+	graphKeys, nodeKeys, edgeKeys := w.declare(&g.graph, "graph"), w.declare(&g.nodes, "node"), w.declare(&g.edges, "edge")
+	w.put(`  <graph edgedefault="`, direction, `">`)
+	w.data(graphKeys, g.graph.rows(1).at(0))
+	ids, nodes := make([]string, len(g.ids)), g.nodes.rows(len(g.ids))
+	for s, id := range g.ids {
+		ids[s] = w.escape(id)
+		w.put("\n", `    <node id="`, ids[s], `">`)
+		w.data(nodeKeys, nodes.at(s))
+		w.put("</node>")
+	}
+	edges := g.edges.rows(len(g.links))
+	for i, l := range g.links {
+		w.put("\n", `    <edge source="`, ids[l.from], `" target="`, ids[l.to], `">`)
+		w.data(edgeKeys, edges.at(i))
+		w.put("</edge>")
+	}
+	w.put("\n  </graph>\n</graphml>\n")
+	return w.err
+}
+
+// declare writes a key for each attribute, and returns their ids.
+func (w *graphMLWriter) declare(t *table, domain string) map[string]string {
+	ids := map[string]string{}
+	for _, name := range t.names() {
+		ids[name] = "d" + strconv.Itoa(w.keys)
+		w.keys++
+		w.put(`  <key id="`, ids[name], `" for="`, domain, `" attr.name="`, w.escape(name), `" attr.type="`, graphMLType(t.named[name]), `"/>`, "\n")
+	}
+	return ids
+}
+
+func graphMLType(c *column) string {
+	whole, number, truth := true, true, true
+	for _, r := range c.runs {
+		if a := (attribute{c.name, r.value}); a.value != "" {
+			whole = whole && a.isNumber() && len(a.value) <= 18 && !strings.Contains(a.value, ".")
+			number = number && (a.isNumber() || a.isInf())
+			truth = truth && a.isTrue()
+		}
+	}
+	switch {
+	case whole:
+		return "long"
+	case number:
+		return "double"
+	case truth:
+		return "boolean"
+	}
+	return "string"
+}
+
+func (w *graphMLWriter) data(keys map[string]string, attributes []attribute) {
+	for _, a := range attributes {
+		if a.isInf() {
+			a.value = "Infinity" // the one spelling that both Java and Python read
+		}
+		w.put(`<data key="`, keys[a.name], `">`, w.escape(a.value), "</data>")
+	}
+}
+
+func (w *graphMLWriter) escape(text string) string {
+	if isWord(text) || isDigits(text) {
+		return text
+	}
+	var b strings.Builder
+	xml.EscapeText(&b, []byte(text))
+	if strings.Count(b.String(), "\uFFFD") > strings.Count(text, "\uFFFD") {
+		w.err = fmt.Errorf("GraphML cannot hold the control characters in %.100q", text)
+	}
+	return b.String()
+}

@@ -1,0 +1,121 @@
+package modelio
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"sabot/logic"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+)
+
+func writeAndRead(t *testing.T, e *Export, format Format) *logic.Model {
+	t.Helper()
+	var file bytes.Buffer
+	if err := e.Write(&file, format); err != nil {
+		t.Fatalf("%s: %v", format, err)
+	}
+	text := file.String()
+	m, err := Read(&file, "", Options{}) // so each format is also told by its first words
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", format, err, text)
+	}
+	return m
+}
+
+func TestWrittenModelsGiveTheSameVerdicts(t *testing.T) {
+	for seed := range uint64(300) {
+		m, f := generate.Random(seed, generate.RandomOptions{})
+		want, err := explicit.New(m).Eval(t.Context(), f, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, format := range Formats() {
+			back := writeAndRead(t, FromModel(m), format)
+			if describe(back) != describe(m) {
+				t.Fatalf("seed %d, %s:\n got %s\nwant %s", seed, format, describe(back), describe(m))
+			}
+			if got, err := explicit.New(back).Eval(t.Context(), f, nil); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("seed %d, %s: %v holds in %v (%v), want %v", seed, format, f, got, err, want)
+			}
+		}
+	}
+}
+
+// awkwardName joins pieces that mean something in one of the formats.
+func awkwardName(random *rand.Rand) string {
+	pieces := []string{`"`, `'`, `\`, `\n`, `\N`, " ", "\t", "\n", ",", ";", "|", "#", "#state", "[", "]", "{", "(", ")", "<", ">", "&", "&amp;", "]]>",
+		"//", "/*", "->", ":", "=", "+", "é", "名", "😀", "\u0085", "node", "source", "target", "id", "0", "07", "1.5", "-", "a", "NaN", "null", "true"}
+	var name string
+	for range 1 + random.IntN(3) {
+		name += pieces[random.IntN(len(pieces))]
+	}
+	return name
+}
+
+func TestAwkwardNamesSurviveOrAreRefused(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 3000 {
+		a, b, atom, label := awkwardName(random), awkwardName(random), awkwardName(random), "x"+awkwardName(random)+"x"
+		if a == b {
+			continue
+		}
+		m, err := logic.NewModel(logic.Parts{
+			Names:  []string{a, b},
+			Labels: map[string][]logic.State{label: {1}},
+			Atoms:  map[string][]logic.State{atom: {0}, "p": {0}, atom + "2": nil},
+			Edges:  []logic.Edge{{From: 0, To: 1, Cost: 1}, {From: 1, To: 1, Cost: logic.Inf}, {From: 1, To: 0, Cost: logic.MaxCost, Absent: true}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, format := range Formats() {
+			if err := Write(new(bytes.Buffer), m, format); err != nil {
+				if format != CSV && format != TSV && format != VITAMIN || !strings.Contains(err.Error(), "cannot have") {
+					t.Fatalf("%s: %v", format, err)
+				}
+				continue
+			}
+			back := writeAndRead(t, FromModel(m), format)
+			if describe(back) != describe(m) {
+				t.Fatalf("%s:\n got %q\nwant %q", format, describe(back), describe(m))
+			}
+			if got := back.Parts().Labels; !reflect.DeepEqual(got, m.Parts().Labels) && (format != VITAMIN || !strings.Contains(label, "\n")) {
+				t.Fatalf("%s: the labels are %v, want %q", format, got, label)
+			}
+		}
+	}
+}
+
+// describe prints a model as "initial; absent cost; states with atoms; edges".
+func describe(m *logic.Model) string {
+	var head, states, edges []string
+	if s := m.Initial(); s != logic.NoState {
+		head = append(head, "initial="+m.Name(s))
+	}
+	if m.HasAbsentCost() {
+		head = append(head, "absent_cost="+m.AbsentCost().String())
+	}
+	for s := range logic.State(m.NumStates()) {
+		states = append(states, m.Name(s))
+	}
+	for _, atom := range m.Atoms() {
+		holds, _ := m.Atom(atom)
+		if len(holds) == 0 {
+			head = append(head, "+"+atom)
+		}
+		for _, s := range holds {
+			states[s] += "+" + atom
+		}
+	}
+	for _, e := range m.Edges() {
+		arrow := map[bool]string{false: ">", true: "?"}[e.Absent]
+		edges = append(edges, fmt.Sprintf("%s%s%s:%v", m.Name(e.From), arrow, m.Name(e.To), e.Cost))
+	}
+	return strings.Join(slices.Concat(head, states, []string{"|"}, edges), " ")
+}

@@ -1,0 +1,162 @@
+package modelio
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A sheet reads delimited text row by row. It trims cells, and skips empty rows and comments.
+type sheet struct {
+	source
+	separator rune
+	records   *csv.Reader
+	start     int      // the offset of row
+	row       []string // overwritten by next
+	header    []string
+	again     bool // next returns row once more
+}
+
+// maxTitleRows is how far down a header is looked for, not counting comments.
+const maxTitleRows = 100
+
+func newSheet(src source, separator rune) *sheet {
+	records := csv.NewReader(strings.NewReader(src.text))
+	records.Comma, records.FieldsPerRecord, records.ReuseRecord = separator, -1, true
+	records.TrimLeadingSpace = separator != '\t'
+	return &sheet{source: src, separator: separator, records: records}
+}
+
+// findHeader returns a sheet at the first row that isHeader accepts, under the first separator that gives one.
+func findHeader(src source, separators string, isHeader func(row []string) bool) *sheet {
+	for _, separator := range separators {
+		s := newSheet(src, separator)
+		for titles := 0; titles < maxTitleRows; {
+			err := s.nextRecord()
+			if err == io.EOF {
+				break
+			}
+			if !strings.HasPrefix(s.text[s.start:], "#") {
+				titles++
+			}
+			if err == nil && !isPreamble(s.row[0]) && isHeader(s.row) {
+				s.header = slices.Clone(s.row)
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// nextRecord reads a row that is not empty. After the last it returns io.EOF.
+func (s *sheet) nextRecord() error {
+	for {
+		for s.start = int(s.records.InputOffset()); s.start < len(s.text) && s.text[s.start] == '\n'; {
+			s.start++
+		}
+		var err error
+		if s.row, err = s.records.Read(); err != nil {
+			return err
+		}
+		filled := false
+		for i, cell := range s.row {
+			s.row[i] = strings.TrimSpace(cell)
+			filled = filled || s.row[i] != ""
+		}
+		if filled {
+			return nil
+		}
+	}
+}
+
+// next reads a row of data, and pads it to the header's length. After the last it returns io.EOF.
+func (s *sheet) next() error {
+	if s.again {
+		s.again = false
+		return nil
+	}
+	for {
+		err := s.nextRecord()
+		if isComment(s.text[s.start:]) {
+			continue
+		}
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			return s.errorAt(s.start, `%v; a cell with a quote in it is written "like ""this"""`, syntax.Err)
+		}
+		if err != nil {
+			return err
+		}
+		if n := len(s.header); len(s.row) > n && strings.Join(s.row[n:], "") != "" {
+			return s.errorAt(s.start, "this row has %d cells, and the header %d; a cell with %q in it needs double quotes", len(s.row), n, s.separator)
+		}
+		for len(s.row) < len(s.header) {
+			s.row = append(s.row, "")
+		}
+		if !slices.Equal(s.row, s.header) {
+			return nil
+		}
+		if len(s.header) <= 2 {
+			return s.errorAt(s.start, "this row repeats the header; delete it or, if it is data, add a column")
+		}
+	}
+}
+
+// isComment reports whether a line begins with # and a space. A name such as #tag is data.
+func isComment(line string) bool {
+	return line == "#" || strings.HasPrefix(line, "#") && (isSpace(line[1]) || line[1] == '#')
+}
+
+// columnOf returns the place in a header of the first of the names that it has, or -1. A # may begin the header.
+func columnOf(header []string, names ...string) int {
+	for _, name := range names {
+		if i := slices.Index(header, name); i >= 0 {
+			return i
+		}
+		if i := slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimLeft(cell, "# "), name) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// columnsIn returns the table's column for each of the header's, or nil where that has no name or is excepted.
+func (s *sheet) columnsIn(t *table, except ...int) ([]*column, error) {
+	columns, seen := make([]*column, len(s.header)), map[string]bool{}
+	for i, name := range s.header {
+		if name != "" && seen[name] {
+			return nil, s.errorAt(s.start, "two columns are named %.40q", name)
+		}
+		if seen[name] = true; name != "" && !slices.Contains(except, i) {
+			columns[i] = t.column(name)
+		}
+	}
+	return columns, nil
+}
+
+// store copies the present row to the columns.
+func (s *sheet) store(columns []*column, row int) {
+	for i, c := range columns {
+		if c != nil && s.row[i] != "" {
+			c.set(row, s.row[i])
+		}
+	}
+}
+
+// firstWideRow guesses at a header that has none of the usual names: the first row with several cells.
+func firstWideRow(src source) *sheet {
+	wide := func(row []string) bool {
+		return !isComment(row[0]) && len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })) > 1
+	}
+	var first *sheet
+	for _, separator := range "\t;,|" {
+		if s := findHeader(src, string(separator), wide); s != nil && (first == nil || s.start < first.start) {
+			first = s
+		}
+	}
+	if first == nil {
+		return findHeader(src, " ", wide)
+	}
+	return first
+}

@@ -1,0 +1,92 @@
+package modelio
+
+import (
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"sabot/logic"
+)
+
+// maxMatrixStates keeps a matrix, at two bytes a cell, well within MaxFileSize.
+const maxMatrixStates = 20_000
+
+// writeVITAMIN writes the model that the graph stands for, since a matrix has one cell for each pair.
+func (e *Export) writeVITAMIN(w writer) error {
+	if n := len(e.g.ids); n > maxMatrixStates {
+		return fmt.Errorf("a VITAMIN matrix is written for at most %d states, and the model has %d", maxMatrixStates, n)
+	}
+	m, err := e.g.Model(Options{})
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Concat(e.g.ids, m.Atoms()) {
+		if name == "" || strings.ContainsFunc(name, unicode.IsSpace) || name[0] == '#' || strings.HasPrefix(name, "//") || isVITAMINHeader(name) {
+			return fmt.Errorf("a VITAMIN model cannot have the name %.100q", name)
+		}
+	}
+	e.writeVITAMINPreamble(w, m)
+
+	w.put("Transition_With_Costs\n")
+	w.matrix(m.NumStates(), m.NumStates(), func(s logic.State, cells []string) {
+		for _, edge := range m.Out(s) {
+			if !edge.Absent {
+				cells[edge.To] = strings.Replace(edge.Cost.String(), "inf", "*", 1)
+			}
+		}
+	})
+	w.put("Name_State\n", strings.Join(e.g.ids, " "), "\n")
+	if s := m.Initial(); s != logic.NoState {
+		w.put("Initial_State\n", m.Name(s), "\n")
+	}
+	atoms := m.Atoms()
+	w.put("Atomic_propositions\n", strings.Join(atoms, " "), "\nLabelling\n")
+	w.matrix(m.NumStates(), len(atoms), func(s logic.State, cells []string) {
+		for i, atom := range atoms {
+			states, _ := m.Atom(atom)
+			if _, holds := slices.BinarySearch(states, s); holds {
+				cells[i] = "1"
+			}
+		}
+	})
+	w.put("Number_of_agents\n1\n")
+	return nil
+}
+
+func (e *Export) writeVITAMINPreamble(out writer, m *logic.Model) {
+	var graph, nodes table
+	graph.adopt(&e.g.graph, "initial", "atoms")
+	nodes.adopt(&e.g.nodes, "atoms")
+	w := csv.NewWriter(out)
+	write := func(attributes []attribute, ids ...string) {
+		for i, a := range attributes { // a second line would be no comment
+			attributes[i] = attribute{strings.ReplaceAll(a.name, "\n", " "), strings.ReplaceAll(a.value, "\n", " ")}
+		}
+		if len(attributes) > 0 {
+			writePreambleRow(w, attributes, ids...)
+		}
+	}
+	write(graph.rows(1).at(0))
+	rows := nodes.rows(m.NumStates())
+	for s, id := range e.g.ids {
+		write(rows.at(s), id)
+	}
+	for _, edge := range m.Edges() {
+		if edge.Absent {
+			write([]attribute{{"cost", edge.Cost.String()}, {"absent", "true"}}, m.Name(edge.From), m.Name(edge.To))
+		}
+	}
+	w.Flush()
+}
+
+// matrix writes a row for each state, whose cells are 0 unless fill changes them.
+func (w writer) matrix(height, width int, fill func(s logic.State, cells []string)) {
+	zeros, cells := slices.Repeat([]string{"0"}, width), make([]string, width)
+	for s := range logic.State(height) {
+		copy(cells, zeros)
+		fill(s, cells)
+		w.put(strings.Join(cells, " "), "\n")
+	}
+}

@@ -1,0 +1,89 @@
+package modelio
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"strings"
+
+	"sabot/logic"
+)
+
+// Write writes a model so that [Read] gives it back.
+func Write(w io.Writer, m *logic.Model, format Format) error { return FromModel(m).Write(w, format) }
+
+// Write writes the graph. It fails if the format cannot spell one of the names.
+func (e *Export) Write(w io.Writer, format Format) error {
+	out := writer{bufio.NewWriter(w)}
+	var err error
+	switch format {
+	case DOT:
+		err = e.writeDOT(out)
+	case JSON:
+		e.writeJSON(out)
+	case GraphML:
+		err = e.writeGraphML(out)
+	case GML:
+		e.writeGML(out)
+	case CSV, TSV:
+		err = e.writeCSV(out, nil, format)
+	case VITAMIN:
+		err = e.writeVITAMIN(out)
+	default:
+		_, err = ParseFormat(string(format))
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// A writer keeps its first error for Flush.
+type writer struct{ *bufio.Writer }
+
+func (w writer) put(texts ...string) {
+	for _, text := range texts {
+		w.WriteString(text)
+	}
+}
+
+// renamed returns the table with names that a format allows: as spell gives them, and none of the reserved ones.
+// A name that had to change never takes another's place, nor one that means something to sabot.
+func (t *table) renamed(spell func(string) string, reserved ...string) *table {
+	out := new(table)
+	for _, c := range t.columns {
+		name := c.name
+		if spell != nil {
+			name = spell(name)
+		}
+		for containsFold(reserved, name) || name != c.name && (t.named[name] != nil || out.named[name] != nil || strings.EqualFold(name, "absent_cost")) {
+			name += "_"
+		}
+		out.column(name).runs = c.runs
+	}
+	return out
+}
+
+// isNumber reports whether an attribute is written as a number: a plain decimal that is no one's name.
+func (a attribute) isNumber() bool {
+	whole, fraction, point := strings.Cut(strings.TrimPrefix(a.value, "-"), ".")
+	return isDigits(whole) && (whole[0] != '0' || whole == "0") && (!point || isDigits(fraction)) &&
+		!slices.Contains([]string{"initial", "atoms", "label", "name"}, a.name)
+}
+
+func isDigits(text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// isTrue reports whether an attribute is written as a truth value.
+func (a attribute) isTrue() bool { return a == attribute{"absent", "true"} }
+
+// isInf reports whether an attribute is an infinite cost.
+func (a attribute) isInf() bool {
+	return a.value == "inf" && (a.name == "cost" || a.name == "absent_cost")
+}

@@ -1,0 +1,150 @@
+package modelio
+
+import (
+	"io"
+	"strings"
+
+	"github.com/orisano/gosax"
+)
+
+// An xmlScanner walks the elements of a document, and checks that they nest. Its first error sticks.
+type xmlScanner struct {
+	source
+	events     *gosax.Reader
+	start, end int         // of the last event
+	open       []string    // the elements that have been entered
+	empty      bool        // the innermost one was written <a/>
+	tag        []byte      // the attributes of the innermost one, until the next event
+	attributes []attribute // the same, once they are asked for
+	err        error
+}
+
+func newXMLScanner(s source) *xmlScanner {
+	return &xmlScanner{source: s, events: gosax.NewReaderSize(strings.NewReader(s.text), min(len(s.text), 64<<10)+512)}
+}
+
+func (s *xmlScanner) check(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *xmlScanner) fail(offset int, format string, args ...any) {
+	if s.err == nil {
+		s.err = s.errorAt(offset, format, args...)
+	}
+}
+
+// child enters the next child of the innermost element, and returns its name without a prefix.
+// If there is none it leaves that element, and returns "". If text is not nil, the text on the way is added to it.
+func (s *xmlScanner) child(text *string) string {
+	if s.empty {
+		s.empty, s.open = false, s.open[:len(s.open)-1]
+		return ""
+	}
+	var pieces []string
+	name, found := "", false
+	for s.err == nil && !found {
+		event, err := s.events.Event()
+		s.start, s.end = s.end, s.end+len(event.Bytes)
+		raw := s.text[s.start:s.end]
+		switch kind := event.Type(); {
+		case err == io.EOF, kind == gosax.EventEOF && len(s.open) > 0:
+			s.fail(s.start, "broken XML: the file ends too soon")
+		case err != nil:
+			s.fail(s.start, "broken XML: a tag that begins with <! is no comment, CDATA or DOCTYPE")
+		case kind == gosax.EventEOF:
+			found = true
+		case kind == gosax.EventStart:
+			name, found = s.enter(event.Bytes, raw), true
+		case kind == gosax.EventEnd:
+			s.leave(strings.TrimSpace(raw[2 : len(raw)-1]))
+			found = true
+		case text == nil:
+		case kind == gosax.EventCData:
+			pieces = append(pieces, strings.TrimPrefix(raw[:len(raw)-len("]]>")], "<![CDATA["))
+		case kind == gosax.EventText && *text == "" && pieces == nil:
+			*text = s.unescape(raw)
+		case kind == gosax.EventText:
+			pieces = append(pieces, s.unescape(raw))
+		}
+	}
+	if pieces != nil {
+		*text += strings.Join(pieces, "")
+	}
+	if s.err != nil {
+		return ""
+	}
+	return name
+}
+
+func (s *xmlScanner) enter(tag []byte, raw string) string {
+	spelt, rest := gosax.Name(tag)
+	name := raw[1:min(1+len(spelt), len(raw))]
+	s.open, s.empty, s.tag, s.attributes = append(s.open, name), strings.HasSuffix(raw, "/>"), rest, s.attributes[:0]
+	local := name[strings.IndexByte(name, ':')+1:]
+	if local == "" {
+		s.fail(s.start, "broken XML: a tag has no name; in text, write < as &lt;")
+	}
+	if len(s.open) > MaxNesting {
+		s.fail(s.start, "elements are nested more than %d deep, the limit", MaxNesting)
+	}
+	return local
+}
+
+func (s *xmlScanner) leave(name string) {
+	switch n := len(s.open); {
+	case n == 0:
+		s.fail(s.start, "broken XML: </%.40s> closes nothing", name)
+	case s.open[n-1] != name:
+		s.fail(s.start, "broken XML: expected </%.40s>, found </%.40s>", s.open[n-1], name)
+	default:
+		s.open = s.open[:n-1]
+	}
+}
+
+// skip leaves the innermost element.
+func (s *xmlScanner) skip() {
+	for s.child(nil) != "" {
+		s.skip()
+	}
+}
+
+// attribute returns an attribute of the element that was just entered, or "".
+func (s *xmlScanner) attribute(name string) string {
+	for len(s.tag) > 0 {
+		a, rest, err := gosax.NextAttribute(s.tag)
+		if s.tag = rest; a.Key == nil && err == nil {
+			break
+		}
+		if err != nil || len(a.Value) < 2 {
+			s.fail(s.start, `broken XML: an attribute is not written name="value"`)
+			return ""
+		}
+		// Both are slices of the tag. Their places in it are their places in the source, which saves copying them.
+		end := s.end - len(">") - len(rest)
+		if s.empty {
+			end--
+		}
+		value := end - len(a.Value)
+		key := value - (cap(a.Key) - cap(a.Value))
+		s.attributes = append(s.attributes, attribute{s.text[key : key+len(a.Key)], s.unescape(s.text[value+1 : end-1])})
+	}
+	for _, a := range s.attributes {
+		if strings.EqualFold(a.name, name) {
+			return a.value
+		}
+	}
+	return ""
+}
+
+func (s *xmlScanner) unescape(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	plain, err := gosax.Unescape([]byte(text))
+	if err != nil {
+		s.fail(s.start, "broken XML: an & begins no known entity; write it as &amp;")
+	}
+	return string(plain)
+}
