@@ -45,7 +45,13 @@ func FormatOf(path string) Format {
 
 // recognise tells the format of a nameless text by its first words after any # comments.
 func recognise(text string) Format {
+	if strings.Contains(text, "\nName_State\n") {
+		return VITAMIN
+	}
 	for text = strings.TrimSpace(text); strings.HasPrefix(text, "#"); text = strings.TrimSpace(text) {
+		if tag, _, _ := strings.Cut(text, ","); isPreamble(tag) {
+			return CSV
+		}
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || r == '_' })

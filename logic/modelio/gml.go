@@ -8,8 +8,8 @@ import (
 // A gmlReader reads the Graph Modelling Language: keys with values, which are words, strings or [ lists ].
 type gmlReader struct {
 	*Graph
-	start, end int            // of the last token
-	attributes []attribute    // of the node or edge being read
+	start, end int         // of the last token
+	attributes []attribute // of the node or edge being read
 }
 
 func (g *Graph) readGML() error {

@@ -171,7 +171,7 @@ func (g *Graph) labels() map[string][]logic.State {
 	labels := map[string][]logic.State{}
 	for _, attribute := range []string{"label", "name"} {
 		for s, label := range g.nodes.values(attribute, len(g.ids)) {
-			if label = strings.TrimSpace(label); label != "" && label != g.ids[s] {
+			if label = strings.TrimSpace(label); label != "" && label != strings.TrimSpace(g.ids[s]) {
 				labels[strings.Clone(label)] = append(labels[label], logic.State(s))
 			}
 		}
