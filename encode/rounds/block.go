@@ -153,9 +153,11 @@ func (w *worker) withstandStep(b *block, cover premise, fixed *frames.Builder) b
 		cover = premise{step: step}
 		before := w.play(b.move)
 		between := w.play(foe.picked)
+		w.reply = foe.picked
 		for effort := quick; w.has(step.pair) && cover.lemma == nil; effort++ {
 			cover.lemma = w.evaluate(b.next, step.other, effort)
 		}
+		w.reply = nil
 		w.undo(foe.picked, between)
 		w.undo(b.move, before)
 		if cover.lemma != nil && !cover.value {

@@ -29,7 +29,13 @@ func (w *worker) concludeWin(b *block) *lemma {
 	}
 	for _, e := range w.possible(b.state) {
 		edge := w.has(e.pair) && !fixed.Has(e.pair.absent()) || fixed.Has(e.pair.present())
-		if !edge && !b.op.foe.open.Has(e.pair.present()) {
+		if edge || b.op.foe.open.Has(e.pair.present()) {
+			continue
+		}
+		if l := w.coverAnyway(b, e); l != nil {
+			needed.AddCube(l.cube)
+			premises = append(premises, premise{lemma: l, step: e})
+		} else {
 			w.note(needed, e.pair.absent())
 		}
 	}
@@ -54,6 +60,22 @@ func (w *worker) concludeWin(b *block) *lemma {
 	w.noteSurvivors(&why.cube, move, &b.op.activity)
 	l := w.conclude(why, b.op, b.state, true, b.op.levelAfter(true, premises))
 	l.rule, l.move, l.premises = byRound, move, premises
+	return l
+}
+
+// coverAnyway returns a known win at the target of an absent pair, if the team's angel is apt to add that pair on other
+// lines of play. The lemma then serves those too.
+func (w *worker) coverAnyway(b *block, e arc) *lemma {
+	wish := e.pair.present()
+	if X1 == 1 || !b.op.foe.idle || !b.op.team.open.Has(wish) || int(wish) >= len(b.op.activity.score) || b.op.activity.score[wish] == 0 {
+		return nil
+	}
+	before := w.play(b.move)
+	l := w.evaluate(b.next, e.other, quick)
+	w.undo(b.move, before)
+	if l == nil || !l.value {
+		return nil
+	}
 	return l
 }
 

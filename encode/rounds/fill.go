@@ -34,6 +34,14 @@ func (w *worker) fill(b *block, hint []frames.Lit) {
 	for _, wish := range hint {
 		try(wish)
 	}
+	if !b.op.foe.idle && X2 == 0 {
+		w.scratch = w.changes.Append(w.scratch[:0])
+		for change := range w.scratch.Lits() {
+			if b.op.foe.open.Has(change) && b.op.team.open.Has(change.Not()) {
+				try(change.Not())
+			}
+		}
+	}
 	if w.style.greedy {
 		w.fillGreedily(b, &left, try)
 	}

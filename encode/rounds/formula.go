@@ -151,8 +151,11 @@ func (w *worker) staticLemma(n *term.Node, s logic.State) *lemma {
 		return l
 	}
 	w.cached = false
-	value, why := w.staticValue(n, s), w.newSupport()
-	w.justifyStatic(n, s, why)
+	why, value := w.newSupport(), false
+	if !w.findPath(n, s, why) {
+		value = w.staticValue(n, s)
+		w.justifyStatic(n, s, why)
+	}
 	w.cached = true
 	return w.learn(w.conclude(why, op, s, value, 0), s)
 }

@@ -34,16 +34,48 @@ func (w *worker) justifyStatic(n *term.Node, s logic.State, why *support) {
 	}
 	l.marks[s].support = why.id
 	operand := n.Args[0]
+	agrees := func(t logic.State) bool { return w.value(operand, t) == value }
 	w.justifyStep(n, s, value, why, witness{
-		agrees: func(t logic.State) bool { return w.value(operand, t) == value },
-		price:  func(logic.State) int32 { return 0 },
+		agrees: agrees,
+		price:  func(t logic.State) int32 { return w.priceOf(operand, t, why) },
 		visit:  func(t logic.State) { w.justify(operand, t, why) },
 		missing: func(e arc) {
-			if operand.Temporal || w.value(operand, e.other) != value {
+			if w.volatile.Has(e.pair.absent()) && !operand.Dynamic && agrees(e.other) && w.priceOf(operand, e.other, why) == 0 {
+				w.justify(operand, e.other, why)
+			} else {
 				w.note(&why.cube, e.pair.absent())
 			}
 		},
 	})
+}
+
+// priceOf says how much a term's value at s would add to a support. It looks ahead only where that is quick.
+func (w *worker) priceOf(t term.Term, s logic.State, why *support) (price int32) {
+	if !t.Temporal {
+		return 0
+	}
+	if t.Kind != term.Next || t.Args[0].Temporal || t.Dynamic {
+		return 1
+	}
+	trial := w.newSupport()
+	w.justify(t, s, trial)
+	var room [8]frames.Chunk
+	for l := range trial.cube.Append(room[:0]).Lits() {
+		price += w.fragility(l, why)
+	}
+	w.supports.put(trial)
+	return price
+}
+
+// fragility says how much less general a literal that holds makes a support: most if play has brought it about.
+func (w *worker) fragility(l frames.Lit, why *support) int32 {
+	switch {
+	case !w.volatile.Has(l) || why.cube.Has(l):
+		return 0
+	case w.file.Has(l):
+		return 1
+	}
+	return 3
 }
 
 func (w *worker) justifyFixpoint(n *term.Node, s logic.State, value bool, why *support) {
@@ -65,7 +97,7 @@ func (w *worker) justifyFixpoint(n *term.Node, s logic.State, value bool, why *s
 			if shown(t, rounds) {
 				return -1
 			}
-			return l.rank(t)
+			return min(l.rank(t), barred/2)
 		},
 		visit: func(t logic.State) {
 			if shown(t, rounds) {
@@ -112,6 +144,11 @@ func (w *worker) justifyOperands(n *term.Node, s logic.State, value bool, why *s
 	return status
 }
 
+type pricedArc struct {
+	arc
+	price int32
+}
+
 // A witness guides justifyStep through the successors of a state.
 type witness struct {
 	agrees  func(logic.State) bool  // the value carries over to this successor
@@ -131,7 +168,7 @@ func (w *worker) justifyStep(n *term.Node, s logic.State, value bool, why *suppo
 		}
 		if step.agrees(e.other) {
 			agreeing = append(agreeing, e)
-			if !value && n.Kind == term.Next && w.cost(e.pair) > n.Rules.Demon.Budget && n.Args[0].Temporal {
+			if !value && n.Kind == term.Next && w.cost(e.pair) > n.Rules.Demon.Budget && n.Dynamic {
 				break // no need to evaluate the rest
 			}
 		} else {
@@ -140,9 +177,17 @@ func (w *worker) justifyStep(n *term.Node, s logic.State, value bool, why *suppo
 	}
 	w.tick(len(agreeing) + 1)
 	if !value {
-		slices.SortFunc(agreeing, func(a, b arc) int {
-			return cmp.Or(cmp.Compare(step.price(a.other), step.price(b.other)), cmp.Compare(w.cost(b.pair), w.cost(a.pair)))
+		var priced [8]pricedArc
+		ranked := priced[:0]
+		for _, e := range agreeing {
+			ranked = append(ranked, pricedArc{e, step.price(e.other) + w.fragility(e.pair.present(), why)})
+		}
+		slices.SortStableFunc(ranked, func(a, b pricedArc) int {
+			return cmp.Or(cmp.Compare(a.price, b.price), cmp.Compare(w.cost(b.pair), w.cost(a.pair)))
 		})
+		for i, e := range ranked {
+			agreeing[i] = e.arc
+		}
 		total := logic.Cost(0)
 		for i, e := range agreeing {
 			if total = total.Plus(w.cost(e.pair)); total > n.Rules.Demon.Budget {

@@ -40,6 +40,8 @@ type worker struct {
 	branching  branching
 	scratch    frames.Cube
 	ranked     []rankedWish
+	paths      pathFinder
+	reply      []frames.Lit
 	member     []bool
 }
 
