@@ -5,6 +5,7 @@ package rounds
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"sabot/encode/term"
@@ -25,7 +26,8 @@ type Engine struct {
 	model   *logic.Model
 	table   *term.Table
 	options Options
-	most    purse     // no operator so far has larger budgets
+	most    purse // no operator so far has larger budgets
+	last    *job
 	workers []*worker // by style; made when first needed
 }
 
@@ -37,15 +39,17 @@ func New(m *logic.Model, options Options) *Engine {
 // Check decides f at each of the states. Where the context ends or the depth runs out first, the outcome is Unknown and
 // says what was shown.
 func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+	e.last = nil
 	known := len(e.table.Nodes())
 	t, err := e.table.Add(f)
 	e.widen(e.table.Nodes()[known:])
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Engine: e, term: t, states: states, outcomes: make([]logic.Outcome, len(states))}
+	j := &job{Engine: e, formula: f, term: t, states: states}
+	j.outcomes, j.deciders, e.last = make([]logic.Outcome, len(states)), make([]*worker, len(states)), j
 	j.race(ctx)
-	return j.outcomes, j.err
+	return slices.Clone(j.outcomes), j.err
 }
 
 // widen makes room for new operators. Cubes leave out the pairs that nobody affords, so a larger budget voids the
@@ -92,11 +96,13 @@ func (e *Engine) worker(i int) *worker {
 // A job is one call of Check, which several workers may share.
 type job struct {
 	*Engine
-	term   term.Term
-	states []logic.State
+	formula *logic.Formula
+	term    term.Term
+	states  []logic.State
 
 	mutex    sync.Mutex
 	outcomes []logic.Outcome
+	deciders []*worker
 	err      error
 }
 
@@ -110,12 +116,12 @@ func (j *job) attempt(ctx context.Context, w *worker) {
 		if j.term.IsOperator() && !j.term.Rules.Static() {
 			w.progress = func(op *operator, depth frames.Level) {
 				if op == w.operator(j.term.Node) {
-					j.record(i, logic.Outcome{Depth: int(depth), Bounded: logic.VerdictOf(op.lasting != j.term.Negated)}, nil)
+					j.record(i, w, logic.Outcome{Depth: int(depth), Bounded: logic.VerdictOf(op.lasting != j.term.Negated)}, nil)
 				}
 			}
 		}
 		outcome, err := w.run(ctx, j.term, s)
-		j.record(i, outcome, err)
+		j.record(i, w, outcome, err)
 		if err != nil || outcome.Verdict == logic.Unknown && ctx.Err() != nil {
 			return
 		}
@@ -129,7 +135,7 @@ func (j *job) decided(i int) bool {
 }
 
 // record keeps an outcome if it says more than the one before.
-func (j *job) record(i int, outcome logic.Outcome, err error) {
+func (j *job) record(i int, w *worker, outcome logic.Outcome, err error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	old := &j.outcomes[i]
@@ -138,7 +144,7 @@ func (j *job) record(i int, outcome logic.Outcome, err error) {
 		j.err = err
 	case old.Verdict != logic.Unknown:
 	case outcome.Verdict != logic.Unknown:
-		*old = logic.Outcome{Verdict: outcome.Verdict, Depth: max(old.Depth, outcome.Depth)}
+		*old, j.deciders[i] = logic.Outcome{Verdict: outcome.Verdict, Depth: max(old.Depth, outcome.Depth)}, w
 	case outcome.Bounded != logic.Unknown && (old.Bounded == logic.Unknown || outcome.Depth > old.Depth):
 		*old = outcome
 		if j.options.Progress != nil {

@@ -118,7 +118,7 @@ func (w *worker) value(t term.Term, s logic.State) bool {
 
 // justify adds to a support what the term's value at s rests on. A false conjunction rests on one operand.
 func (w *worker) justify(t term.Term, s logic.State, why *support) {
-	if !t.Temporal {
+	if !t.Temporal || why.lemmasOnly && !t.Dynamic {
 		return
 	}
 	value, state := w.value(t, s) != t.Negated, &w.nodes[t.ID]

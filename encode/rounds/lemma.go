@@ -49,9 +49,10 @@ type premise struct {
 
 // A support gathers what a value rests on.
 type support struct {
-	id       uint64
-	cube     frames.Builder
-	operands []*lemma
+	id         uint64
+	cube       frames.Builder
+	operands   []*lemma
+	lemmasOnly bool // nobody will read the cube
 }
 
 func (w *worker) newSupport() *support {

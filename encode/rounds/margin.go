@@ -48,7 +48,7 @@ func (w *worker) instance(l *lemma) *lemma {
 	why.cube.AddCube(l.cube)
 	w.pin(&why.cube, l.margin)
 	special := w.conclude(why, l.op, l.state, l.value, l.level)
-	special.rule, special.premises = byInstance, []premise{{lemma: l}}
+	special.rule, special.premises = byInstance, []premise{{lemma: l, step: arc{other: l.state}}}
 	return special
 }
 
@@ -102,7 +102,7 @@ func (w *worker) outnumber(p *picker) *margin {
 		}
 		t.core = true
 	}
-	return &margin{edges: steps.Cube(), slack: total - budget - 1}
+	return &margin{edges: steps.Cube(), slack: min(total-budget-1, logic.MaxCost)}
 }
 
 // merge returns a margin that implies both. Either may be nil.

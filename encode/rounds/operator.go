@@ -126,6 +126,9 @@ func (w *worker) learn(l *lemma, s logic.State) *lemma {
 		w.work += int64(list.Len())
 		list.Remove(func(old *lemma) bool { return op.decides(l, old.level) && l.cube.SubsetOf(old.cube) })
 	}
+	if !w.certify {
+		l.proof = proof{rule: l.rule}
+	}
 	list.Add(l)
 	list.Promote(list.Len() - 1)
 	return l

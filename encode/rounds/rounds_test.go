@@ -2,12 +2,14 @@ package rounds
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"testing"
 
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
+	"sabot/logic/verify"
 )
 
 var cases = flag.Int("cases", 3000, "random cases to compare with the explicit engine")
@@ -27,11 +29,20 @@ func TestAgainstExplicit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := New(m, Options{MaxDepth: -1}).Check(context.Background(), f, allStates(m))
+		e := New(m, Options{MaxDepth: -1, Certify: true})
+		got, err := e.Check(context.Background(), f, allStates(m))
 		for s := range want {
 			if err != nil || got[s].Verdict != want[s].Verdict {
 				t.Fatalf("seed %d: %v at %d: got %v, %v; want %v\n%+v", seed, f, s, got[s].Verdict, err, want[s].Verdict, m.Parts())
 			}
+		}
+		c, err := e.Certificate(context.Background())
+		if err == nil {
+			err = verify.Certificate(context.Background(), m, c)
+		}
+		if err != nil {
+			text, _ := json.Marshal(c)
+			t.Fatalf("seed %d: %v\n%s\n%+v", seed, err, text, m.Parts())
 		}
 	}
 }

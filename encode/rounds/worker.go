@@ -79,6 +79,15 @@ func (w *worker) bumpAll(a *activity, wishes []frames.Lit) {
 
 // run evaluates a term at a state of the file's model.
 func (w *worker) run(ctx context.Context, t term.Term, s logic.State) (outcome logic.Outcome, err error) {
+	_, err = w.try(ctx, func() {
+		value := w.value(t, s)
+		outcome = logic.Outcome{Verdict: logic.VerdictOf(value), Depth: int(w.depth)}
+	})
+	return outcome, err
+}
+
+// try does some work at the file's position, and reports whether it came to its end.
+func (w *worker) try(ctx context.Context, work func()) (done bool, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -90,6 +99,6 @@ func (w *worker) run(ctx context.Context, t term.Term, s logic.State) (outcome l
 	}()
 	w.ctx, w.playing, w.cached, w.depth, w.reportAt = ctx, false, false, 0, w.work+10_000
 	w.goTo(position{stamp: fileStamp})
-	value := w.value(t, s)
-	return logic.Outcome{Verdict: logic.VerdictOf(value), Depth: int(w.depth)}, nil
+	work()
+	return true, nil
 }

@@ -79,6 +79,14 @@ func (tb *Table) Add(f *logic.Formula) (Term, error) {
 	return t, c.err
 }
 
+// Subterms returns the normal form of each subformula of f, which Add must have accepted.
+// A conjunction or disjunction in the middle of a chain has none.
+func (tb *Table) Subterms(f *logic.Formula) map[*logic.Formula]Term {
+	c := converter{Table: tb, seen: map[*logic.Formula]Term{}}
+	c.convert(f)
+	return c.seen
+}
+
 func (tb *Table) intern(n Node, name string) Term {
 	contents := []byte(name)
 	n.Temporal, n.Dynamic = n.IsOperator(), !n.Rules.Static()

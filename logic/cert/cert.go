@@ -1,0 +1,149 @@
+// Package cert is the file format of certificates: the lemmas that a verdict rests on. docs/certificates.md defines it.
+package cert
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"math"
+
+	"sabot/logic"
+)
+
+// Format and Version mark a certificate. Every release reads all earlier versions.
+const (
+	Format  = "sabot-certificate"
+	Version = 1
+)
+
+// A Certificate proves the verdicts of one formula on one model.
+type Certificate struct {
+	Format  string   `json:"format"`
+	Version int      `json:"version"`
+	Model   string   `json:"model"` // the model's Digest
+	Formula string   `json:"formula"`
+	Claims  []Claim  `json:"claims"`
+	Uses    []int    `json:"uses,omitempty"`   // the lemmas that the claims rest on directly
+	States  []string `json:"states,omitempty"` // the states that lemmas mention
+	Edges   []Edge   `json:"edges,omitempty"`  // the pairs that lemmas mention
+	Lemmas  []Lemma  `json:"lemmas,omitempty"`
+}
+
+// A Claim is a verdict.
+type Claim struct {
+	State string `json:"state"`
+	Holds bool   `json:"holds"`
+}
+
+// An Edge is a pair of states, by name.
+type Edge [2]string
+
+// A Literal speaks of the n-th edge, counting from 1. In a cube, n says that it is present and -n that it is absent.
+// In a move, n adds it and -n cuts it.
+type Literal int32
+
+// A Rule says how a lemma is checked.
+type Rule string
+
+// The rules.
+const (
+	Operands Rule = "operands" // the operands decide, or no round is left; under X, the operand itself has the value
+	Round    Rule = "round"    // one round leads to the premises
+	Instance Rule = "instance" // the cube meets the margin of the one premise
+	Fence    Rule = "fence"    // the team keeps the traveller in the region
+	Siege    Rule = "siege"    // the team keeps her in the region and wears down every way but to the goal
+	Trap     Rule = "trap"     // the traveller stays in the region whatever the team does
+)
+
+// Forever is the level of a lemma that holds for any number of rounds.
+const Forever int64 = math.MaxInt64
+
+// A Lemma says that in every position that fits its cube and margin, the team of an operator wins, or does not.
+type Lemma struct {
+	Operator int       `json:"operator"` // index in Operators
+	Wins     bool      `json:"wins"`
+	Rule     Rule      `json:"rule"`
+	State    int       `json:"state"`           // index in States; a region names its own
+	Level    *int64    `json:"level,omitempty"` // Forever if omitted
+	Cube     []Literal `json:"cube,omitempty"`
+	Margin   *Margin   `json:"margin,omitempty"`
+	Uses     []int     `json:"uses,omitempty"` // lemmas of operators within the operands
+	Move     []Literal `json:"move,omitempty"`
+	Premises []Premise `json:"premises,omitempty"`
+	Region   []Plan    `json:"region,omitempty"`
+}
+
+// A Margin says that of some edges, those that are missing cost at most Slack.
+type Margin struct {
+	Edges []Literal `json:"edges"`
+	Slack string    `json:"slack"`
+}
+
+// A Premise is a lemma for the position after a round.
+type Premise struct {
+	Lemma int       `json:"lemma"`
+	To    int       `json:"to"` // the traveller's step
+	Reply []Literal `json:"reply,omitempty"`
+}
+
+// A Plan is what happens at one state of a region.
+type Plan struct {
+	State int       `json:"state"`
+	Cut   []Literal `json:"cut,omitempty"`  // in a fence
+	Rank  int       `json:"rank,omitempty"` // in a siege
+	Way   Literal   `json:"way,omitempty"`  // the edge down in a siege, or the traveller's in a trap
+}
+
+// Operators lists a formula's quantified paths in the order in which they begin in its text.
+func Operators(f *logic.Formula) []*logic.Formula {
+	var paths []*logic.Formula
+	for stack := []*logic.Formula{f}; len(stack) > 0; {
+		f, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		if f == nil {
+			continue
+		}
+		if f.Op.IsPath() {
+			paths = append(paths, f)
+		}
+		stack = append(stack, f.Right, f.Left)
+	}
+	return paths
+}
+
+// Digest identifies a model's states, atoms, edges and costs, whatever file they came from.
+func Digest(m *logic.Model) string {
+	hash := sha256.New()
+	out := bufio.NewWriter(hash)
+	numbers := func(ns ...int64) {
+		text := out.AvailableBuffer()
+		for _, n := range ns {
+			text = binary.AppendVarint(text, n)
+		}
+		out.Write(text)
+	}
+	name := func(text string) {
+		numbers(int64(len(text)))
+		out.WriteString(text)
+	}
+	numbers(int64(m.NumStates()), int64(len(m.Edges())), int64(m.AbsentCost()))
+	for s := range logic.State(m.NumStates()) {
+		name(m.Name(s))
+	}
+	for _, e := range m.Edges() {
+		if e.Absent {
+			e.Cost = -e.Cost
+		}
+		numbers(int64(e.From), int64(e.To), int64(e.Cost))
+	}
+	for _, atom := range m.Atoms() {
+		states, _ := m.Atom(atom)
+		name(atom)
+		numbers(int64(len(states)))
+		for _, s := range states {
+			numbers(int64(s))
+		}
+	}
+	out.Flush()
+	return "sha256:" + hex.EncodeToString(hash.Sum(nil))
+}
