@@ -48,8 +48,9 @@ func weight(t term.Term) int { return index(t.Temporal) + index(t.Dynamic) }
 func (w *worker) holdsIn(n *term.Node) stateSet {
 	state := &w.nodes[n.ID]
 	if state.set == nil {
-		state.set = make(stateSet, w.model.NumStates()/64+1)
-		w.gather(n, state.set)
+		set := make(stateSet, w.model.NumStates()/64+1)
+		w.gather(n, set) // may be stopped halfway
+		state.set = set
 	}
 	return state.set
 }
