@@ -96,11 +96,7 @@ func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 	if l.rule != byRegion {
 		return out
 	}
-	if !l.value {
-		out.Rule = cert.Trap
-	} else if l.op.lasting {
-		out.Rule = cert.Fence
-	}
+	out.Rule = [2][2]cert.Rule{{cert.Trap, cert.Siege}, {cert.Breach, cert.Fence}}[index(l.op.lasting)][index(l.value)]
 	out.Region = make([]cert.Plan, len(l.region.states))
 	for i, p := range l.region.plans {
 		out.Region[i] = cert.Plan{State: x.state(l.region.states[i]), Rank: int(p.rank)}

@@ -1,7 +1,10 @@
 package rounds
 
 import (
+	"slices"
+
 	"sabot/logic"
+	"sabot/logic/cert"
 	"sabot/qbf/frames"
 )
 
@@ -26,6 +29,7 @@ type regionMaker struct {
 	survey *survey
 	region
 	member []bool
+	length frames.Level // of a breach
 	why    *support
 	gaps   []arc // pairs that must stay absent, unless they lead into the region
 }
@@ -41,7 +45,7 @@ func (w *worker) makeRegion(op *operator, v *survey, s logic.State) {
 	r.visit(s)
 	if v.work > 4*len(w.edges)+1000 {
 		for t := range logic.State(w.model.NumStates()) {
-			if v.covered[t] == nil && (won && v.wins(op, t) || !won && v.loses(t)) {
+			if v.covered[t] == nil && (won && v.wins(op, t) || !won && v.loses(op, t)) {
 				r.visit(t)
 			}
 		}
@@ -51,6 +55,8 @@ func (w *worker) makeRegion(op *operator, v *survey, s logic.State) {
 		var p plan
 		switch u := r.states[i]; {
 		case w.status(op.node, u) != undecided:
+		case !won && op.lasting:
+			p = r.breach(u)
 		case !won:
 			p = r.trap(u)
 		case op.lasting:
@@ -68,6 +74,8 @@ func (w *worker) makeRegion(op *operator, v *survey, s logic.State) {
 	level := frames.Forever
 	if won && !op.lasting {
 		level = r.siegeLength()
+	} else if !won && op.lasting {
+		level = r.length
 	}
 	l := w.conclude(r.why, op, s, won, level)
 	l.rule, l.region = byRegion, &region{r.states, r.plans}
@@ -85,29 +93,61 @@ func (r *regionMaker) visit(s logic.State) {
 	}
 }
 
-// trap keeps the traveller in the region by an edge that the team cannot cut, or else by whichever it leaves her.
+// trap keeps the traveller among the lost states by an edge that the team cannot cut, or else by whichever it leaves her.
 func (r *regionMaker) trap(s logic.State) plan {
-	team, foe := r.op.team, r.op.foe
-	var p plan
-	for _, e := range r.out(s) {
-		usable := r.has(e.pair) || foe.open.Has(e.pair.present())
-		if usable && r.survey.loses(e.other) && !team.open.Has(e.pair.absent()) && (!p.sure || r.member[e.other]) {
-			p.way, p.sure = e, true
-		}
+	p := r.firmly(s, func(e arc) bool { return r.member[e.other] })
+	if !p.sure {
+		p = r.firmly(s, func(e arc) bool { return r.survey.loses(r.op, e.other) })
 	}
-	if p.sure {
+	if !p.sure {
+		r.visitAll(s)
+	}
+	return p
+}
+
+// firmly follows an arc that the filter accepts and the team cannot cut, if there is one.
+func (r *regionMaker) firmly(s logic.State, accept func(arc) bool) (p plan) {
+	if p.way, p.sure = r.firmStep(r.op, s, accept); p.sure {
 		r.visit(p.way.other)
-		if !foe.open.Has(p.way.pair.present()) {
+		if !r.op.foe.open.Has(p.way.pair.present()) {
 			r.note(&r.why.cube, p.way.pair.present())
 		}
-		return p
 	}
+	return p
+}
+
+// visitAll follows every edge that the team could leave the traveller.
+func (r *regionMaker) visitAll(s logic.State) {
 	for _, e := range r.possible(s) {
-		if r.has(e.pair) || team.open.Has(e.pair.present()) {
+		if r.has(e.pair) || r.op.team.open.Has(e.pair.present()) {
 			r.visit(e.other)
 		} else {
 			r.gaps = append(r.gaps, e)
 		}
+	}
+}
+
+// breach takes the traveller down a rank: by an edge that cannot be cut, by every edge, or by one that the angel mends.
+func (r *regionMaker) breach(s logic.State) plan {
+	ranks := &r.survey.hope
+	down := func(e arc) bool { return ranks.rank(e.other) < ranks.rank(s) }
+	p := r.firmly(s, down)
+	p.rank = ranks.rank(s)
+	r.length = max(r.length, frames.Level(p.rank))
+	if p.sure {
+		return p
+	}
+	if slices.ContainsFunc(r.listed(s), func(e arc) bool { return (r.has(e.pair) || r.op.team.open.Has(e.pair.present())) && !down(e) }) {
+		i := slices.IndexFunc(r.listed(s), func(e arc) bool { return r.op.foe.open.Has(e.pair.present()) && down(e) })
+		p.way, p.sure, r.length = r.listed(s)[i], true, frames.Level(cert.Eventually)
+		r.visit(p.way.other)
+		r.trap(s)
+		return p
+	}
+	first := len(r.gaps)
+	r.visitAll(s)
+	for _, e := range r.gaps[first:] {
+		r.note(&r.why.cube, e.pair.absent())
 	}
 	return p
 }

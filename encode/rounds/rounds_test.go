@@ -24,7 +24,7 @@ func allStates(m *logic.Model) []logic.State {
 
 func TestAgainstExplicit(t *testing.T) {
 	for seed := range uint64(*cases) {
-		m, f := generate.Random(seed, generate.RandomOptions{})
+		m, f := generate.Random(seed, generate.RandomOptions{Depth: 1 + int(seed%3), Logic: []generate.Logic{generate.Mixed, generate.SUL}[seed%2]})
 		want, err := explicit.New(m).Check(context.Background(), f, allStates(m))
 		if err != nil {
 			t.Fatal(err)

@@ -54,10 +54,14 @@ const (
 	Fence    Rule = "fence"    // the team keeps the traveller in the region
 	Siege    Rule = "siege"    // the team keeps her in the region and wears down every way but to the goal
 	Trap     Rule = "trap"     // the traveller stays in the region whatever the team does
+	Breach   Rule = "breach"   // the traveller gets through to a violation whatever the team does
 )
 
 // Forever is the level of a lemma that holds for any number of rounds.
 const Forever int64 = math.MaxInt64
+
+// Eventually is the level of a lemma that holds after more rounds than any bound can name.
+const Eventually int64 = 1 << 62
 
 // A Lemma says that in every position that fits its cube and margin, the team of an operator wins, or does not.
 type Lemma struct {
@@ -91,8 +95,8 @@ type Premise struct {
 type Plan struct {
 	State int       `json:"state"`
 	Cut   []Literal `json:"cut,omitempty"`  // in a fence
-	Rank  int       `json:"rank,omitempty"` // in a siege
-	Way   Literal   `json:"way,omitempty"`  // the edge down in a siege, or the traveller's in a trap
+	Rank  int       `json:"rank,omitempty"` // in a siege or a breach
+	Way   Literal   `json:"way,omitempty"`  // the edge down in a siege or a breach, or the traveller's in a trap
 }
 
 // Operators lists a formula's quantified paths in the order in which they begin in its text.

@@ -174,8 +174,8 @@ func (r *resolver) resolve(l *lemma, from *cert.Lemma) {
 		r.fail("its operator changes nothing, and takes no lemmas")
 	case l.level < 0 || l.level == cert.Forever && (l.game.op == logic.Next || !l.game.lasts(l.wins)):
 		r.fail("it needs a level of 0 or more")
-	case (len(from.Region) > 0) != (l.rule == cert.Fence || l.rule == cert.Siege || l.rule == cert.Trap):
-		r.fail("a region goes with a fence, a siege or a trap")
+	case (len(from.Region) > 0) != (l.rule == cert.Fence || l.rule == cert.Siege || l.rule == cert.Trap || l.rule == cert.Breach):
+		r.fail("a region goes with a fence, a siege, a trap or a breach")
 	}
 	if from.Margin != nil {
 		slack, err := logic.ParseCost(from.Margin.Slack)

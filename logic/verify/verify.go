@@ -102,6 +102,8 @@ func (v *checker) checkLemma(l *lemma) error {
 		return v.checkFence(l)
 	case cert.Siege:
 		return v.checkSiege(l)
+	case cert.Breach:
+		return v.checkBreach(l)
 	case cert.Trap:
 		return v.checkTrap(l)
 	}
