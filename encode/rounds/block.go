@@ -12,14 +12,16 @@ import (
 // solved by refinement. The team proposes a move, the opponents look for a reply and a step that no winning lemma
 // covers, and the next position is evaluated. A loss there is a threat to the team; a win is one to the opponents.
 type block struct {
-	state  logic.State
-	next   goal // what is asked after the round
-	op     *operator
-	team   *picker
-	move   []frames.Lit
-	covers []premise      // the wins that cover the move so far
-	reason frames.Builder // what makes them cover it, apart from their cubes
-	found  []*lemma       // per arc of the state
+	state   logic.State
+	next    goal // what is asked after the round
+	op      *operator
+	team    *picker
+	move    []frames.Lit
+	covers  []premise      // the wins that cover the move so far
+	reason  frames.Builder // what makes them cover it, apart from their cubes
+	plan    []frames.Lit
+	planned bool
+	found   []*lemma // per arc of the state
 }
 
 // A goal is an operator to be decided under a bound. A conjecture may stand in for its lasting value, if allowed.
@@ -35,6 +37,7 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 	b := w.blocks.get()
 	b.state, b.next, b.op, b.team, b.move = s, next, op, w.newPicker(op.team, &op.activity), b.move[:0]
 	w.stats.blocks++
+	b.planned = false
 	w.survey(b, quick)
 	won := false
 	for first := true; !won; first = false {

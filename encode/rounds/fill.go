@@ -42,6 +42,14 @@ func (w *worker) fill(b *block, hint []frames.Lit) {
 			}
 		}
 	}
+	if w.style.planned && b.op.lasting && b.op.bounds.file.lost && b.op.team.class(left[demon]) >= 0 && b.op.team.budget[demon] > 0 {
+		if !b.planned {
+			b.plan, b.planned = w.blockade(b.op, b.state), true
+		}
+		for _, wish := range b.plan {
+			try(wish)
+		}
+	}
 	if w.style.greedy {
 		w.fillGreedily(b, &left, try)
 	}

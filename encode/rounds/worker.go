@@ -42,6 +42,7 @@ type worker struct {
 	ranked     []rankedWish
 	paths      pathFinder
 	reply      []frames.Lit
+	network    network
 	member     []bool
 }
 
