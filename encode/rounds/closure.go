@@ -46,7 +46,7 @@ func (w *worker) conjecture(op *operator, s logic.State) *lemma {
 	l := w.conclude(why, op, s, op.lasting, frames.Forever)
 	l.claim = &claim{at: w.position(), stale: true}
 	for _, wish := range w.reply {
-		if op.team.open.Has(wish.Not()) && X3 == 0 && len(w.reply) == 1 && w.holds.Has(wish) && isCut(wish) {
+		if op.team.open.Has(wish.Not()) && len(w.reply) == 1 && w.holds.Has(wish) && isCut(wish) {
 			l.claim.hint = append(l.claim.hint, wish.Not())
 		}
 	}

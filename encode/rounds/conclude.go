@@ -67,7 +67,7 @@ func (w *worker) concludeWin(b *block) *lemma {
 // lines of play. The lemma then serves those too.
 func (w *worker) coverAnyway(b *block, e arc) *lemma {
 	wish := e.pair.present()
-	if X1 == 1 || !b.op.foe.idle || !b.op.team.open.Has(wish) || int(wish) >= len(b.op.activity.score) || b.op.activity.score[wish] == 0 {
+	if !b.op.foe.idle || !b.op.team.open.Has(wish) || int(wish) >= len(b.op.activity.score) || b.op.activity.score[wish] == 0 {
 		return nil
 	}
 	before := w.play(b.move)

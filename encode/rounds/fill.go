@@ -34,7 +34,7 @@ func (w *worker) fill(b *block, hint []frames.Lit) {
 	for _, wish := range hint {
 		try(wish)
 	}
-	if !b.op.foe.idle && X2 == 0 {
+	if !b.op.foe.idle {
 		w.scratch = w.changes.Append(w.scratch[:0])
 		for change := range w.scratch.Lits() {
 			if b.op.foe.open.Has(change) && b.op.team.open.Has(change.Not()) {
