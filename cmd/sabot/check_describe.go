@@ -23,8 +23,9 @@ func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result)
 		return
 	}
 	if result.Verdict == logic.Unknown && result.Bounded != logic.Unknown {
-		r.shown = shownText(f, result.Outcome)
-		r.add("bounded_verdict", result.Bounded.String())
+		if r.shown = shownText(f, result.Outcome); r.shown != "" {
+			r.add("bounded_verdict", result.Bounded.String())
+		}
 	}
 	if result.States == nil {
 		return
@@ -41,20 +42,27 @@ func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result)
 	}
 }
 
-// shownText says what a verdict with a bound shows, where the one without is unknown.
+// shownText says what a verdict with a bound shows, where the formula's own is unknown. It is empty if words cannot
+// say simply which operator had the bound.
 func shownText(f *logic.Formula, o logic.Outcome) string {
 	rounds := fmt.Sprintf("%d rounds", o.Depth)
 	if o.Depth == 1 {
 		rounds = "1 round"
 	}
-	switch seeks := f.Op == logic.Finally || f.Op == logic.Until; {
-	case f.Op <= logic.Next || f.Bounded:
-	case seeks && o.Bounded == logic.Fails:
-		return "not achieved within " + rounds
-	case !seeks && o.Bounded == logic.Holds:
-		return "safe for " + rounds
+	var bounded, unbounded bool
+	for g := range f.Subformulas() {
+		bounded, unbounded = bounded || g.Bounded, unbounded || g.Op > logic.Next && !g.Bounded
 	}
-	return fmt.Sprintf("%v if its outermost unbounded operator looks only %s ahead", o.Bounded, rounds)
+	seeks := f.Op == logic.Finally || f.Op == logic.Until
+	switch plain := f.Op > logic.Next && !(f.Bounded && unbounded); {
+	case plain && seeks && o.Bounded == logic.Fails:
+		return "not achieved within " + rounds
+	case plain && !seeks && o.Bounded == logic.Holds:
+		return "safe for " + rounds
+	case !bounded:
+		return fmt.Sprintf("%v if its outermost unbounded operator looks only %s ahead", o.Bounded, rounds)
+	}
+	return ""
 }
 
 func (r *report) describeThresholds(m *logic.Model, result sabot.Result) {

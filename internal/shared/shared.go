@@ -117,7 +117,7 @@ func Games(t testing.TB, tiers ...string) []Game {
 	return games
 }
 
-// Load reads the game's files.
+// Load reads the game's files. It declares the formula's atoms, since a generated model may lack one that holds nowhere.
 func (g Game) Load(t testing.TB) (*logic.Model, *logic.Formula) {
 	t.Helper()
 	m, err := modelio.Load(Path(t, "games", g.Name), modelio.Options{})
@@ -125,5 +125,14 @@ func (g Game) Load(t testing.TB) (*logic.Model, *logic.Formula) {
 		t.Fatal(err)
 	}
 	stem, _, _ := strings.Cut(g.Name, ".json")
-	return m, logic.MustParse(string(read(t, "games", stem+".txt")))
+	f, parts := logic.MustParse(string(read(t, "games", stem+".txt"))), m.Parts()
+	for sub := range f.Subformulas() {
+		if _, declared := parts.Atoms[sub.Name]; sub.Op == logic.Atom && !declared {
+			parts.Atoms[sub.Name] = nil
+		}
+	}
+	if m, err = logic.NewModel(parts); err != nil {
+		t.Fatal(err)
+	}
+	return m, f
 }

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"sabot/internal/shared"
+	"sabot/qbf/external"
+)
+
+var realLimit = flag.String("real", "200ms", "the time limit for each question on a public graph")
+
+// stalled starts a check whose model never arrives.
+func stalled(t *testing.T, flags ...string) (*exec.Cmd, io.WriteCloser, io.Reader) {
+	t.Helper()
+	cmd := exec.Command("sabot", append([]string{"check", "-", "EF p"}, flags...)...)
+	stdin, _ := cmd.StdinPipe()
+	stdout, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	return cmd, stdin, stdout
+}
+
+func expectUnknown(t *testing.T, cmd *exec.Cmd, stdout io.Reader, reason string) {
+	t.Helper()
+	text, _ := io.ReadAll(stdout)
+	if cmd.Wait(); cmd.ProcessState.ExitCode() != 3 || !strings.HasPrefix(string(text), "unknown") || !strings.Contains(string(text), reason) {
+		t.Errorf("%v: %s", cmd.ProcessState, text)
+	}
+}
+
+func TestTimeoutWhileReading(t *testing.T) {
+	cmd, _, stdout := stalled(t, "--timeout", "0.3")
+	expectUnknown(t, cmd, stdout, "timeout after 300ms while reading the model")
+}
+
+func TestInterrupt(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("cannot send an interrupt")
+	}
+	cmd, stdin, stdout := stalled(t)
+	// This is more than a pipe holds, so the command is running when the write returns.
+	if _, err := io.WriteString(stdin, strings.Repeat(" ", 1<<21)); err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	expectUnknown(t, cmd, stdout, "interrupted")
+}
+
+// A question that runs out of time is left out: speed is for benchmarks to judge.
+func TestPublicGraphs(t *testing.T) {
+	rows := shared.Table(t, "real", "cases.tsv")
+	decided := 0
+	for _, row := range rows {
+		command, err := external.Parse("sabot check --json " + row["flags"])
+		if err != nil {
+			t.Fatal(err)
+		}
+		args := append(command[1:], "--timeout", *realLimit, shared.Path(t, "real", row["file"]), row["formula"])
+		output, _ := exec.Command(command[0], args...).Output()
+		var result struct{ Verdict string }
+		if err := json.Unmarshal(output, &result); err != nil || result.Verdict != row["verdict"] && result.Verdict != "unknown" {
+			t.Errorf("%q: got %s, want %s", args, output, row["verdict"])
+		}
+		if result.Verdict == row["verdict"] {
+			decided++
+		}
+	}
+	if t.Logf("%d of %d decided", decided, len(rows)); decided == 0 {
+		t.Error("no question was decided")
+	}
+}

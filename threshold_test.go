@@ -1,0 +1,169 @@
+package sabot
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"sabot/logic"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+)
+
+// allSums lists what every set of pairs costs.
+func allSums(m *logic.Model) []logic.Cost {
+	sums := []logic.Cost{0}
+	for s := range logic.State(m.NumStates()) {
+		for t := range logic.State(m.NumStates()) {
+			if cost := m.Edge(logic.Pair{From: s, To: t}).Cost; cost != logic.Inf {
+				for _, sum := range sums {
+					sums = append(sums, sum+cost)
+				}
+				slices.Sort(sums)
+				sums = slices.Compact(sums)
+			}
+		}
+	}
+	return sums
+}
+
+// asking puts a ? on the named player that comes after so many others, if there is one and it may have it.
+func asking(f *logic.Formula, skip int) (*logic.Formula, bool) {
+	asked := logic.Rewrite(f, func(g *logic.Formula) {
+		for _, p := range []*logic.Player{&g.Quantifier.Angel, &g.Quantifier.Demon} {
+			if p.Side != logic.Unnamed {
+				if skip--; skip == -1 {
+					p.Asked, p.Budget = true, 0
+				}
+			}
+		}
+	})
+	_, err := logic.Parse(asked.String()) // not inside <->
+	return asked, asked != f && err == nil
+}
+
+func TestThresholdsEqualALinearScan(t *testing.T) {
+	turned := 0
+	for seed := range uint64(600) {
+		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 5, Depth: 2})
+		f, ok := asking(f, int(seed%3)/2)
+		if !ok {
+			continue
+		}
+		parts := m.Parts()
+		parts.Initial = logic.NoState
+		m, _ = logic.NewModel(parts)
+
+		// The last entry is for all the states together.
+		want := slices.Repeat([]Threshold{{Budget: logic.Inf, Lower: logic.Inf}}, m.NumStates()+1)
+		scan := explicit.New(m)
+		for _, budget := range allSums(m) {
+			holds, err := scan.Eval(t.Context(), logic.WithBudget(f, budget), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i, value := range append(holds, !slices.Contains(holds, false)) {
+				if w := &want[i]; budget == 0 {
+					w.AtZero = logic.VerdictOf(value)
+				} else if w.Budget == logic.Inf && logic.VerdictOf(value) != w.AtZero {
+					w.Budget, w.Lower = budget, budget
+					turned++
+				}
+			}
+		}
+		result, err := Check(t.Context(), m, f.String(), Options{AllStates: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, got := range append(result.States, result.Answer) {
+			if *got.Threshold != want[i] || got.Verdict == logic.Unknown || (got.Verdict == want[i].AtZero) != (want[i].Budget == logic.Inf) {
+				t.Fatalf("seed %d: %v: answer %d is %v with %+v, want %+v", seed, f, i, got.Verdict, *got.Threshold, want[i])
+			}
+		}
+	}
+	if turned < 60 {
+		t.Errorf("only %d verdicts turned", turned)
+	}
+}
+
+// star has an edge of each cost from its centre to a leaf where p holds.
+func star(t *testing.T, costs []logic.Cost) *logic.Model {
+	parts := logic.Parts{Names: []string{"centre"}, Atoms: map[string][]logic.State{}, Edges: []logic.Edge{{Cost: logic.Inf}}}
+	for i, cost := range costs {
+		leaf := logic.State(i + 1)
+		parts.Names = append(parts.Names, logic.Cost(leaf).String())
+		parts.Atoms["p"] = append(parts.Atoms["p"], leaf)
+		parts.Edges = append(parts.Edges, logic.Edge{To: leaf, Cost: cost}, logic.Edge{From: leaf, To: leaf, Cost: logic.Inf})
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+// With too many sums to list, any sum is still found, and in few runs.
+func TestThresholdsAmongManySums(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		costs := make([]logic.Cost, 1+r.IntN(1<<r.IntN(12)))
+		scale, unit := int64(1)<<r.IntN(50), logic.Cost(1+r.IntN(3))
+		var want logic.Cost
+		for i := range costs {
+			if costs[i] = unit * logic.Cost(1+r.Int64N(scale)); i == 0 || r.IntN(3) == 0 {
+				want += costs[i]
+			}
+		}
+		runs := 0
+		decide := func(f *logic.Formula, _ []logic.State) ([]logic.Outcome, error) {
+			runs++
+			return []logic.Outcome{{Verdict: logic.VerdictOf(f.Quantifier.Demon.Budget >= want)}}, nil
+		}
+		answers, err := thresholds(logic.MustParse("<demon ?> X p"), newLadder(star(t, costs)), []logic.State{0}, decide)
+		if got := answers[0].Threshold; err != nil || !got.Exact() || got.Budget != want || runs > 80 {
+			t.Fatalf("%d costs: got %+v in %d runs, %v, want %v", len(costs), got, runs, err, want)
+		}
+	}
+}
+
+func TestThresholdsStopAtTheLargestBudget(t *testing.T) {
+	for want, costs := range map[logic.Cost][]logic.Cost{
+		logic.MaxCost: {logic.MaxCost - 1, 1},
+		logic.Inf:     slices.Repeat([]logic.Cost{logic.MaxCost}, 20),
+	} {
+		result, err := Check(t.Context(), star(t, costs), "<obstruct ?> X !p", Options{})
+		if err != nil || !result.Threshold.Exact() || result.Threshold.Budget != want {
+			t.Errorf("got %+v, %v, want %v", result.Threshold, err, want)
+		}
+	}
+}
+
+// A stopper cancels the context when it has run so many times.
+type stopper struct {
+	engine
+	runs   int
+	cancel context.CancelFunc
+}
+
+func (s *stopper) Check(ctx context.Context, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+	if s.runs--; s.runs < 0 {
+		s.cancel()
+	}
+	return s.engine.Check(ctx, f, states)
+}
+
+func TestAnUnfinishedSearchBracketsTheThreshold(t *testing.T) {
+	m, want := star(t, slices.Repeat([]logic.Cost{logic.Unit}, 11)), 11*logic.Unit
+	for runs := range 5 {
+		ctx, cancel := context.WithCancel(t.Context())
+		checker := &Checker{model: m, engine: &stopper{explicit.New(m), runs, cancel}, states: []logic.State{0}}
+		result, err := checker.Check(ctx, logic.MustParse("<obstruct ?> X !p"))
+		got := result.Threshold
+		if err != nil || result.Verdict != logic.Unknown || !errors.Is(result.Reason, context.Canceled) || got.Exact() || got.Lower > want || got.Budget < want {
+			t.Errorf("after %d runs: %+v, %+v, %v", runs, result, got, err)
+		}
+		cancel()
+	}
+}
