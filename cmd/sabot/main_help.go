@@ -40,7 +40,9 @@ func (c *command) help(flags *pflag.FlagSet) string {
 		fmt.Fprintf(&b, "\n%s\n", strings.TrimSpace(c.about))
 	}
 	if flags.HasAvailableFlags() {
-		fmt.Fprintf(&b, "\nFlags:\n%s", flags.FlagUsagesWrapped(helpWidth))
+		const booleanValue = "[=true|false]" // pflag shows it after every switch
+		usages := strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), booleanValue, strings.Repeat(" ", len(booleanValue)))
+		fmt.Fprintf(&b, "\nFlags:\n%s", usages)
 	}
 	if c.examples != "" {
 		fmt.Fprintf(&b, "\nExamples:\n  %s\n", strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  "))
