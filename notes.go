@@ -12,12 +12,12 @@ import (
 func (c *Checker) Notes(formulas ...*logic.Formula) []string {
 	var demon, angel logic.Cost
 	var names []*logic.Formula
-	seen := map[logic.Formula]bool{}
+	seen := [...]map[string]bool{logic.Atom: {}, logic.At: {}}
 	for _, f := range formulas {
 		for g := range f.Subformulas() {
 			demon, angel = max(demon, most(g.Quantifier.Demon)), max(angel, most(g.Quantifier.Angel))
-			if (g.Op == logic.Atom || g.Op == logic.At) && !seen[*g] {
-				seen[*g], names = true, append(names, g)
+			if (g.Op == logic.Atom || g.Op == logic.At) && !seen[g.Op][g.Name] {
+				seen[g.Op][g.Name], names = true, append(names, g)
 			}
 		}
 	}

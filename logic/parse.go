@@ -117,9 +117,16 @@ func (op Op) precedence() int {
 	return [len(spelling)]int{Iff: 1, Implies: 2, Or: 3, And: 4}[op]
 }
 
+func (t token) isUnaryPath() bool  { return t.kind == tokenOp && t.op.IsPath() && t.op < Until }
 func (t token) isBinaryPath() bool { return t.kind == tokenOp && t.op >= Until }
 
 func (p *parser) expression() phrase { return p.binaryPath(p.connectives(p.unary(), 1)) }
+
+func (p *parser) unaryPath() phrase {
+	offset := p.token.start
+	path := p.temporal()
+	return p.join(path, offset, p.unary())
+}
 
 // binaryPath reads the U, R or W that may follow its left operand.
 func (p *parser) binaryPath(left phrase) phrase {
@@ -187,9 +194,8 @@ func (p *parser) unary() phrase {
 		p.advance()
 		p.count()
 		return p.join(&Formula{Op: Not}, t.start, p.unary())
-	case t.kind == tokenOp && t.op.IsPath() && !t.isBinaryPath():
-		path := p.temporal()
-		return p.join(path, t.start, p.unary())
+	case t.isUnaryPath():
+		return p.unaryPath()
 	case t.kind == tokenCTL:
 		// In AG, the G is a token of its own.
 		p.token.end = t.start + 1
@@ -255,10 +261,12 @@ func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
 	var path phrase
 	switch t := p.token; {
 	case t.is("[") && !vitamin:
-		p.enter()
 		path = p.bracketed("]")
-		p.nesting--
-	case t.is("("), t.kind == tokenOp && t.op.IsPath(), vitamin:
+	case t.is("("):
+		path = p.bracketed(")")
+	case t.isUnaryPath():
+		path = p.unaryPath()
+	case vitamin:
 		path = p.unary()
 	default:
 		panic(noPath())
@@ -304,7 +312,7 @@ func (p *parser) state(f phrase) phrase {
 }
 
 func (p *parser) enter() {
-	if p.nesting++; p.nesting > 2*MaxNesting { // a quantifier and its path are one level of the formula
+	if p.nesting++; p.nesting > MaxNesting+1 { // an atom is entered too
 		panic(p.tooDeep(p.token.start))
 	}
 }

@@ -2,25 +2,30 @@ package logic
 
 import "iter"
 
-// Subformulas visits f and all that it contains, each before its operands. A shared operator is visited once.
+// Subformulas visits f and all that it contains, each before its operands. A shared one may be visited more than once,
+// but not exponentially often.
 func (f *Formula) Subformulas() iter.Seq[*Formula] {
+	// Remembering a visit costs far more than making it, so it starts only beyond any usual formula's size.
+	const unremembered = 1 << 22
 	return func(yield func(*Formula) bool) {
-		seen := map[*Formula]struct{}{}
-		for stack := []*Formula{f}; len(stack) > 0; {
+		seen := map[*Formula]bool{}
+		for stack, visits := []*Formula{f}, 0; len(stack) > 0; visits++ {
 			g := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
-			if g.Left != nil {
-				known := len(seen)
-				if seen[g] = struct{}{}; len(seen) == known {
+			if visits > unremembered && g.Left != nil {
+				if seen[g] {
 					continue
 				}
-				if g.Right != nil {
-					stack = append(stack, g.Right)
-				}
-				stack = append(stack, g.Left)
+				seen[g] = true
 			}
 			if !yield(g) {
 				return
+			}
+			if g.Right != nil {
+				stack = append(stack, g.Right)
+			}
+			if g.Left != nil {
+				stack = append(stack, g.Left)
 			}
 		}
 	}

@@ -81,8 +81,7 @@ func (e *Engine) moves(q logic.Quantifier, g *graph) [][]*graph {
 	if q.Angel.Budget >= e.model.AbsentCost() && e.model.NumStates() > maxComplete {
 		panic(abort{ErrTooBig})
 	}
-	cuts := slices.DeleteFunc(e.picks(g, 1, q.Demon.Budget), func(cut pick) bool { return !e.serial(g, cut) })
-	adds := e.picks(g, 0, q.Angel.Budget)
+	cuts, adds := e.serial(g, e.picks(g, 1, q.Demon.Budget)), e.picks(g, 0, q.Angel.Budget)
 	e.spend(8 * len(cuts) * len(adds))
 
 	demonInTeam, angelInTeam := q.Demon.Side == logic.Team, q.Angel.Side == logic.Team
@@ -135,15 +134,20 @@ func (e *Engine) picks(g *graph, present byte, budget logic.Cost) []pick {
 	return picks
 }
 
-// serial reports whether the cut leaves every state an edge, whatever the angel adds.
-func (e *Engine) serial(g *graph, cut pick) bool {
-	e.spend(0)
+// serial keeps the cuts that leave every state an edge, whatever the angel adds.
+func (e *Engine) serial(g *graph, cuts []pick) []pick {
 	degree := make([]int, e.model.NumStates())
 	for _, edge := range g.edges {
 		degree[edge.From]++
 	}
-	for _, i := range cut {
-		degree[e.pairs[i].From]--
-	}
-	return !slices.Contains(degree, 0)
+	return slices.DeleteFunc(cuts, func(cut pick) (strands bool) {
+		for _, i := range cut {
+			degree[e.pairs[i].From]--
+			strands = strands || degree[e.pairs[i].From] == 0
+		}
+		for _, i := range cut {
+			degree[e.pairs[i].From]++
+		}
+		return strands
+	})
 }
