@@ -97,30 +97,11 @@ func (a *abstraction) evaluate(gate qbf.Var) {
 
 // hope returns the goal of a block's player, with each literal of an inner input taken for true.
 func (a *abstraction) hope(level int32) qbf.Lit {
-	c, root := a.Circuit, goal(a.Formula, a.Prefix[level].Quantifier)
-	inner := a.walker.cone(c, []qbf.Lit{root}, func(v qbf.Var) bool { return a.levels[v] > level })
-	hopes := grown(a.walker.image, 2*c.Len()) // by literal
-	hope := func(l qbf.Lit) qbf.Lit {
-		if a.levels[l.Var()] > level {
-			return hopes[l]
-		}
-		return l
-	}
-	var all, some []qbf.Lit
-	for _, v := range inner {
-		all, some = all[:0], some[:0]
-		for _, l := range c.Args(v) {
-			all, some = append(all, hope(l)), append(some, hope(l.Not()))
-		}
-		hopes[v.Lit()], hopes[v.Lit().Not()] = qbf.True, qbf.True
-		if c.IsGate(v) {
-			hopes[v.Lit()], hopes[v.Lit().Not()] = c.And(all...), c.Or(some...)
-		}
-	}
-	a.walker.image = hopes
-	a.levels.extend(c)
-	a.turn.spend(8 * len(inner))
-	return hope(root)
+	hope := a.walker.hope(a.Circuit, goal(a.Formula, a.Prefix[level].Quantifier),
+		func(v qbf.Var) bool { return a.levels[v] > level }, 0)
+	a.levels.extend(a.Circuit)
+	a.turn.spend(16 * len(a.walker.nodes))
+	return hope
 }
 
 // args returns a node's conjuncts as a block's solver sees them. Those of outer levels become one gate, so that a core
@@ -185,7 +166,7 @@ func (b *block) core(value []bool) []qbf.Lit {
 
 // project substitutes the move of a block into a conjunction that depends on no inner block.
 func (a *abstraction) project(conjuncts []qbf.Lit, level int32) []qbf.Lit {
-	a.turn.spend(a.walker.substitute(a.Circuit, conjuncts,
+	a.turn.spend(a.walker.substitute(a.Circuit, a.Circuit, conjuncts,
 		func(v qbf.Var) bool { return a.levels[v] == level },
 		func(v qbf.Var) qbf.Lit { return qbf.Const(a.value[v]) }))
 	a.levels.extend(a.Circuit)

@@ -91,13 +91,13 @@ func (w *walker) cone(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool
 	return w.nodes
 }
 
-// substitute replaces each root by a copy, built in c, that has input(v) in place of each input v that is inside.
-// Every gate above such an input must be inside too. It returns its work.
-func (w *walker) substitute(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool, input func(qbf.Var) qbf.Lit) int {
+// substitute replaces each root of c by a copy, built in to, that has input(v) in place of each input v that is inside.
+// Every gate above such an input must be inside too, and every node if to is not c. It returns its work.
+func (w *walker) substitute(to, c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool, input func(qbf.Var) qbf.Lit) int {
 	nodes := w.cone(c, roots, inside)
 	w.image = grown(w.image, c.Len())
 	mapped := func(l qbf.Lit) qbf.Lit {
-		if w.seen[l.Var()] == w.walk {
+		if w.met(l.Var()) {
 			return l.Map(w.image)
 		}
 		return l
@@ -111,12 +111,42 @@ func (w *walker) substitute(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var
 		for _, l := range c.Args(v) {
 			w.args = append(w.args, mapped(l))
 		}
-		w.image[v] = c.And(w.args...)
+		w.image[v] = to.And(w.args...)
 	}
 	for i, l := range roots {
 		roots[i] = mapped(l)
 	}
 	return 8 * len(nodes)
+}
+
+// hope returns a literal, built in c, that root implies: both literals of each input that is inside are taken for true,
+// but for the negation of given. Every gate above such an input must be inside too.
+func (w *walker) hope(c *qbf.Circuit, root qbf.Lit, inside func(qbf.Var) bool, given qbf.Lit) qbf.Lit {
+	nodes := w.cone(c, []qbf.Lit{root}, inside)
+	w.image = grown(w.image, 2*c.Len()) // by literal
+	mapped := func(l qbf.Lit) qbf.Lit {
+		if w.met(l.Var()) {
+			return w.image[l]
+		}
+		return l
+	}
+	for _, v := range nodes {
+		for _, l := range [...]qbf.Lit{v.Lit(), v.Lit().Not()} {
+			w.args = w.args[:0]
+			for _, arg := range c.Args(v) {
+				w.args = append(w.args, mapped(arg.NotIf(l.Negated())))
+			}
+			switch {
+			case !c.IsGate(v):
+				w.image[l] = qbf.Const(l != given.Not())
+			case l.Negated():
+				w.image[l] = c.Or(w.args...)
+			default:
+				w.image[l] = c.And(w.args...)
+			}
+		}
+	}
+	return mapped(root)
 }
 
 // grown returns s with zeros added up to length n.
@@ -132,3 +162,6 @@ func pop[E any](stack *[]E) E {
 	*stack = (*stack)[:len(*stack)-1]
 	return top
 }
+
+// met reports whether the last walk listed a node.
+func (w *walker) met(v qbf.Var) bool { return w.seen[v] == w.walk }

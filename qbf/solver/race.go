@@ -23,14 +23,28 @@ type turn struct {
 	pause   func(struct{}) bool
 	over    bool
 	spawned []method
+	// restore, if set, turns an answer of the method, and of all that it spawns, into one for the formula of the race.
+	restore func(answer) answer
+	// allowance, if positive, is the work after which the method is told to stop.
+	allowance int
+	used      int
 }
 
 // spend accounts for work, and reports whether the method should go on.
 func (t *turn) spend(work int) bool {
+	t.used += work
 	for t.left -= work; t.left <= 0 && !t.over; t.left += quantum {
 		t.over = t.ctx.Err() != nil || !t.pause(struct{}{})
 	}
-	return !t.over
+	return !t.over && (t.allowance == 0 || t.used < t.allowance)
+}
+
+// within runs a method for no more than some work.
+func (t *turn) within(work int, m method) answer {
+	outer := t.allowance
+	t.allowance = t.used + work
+	defer func() { t.allowance = outer }()
+	return m(t)
 }
 
 // spawn enters more methods into the race, from the end of this turn.
@@ -72,7 +86,7 @@ func race(ctx context.Context, jobs int, first method) answer {
 	p := &pool{idle: jobs - 1}
 	p.ctx, p.cancel = context.WithCancel(ctx)
 	defer p.cancel()
-	p.enter(first)
+	p.enter(first, nil)
 	p.work()
 	p.workers.Wait()
 	for _, r := range p.waiting {
@@ -81,11 +95,13 @@ func race(ctx context.Context, jobs int, first method) answer {
 	return p.answer
 }
 
-func (p *pool) enter(m method) {
-	r := &runner{turn: turn{ctx: p.ctx, left: quantum}}
+func (p *pool) enter(m method, restore func(answer) answer) {
+	r := &runner{turn: turn{ctx: p.ctx, left: quantum, restore: restore}}
 	r.resume, r.stop = iter.Pull(func(pause func(struct{}) bool) {
 		r.pause = pause
-		r.answer = m(&r.turn)
+		if r.answer = m(&r.turn); r.restore != nil {
+			r.answer = r.restore(r.answer)
+		}
 	})
 	p.waiting = append(p.waiting, r)
 }
@@ -93,7 +109,6 @@ func (p *pool) enter(m method) {
 // work gives turns to the waiting runners, in order, until there is none or the race is over.
 func (p *pool) work() {
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	for len(p.waiting) > 0 && p.ctx.Err() == nil {
 		r := p.waiting[0]
 		p.waiting = p.waiting[1:]
@@ -110,11 +125,12 @@ func (p *pool) work() {
 			break
 		}
 		for _, m := range r.spawned {
-			p.enter(m)
+			p.enter(m, r.restore)
 		}
 		if r.spawned = nil; unfinished {
 			p.waiting = append(p.waiting, r)
 		}
 	}
 	p.idle++
+	p.mu.Unlock()
 }

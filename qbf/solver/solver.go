@@ -47,12 +47,12 @@ type answer struct {
 
 // Solve decides a circuit, which it does not change.
 func Solve(ctx context.Context, f *qbf.Formula, options Options) Result {
-	return race(ctx, options.Jobs, func(t *turn) answer { return abstract(t, f) }).result(f.Prefix)
+	return race(ctx, options.Jobs, on(decideCircuit, f)).result(f.Prefix)
 }
 
 // SolveCNF decides a CNF, which it does not change.
 func SolveCNF(ctx context.Context, f *qbf.CNF, options Options) Result {
-	return Solve(ctx, f.Formula(), options)
+	return race(ctx, options.Jobs, on(decideCNF, f)).result(f.Prefix)
 }
 
 func (a answer) result(prefix qbf.Prefix) Result {

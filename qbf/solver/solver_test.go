@@ -91,3 +91,45 @@ func TestCircuitsAgainstTruthTables(t *testing.T) {
 		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3)}))
 	}
 }
+
+func TestCNFsAgainstTruthTables(t *testing.T) {
+	for seed := range uint64(3000) {
+		f := randomCNF(seed)
+		check(t, "SolveCNF", seed, f.Formula(), SolveCNF(t.Context(), f, Options{Jobs: int(seed % 3)}))
+	}
+}
+
+// randomCNF mixes plain clauses with those of gates, whole and one-sided, and of equivalences.
+func randomCNF(seed uint64) *qbf.CNF {
+	rng := rand.New(rand.NewPCG(seed, 3))
+	f := &qbf.CNF{NumVars: 1 + rng.IntN(12)}
+	f.Prefix = randomPrefix(rng, f.NumVars)
+	pick := func() qbf.Lit { return qbf.Var(1 + rng.IntN(f.NumVars)).Lit().NotIf(rng.IntN(2) == 0) }
+	inner := func() qbf.Lit {
+		b := f.Prefix[max(rng.IntN(len(f.Prefix)), rng.IntN(len(f.Prefix)))]
+		if b.Quantifier == qbf.Forall && len(f.Prefix) > 1 {
+			b = f.Prefix[len(f.Prefix)-1-int(f.Prefix[len(f.Prefix)-1].Quantifier)]
+		}
+		return b.Vars[rng.IntN(len(b.Vars))].Lit().NotIf(rng.IntN(2) == 0)
+	}
+	for range rng.IntN(2 * f.NumVars) {
+		switch x, a, b := inner(), pick(), pick(); rng.IntN(16) {
+		case 0:
+			f.Add(x, a.Not(), b.Not())
+			fallthrough
+		case 1:
+			f.Add(x.Not(), a)
+			f.Add(x.Not(), b)
+		case 2:
+			for row := range 4 {
+				f.Add(a.NotIf(row&1 == 1), b.NotIf(row&2 == 2), x.NotIf(row == 1 || row == 2))
+			}
+		case 3:
+			f.Add(x, a.Not())
+			f.Add(x.Not(), a)
+		default:
+			f.Add([]qbf.Lit{x, a, inner(), b, pick()}[:2+rng.IntN(4)]...)
+		}
+	}
+	return f
+}

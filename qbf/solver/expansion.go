@@ -1,0 +1,146 @@
+package solver
+
+import (
+	"errors"
+	"slices"
+
+	"sabot/qbf"
+	"sabot/sat"
+)
+
+// An expansion finds a winning move for one player by counterexample-guided expansion (Janota's RAReQS).
+//
+// The player must win several games with one move. It proposes a move that wins some easier games, at first none, and
+// looks for a reply to it in each real one. A reply gives a new easier game: the real one with that reply fixed, in which
+// the player's next block is chosen at once with the move. Easier games have easier games in turn, down to plain SAT.
+type expansion struct {
+	turn    *turn
+	circuit *qbf.Circuit
+	solver  *encoder // holds the games without quantifiers
+	games   [][]game // each list has the easier games for the one before it
+	walker  walker
+}
+
+// A game is a goal, and the blocks that are chosen after the move, the opponent's first. All other inputs are the move.
+type game struct {
+	goal   qbf.Lit
+	blocks [][]qbf.Var
+}
+
+// maxExpansion is the number of arguments at which a circuit of instances takes more memory than it is worth.
+const maxExpansion = 4_000_000
+
+var errGaveUp = errors.New("the expansion was stopped or grew too large")
+
+// expand decides f by expansion.
+func expand(t *turn, f *qbf.Formula) answer {
+	if f = compact(f); f.Output.Var() == 0 {
+		return constant(f.Output)
+	}
+	first, g := f.Prefix[0], game{goal: goal(f, f.Prefix[0].Quantifier)}
+	for _, b := range f.Prefix[1:] {
+		g.blocks = append(g.blocks, b.Vars)
+	}
+	e := newExpansion(t, f.Circuit, g)
+	switch wins, err := e.win(0); {
+	case err != nil:
+		return answer{}
+	case !wins:
+		return answer{verdict: won(first.Quantifier.Dual())}
+	}
+	a := answer{verdict: won(first.Quantifier)}
+	for _, v := range first.Vars {
+		a.move = append(a.move, e.solver.value(v))
+	}
+	return a
+}
+
+func newExpansion(t *turn, c *qbf.Circuit, g game) *expansion {
+	e := &expansion{turn: t, circuit: c, solver: newEncoder(c.Args)}
+	e.add(0, g)
+	return e
+}
+
+func (e *expansion) add(list int, g game) {
+	if len(g.blocks) == 0 || g.goal.Var() == 0 {
+		e.solver.require(g.goal)
+		return
+	}
+	e.games = grown(e.games, list+1)
+	e.games[list] = append(e.games[list], g)
+}
+
+// win reports whether one move wins a list of games and all easier ones. If so, it is the model of the solver.
+func (e *expansion) win(list int) (bool, error) {
+	if list == len(e.games) {
+		result := e.turn.solve(e.solver.Solver)
+		if result == sat.Unknown || e.circuit.NumArgs() > maxExpansion {
+			return false, errGaveUp
+		}
+		return result == sat.Sat, nil
+	}
+	for refuted := true; refuted; {
+		if wins, err := e.win(list + 1); !wins {
+			return false, err
+		}
+		refuted = false
+		for _, g := range slices.Backward(e.games[list]) {
+			opponent, image := e.opponent(g)
+			var err error
+			if refuted, err = opponent.win(0); err != nil {
+				return false, err
+			} else if refuted {
+				e.add(list+1, e.instance(g, func(v qbf.Var) bool { return opponent.solver.value(image[v].Var()) }))
+				break
+			}
+		}
+	}
+	return true, nil
+}
+
+// opponent returns the opponent's task in a game after the current move, and its literal for each variable of the blocks.
+func (e *expansion) opponent(g game) (*expansion, map[qbf.Var]qbf.Lit) {
+	c, image := new(qbf.Circuit), map[qbf.Var]qbf.Lit{}
+	blocks := renew(c, g.blocks, image)
+	goal := e.copy(c, g.goal, func(v qbf.Var) qbf.Lit {
+		if l, ok := image[v]; ok {
+			return l
+		}
+		return qbf.Const(e.solver.value(v))
+	})
+	return newExpansion(e.turn, c, game{goal.Not(), blocks[1:]}), image
+}
+
+// instance returns a game with the opponent's reply fixed, and with new variables for the blocks after it.
+func (e *expansion) instance(g game, reply func(qbf.Var) bool) game {
+	image := map[qbf.Var]qbf.Lit{}
+	for _, v := range g.blocks[0] {
+		image[v] = qbf.Const(reply(v))
+	}
+	blocks := renew(e.circuit, g.blocks[1:], image)
+	goal := e.copy(e.circuit, g.goal, func(v qbf.Var) qbf.Lit {
+		if l, ok := image[v]; ok {
+			return l
+		}
+		return v.Lit()
+	})
+	return game{goal, blocks[min(1, len(blocks)):]}
+}
+
+func (e *expansion) copy(to *qbf.Circuit, root qbf.Lit, input func(qbf.Var) qbf.Lit) qbf.Lit {
+	roots := []qbf.Lit{root}
+	e.turn.spend(4 * e.walker.substitute(to, e.circuit, roots, func(v qbf.Var) bool { return v != 0 }, input))
+	return roots[0]
+}
+
+// renew returns blocks of new inputs of c, and notes in image which stands for which.
+func renew(c *qbf.Circuit, blocks [][]qbf.Var, image map[qbf.Var]qbf.Lit) [][]qbf.Var {
+	renewed := make([][]qbf.Var, len(blocks))
+	for i, vars := range blocks {
+		for _, v := range vars {
+			image[v] = c.Input()
+			renewed[i] = append(renewed[i], image[v].Var())
+		}
+	}
+	return renewed
+}

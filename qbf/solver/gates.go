@@ -1,0 +1,203 @@
+package solver
+
+import (
+	"slices"
+
+	"sabot/qbf"
+)
+
+// A recovery turns a CNF back into the circuit that it encodes, from the inputs up.
+//
+// A clause is ready when only one of its variables is neither an input nor a gate yet. Let D say that the ready clauses
+// with ¬x hold without ¬x. Then D is the best value for an existential x if no other clause has ¬x, which is Plaisted and
+// Greenbaum's encoding, or if the ready clauses force a value of x whatever the rest, which is Tseitin's.
+// When no variable can be defined, the first that is left becomes an input.
+type recovery struct {
+	turn    *turn
+	cnf     *qbf.CNF
+	circuit *qbf.Circuit
+	image   []qbf.Lit // by variable
+	state   []variableState
+	occurs  [][]int32 // by literal
+	ready   [][]int32 // by literal
+	open    []int32   // by clause: its variables that have no image
+	dropped []bool    // by clause: a definition implies it
+	queue   []qbf.Var
+	value   []int8 // by literal, all 0 between uses
+}
+
+type variableState struct {
+	settled, definable, queued bool
+	tries                      uint8
+}
+
+const (
+	// maxTries is how often the ready clauses of one variable are tested for forcing it.
+	maxTries = 12
+	// maxSplits is how many case splits such a test nests: enough for a parity of four or a multiplexer.
+	maxSplits = 3
+	// maxTested is the most ready clauses that get case splits.
+	maxTested = 32
+)
+
+// recoverGates returns a circuit with the truth value and the first block of f, whose clauses repeat no variable.
+func recoverGates(t *turn, f *qbf.CNF) *qbf.Formula {
+	n := f.NumVars + 1
+	r := &recovery{
+		turn: t, cnf: f, circuit: new(qbf.Circuit), image: make([]qbf.Lit, n), state: make([]variableState, n),
+		occurs: make([][]int32, 2*n), ready: make([][]int32, 2*n), value: make([]int8, 2*n),
+		open: make([]int32, f.NumClauses()), dropped: make([]bool, f.NumClauses()),
+	}
+	for i, b := range f.Prefix {
+		for _, v := range b.Vars {
+			r.state[v].definable = i > 0 && b.Quantifier == qbf.Exists
+		}
+	}
+	for id := range int32(f.NumClauses()) {
+		for _, l := range f.Clause(int(id)) {
+			r.occurs[l] = append(r.occurs[l], id)
+		}
+		r.open[id] = int32(len(f.Clause(int(id)))) + 1
+		r.advance(id)
+	}
+	g := &qbf.Formula{Circuit: r.circuit}
+	for _, b := range f.Prefix {
+		for _, v := range b.Vars {
+			for len(r.queue) > 0 && b.Quantifier == qbf.Exists && r.state[v].definable {
+				r.try(pop(&r.queue))
+			}
+			if !r.state[v].settled {
+				r.settle(v.Lit(), r.circuit.Input())
+				g.Prefix.Bind(b.Quantifier, r.image[v].Var())
+			}
+		}
+	}
+	var constraints []qbf.Lit
+	for id, dropped := range r.dropped {
+		if !dropped {
+			constraints = append(constraints, r.rest(int32(id), 0))
+		}
+	}
+	g.Output = r.circuit.And(constraints...)
+	return g
+}
+
+// settle gives a literal its image.
+func (r *recovery) settle(l, image qbf.Lit) {
+	r.image[l.Var()], r.state[l.Var()].settled = image.NotIf(l.Negated()), true
+	for _, id := range slices.Concat(r.occurs[l], r.occurs[l.Not()]) {
+		r.advance(id)
+	}
+	r.turn.spend(40 * (len(r.occurs[l]) + len(r.occurs[l.Not()])))
+}
+
+// advance notes that a clause has one open variable fewer.
+func (r *recovery) advance(id int32) {
+	if r.open[id]--; r.open[id] != 1 {
+		return
+	}
+	for _, l := range r.cnf.Clause(int(id)) {
+		if state := &r.state[l.Var()]; !state.settled && state.definable {
+			if r.ready[l] = append(r.ready[l], id); !state.queued {
+				state.queued, r.queue = true, append(r.queue, l.Var())
+			}
+		}
+	}
+}
+
+// rest returns the image of a clause without a variable.
+func (r *recovery) rest(id int32, without qbf.Var) qbf.Lit {
+	var lits []qbf.Lit
+	for _, l := range r.cnf.Clause(int(id)) {
+		if l.Var() != without {
+			lits = append(lits, l.Map(r.image))
+		}
+	}
+	return r.circuit.Or(lits...)
+}
+
+func (r *recovery) try(v qbf.Var) {
+	state := &r.state[v]
+	if state.queued = false; state.settled {
+		return
+	}
+	x := v.Lit().NotIf(len(r.ready[v.Lit()]) > len(r.ready[v.Lit().Not()]))
+	for _, l := range [...]qbf.Lit{x, x.Not()} {
+		if len(r.ready[l.Not()]) == len(r.occurs[l.Not()]) {
+			r.define(l)
+			return
+		}
+	}
+	if len(r.ready[x]) == 0 || state.tries == maxTries {
+		return
+	}
+	state.tries++
+	clauses, splits := slices.Concat(r.ready[x], r.ready[x.Not()]), maxSplits
+	if len(clauses) > maxTested {
+		splits = 0
+	}
+	r.value[x], r.value[x.Not()] = -1, -1
+	if r.contradictory(clauses, splits) {
+		r.define(x)
+	}
+	r.value[x], r.value[x.Not()] = 0, 0
+}
+
+// define makes x true whenever the ready clauses with ¬x allow it.
+func (r *recovery) define(x qbf.Lit) {
+	var conjuncts []qbf.Lit
+	for _, id := range r.ready[x.Not()] {
+		conjuncts, r.dropped[id] = append(conjuncts, r.rest(id, x.Var())), true
+	}
+	// A ready clause with x holds too if falsifying the rest of it satisfies all of those.
+	for _, id := range r.ready[x] {
+		clause := r.cnf.Clause(int(id))
+		r.set(clause, -1)
+		r.dropped[id] = len(r.ready[x])*len(conjuncts) <= 50*maxPairs && !slices.ContainsFunc(r.ready[x.Not()], func(other int32) bool {
+			return !slices.ContainsFunc(r.cnf.Clause(int(other)), func(l qbf.Lit) bool { return l != x.Not() && r.value[l] > 0 })
+		})
+		r.set(clause, 0)
+	}
+	r.settle(x, r.circuit.And(conjuncts...))
+}
+
+func (r *recovery) set(lits []qbf.Lit, value int8) {
+	for _, l := range lits {
+		r.value[l], r.value[l.Not()] = value, -value
+	}
+}
+
+// contradictory reports whether one pass of unit propagation after each of a few case splits refutes some clauses.
+func (r *recovery) contradictory(clauses []int32, splits int) bool {
+	var units []qbf.Lit
+	defer func() { r.set(units, 0) }()
+	r.turn.spend(16 * len(clauses))
+	var split qbf.Lit
+	for range 2 {
+		split = 0
+		for _, id := range clauses {
+			clause := r.cnf.Clause(int(id))
+			isOpen := func(l qbf.Lit) bool { return r.value[l] == 0 }
+			switch i := slices.IndexFunc(clause, isOpen); {
+			case slices.ContainsFunc(clause, func(l qbf.Lit) bool { return r.value[l] > 0 }):
+			case i < 0:
+				return true
+			case slices.ContainsFunc(clause[i+1:], isOpen):
+				split = clause[i]
+			default:
+				units = append(units, clause[i])
+				r.set(clause[i:i+1], 1)
+			}
+		}
+	}
+	if splits == 0 || split == 0 || r.value[split] != 0 {
+		return false
+	}
+	units = append(units, split)
+	for _, value := range [...]int8{1, -1} {
+		if r.set([]qbf.Lit{split}, value); !r.contradictory(clauses, splits-1) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,347 @@
+package solver
+
+import (
+	"slices"
+
+	"sabot/qbf"
+)
+
+// A search plays a formula variable by variable and learns from every lost play (QCDCL).
+//
+// Both players are treated alike. Each has clauses that it must satisfy or lose: at first the encoding of its goal, over
+// gate variables of its own. What is elsewhere called a cube is a clause of the universal player. In a player's clause,
+// the opponent falsifies whatever it may still choose after the player's last literal, so such literals do not count.
+type search struct {
+	turn  *turn
+	first int // the variables 1 to first are the outermost block
+
+	vars    []variable
+	value   []int8 // by literal: 1 true, -1 false, 0 open
+	watches [][]watch
+	store   clauseStore
+	order   order
+	matrix  qbf.CNF // what a play must satisfy, if the universal player has no encoding of its goal
+
+	trail     []qbf.Lit
+	decisions []int // the position in the trail of each
+	head      int   // the trail is propagated up to here
+	work      int
+
+	analysis analysis
+}
+
+type variable struct {
+	depth  int32 // even for the existential player, odd for the universal, and growing inwards
+	block  int32 // the innermost block that decides its value
+	level  int32 // the number of decisions when it was assigned
+	reason clauseRef
+	phase  bool
+}
+
+// A watch says that a clause needs a look when a literal becomes false, unless the blocker is true.
+type watch struct {
+	clause  clauseRef
+	blocker qbf.Lit
+	binary  bool // the blocker is the only other literal, and the player's own
+}
+
+func (s *search) depth(l qbf.Lit) int32          { return s.vars[l.Var()].depth }
+func (s *search) owner(l qbf.Lit) qbf.Quantifier { return qbf.Quantifier(s.depth(l) & 1) }
+
+// searchCircuit decides f by search.
+func searchCircuit(t *turn, f *qbf.Formula) answer {
+	if f = compact(f); f.Output.Var() == 0 {
+		return constant(f.Output)
+	}
+	s := newSearch(t, f.Prefix)
+	shift := int32(f.Prefix[0].Quantifier)
+	var clause []qbf.Lit
+	for player, side := range [...]*qbf.Formula{f, f.Not()} {
+		cnf, vars := side.CNF()
+		levels := placement(side)
+		image := make([]qbf.Lit, cnf.NumVars+1)
+		for node, v := range vars {
+			if v != 0 && !f.Circuit.IsGate(qbf.Var(node)) {
+				image[v] = qbf.Var(node).Lit()
+			} else if v != 0 {
+				image[v] = s.newVar(levels[node]+shift, qbf.Quantifier(player)).Lit()
+			}
+		}
+		for c := range cnf.Clauses() {
+			clause = clause[:0]
+			for _, l := range c {
+				clause = append(clause, l.Map(image))
+			}
+			if !s.add(qbf.Quantifier(player), clause) {
+				return s.lost(qbf.Quantifier(player), clause)
+			}
+		}
+		if !t.spend(40 * cnf.NumClauses()) {
+			return answer{}
+		}
+	}
+	return s.run()
+}
+
+// placement returns for each gate the first block after which a player who wants f true can set the gate's variable.
+// That is when its value is known or, for a gate of one polarity, when it is known whether the gate is needed: "the rest
+// of the game is won" is needed as soon as the game goes on. Placed late, it would keep every move in every lemma.
+func placement(f *qbf.Formula) levels {
+	c, known := f.Circuit, levelsOf(f)
+	signs, place := c.Polarities(f.Output), make(levels, c.Len())
+	for v := qbf.Var(c.Len() - 1); v > 0; v-- {
+		if place[v] = min(place[v], known[v]); signs[v] == qbf.Positive|qbf.Negative {
+			place[v] = known[v]
+		}
+		var second int32 // a disjunct is needed when the others fail; only the deepest can be placed before it is known
+		if signs[v]&qbf.Negative != 0 {
+			deepest := 0
+			for _, l := range c.Args(v) {
+				if known[l.Var()] == known[v] {
+					deepest++
+				}
+				if known[l.Var()] < known[v] || deepest > 1 {
+					second = max(second, known[l.Var()])
+				}
+			}
+		}
+		for _, l := range c.Args(v) {
+			place[l.Var()] = max(place[l.Var()], place[v], second)
+		}
+	}
+	return place
+}
+
+// newSearch returns a search without clauses. The prefix must number its variables in order, from 1.
+func newSearch(t *turn, prefix qbf.Prefix) *search {
+	s := &search{turn: t, first: len(prefix[0].Vars), store: newClauseStore()}
+	s.newVar(0, qbf.Exists)
+	for i, b := range prefix {
+		for range b.Vars {
+			s.newVar(int32(i)+int32(prefix[0].Quantifier), b.Quantifier)
+		}
+	}
+	s.order = newOrder(s.vars)
+	return s
+}
+
+func (s *search) newVar(block int32, player qbf.Quantifier) qbf.Var {
+	s.vars = append(s.vars, variable{depth: block + (block^int32(player))&1, block: block})
+	s.value, s.watches = append(s.value, 0, 0), append(s.watches, nil, nil)
+	return qbf.Var(len(s.vars) - 1)
+}
+
+// add gives a player a clause before the search starts. It reports false if the player cannot satisfy it.
+func (s *search) add(player qbf.Quantifier, clause []qbf.Lit) bool {
+	lits := slices.Clone(clause)
+	slices.Sort(lits)
+	lits = slices.Compact(lits)
+	for i, l := range lits {
+		if s.value[l] > 0 || i > 0 && lits[i-1] == l.Not() {
+			return true
+		}
+	}
+	lits = s.reduce(player, slices.DeleteFunc(lits, func(l qbf.Lit) bool { return s.value[l] < 0 }))
+	switch len(lits) {
+	case 0:
+		return false
+	case 1:
+		s.assign(lits[0], 0)
+	default:
+		slices.SortStableFunc(lits, func(a, b qbf.Lit) int { return int(s.depth(b) - s.depth(a)) })
+		s.attach(s.store.add(player, lits, 0))
+	}
+	return true
+}
+
+// reduce drops the opponent's literals that come after all of the player's.
+func (s *search) reduce(player qbf.Quantifier, lits []qbf.Lit) []qbf.Lit {
+	last := int32(-1)
+	for _, l := range lits {
+		if s.owner(l) == player {
+			last = max(last, s.depth(l))
+		}
+	}
+	return slices.DeleteFunc(lits, func(l qbf.Lit) bool { return s.depth(l) > last })
+}
+
+// attach watches the first two literals of a clause. A watched pair is two literals of the player, or one of the player
+// and one that the opponent chooses before it: while neither is false, the clause forces nothing.
+func (s *search) attach(ref clauseRef) {
+	lits, player := s.store.lits(ref), s.store.player(ref)
+	for i, l := range lits[:2] {
+		s.watches[l] = append(s.watches[l], watch{ref, lits[1-i], len(lits) == 2 && s.owner(lits[1-i]) == player})
+	}
+}
+
+// restartInterval is the unit of the number of lost plays between restarts.
+const restartInterval = 1000
+
+func (s *search) run() answer {
+	untilRestart := restartInterval
+	for restarts := 1; s.turn.spend(s.work); {
+		s.work = 0
+		if conflict := s.propagate(); conflict != 0 {
+			s.store.use(conflict)
+			if player := s.store.player(conflict); !s.learn(player, s.store.lits(conflict)) {
+				return s.lost(player, s.analysis.theirs)
+			}
+			untilRestart--
+			continue
+		}
+		if untilRestart <= 0 {
+			restarts++
+			untilRestart = restartInterval * (restarts & -restarts)
+			s.backtrack(0)
+		}
+		if s.store.full() {
+			s.forget()
+		}
+		// In a circuit, one player's gates contradict its goal before the variables run out.
+		if v := s.order.next(s.value); v != 0 {
+			s.decisions = append(s.decisions, len(s.trail))
+			s.assign(v.Lit().NotIf(!s.vars[v].phase), 0)
+		} else if untilRestart--; !s.learn(qbf.Forall, s.cover()) {
+			return s.lost(qbf.Forall, s.analysis.theirs)
+		}
+	}
+	return answer{}
+}
+
+// lost returns the answer when a player has a clause that the opponent can falsify, whatever the player does.
+func (s *search) lost(player qbf.Quantifier, clause []qbf.Lit) answer {
+	s.backtrack(0)
+	move := make([]bool, s.first)
+	for _, l := range clause {
+		if int(l.Var()) <= s.first {
+			move[l.Var()-1] = l.Negated()
+		}
+	}
+	for _, l := range s.trail {
+		if int(l.Var()) <= s.first {
+			move[l.Var()-1] = !l.Negated()
+		}
+	}
+	return answer{won(player.Dual()), move}
+}
+
+func (s *search) assign(l qbf.Lit, reason clauseRef) {
+	v := &s.vars[l.Var()]
+	v.level, v.reason = int32(len(s.decisions)), reason
+	s.value[l], s.value[l.Not()] = 1, -1
+	s.trail = append(s.trail, l)
+}
+
+// backtrack keeps the first level decisions.
+func (s *search) backtrack(level int) {
+	if level >= len(s.decisions) {
+		return
+	}
+	s.head = s.decisions[level]
+	for _, l := range s.trail[s.head:] {
+		s.value[l], s.value[l.Not()] = 0, 0
+		if v := l.Var(); s.order.covers(v) {
+			s.vars[v].phase = !l.Negated()
+			s.order.push(v)
+		}
+	}
+	s.trail, s.decisions = s.trail[:s.head], s.decisions[:level]
+}
+
+// propagate assigns what the clauses force, and returns a clause that its player can no longer satisfy, or 0.
+func (s *search) propagate() clauseRef {
+	value := s.value
+	for ; s.head < len(s.trail); s.head++ {
+		falsified := s.trail[s.head].Not()
+		watches, kept := s.watches[falsified], 0
+		s.work += 1 + len(watches)
+		for i, w := range watches {
+			state := stays
+			switch {
+			case value[w.blocker] > 0:
+			case !w.binary:
+				state = s.visit(&w, falsified)
+			case value[w.blocker] == 0:
+				s.assign(w.blocker, w.clause)
+			default:
+				state = violated
+			}
+			if state == violated {
+				s.watches[falsified] = append(watches[:kept], watches[i:]...)
+				return w.clause
+			}
+			if state == stays {
+				watches[kept] = w
+				kept++
+			}
+		}
+		s.watches[falsified] = watches[:kept]
+	}
+	return 0
+}
+
+type watchState int8
+
+const (
+	stays watchState = iota
+	moved
+	violated
+)
+
+// visit looks for a new watched pair in a clause, and assigns the literal that it forces if there is none.
+func (s *search) visit(w *watch, falsified qbf.Lit) watchState {
+	lits, player, value := s.store.lits(w.clause), s.store.player(w.clause), s.value
+	if lits[0] == falsified {
+		lits[0], lits[1] = lits[1], falsified
+	} else if lits[1] != falsified {
+		return moved // left behind when both watches moved at once
+	}
+	if value[lits[0]] > 0 {
+		w.blocker = lits[0]
+		return stays
+	}
+	s.work += 1 + len(lits)/8
+	own := 0 // the position of an open literal of the player: the first, or else the deepest
+	if value[lits[0]] < 0 || s.owner(lits[0]) != player {
+		own = -1
+		for i, l := range lits {
+			if value[l] > 0 {
+				w.blocker = l
+				return stays
+			} else if value[l] == 0 && s.owner(l) == player && (own < 0 || s.depth(l) > s.depth(lits[own])) {
+				own = i
+			}
+		}
+		if own < 0 {
+			return violated
+		}
+	}
+	depth := s.depth(lits[own])
+	for i, l := range lits {
+		switch {
+		case value[l] < 0 || i == own:
+		case value[l] > 0:
+			w.blocker = l
+			return stays
+		case s.depth(l) < depth || s.owner(l) == player:
+			if own != 0 && i != 0 {
+				s.rewatch(w.clause, lits, 0, own, l)
+			}
+			if i == 0 {
+				i = own
+			}
+			s.rewatch(w.clause, lits, 1, i, lits[0])
+			return moved
+		}
+	}
+	w.blocker = lits[own]
+	s.assign(lits[own], w.clause)
+	return stays
+}
+
+// rewatch puts the literal at position i in place of a watched one.
+func (s *search) rewatch(ref clauseRef, lits []qbf.Lit, watched, i int, blocker qbf.Lit) {
+	l := lits[i]
+	lits[watched], lits[i] = l, lits[watched]
+	s.watches[l] = append(s.watches[l], watch{clause: ref, blocker: blocker})
+}

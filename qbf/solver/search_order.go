@@ -1,0 +1,100 @@
+package solver
+
+import "sabot/qbf"
+
+// An order is a heap of the variables that a search may decide: the outermost first, and in a block the one that took
+// part in the most recent conflicts.
+type order struct {
+	keys  []orderKey
+	heap  []qbf.Var
+	boost float64
+}
+
+type orderKey struct {
+	activity float64
+	depth    int32
+	place    int32 // in the heap, or -1
+}
+
+const activityDecay = 0.950
+
+// newOrder orders vars, which are sorted by depth.
+func newOrder(vars []variable) order {
+	o := order{keys: make([]orderKey, len(vars)), boost: 1}
+	for v := 1; v < len(vars); v++ {
+		o.keys[v] = orderKey{depth: vars[v].depth, place: int32(len(o.heap))}
+		o.heap = append(o.heap, qbf.Var(v))
+	}
+	return o
+}
+
+func (o *order) covers(v qbf.Var) bool { return int(v) < len(o.keys) }
+
+func (o *order) before(v, w qbf.Var) bool {
+	a, b := &o.keys[v], &o.keys[w]
+	return a.depth < b.depth || a.depth == b.depth && (a.activity > b.activity || a.activity == b.activity && v < w)
+}
+
+func (o *order) push(v qbf.Var) {
+	if o.keys[v].place < 0 {
+		o.heap = append(o.heap, v)
+		o.rise(v, int32(len(o.heap)-1))
+	}
+}
+
+// next removes and returns the first open variable, or 0 if there is none.
+func (o *order) next(value []int8) qbf.Var {
+	for len(o.heap) > 0 {
+		first := o.heap[0]
+		if last := pop(&o.heap); last != first {
+			o.sink(last)
+		}
+		if o.keys[first].place = -1; value[first.Lit()] == 0 {
+			return first
+		}
+	}
+	return 0
+}
+
+func (o *order) bump(v qbf.Var) {
+	if o.covers(v) {
+		key := &o.keys[v]
+		if key.activity += o.boost; key.place > 0 {
+			o.rise(v, key.place)
+		}
+	}
+}
+
+func (o *order) decay() {
+	const ceiling = 1e100
+	if o.boost /= activityDecay; o.boost > ceiling {
+		o.boost /= ceiling
+		for v := range o.keys {
+			o.keys[v].activity /= ceiling
+		}
+	}
+}
+
+func (o *order) put(v qbf.Var, place int32) { o.heap[place], o.keys[v].place = v, place }
+
+func (o *order) rise(v qbf.Var, place int32) {
+	for ; place > 0 && o.before(v, o.heap[(place-1)/2]); place = (place - 1) / 2 {
+		o.put(o.heap[(place-1)/2], place)
+	}
+	o.put(v, place)
+}
+
+// sink puts v in place of the first variable.
+func (o *order) sink(v qbf.Var) {
+	place := int32(0)
+	for child := int32(1); int(child) < len(o.heap); place, child = child, 2*child+1 {
+		if int(child)+1 < len(o.heap) && o.before(o.heap[child+1], o.heap[child]) {
+			child++
+		}
+		if !o.before(o.heap[child], v) {
+			break
+		}
+		o.put(o.heap[child], place)
+	}
+	o.put(v, place)
+}
