@@ -1,0 +1,210 @@
+// Package agents turns an ISPL model into a circuit, and a formula about it into fixpoints over that circuit. One step
+// of a goal is a QBF over the agents' actions, whose prefix is the formula's own. The engines are its sub-packages;
+// Unroll writes several steps as one QBF.
+package agents
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+
+	"sabot/logic/ispl"
+	"sabot/qbf"
+)
+
+// A Word is a number in binary, least significant bit first.
+type Word []qbf.Lit
+
+// A Game is a model as a circuit, whose inputs are a state, the agents' actions and the next state.
+type Game struct {
+	Model   *ispl.Model
+	Circuit *qbf.Circuit
+	// Now and Next hold each variable's value less its minimum, and Action the index of each agent's action.
+	Now, Next, Action []Word
+
+	Valid    qbf.Lit   // every variable of Now is in its range
+	Initial  qbf.Lit   // implies Valid
+	Live     qbf.Lit   // every agent has an action
+	Protocol []qbf.Lit // each agent's action is allowed
+	Updates  []Update  // each variable belongs to one
+
+	numbers map[int]integer // the value of each variable of Now that arithmetic has read
+	steps   map[string]*Step
+	lowering
+}
+
+// An Update relates some variables of Next to Now and the actions.
+type Update struct {
+	Agent     int
+	Variables []int
+	Rules     []Rule // the last is enabled when no other is, and changes nothing
+}
+
+// A Rule leaves the other variables of its Update as they are.
+type Rule struct {
+	When  qbf.Lit
+	Sets  []Set
+	Total bool // in every valid state, the values fit
+	Line  int
+}
+
+// A Set is an assignment, as a condition on its variable of Next.
+type Set struct {
+	Variable int
+	Holds    qbf.Lit
+}
+
+// Compile returns the circuit of m.
+func Compile(m *ispl.Model) *Game {
+	g := &Game{Model: m, Circuit: new(qbf.Circuit), numbers: map[int]integer{}, steps: map[string]*Step{}}
+	c := g.Circuit
+	for _, v := range m.Variables {
+		g.Now, g.Next = append(g.Now, g.inputs(v.Max-v.Min)), append(g.Next, g.inputs(v.Max-v.Min))
+	}
+	for _, agent := range m.Agents {
+		g.Action = append(g.Action, g.inputs(int64(len(agent.Actions)-1)))
+	}
+	var valid, live []qbf.Lit
+	for i := range m.Variables {
+		valid = append(valid, g.inRange(i, g.Now[i]))
+	}
+	for i, agent := range m.Agents {
+		allowed, some := g.protocol(i)
+		g.Protocol, live = append(g.Protocol, allowed), append(live, some)
+		for _, update := range agent.Evolution {
+			g.Updates = append(g.Updates, g.update(i, update))
+		}
+	}
+	assigned := make([]bool, len(m.Variables))
+	for _, u := range g.Updates {
+		for _, v := range u.Variables {
+			assigned[v] = true
+		}
+	}
+	for i, v := range m.Variables {
+		if !assigned[i] {
+			g.Updates = append(g.Updates, Update{v.Agent, []int{i}, []Rule{{When: qbf.True, Total: true}}})
+		}
+	}
+	g.Valid, g.Live = c.And(valid...), c.And(live...)
+	g.Initial = c.And(g.Valid, g.condition(m.Initial))
+	return g
+}
+
+// inputs returns a word of new inputs that can count up to most.
+func (g *Game) inputs(most int64) Word {
+	w := make(Word, bits.Len64(uint64(most)))
+	for i := range w {
+		w[i] = g.Circuit.Input()
+	}
+	return w
+}
+
+// protocol returns whether an agent's action is allowed, and whether any is.
+func (g *Game) protocol(agent int) (allowed, some qbf.Lit) {
+	var lines, conditions []qbf.Lit
+	for _, line := range g.Model.Agents[agent].Protocol {
+		if len(line.Actions) > 0 {
+			when, actions := g.condition(line.When), slices.Sorted(slices.Values(line.Actions))
+			lines = append(lines, g.Circuit.And(when, g.isOneOf(g.Action[agent], slices.Compact(actions))))
+			conditions = append(conditions, when)
+		}
+	}
+	return g.Circuit.Or(lines...), g.Circuit.Or(conditions...)
+}
+
+func (g *Game) update(agent int, rules ispl.Update) Update {
+	u := Update{Agent: agent}
+	var enabled []qbf.Lit
+	setBy := map[int]int{} // the latest rule, from 1
+	for i, rule := range rules {
+		r := Rule{When: g.condition(rule.When), Total: true, Line: rule.Line}
+		for _, a := range rule.Assigns {
+			holds, total := g.assignment(a)
+			r.Sets, r.Total = append(r.Sets, Set{a.Variable, holds}), r.Total && total && setBy[a.Variable] != i+1
+			setBy[a.Variable] = i + 1
+		}
+		u.Rules, enabled = append(u.Rules, r), append(enabled, r.When)
+	}
+	u.Variables = slices.Sorted(maps.Keys(setBy))
+	u.Rules = append(u.Rules, Rule{When: g.Circuit.Or(enabled...).Not(), Total: true})
+	return u
+}
+
+// Keeps returns the condition that a variable does not change.
+func (g *Game) Keeps(variable int) qbf.Lit { return g.equalWords(g.Now[variable], g.Next[variable]) }
+
+// Relation returns the condition that some enabled rule of u gives the next values of its variables.
+func (g *Game) Relation(u Update) qbf.Lit {
+	frame := newFrame(g, u.Variables)
+	var fired []qbf.Lit
+	for _, rule := range u.Rules {
+		parts := []qbf.Lit{rule.When}
+		var changed []int
+		for _, set := range rule.Sets {
+			parts, changed = append(parts, set.Holds), append(changed, set.Variable)
+		}
+		slices.Sort(changed)
+		fired = append(fired, g.Circuit.And(frame.appendWithout(parts, changed)...))
+	}
+	return g.Circuit.Or(fired...)
+}
+
+// Transition returns the conjuncts of "the actions are allowed, and lead from Now to Next", agent by agent.
+func (g *Game) Transition() []qbf.Lit {
+	byAgent := make([][]qbf.Lit, len(g.Protocol))
+	for i, allowed := range g.Protocol {
+		byAgent[i] = []qbf.Lit{allowed}
+	}
+	for _, u := range g.Updates {
+		byAgent[u.Agent] = append(byAgent[u.Agent], g.Relation(u))
+	}
+	return slices.Concat(byAgent...)
+}
+
+// A frame is a balanced tree of the conditions that variables do not change. A rule that sets k of n variables keeps
+// the others with k·log n of its subtrees.
+type frame struct {
+	keeps       qbf.Lit
+	last        int // variable
+	left, right *frame
+}
+
+func newFrame(g *Game, variables []int) *frame {
+	n := len(variables)
+	if n == 1 {
+		return &frame{keeps: g.Keeps(variables[0]), last: variables[0]}
+	}
+	left, right := newFrame(g, variables[:n/2]), newFrame(g, variables[n/2:])
+	return &frame{g.Circuit.And(left.keeps, right.keeps), right.last, left, right}
+}
+
+func (f *frame) appendWithout(parts []qbf.Lit, changed []int) []qbf.Lit {
+	switch {
+	case len(changed) == 0:
+		return append(parts, f.keeps)
+	case f.left == nil:
+		return parts
+	}
+	n, _ := slices.BinarySearch(changed, f.left.last+1)
+	return f.right.appendWithout(f.left.appendWithout(parts, changed[:n]), changed[n:])
+}
+
+// Value returns the number that a word of inputs holds.
+func (w Word) Value(input func(qbf.Var) bool) (value int64) {
+	for i, bit := range w {
+		if input(bit.Var()) {
+			value |= 1 << i
+		}
+	}
+	return value
+}
+
+// State returns the state that Now holds.
+func (g *Game) State(input func(qbf.Var) bool) ispl.State {
+	s := make(ispl.State, len(g.Now))
+	for i, w := range g.Now {
+		s[i] = g.Model.Variables[i].Min + w.Value(input)
+	}
+	return s
+}

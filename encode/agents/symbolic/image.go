@@ -1,0 +1,131 @@
+package symbolic
+
+import (
+	"slices"
+
+	"sabot/encode/agents"
+	"sabot/qbf"
+	"sabot/qbf/bdd"
+)
+
+// clusterSteps is the work that joining two parts of the transition relation may take. Parts that need more stay apart.
+var clusterSteps int64 = 1 << 16
+
+// relation returns the transition relation as a few conjuncts, from the root of the order down.
+func (e *Engine) relation() []bdd.Node {
+	if e.clusters == nil {
+		mark, built := e.Mark(), map[qbf.Var]bdd.Node{}
+		var parts []bdd.Node
+		for _, l := range e.g.Transition() {
+			parts = append(parts, e.build(l, built))
+		}
+		e.Release(mark, parts...)
+		e.SortByTop(parts)
+		e.clusters = e.cluster(parts)
+		for _, f := range e.clusters {
+			e.Pin(f)
+		}
+		e.Release(mark)
+	}
+	return e.clusters
+}
+
+func (e *Engine) cluster(parts []bdd.Node) []bdd.Node {
+	if len(parts) == 1 {
+		return parts[:1:1]
+	}
+	mark := e.Mark()
+	upper, lower := e.cluster(parts[:len(parts)/2]), e.cluster(parts[len(parts)/2:])
+	clusters, last := slices.Concat(upper, lower), len(upper)-1
+	e.Within(clusterSteps, func() { clusters = slices.Replace(clusters, last, last+2, e.And(upper[last], lower[0])) })
+	e.Release(mark, clusters...)
+	return clusters
+}
+
+// A product computes ∃vars. f ∧ relation, one conjunct at a time. Each variable goes as soon as no later conjunct
+// reads it.
+type product []stage
+
+type stage struct {
+	conjunct bdd.Node
+	done     *bdd.Set
+}
+
+// newProduct returns the product for functions f that read no action: so an action that only one conjunct reads is
+// quantified here, once for all f.
+func (e *Engine) newProduct(relation []bdd.Node, states, actions []bdd.Var) product {
+	first, last := map[bdd.Var]int{}, map[bdd.Var]int{}
+	for i, conjunct := range relation {
+		for _, v := range e.Support(conjunct) {
+			if _, seen := first[v]; !seen {
+				first[v] = i
+			}
+			last[v] = i
+		}
+	}
+	local, done := make([][]bdd.Var, len(relation)), make([][]bdd.Var, len(relation))
+	for _, v := range states {
+		done[last[v]] = append(done[last[v]], v)
+	}
+	for _, v := range actions {
+		if i := last[v]; first[v] == i {
+			local[i] = append(local[i], v)
+		} else {
+			done[i] = append(done[i], v)
+		}
+	}
+	p := make(product, len(relation))
+	for i, conjunct := range relation {
+		p[i] = stage{e.Pin(e.Exists(e.NewSet(local[i]), conjunct)), e.NewSet(done[i])}
+	}
+	return p
+}
+
+func (e *Engine) apply(p product, f bdd.Node) bdd.Node {
+	mark := e.Mark()
+	for _, s := range p {
+		f = e.AndExists(s.done, s.conjunct, f)
+		e.Release(mark, f)
+	}
+	return f
+}
+
+// A step is an agents.Step, and its dual, as diagrams.
+type step struct {
+	actions []*bdd.Set // of each block
+	last    product    // quantifies the last block and the next state
+}
+
+func (e *Engine) step(s *agents.Step) *step {
+	if e.steps[s] == nil {
+		compiled := &step{}
+		for _, b := range s.Blocks {
+			compiled.actions = append(compiled.actions, e.NewSet(e.actionsOf(b.Agents)))
+		}
+		last, relation := s.Blocks[len(s.Blocks)-1], e.relation()
+		if last.Extra != qbf.True {
+			relation = slices.Concat([]bdd.Node{e.condition(last.Extra)}, relation)
+		}
+		compiled.last = e.newProduct(relation, e.next, e.actionsOf(last.Agents))
+		e.steps[s], e.steps[s.Dual()] = compiled, compiled
+	}
+	return e.steps[s]
+}
+
+// before returns the states from which s leads into target.
+func (e *Engine) before(s *agents.Step, target bdd.Node) bdd.Node {
+	return e.beforeBlock(s, 0, target)
+}
+
+// beforeBlock returns the states, with the actions of the blocks before the first, from which the other blocks lead
+// into target. Under ∀, it looks for the choices that lead outside.
+func (e *Engine) beforeBlock(s *agents.Step, first int, target bdd.Node) bdd.Node {
+	compiled, last := e.step(s), len(s.Blocks)-1
+	universal := s.Blocks[last].Quantifier == qbf.Forall
+	f := e.apply(compiled.last, e.Twin(e.And(e.care, target.NotIf(universal)))).NotIf(universal)
+	for i := last - 1; i >= first; i-- {
+		universal = !universal
+		f = e.AndExists(compiled.actions[i], e.condition(s.Blocks[i].Domain), f.NotIf(universal)).NotIf(universal)
+	}
+	return f
+}

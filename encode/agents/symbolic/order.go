@@ -1,0 +1,250 @@
+package symbolic
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sabot/encode/agents"
+	"sabot/logic/ispl"
+)
+
+// The first order of the variables comes from the text of the model; sifting mends it later if it has to. A word here
+// is a variable or an agent's action. The order follows four rules:
+//
+//   - Words that a rule or an atom ties together lie close (the FORCE heuristic of Aloul, Markov and Sakallah).
+//   - Hubs, such as a turn counter that every agent reads, come first. Below them the diagrams fall into cases.
+//   - An action comes before the variables that it changes.
+//   - A few wide words that are compared or copied have their bits interleaved.
+type layout struct {
+	g     *agents.Game
+	ties  [][]int // sets of words
+	seen  map[string]bool
+	rules int     // how many of ties come from rules and protocols, and not from atoms
+	moves [][]int // for each agent, the variables that its action changes
+	zip   [][]int // for each word, the words that it is interleaved with, itself included
+}
+
+// A place is one bit of a word.
+type place struct{ word, bit int }
+
+func (l *layout) action(agent int) int { return len(l.g.Now) + agent }
+
+func (l *layout) width(word int) int {
+	if agent := word - len(l.g.Now); agent >= 0 {
+		return len(l.g.Action[agent])
+	}
+	return len(l.g.Now[word])
+}
+
+// order returns the bits of all words, from the root down.
+func order(g *agents.Game) []place {
+	m := g.Model
+	l := &layout{g: g, seen: map[string]bool{}, moves: make([][]int, len(m.Agents))}
+	var words []int
+	for word := range l.action(len(m.Agents)) {
+		words, l.zip = append(words, word), append(l.zip, []int{word})
+	}
+	for i := range m.Agents {
+		l.readAgent(i)
+	}
+	l.rules = len(l.ties)
+	for _, atom := range m.Atoms {
+		l.tie(l.read(nil, atom.When))
+	}
+	// As declared, with each action before its agent's variables.
+	declared := func(word int) int {
+		if word < len(m.Variables) {
+			return 2*m.Variables[word].Agent + 1
+		}
+		return 2 * (word - len(m.Variables))
+	}
+	slices.SortStableFunc(words, func(a, b int) int { return cmp.Compare(declared(a), declared(b)) })
+	hubs, others := l.splitHubs(words)
+	return l.places(slices.Concat(hubs, l.force(others)), len(hubs))
+}
+
+func (l *layout) readAgent(i int) {
+	agent := l.g.Model.Agents[i]
+	for _, line := range agent.Protocol {
+		l.tie(l.read([]int{l.action(i)}, line.When))
+	}
+	const table = 8 // so many constants, each under an action, make a variable a copy of that action
+	constants := map[[2]int]int{}
+	for _, rule := range slices.Concat(agent.Evolution...) {
+		cause := l.read(nil, rule.When)
+		words := slices.Clone(cause)
+		for _, a := range rule.Assigns {
+			operands := l.read([]int{a.Variable}, a.Value)
+			words = append(words, operands...)
+			if a.Value.Type != ispl.Boolean {
+				l.interleave(operands)
+			}
+			for _, word := range cause {
+				if agent := word - len(l.g.Now); agent >= 0 {
+					l.moves[agent] = append(l.moves[agent], a.Variable)
+					if pair := [2]int{word, a.Variable}; a.Value.Op == ispl.OpConst {
+						if constants[pair]++; constants[pair] == table {
+							l.interleave(pair[:])
+						}
+					}
+				}
+			}
+		}
+		l.tie(words)
+	}
+}
+
+// read appends the words that e reads, and interleaves those that it compares.
+func (l *layout) read(words []int, e *ispl.Expr) []int {
+	start := len(words)
+	switch e.Op {
+	case ispl.OpVar:
+		return append(words, e.Index)
+	case ispl.OpAction:
+		return append(words, l.action(e.Index))
+	}
+	for _, arg := range e.Args {
+		words = l.read(words, arg)
+	}
+	if (e.Op == ispl.OpEqual || e.Op == ispl.OpLess) && e.Args[0].Type != ispl.Boolean {
+		l.interleave(words[start:])
+	}
+	return words
+}
+
+func (l *layout) tie(words []int) {
+	words = slices.DeleteFunc(words, func(word int) bool { return l.width(word) == 0 })
+	slices.Sort(words)
+	if words = slices.Compact(words); len(words) > 1 && !l.seen[fmt.Sprint(words)] {
+		l.seen[fmt.Sprint(words)], l.ties = true, append(l.ties, words)
+	}
+}
+
+// interleave joins the groups of the words while they are wider than they are many. Relating k words of w bits takes
+// about 2^w nodes across if they follow each other, and 2^k if they are interleaved.
+func (l *layout) interleave(words []int) {
+	for i := 1; i < len(words); i++ {
+		a, b := l.zip[words[0]], l.zip[words[i]]
+		if a[0] == b[0] {
+			continue
+		}
+		joined := slices.Concat(a, b)
+		if !slices.ContainsFunc(joined, func(word int) bool { return l.width(word) < max(3, len(joined)) }) {
+			for _, word := range joined {
+				l.zip[word] = joined
+			}
+		}
+	}
+}
+
+// splitHubs takes out the words that rules tie to far more others than is usual.
+func (l *layout) splitHubs(words []int) (hubs, others []int) {
+	const wide = 16 // a wider tie says little about any one word, and would cost its square
+	neighbours := make([]map[int]bool, len(words))
+	for _, tie := range l.ties[:l.rules] {
+		for _, word := range tie {
+			if neighbours[word] == nil {
+				neighbours[word] = map[int]bool{}
+			}
+			for _, other := range tie[:min(len(tie), wide)] {
+				neighbours[word][other] = true
+			}
+		}
+	}
+	var degrees []int
+	for _, set := range neighbours {
+		if len(set) > 0 {
+			degrees = append(degrees, len(set))
+		}
+	}
+	slices.Sort(degrees)
+	for _, word := range words {
+		if d := len(neighbours[word]); d > 5 && 2*d > 3*degrees[len(degrees)/2] && 3*d > degrees[len(degrees)-1] {
+			hubs = append(hubs, word)
+		} else {
+			others = append(others, word)
+		}
+	}
+	return hubs, others
+}
+
+// force moves each word to the mean of the centres of its ties, again and again, and returns the order in which the
+// ties were shortest.
+func (l *layout) force(words []int) []int {
+	const rounds = 50
+	var best []int
+	shortest := -1
+	position := slices.Repeat([]int{-1}, len(l.zip))
+	for range rounds {
+		for i, word := range words {
+			position[word] = i
+		}
+		pull, weight, length := make([]float64, len(position)), make([]float64, len(position)), 0
+		for _, tie := range l.ties {
+			sum, n, first, last := 0, 0, len(words), 0
+			for _, word := range tie {
+				if p := position[word]; p >= 0 {
+					sum, n, first, last = sum+p, n+1, min(first, p), max(last, p)
+				}
+			}
+			if n > 1 {
+				length += last - first
+				for _, word := range tie {
+					pull[word] += float64(sum) / float64(n*n)
+					weight[word] += 1 / float64(n)
+				}
+			}
+		}
+		if length == shortest {
+			break
+		} else if shortest < 0 || length < shortest {
+			best, shortest = slices.Clone(words), length
+		}
+		centre := func(word int) float64 {
+			if weight[word] == 0 {
+				return float64(position[word])
+			}
+			return pull[word] / weight[word]
+		}
+		slices.SortStableFunc(words, func(a, b int) int { return cmp.Compare(centre(a), centre(b)) })
+	}
+	return best
+}
+
+// places puts each action before what it changes, and each group of interleaved words where its first one is.
+func (l *layout) places(words []int, hubs int) []place {
+	position := make([]int, len(words))
+	for i, word := range words {
+		position[word] = 2*i + 1
+	}
+	for agent, variables := range l.moves {
+		action := l.action(agent)
+		for _, v := range variables {
+			if isHub := position[v] < 2*hubs; !isHub || position[action] < 2*hubs {
+				position[action] = min(position[action], position[v]-1)
+			}
+		}
+	}
+	byPosition := func(a, b int) int { return cmp.Compare(position[a], position[b]) }
+	slices.SortStableFunc(words, byPosition)
+	var places []place
+	placed := make([]bool, len(words))
+	for _, first := range words {
+		if placed[first] {
+			continue
+		}
+		group, width := slices.SortedStableFunc(slices.Values(l.zip[first]), byPosition), 0
+		for _, word := range group {
+			placed[word], width = true, max(width, l.width(word))
+		}
+		for bit := width - 1; bit >= 0; bit-- {
+			for _, word := range group {
+				if bit < l.width(word) {
+					places = append(places, place{word, bit})
+				}
+			}
+		}
+	}
+	return places
+}

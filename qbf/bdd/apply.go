@@ -1,0 +1,166 @@
+package bdd
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Var returns the function that is the variable v.
+func (m *Manager) Var(v Var) Node {
+	return m.do(func() Node { return m.node(m.levelOf[v], False, True) })
+}
+
+// And returns f ∧ g.
+func (m *Manager) And(f, g Node) Node { return m.do(func() Node { return m.and(f, g) }) }
+
+// Or returns f ∨ g.
+func (m *Manager) Or(f, g Node) Node { return m.And(f.Not(), g.Not()).Not() }
+
+// Implies reports whether g holds wherever f does.
+func (m *Manager) Implies(f, g Node) bool { return m.And(f, g.Not()) == False }
+
+// AndAll returns the conjunction of fs, which it reorders. Neighbours in the order of the variables are joined first,
+// and in a balanced tree, so that no long diagram is walked once for each operand.
+func (m *Manager) AndAll(fs []Node) Node {
+	m.SortByTop(fs)
+	var join func([]Node) Node
+	join = func(fs []Node) Node {
+		switch len(fs) {
+		case 0:
+			return True
+		case 1:
+			return fs[0]
+		}
+		mark := m.Mark()
+		f := m.And(join(fs[:len(fs)/2]), join(fs[len(fs)/2:]))
+		m.Release(mark, f)
+		return f
+	}
+	return join(fs)
+}
+
+// SortByTop sorts functions by their first variable in the present order.
+func (m *Manager) SortByTop(fs []Node) {
+	slices.SortStableFunc(fs, func(f, g Node) int { return cmp.Compare(m.nodes[f.index()].level, m.nodes[g.index()].level) })
+}
+
+// split returns the first level of f and g, and their cofactors there.
+func (m *Manager) split(f, g Node) (level uint32, f0, f1, g0, g1 Node) {
+	a, b := &m.nodes[f.index()], &m.nodes[g.index()]
+	level, f0, f1, g0, g1 = min(a.level, b.level), f, f, g, g
+	if a.level == level {
+		f0, f1 = a.low^f&1, a.high^f&1
+	}
+	if b.level == level {
+		g0, g1 = b.low^g&1, b.high^g&1
+	}
+	return
+}
+
+func (m *Manager) and(f, g Node) Node {
+	if f > g {
+		f, g = g, f
+	}
+	switch {
+	case f == True, f == g:
+		return g
+	case f == False, f == g.Not():
+		return False
+	}
+	if c := m.slot(opAnd, f, g); c.f == f && c.g == g && c.op == opAnd {
+		return c.result
+	}
+	if m.step() {
+		return False
+	}
+	level, f0, f1, g0, g1 := m.split(f, g)
+	return m.remember(opAnd, f, g, m.node(level, m.and(f0, g0), m.and(f1, g1)))
+}
+
+// A Set is a set of variables to quantify.
+type Set struct {
+	op   operator
+	vars []Var
+	has  []bool // by level, up to the last of vars
+}
+
+// NewSet returns the set of vars, which it keeps. Results are cached by set, so make each only once.
+func (m *Manager) NewSet(vars []Var) *Set {
+	s := &Set{op: firstSet + operator(len(m.sets)), vars: vars}
+	m.sets = append(m.sets, s)
+	m.locate(s)
+	return s
+}
+
+func (m *Manager) locate(s *Set) {
+	end := uint32(0)
+	for _, v := range s.vars {
+		end = max(end, m.levelOf[v]+1)
+	}
+	s.has = make([]bool, end)
+	for _, v := range s.vars {
+		s.has[m.levelOf[v]] = true
+	}
+}
+
+// Exists returns ∃s. f.
+func (m *Manager) Exists(s *Set, f Node) Node { return m.AndExists(s, True, f) }
+
+// AndExists returns ∃s. f ∧ g, without building the conjunction.
+func (m *Manager) AndExists(s *Set, f, g Node) Node {
+	return m.do(func() Node { return m.andExists(s, f, g) })
+}
+
+func (m *Manager) andExists(s *Set, f, g Node) Node {
+	if f > g {
+		f, g = g, f
+	}
+	switch {
+	case f == False, f == g.Not():
+		return False
+	case g == True:
+		return True
+	case f == g:
+		f = True
+	}
+	level, f0, f1, g0, g1 := m.split(f, g)
+	if int(level) >= len(s.has) {
+		return m.and(f, g)
+	}
+	if c := m.slot(s.op, f, g); c.f == f && c.g == g && c.op == s.op {
+		return c.result
+	}
+	if m.step() {
+		return False
+	}
+	quantified := s.has[level]
+	low := m.andExists(s, f0, g0)
+	if quantified && low == True {
+		return m.remember(s.op, f, g, True)
+	}
+	high := m.andExists(s, f1, g1)
+	if quantified && !m.stopped {
+		if either := m.and(low.Not(), high.Not()).Not(); !m.stopped {
+			return m.remember(s.op, f, g, either)
+		}
+	}
+	return m.remember(s.op, f, g, m.node(level, low, high))
+}
+
+// Twin returns f with each variable replaced by its twin. f must not depend on both variables of a pair.
+func (m *Manager) Twin(f Node) Node { return m.do(func() Node { return m.twin(f) }) }
+
+func (m *Manager) twin(f Node) Node {
+	sign := f & 1
+	if f ^= sign; f == False {
+		return sign
+	}
+	if c := m.slot(opTwin, f, False); c.f == f && c.op == opTwin {
+		return c.result ^ sign
+	}
+	if m.step() {
+		return False
+	}
+	e := m.nodes[f.index()]
+	return m.remember(opTwin, f, False, m.node(e.level^1, m.twin(e.low), m.twin(e.high))) ^ sign
+}

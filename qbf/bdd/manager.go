@@ -1,0 +1,219 @@
+// Package bdd has reduced ordered binary decision diagrams, with complement edges and reordering by sifting. Unlike
+// a plain Apply, every operation can be interrupted, and can be given a budget.
+//
+// Variables come in pairs that stay next to each other in the order: 2i and 2i+1 are twins, meant for a bit of a state
+// and the same bit of the next one.
+//
+// A node that an operation returns lives until a Release of an earlier Mark, unless it is pinned. So to forget a
+// Release only costs memory.
+package bdd
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+)
+
+// A Node is a Boolean function. Equal functions are equal nodes.
+type Node uint32
+
+// The constants.
+const (
+	False Node = 0
+	True  Node = 1
+)
+
+// Not returns the negation of f.
+func (f Node) Not() Node { return f ^ 1 }
+
+// NotIf returns f, negated if cond holds.
+func (f Node) NotIf(cond bool) Node {
+	if cond {
+		return f ^ 1
+	}
+	return f
+}
+
+func (f Node) index() uint32 { return uint32(f >> 1) }
+
+// A Var is a variable. At first, the lower its number, the nearer it is to the root.
+type Var uint32
+
+// An entry is the function "if the variable at level then high else low". Its low edge is never negated.
+type entry struct {
+	level     uint32
+	low, high Node
+	next      uint32 // in its bucket, or in the free list
+}
+
+const (
+	leafLevel = math.MaxUint32 - 1
+	freeLevel = math.MaxUint32
+
+	maxNodes     = 1 << 30
+	firstBuckets = 1 << 10
+	firstCollect = 1 << 19 // below this, garbage costs less than the cached results that it keeps alive save
+	pollEvery    = 1 << 12 // steps between two looks at the context
+)
+
+// ErrTooManyNodes is why Run gives up when a Node can number no more.
+var ErrTooManyNodes = errors.New("the decision diagrams have more than 2^30 nodes")
+
+// A Manager owns nodes. Its operations may only be called within Run.
+type Manager struct {
+	nodes   []entry
+	buckets []uint32
+	free    uint32 // the head of the free list
+	used    int
+	cache   []memo
+
+	levelOf []uint32 // by variable
+	varAt   []Var    // by level
+	sets    []*Set
+
+	held    []Node
+	pinned  []Node
+	tracked []*Node
+
+	ctx       context.Context
+	steps     int64
+	pollAt    int64
+	budgetAt  int64 // the steps at which Within gives up
+	reorderAt int64 // the steps at which the next operation sifts first
+	collectAt int
+	stopped   bool // the current operation is unwinding, and its result is only a part of the true one
+}
+
+// New returns a manager for that many pairs of variables.
+func New(pairs int) *Manager {
+	m := &Manager{
+		nodes: []entry{{level: leafLevel}}, used: 1,
+		budgetAt: math.MaxInt64, reorderAt: firstReorder, collectAt: firstCollect,
+	}
+	for v := range 2 * pairs {
+		m.levelOf, m.varAt = append(m.levelOf, uint32(v)), append(m.varAt, Var(v))
+	}
+	m.resize(firstBuckets)
+	return m
+}
+
+// An interruption and an overBudget are the panics that leave Run and Within.
+type (
+	interruption struct{ error }
+	overBudget   struct{}
+)
+
+// Run calls work, and leaves it in the middle if ctx ends or work calls Fail. It releases what work held.
+// The manager and the pinned nodes stay usable.
+func (m *Manager) Run(ctx context.Context, work func()) (err error) {
+	m.ctx, m.pollAt = ctx, m.steps
+	defer func() {
+		m.held, m.stopped, m.budgetAt = m.held[:0], false, math.MaxInt64
+		switch r := recover().(type) {
+		case nil:
+		case interruption:
+			err = r.error
+		default:
+			panic(r)
+		}
+	}()
+	work()
+	return nil
+}
+
+// Fail makes Run return err.
+func (m *Manager) Fail(err error) { panic(interruption{err}) }
+
+// Steps returns the work done so far: the number of subproblems that were not in the cache.
+func (m *Manager) Steps() int64 { return m.steps }
+
+// Within calls work, and leaves it in the middle if it takes more steps than budget. It reports whether work finished.
+func (m *Manager) Within(budget int64, work func()) (finished bool) {
+	outer := m.budgetAt
+	m.budgetAt = min(outer, m.steps+budget)
+	m.pollAt = min(m.pollAt, m.budgetAt)
+	defer func() {
+		m.budgetAt = outer
+		if r := recover(); r != nil && (r != overBudget{} || m.steps >= outer) {
+			panic(r)
+		}
+	}()
+	work()
+	return true
+}
+
+// A Mark is a moment in the life of the held nodes.
+type Mark int
+
+// Mark returns the present moment.
+func (m *Manager) Mark() Mark { return Mark(len(m.held)) }
+
+// Release lets go of the nodes that operations have returned since mark, except those to keep.
+func (m *Manager) Release(mark Mark, keep ...Node) { m.held = append(m.held[:mark], keep...) }
+
+// Pin keeps f for good, and returns it.
+func (m *Manager) Pin(f Node) Node {
+	m.pinned = append(m.pinned, f)
+	return f
+}
+
+// Track keeps whichever nodes the pointers lead to, now and later.
+func (m *Manager) Track(nodes ...*Node) { m.tracked = append(m.tracked, nodes...) }
+
+func (m *Manager) roots() []Node {
+	roots := slices.Concat(m.held, m.pinned)
+	for _, f := range m.tracked {
+		roots = append(roots, *f)
+	}
+	return roots
+}
+
+// do runs one operation. Nodes are collected and reordered only here, where all that matter are among the roots.
+// An operation that runs far past the time to reorder is stopped; the part that it has built guides the sifting, and
+// then it starts again.
+func (m *Manager) do(operation func() Node) Node {
+	for {
+		if m.steps >= m.reorderAt {
+			m.reorder()
+		} else if m.used >= m.collectAt {
+			m.collect()
+		}
+		m.step()
+		result := operation()
+		if !m.stopped {
+			m.held = append(m.held, result)
+			return result
+		}
+		m.stopped = false
+		m.leaveIfDue()
+		m.held = append(m.held, result)
+		m.reorder()
+		m.held = m.held[:len(m.held)-1]
+	}
+}
+
+func (m *Manager) leaveIfDue() {
+	switch {
+	case m.ctx.Err() != nil:
+		m.Fail(context.Cause(m.ctx))
+	case m.used >= maxNodes:
+		m.Fail(ErrTooManyNodes)
+	case m.steps >= m.budgetAt:
+		panic(overBudget{})
+	}
+}
+
+// step counts one subproblem, and reports whether to give up on it.
+func (m *Manager) step() bool {
+	m.steps++
+	return m.steps >= m.pollAt && m.poll()
+}
+
+func (m *Manager) poll() bool {
+	m.stopped = m.stopped || m.ctx.Err() != nil || m.used >= maxNodes || m.steps >= m.budgetAt || m.steps/2 >= m.reorderAt
+	if !m.stopped {
+		m.pollAt = min(m.steps+pollEvery, m.budgetAt)
+	}
+	return m.stopped
+}

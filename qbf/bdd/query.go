@@ -1,0 +1,68 @@
+package bdd
+
+import (
+	"math/big"
+	"slices"
+)
+
+// Size returns the number of inner nodes of f.
+func (m *Manager) Size(f Node) int {
+	n := 0
+	m.visit([]Node{f}, func(*entry) { n++ })
+	return n
+}
+
+// Support returns the variables that f depends on, in their present order.
+func (m *Manager) Support(f Node) []Var {
+	occurs := make([]bool, len(m.varAt))
+	m.visit([]Node{f}, func(e *entry) { occurs[e.level] = true })
+	return slices.DeleteFunc(slices.Clone(m.varAt), func(v Var) bool { return !occurs[m.levelOf[v]] })
+}
+
+// Pick returns a value for each variable such that f, which is not False, holds. It prefers false.
+func (m *Manager) Pick(f Node) []bool {
+	values := make([]bool, len(m.varAt))
+	for f != True {
+		level, low, high, _, _ := m.split(f, f)
+		if f = low; low == False {
+			f, values[m.varAt[level]] = high, true
+		}
+	}
+	return values
+}
+
+// Holds reports whether f holds when each variable has its value.
+func (m *Manager) Holds(f Node, values []bool) bool {
+	for f > True {
+		level, low, high, _, _ := m.split(f, f)
+		if f = low; values[m.varAt[level]] {
+			f = high
+		}
+	}
+	return f == True
+}
+
+// Cube returns the function that holds where each of vars has its value.
+func (m *Manager) Cube(vars []Var, values []bool) Node {
+	literals := make([]Node, len(vars))
+	for i, v := range vars {
+		literals[i] = m.Var(v).NotIf(!values[v])
+	}
+	return m.AndAll(literals)
+}
+
+// Count returns the number of assignments to n variables, which include all that f depends on, that satisfy f.
+func (m *Manager) Count(f Node, n int) *big.Int {
+	all := new(big.Int).Lsh(big.NewInt(1), uint(n))
+	counts := map[Node]*big.Int{False: new(big.Int), True: all}
+	var count func(Node) *big.Int
+	count = func(f Node) *big.Int {
+		if counts[f] == nil {
+			_, low, high, _, _ := m.split(f, f)
+			sum := new(big.Int).Add(count(low), count(high))
+			counts[f] = sum.Rsh(sum, 1)
+		}
+		return counts[f]
+	}
+	return count(f)
+}
