@@ -22,7 +22,7 @@ func (m *Manager) Implies(f, g Node) bool { return m.And(f, g.Not()) == False }
 // AndAll returns the conjunction of fs, which it reorders. Neighbours in the order of the variables are joined first,
 // and in a balanced tree, so that no long diagram is walked once for each operand.
 func (m *Manager) AndAll(fs []Node) Node {
-	m.SortByTop(fs)
+	slices.SortFunc(fs, func(f, g Node) int { return cmp.Compare(m.nodes[f.index()].level, m.nodes[g.index()].level) })
 	var join func([]Node) Node
 	join = func(fs []Node) Node {
 		switch len(fs) {
@@ -37,11 +37,6 @@ func (m *Manager) AndAll(fs []Node) Node {
 		return f
 	}
 	return join(fs)
-}
-
-// SortByTop sorts functions by their first variable in the present order.
-func (m *Manager) SortByTop(fs []Node) {
-	slices.SortStableFunc(fs, func(f, g Node) int { return cmp.Compare(m.nodes[f.index()].level, m.nodes[g.index()].level) })
 }
 
 // split returns the first level of f and g, and their cofactors there.

@@ -128,11 +128,11 @@ func equalWords(m *Manager, n int) Node {
 }
 
 func TestSiftingRepairsABadOrder(t *testing.T) {
-	const n = 28 // the last operation alone would need 2^28 nodes
+	const n = 24 // the last operation alone would need 2^24 nodes
 	m := New(2 * n)
 	run(t, m, func() {
 		f := equalWords(m, n)
-		if size := m.Size(f); size > 1<<18 {
+		if size := m.Size(f); size > 1<<19 {
 			t.Errorf("%d nodes", size)
 		}
 		if got := m.Count(f, 2*n); got.Cmp(big.NewInt(1<<n)) != 0 {

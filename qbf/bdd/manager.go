@@ -53,7 +53,7 @@ const (
 
 	maxNodes     = 1 << 30
 	firstBuckets = 1 << 10
-	firstCollect = 1 << 19 // below this, garbage costs less than the cached results that it keeps alive save
+	firstCollect = 1 << 17 // below this, garbage costs less than the cached results that it keeps alive save
 	pollEvery    = 1 << 12 // steps between two looks at the context
 )
 

@@ -1,6 +1,7 @@
 package bdd
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 )
@@ -17,6 +18,17 @@ func (m *Manager) Support(f Node) []Var {
 	occurs := make([]bool, len(m.varAt))
 	m.visit([]Node{f}, func(e *entry) { occurs[e.level] = true })
 	return slices.DeleteFunc(slices.Clone(m.varAt), func(v Var) bool { return !occurs[m.levelOf[v]] })
+}
+
+// SortByDepth sorts functions by their last variable in the present order.
+func (m *Manager) SortByDepth(fs []Node) {
+	depth := map[Node]uint32{}
+	for _, f := range fs {
+		last := uint32(0)
+		m.visit([]Node{f}, func(e *entry) { last = max(last, e.level) })
+		depth[f] = last
+	}
+	slices.SortStableFunc(fs, func(f, g Node) int { return cmp.Compare(depth[f], depth[g]) })
 }
 
 // Pick returns a value for each variable such that f, which is not False, holds. It prefers false.

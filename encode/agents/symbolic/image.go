@@ -9,7 +9,7 @@ import (
 )
 
 // clusterSteps is the work that joining two parts of the transition relation may take. Parts that need more stay apart.
-var clusterSteps int64 = 1 << 16
+const clusterSteps = 1 << 16
 
 // relation returns the transition relation as a few conjuncts, from the root of the order down.
 func (e *Engine) relation() []bdd.Node {
@@ -20,7 +20,7 @@ func (e *Engine) relation() []bdd.Node {
 			parts = append(parts, e.build(l, built))
 		}
 		e.Release(mark, parts...)
-		e.SortByTop(parts)
+		e.SortByDepth(parts)
 		e.clusters = e.cluster(parts)
 		for _, f := range e.clusters {
 			e.Pin(f)

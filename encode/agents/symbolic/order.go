@@ -124,13 +124,14 @@ func (l *layout) tie(words []int) {
 // interleave joins the groups of the words while they are wider than they are many. Relating k words of w bits takes
 // about 2^w nodes across if they follow each other, and 2^k if they are interleaved.
 func (l *layout) interleave(words []int) {
+	const narrow = 5 // bits: for these, keeping an agent's words together matters more
 	for i := 1; i < len(words); i++ {
 		a, b := l.zip[words[0]], l.zip[words[i]]
 		if a[0] == b[0] {
 			continue
 		}
 		joined := slices.Concat(a, b)
-		if !slices.ContainsFunc(joined, func(word int) bool { return l.width(word) < max(3, len(joined)) }) {
+		if !slices.ContainsFunc(joined, func(word int) bool { return l.width(word) < max(narrow+1, len(joined)) }) {
 			for _, word := range joined {
 				l.zip[word] = joined
 			}
@@ -215,8 +216,10 @@ func (l *layout) force(words []int) []int {
 // places puts each action before what it changes, and each group of interleaved words where its first one is.
 func (l *layout) places(words []int, hubs int) []place {
 	position := make([]int, len(words))
-	for i, word := range words {
-		position[word] = 2*i + 1
+	for i, word := range slices.Backward(words) {
+		for _, member := range l.zip[word] {
+			position[member] = 2*i + 1
+		}
 	}
 	for agent, variables := range l.moves {
 		action := l.action(agent)

@@ -15,9 +15,9 @@ type search struct {
 	needs             int64 // the least budget that is worth another try
 }
 
-var (
-	freeSearch  int64 = 1 << 17 // the steps that the search gets before any other work
-	searchShare int64 = 2       // and it gets one for so many of the other work
+const (
+	freeSearch  = 1 << 17 // the steps that the search gets before any other work
+	searchShare = 2       // and it gets one for so many of the other work
 )
 
 // explore goes on with the search for as many steps as budget, or until enough accepts the states reached.
