@@ -51,6 +51,9 @@ func newEngine(m *logic.Model, o Options) (engine, error) {
 	if o.Jobs == 0 {
 		o.Jobs = runtime.GOMAXPROCS(0)
 	}
+	if o.Certify && o.Engine != Rounds {
+		return nil, fmt.Errorf("certificates and strategies come from the rounds engine, not %v", o.Engine)
+	}
 	var solver external.Command
 	if o.Solver != "" {
 		if o.Engine != QBF {
@@ -63,7 +66,7 @@ func newEngine(m *logic.Model, o Options) (engine, error) {
 	}
 	switch o.Engine {
 	case Rounds:
-		return rounds.New(m, rounds.Options{Jobs: o.Jobs, MaxDepth: depth, Progress: o.Progress}), nil
+		return rounds.New(m, rounds.Options{Jobs: o.Jobs, MaxDepth: depth, Certify: o.Certify, Progress: o.Progress}), nil
 	case QBF:
 		return unroll.New(m, unroll.Options{Jobs: o.Jobs, MaxDepth: depth, Solver: solver, Progress: o.Progress}), nil
 	case Explicit:

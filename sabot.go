@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sabot/logic"
+	"sabot/logic/cert"
 )
 
 // Options say how to check. The zero value asks the rounds engine for the exact verdict at the initial state.
@@ -20,6 +21,7 @@ type Options struct {
 	MaxDepth  *int   // look at most this many rounds ahead; the explicit engine always looks to the end
 	Jobs      int    // threads to use; 0 is one for each core
 	Solver    string // for the QBF engine: the command line of an external solver, in place of the built-in one
+	Certify   bool   // keep the proofs of the verdicts; only the rounds engine can
 	// Progress is told what has been shown so far. It may be called from any goroutine, and should return quickly.
 	Progress func(logic.Outcome)
 }
@@ -37,6 +39,9 @@ type Result struct {
 	States  []Answer // with AllStates: by state
 	Reason  error    // why an answer is Unknown: ErrMaxDepth, the context's cause, or a limit of the engine
 	Elapsed time.Duration
+	// Certificate proves the verdicts, with Certify. It is nil if there are none, or if ctx ended before it was made.
+	// For a threshold it proves the verdicts with that budget and with a millionth less.
+	Certificate *cert.Certificate
 }
 
 var (
@@ -65,12 +70,13 @@ type Checker struct {
 	model     *logic.Model
 	engine    engine
 	allStates bool
+	certifies bool
 	states    []logic.State // that are checked, the initial one first
 }
 
 // NewChecker prepares to check a model.
 func NewChecker(m *logic.Model, options Options) (*Checker, error) {
-	c := &Checker{model: m, allStates: options.AllStates}
+	c := &Checker{model: m, allStates: options.AllStates, certifies: options.Certify}
 	if m.Initial() != logic.NoState {
 		c.states = append(c.states, m.Initial())
 	} else if !c.allStates {
@@ -120,6 +126,11 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 		result.States = make([]Answer, len(answers))
 		for i, s := range c.states {
 			result.States[s] = answers[i]
+		}
+	}
+	if c.certifies {
+		if result.Certificate, err = c.certify(ctx, f, answers); err != nil {
+			return Result{}, err
 		}
 	}
 	result.Elapsed = time.Since(start)

@@ -38,12 +38,13 @@ sabot check Geant2012.graphml '[demon 1] X EF @GR' --initial UK --loops --timeou
 }
 
 type checkFlags struct {
-	options sabot.Options
-	files   []string // of formulas
-	json    bool
-	timeout *timeoutFlag
-	model   *modelFlags
-	flags   *pflag.FlagSet
+	options  sabot.Options
+	files    []string // of formulas
+	json     bool
+	timeout  *timeoutFlag
+	model    *modelFlags
+	evidence *evidenceFlags
+	flags    *pflag.FlagSet
 }
 
 func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
@@ -66,6 +67,7 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 		return err
 	})
 	flags.StringVar(&o.Solver, "solver", "", "give the qbf engine's instances to this `COMMAND`, such as depqbf or 'quabs {qcir}'")
+	c.evidence = addEvidenceFlags(flags)
 	c.model = addModelFlags(flags)
 	return c
 }
@@ -95,6 +97,9 @@ func (c *checkFlags) checkGames(ctx context.Context, path string, texts []string
 	if err := oneStandardInput(append(c.model.inputs(path), c.files...)); err != nil {
 		return err
 	}
+	if err := c.evidence.prepare(c, path); err != nil {
+		return err
+	}
 	questions, err := await(ctx, func() ([]question, error) { return readQuestions(texts, c.files) })
 	if err != nil {
 		return err
@@ -117,12 +122,15 @@ func (c *checkFlags) checkGames(ctx context.Context, path string, texts []string
 				return q.wrap(err)
 			}
 			r.describe(game.model, q.Formula, result)
+			if err := c.evidence.add(&r, game.model, result); err != nil {
+				return q.wrap(err)
+			}
 		}
 		if err := out.print(r); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.evidence.write(ctx, out)
 }
 
 // A loadedGame is a model on which all the questions can be asked.

@@ -20,6 +20,7 @@ import (
 // commands is in the order that help lists them.
 var commands = []*command{
 	checkCommand,
+	verifyCommand,
 
 	// infoCommand, convertCommand,
 

@@ -11,17 +11,26 @@ import (
 	"sabot/qbf/frames"
 )
 
-// Certificate returns the proof of the verdicts that the last Check reached, or nil if it reached none.
-// The engine must have been made with Certify.
+// Certificate returns a certificate of the one Proof, or nil.
 func (e *Engine) Certificate(ctx context.Context) (*cert.Certificate, error) {
+	proof, err := e.Proof(ctx)
+	if proof == nil {
+		return nil, err
+	}
+	return cert.New(e.model, proof), nil
+}
+
+// Proof returns the proof of the verdicts that the last Check reached, or nil if it reached none.
+// The engine must have been made with Certify.
+func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
 	j := e.last
 	if j == nil || !e.options.Certify {
 		return nil, errors.New("no proofs were kept")
 	}
 	x := exporter{
 		model: e.model, terms: e.table.Subterms(j.formula), paths: cert.Operators(j.formula),
-		Certificate: &cert.Certificate{Format: cert.Format, Version: cert.Version, Model: cert.Digest(e.model), Formula: j.formula.String()},
-		lemmas:      map[*lemma]int{}, states: make([]int32, e.model.NumStates()), edges: map[logic.Pair]cert.Literal{},
+		Proof:  &cert.Proof{Formula: j.formula.String()},
+		lemmas: map[*lemma]int{}, states: make([]int32, e.model.NumStates()), edges: map[logic.Pair]cert.Literal{},
 	}
 	for i, s := range j.states {
 		if verdict := j.outcomes[i].Verdict; verdict != logic.Unknown {
@@ -47,12 +56,12 @@ func (e *Engine) Certificate(ctx context.Context) (*cert.Certificate, error) {
 		}
 		x.export(w, why.operands)
 	}
-	return x.Certificate, nil
+	return x.Proof, nil
 }
 
 // An exporter writes the lemmas that some roots lead to, naming states and pairs as it meets them.
 type exporter struct {
-	*cert.Certificate
+	*cert.Proof
 	model  *logic.Model
 	terms  map[*logic.Formula]term.Term
 	paths  []*logic.Formula

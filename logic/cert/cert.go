@@ -2,10 +2,6 @@
 package cert
 
 import (
-	"bufio"
-	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"math"
 
 	"sabot/logic"
@@ -17,11 +13,22 @@ const (
 	Version = 1
 )
 
-// A Certificate proves the verdicts of one formula on one model.
+// A Certificate holds proofs about one model.
 type Certificate struct {
 	Format  string   `json:"format"`
 	Version int      `json:"version"`
-	Model   string   `json:"model"` // the model's Digest
+	Model   string   `json:"model"`           // the model's Digest
+	Flags   []string `json:"flags,omitempty"` // with which the command line read the model's file
+	Proofs  []*Proof `json:"proofs"`
+}
+
+// New returns a certificate of proofs about m.
+func New(m *logic.Model, proofs ...*Proof) *Certificate {
+	return &Certificate{Format: Format, Version: Version, Model: Digest(m), Proofs: proofs}
+}
+
+// A Proof proves the verdicts of one formula.
+type Proof struct {
 	Formula string   `json:"formula"`
 	Claims  []Claim  `json:"claims"`
 	Uses    []int    `json:"uses,omitempty"`   // the lemmas that the claims rest on directly
@@ -113,41 +120,4 @@ func Operators(f *logic.Formula) []*logic.Formula {
 		stack = append(stack, f.Right, f.Left)
 	}
 	return paths
-}
-
-// Digest identifies a model's states, atoms, edges and costs, whatever file they came from.
-func Digest(m *logic.Model) string {
-	hash := sha256.New()
-	out := bufio.NewWriter(hash)
-	numbers := func(ns ...int64) {
-		text := out.AvailableBuffer()
-		for _, n := range ns {
-			text = binary.AppendVarint(text, n)
-		}
-		out.Write(text)
-	}
-	name := func(text string) {
-		numbers(int64(len(text)))
-		out.WriteString(text)
-	}
-	numbers(int64(m.NumStates()), int64(len(m.Edges())), int64(m.AbsentCost()))
-	for s := range logic.State(m.NumStates()) {
-		name(m.Name(s))
-	}
-	for _, e := range m.Edges() {
-		if e.Absent {
-			e.Cost = -e.Cost
-		}
-		numbers(int64(e.From), int64(e.To), int64(e.Cost))
-	}
-	for _, atom := range m.Atoms() {
-		states, _ := m.Atom(atom)
-		name(atom)
-		numbers(int64(len(states)))
-		for _, s := range states {
-			numbers(int64(s))
-		}
-	}
-	out.Flush()
-	return "sha256:" + hex.EncodeToString(hash.Sum(nil))
 }

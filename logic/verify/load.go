@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"errors"
 	"fmt"
 
 	"sabot/logic"
@@ -56,16 +55,13 @@ func (l *lemma) covers(s logic.State) bool {
 	return l.state == s
 }
 
-func (v *checker) load(m *logic.Model, c *cert.Certificate) error {
-	if c.Model != cert.Digest(m) {
-		return &Fault{-1, errors.New("it was made for another model, or with other model flags")}
-	}
+func (v *checker) load(m *logic.Model, c *cert.Proof) *Fault {
 	source, err := logic.Parse(c.Formula)
 	if err == nil {
 		err = m.Validate(source)
 	}
 	if err != nil {
-		return &Fault{-1, fmt.Errorf("its formula: %w", err)}
+		return &Fault{Lemma: -1, Cause: fmt.Errorf("its formula: %w", err)}
 	}
 	v.formula = formula{nodes: map[string]*node{}, games: map[game]*game{}, byPath: map[*logic.Formula]*game{}}
 	v.root = v.normalise(m, source)
@@ -88,12 +84,12 @@ func (v *checker) load(m *logic.Model, c *cert.Certificate) error {
 		pairs[ends], r.pairs = true, append(r.pairs, v.pair(ends.From, ends.To))
 	}
 	if r.err != nil {
-		return &Fault{-1, r.err}
+		return &Fault{Lemma: -1, Cause: r.err}
 	}
 	v.lemmas, v.at = make([]lemma, len(c.Lemmas)), map[site][]*lemma{}
 	for i := range c.Lemmas {
 		if r.resolve(&v.lemmas[i], &c.Lemmas[i]); r.err != nil {
-			return &Fault{i, r.err}
+			return &Fault{Lemma: i, Cause: r.err}
 		}
 	}
 	return nil
@@ -102,7 +98,7 @@ func (v *checker) load(m *logic.Model, c *cert.Certificate) error {
 // A resolver looks up what a certificate refers to, and keeps the first error.
 type resolver struct {
 	*checker
-	cert   *cert.Certificate
+	cert   *cert.Proof
 	paths  []*logic.Formula
 	states []logic.State
 	pairs  []*pair

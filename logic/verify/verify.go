@@ -3,9 +3,11 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sabot/logic"
 	"sabot/logic/cert"
@@ -13,8 +15,8 @@ import (
 
 // A Fault is the reason why a certificate is invalid.
 type Fault struct {
-	Lemma int // the first that fails, or -1
-	Cause error
+	Proof, Lemma int // the first that fails, counting from 0, or -1
+	Cause        error
 }
 
 func (f *Fault) Error() string {
@@ -23,6 +25,9 @@ func (f *Fault) Error() string {
 	}
 	return fmt.Sprintf("lemma %d: %v", f.Lemma, f.Cause)
 }
+
+// ErrOtherModel is the Cause of a Fault in the model's digest.
+var ErrOtherModel = errors.New("it was made for another model")
 
 // A checker holds a certificate with its names resolved, and what is assumed of the position.
 type checker struct {
@@ -37,15 +42,23 @@ type checker struct {
 
 // Certificate returns nil if c proves all its claims on m, a *Fault if not, or the context's error.
 func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error {
-	v := &checker{ctx: ctx}
-	err := v.check(m, c)
-	if ctx.Err() != nil && err != nil {
-		return context.Cause(ctx)
+	if c.Model != cert.Digest(m) {
+		return &Fault{-1, -1, ErrOtherModel}
 	}
-	return err
+	if len(c.Proofs) == 0 || slices.Contains(c.Proofs, nil) {
+		return &Fault{-1, -1, errors.New("it lacks a proof")}
+	}
+	for i, p := range c.Proofs {
+		v := &checker{ctx: ctx}
+		if fault := v.check(m, p); fault != nil {
+			fault.Proof = i
+			return cmp.Or(context.Cause(ctx), error(fault))
+		}
+	}
+	return nil
 }
 
-func (v *checker) check(m *logic.Model, c *cert.Certificate) error {
+func (v *checker) check(m *logic.Model, c *cert.Proof) *Fault {
 	if err := v.load(m, c); err != nil {
 		return err
 	}
@@ -53,13 +66,13 @@ func (v *checker) check(m *logic.Model, c *cert.Certificate) error {
 		l := &v.lemmas[i]
 		v.assume(l.cube, l.uses)
 		if err := errors.Join(v.ctx.Err(), v.checkLemma(l)); err != nil {
-			return &Fault{i, err}
+			return &Fault{Lemma: i, Cause: err}
 		}
 	}
 	return v.checkClaims(c)
 }
 
-func (v *checker) checkClaims(c *cert.Certificate) error {
+func (v *checker) checkClaims(c *cert.Proof) *Fault {
 	r := resolver{checker: v, cert: c}
 	v.assume(nil, r.lemmaList(c.Uses))
 	v.inFile = true
@@ -72,7 +85,7 @@ func (v *checker) checkClaims(c *cert.Certificate) error {
 		}
 	}
 	if r.err != nil {
-		return &Fault{-1, r.err}
+		return &Fault{Lemma: -1, Cause: r.err}
 	}
 	return nil
 }

@@ -1,0 +1,64 @@
+package cert
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sabot/logic/modelio"
+)
+
+// Write writes the certificate as JSON.
+func (c *Certificate) Write(w io.Writer) error {
+	if err := json.MarshalWrite(w, c); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+// Load reads a certificate's file, which may be gzipped and has the size limit of a model's. The path "-" is standard
+// input. Load does not check the proofs: package verify does.
+func Load(path string) (*Certificate, error) {
+	text, err := modelio.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+// Parse reads a certificate's text.
+func Parse(text string) (*Certificate, error) {
+	c := new(Certificate)
+	err := json.UnmarshalRead(strings.NewReader(text), c)
+	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
+	shape, misshapen := errors.AsType[*json.SemanticError](err)
+	switch {
+	case c.Format == Format && c.Version > Version:
+		return nil, fmt.Errorf("the certificate has version %d, and this sabot reads up to %d", c.Version, Version)
+	case c.Format != Format && (err == nil || !strings.Contains(text, Format)):
+		return nil, errors.New("this is not a certificate; sabot check --certificate writes one")
+	case broken:
+		return nil, fmt.Errorf("%s: broken JSON: %w", place(text, syntax.ByteOffset), syntax.Err)
+	case misshapen:
+		return nil, fmt.Errorf("%s: %.200s cannot have this value", place(text, shape.ByteOffset), shape.JSONPointer)
+	case err == nil && c.Version < 1:
+		return nil, errors.New("the certificate has no version")
+	case err != nil:
+		return nil, err
+	}
+	return c, nil
+}
+
+func place(text string, offset int64) string {
+	before := text[:min(offset, int64(len(text)))]
+	return fmt.Sprintf("line %d, column %d", 1+strings.Count(before, "\n"), len(before)-strings.LastIndexByte(before, '\n'))
+}
