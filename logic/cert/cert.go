@@ -102,8 +102,8 @@ type Premise struct {
 type Plan struct {
 	State int       `json:"state"`
 	Cut   []Literal `json:"cut,omitempty"`  // in a fence
-	Rank  int       `json:"rank,omitempty"` // in a siege or a breach
-	Way   Literal   `json:"way,omitempty"`  // the edge down in a siege or a breach, or the traveller's in a trap
+	Rank  int       `json:"rank,omitzero"` // in a siege or a breach
+	Way   Literal   `json:"way,omitzero"`  // the edge down in a siege or a breach, or the traveller's in a trap
 }
 
 // Operators lists a formula's quantified paths in the order in which they begin in its text.
