@@ -84,6 +84,8 @@ func (c *checkFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	}
 	ctx, stop := c.timeout.apply(ctx)
 	defer stop()
+	ctx, unwatch := c.model.memory.watch(ctx)
+	defer unwatch()
 	out := &reporter{json: c.json}
 	err := c.checkGames(ctx, args[0], args[1:], out)
 	if stopped := context.Cause(ctx); stopped != nil && errors.Is(err, stopped) {

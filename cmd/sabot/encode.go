@@ -39,7 +39,7 @@ sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
 			if !flags.Changed("depth") {
 				e.depth = unroll.Full
 			}
-			return exitOK, e.run(ctx, args)
+			return e.model.within(ctx, func(ctx context.Context) error { return e.run(ctx, args) })
 		}
 	},
 }

@@ -22,7 +22,8 @@ var commands = []*command{
 	checkCommand,
 	verifyCommand,
 
-	// infoCommand, convertCommand,
+	infoCommand,
+	convertCommand,
 
 	// translateCommand,
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -14,9 +15,10 @@ import (
 type modelFlags struct {
 	options modelio.Options
 	quiet   bool
+	memory  *memoryFlag
 }
 
-// addModelFlags declares the flags that fit a graph file to sabot, and --quiet.
+// addModelFlags declares the flags that fit a graph file to sabot, --max-memory and --quiet.
 func addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	f := new(modelFlags)
 	o := &f.options
@@ -35,6 +37,7 @@ func addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
 	flags.StringVar(&o.Nodes, "nodes", "", "a CSV `FILE` of the states' attributes")
 	flags.Func("input-format", "read the model as this `FORMAT`: "+formatNames(), setFormat(&o.Format))
+	f.memory = addMemoryFlag(flags)
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no notes")
 	o.Note = f.note
 	return f
@@ -50,7 +53,19 @@ func (f *modelFlags) load(path string) (*logic.Model, error) {
 }
 
 func (f *modelFlags) loadGraph(path string) (*modelio.Graph, error) {
-	return modelio.LoadGraph(path, f.options)
+	if err := oneStandardInput(f.inputs(path)); err != nil {
+		return nil, err
+	}
+	options := f.options
+	options.MaxBytes = f.memory.limit() / 2 // a stream is held twice for a moment
+	return modelio.LoadGraph(path, options)
+}
+
+// within runs a command that has no use for an unknown verdict: at the memory limit, it fails.
+func (f *modelFlags) within(ctx context.Context, work func(context.Context) error) (exitCode, error) {
+	ctx, stop := f.memory.watch(ctx)
+	defer stop()
+	return await(ctx, func() (exitCode, error) { return exitOK, work(ctx) })
 }
 
 // inputs returns the files that load reads, which no output may replace.

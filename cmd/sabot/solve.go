@@ -29,7 +29,10 @@ sabot solve planning.qdimacs.gz --timeout 10s --jobs 1`,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		timeout := flags.Duration("timeout", 0, "give up after this long, such as 10s or 5m (default: never)")
 		jobs := flags.Int("jobs", 0, "run `N` methods at once; 1 is deterministic (default: one for each core)")
+		memory := addMemoryFlag(flags)
 		return func(ctx context.Context, args []string) (exitCode, error) {
+			ctx, stop := memory.watch(ctx)
+			defer stop()
 			return solve(ctx, args, *timeout, *jobs)
 		}
 	},

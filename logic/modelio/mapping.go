@@ -60,7 +60,7 @@ func (g *Graph) costs(o Options) ([]logic.Cost, error) {
 			case err == nil:
 				costs[i] = cost
 			case !errors.Is(err, errZero):
-				return nil, g.edgeError(i, "%s %w", attribute, err)
+				return nil, g.edgeError(i, "%s %w; --cost names another attribute, or one cost for all", attribute, err)
 			case o.DefaultCost == 0:
 				return nil, g.edgeError(i, "%s %w; --default-cost N prices such edges", attribute, err)
 			default:

@@ -91,6 +91,24 @@ func (c *column) fill(values []string) {
 	}
 }
 
+// disjoint returns the column's first n rows as runs that are in order and do not overlap.
+func (c *column) disjoint(n int) []run {
+	tidy, end := true, int32(0)
+	for _, r := range c.runs {
+		tidy, end = tidy && r.first >= end && int(r.last) < n, r.last+1
+	}
+	if tidy {
+		return c.runs
+	}
+	values := make([]string, n)
+	c.fill(values)
+	var flat column
+	for row, value := range values {
+		flat.set(row, value)
+	}
+	return flat.runs
+}
+
 // value returns an attribute of the graph.
 func (t *table) value(name string) string { return at(t.values(name, 1), 0) }
 
@@ -119,37 +137,31 @@ type attribute struct{ name, value string }
 // rows holds a table's values row by row, for writing.
 type rows struct {
 	attributes []attribute
-	start, end []int
+	start      []int
 }
 
-func (r rows) at(row int) []attribute { return r.attributes[r.start[row]:r.end[row]] }
+func (r rows) at(row int) []attribute { return r.attributes[r.start[row]:r.start[row+1]] }
 
-// rows returns the first n rows, in time and memory that follow the number of values.
+// rows returns the first n rows, in memory that follows the number of values.
 func (t *table) rows(n int) rows {
-	r := rows{start: make([]int, n+1)}
-	for _, c := range t.columns {
-		for _, run := range c.runs {
-			for row := int(run.first); row <= int(run.last) && row < n; row++ {
-				r.start[row+1]++
+	each := func(visit func(row int32, a attribute)) {
+		for _, c := range t.columns {
+			for _, r := range c.disjoint(n) {
+				for row := r.first; row <= r.last && r.value != ""; row++ {
+					visit(row, attribute{c.name, r.value})
+				}
 			}
 		}
 	}
+	next := make([]int, n+2) // next[row+1] is where the row's next value goes, and so at last where the row ends
+	each(func(row int32, _ attribute) { next[row+2]++ })
 	for row := range n {
-		r.start[row+1] += r.start[row]
+		next[row+2] += next[row+1]
 	}
-	r.attributes, r.end = make([]attribute, r.start[n]), slices.Clone(r.start)
-	for _, c := range t.columns {
-		for _, run := range c.runs {
-			for row := int(run.first); row <= int(run.last) && row < n; row++ {
-				if r.end[row] > r.start[row] && r.attributes[r.end[row]-1].name == c.name {
-					r.end[row]--
-				}
-				if run.value != "" {
-					r.attributes[r.end[row]] = attribute{c.name, run.value}
-					r.end[row]++
-				}
-			}
-		}
-	}
-	return r
+	attributes := make([]attribute, next[n+1])
+	each(func(row int32, a attribute) {
+		attributes[next[row+1]] = a
+		next[row+1]++
+	})
+	return rows{attributes, next}
 }

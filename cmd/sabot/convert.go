@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"sabot/logic/modelio"
+)
+
+var convertCommand = &command{
+	name:    "convert",
+	args:    "MODEL [OUTPUT]",
+	summary: "write a model in another format",
+	about: `The output's extension, or --format, chooses the format; without OUTPUT the model goes to standard
+output. The flags that fit the model are applied, so the result needs none of them. The edges
+stay as they are listed, and the states and edges keep their other attributes.`,
+	examples: `sabot convert network.graphml network.json
+sabot convert flights.csv flights.dot --initial JFK --cost count --atom 'hawaii=id:^(HNL|OGG)$'
+sabot convert testdata/access.dot --format gml
+sabot convert testdata/access.dot edges.csv --nodes-output nodes.csv`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		c := new(convertFlags)
+		flags.StringVarP(&c.output, "output", "o", "", "write to this `FILE`; the same as OUTPUT")
+		flags.Func("format", "write this `FORMAT`: "+formatNames(), setFormat(&c.format))
+		flags.StringVar(&c.nodesOutput, "nodes-output", "", "for CSV and TSV, write the states as a table of their own to this `FILE`")
+		c.model = addModelFlags(flags)
+		return func(ctx context.Context, args []string) (exitCode, error) {
+			return c.model.within(ctx, func(ctx context.Context) error { return c.run(ctx, args) })
+		}
+	},
+}
+
+type convertFlags struct {
+	output, nodesOutput string
+	format              modelio.Format
+	model               *modelFlags
+}
+
+func (c *convertFlags) run(ctx context.Context, args []string) error {
+	if len(args) == 2 && c.output == "" {
+		args, c.output = args[:1], args[1]
+	}
+	format := cmp.Or(c.format, modelio.FormatOf(c.output))
+	switch {
+	case len(args) != 1:
+		return usagef("convert takes one model and one output")
+	case format == "":
+		return usagef("give the output an extension, or --format: %s", formatNames())
+	case c.nodesOutput != "" && format != modelio.CSV && format != modelio.TSV:
+		return usagef("--nodes-output is for CSV and TSV")
+	case c.nodesOutput != "" && sameName(c.nodesOutput, cmp.Or(c.output, "-")):
+		return usagef("the edges and the states need a file each")
+	}
+	g, err := c.model.loadGraph(args[0])
+	if err != nil {
+		return err
+	}
+	export, err := g.Export(c.model.options)
+	if err != nil {
+		return err
+	}
+	inputs := c.model.inputs(args[0])
+	return writeFile(ctx, c.output, func(w io.Writer) error {
+		if c.nodesOutput == "" {
+			return export.Write(w, format)
+		}
+		return writeFile(ctx, c.nodesOutput, func(nodes io.Writer) error { return export.WriteTables(w, nodes, format) }, inputs...)
+	}, inputs...)
+}
+
+// sameName reports whether two paths, which need not exist yet, name one file.
+func sameName(a, b string) bool {
+	a, _ = filepath.Abs(a)
+	b, _ = filepath.Abs(b)
+	return a == b
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// freeAddressSpace returns what ulimit -v leaves for the heap. Go's runtime reserves much of it at the start.
+func freeAddressSpace() (uint64, error) {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit); err != nil || limit.Cur >= 1<<60 {
+		return 0, memlimit.ErrNoLimit
+	}
+	statm, err := os.ReadFile("/proc/self/statm")
+	if err != nil {
+		return 0, err
+	}
+	var mapped, resident uint64
+	if _, err := fmt.Sscan(string(statm), &mapped, &resident); err != nil {
+		return 0, err
+	}
+	reserved := (mapped - resident) * uint64(os.Getpagesize())
+	return limit.Cur - min(reserved, limit.Cur), nil
+}
