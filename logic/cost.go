@@ -47,6 +47,10 @@ const places = 6
 // ParseCost reads a decimal from 0 to MaxCost, such as "3", "0.25" or "1e-3", or "inf" in any letter case.
 // It rounds to six places, halves up, and never passes through a float.
 func ParseCost(text string) (Cost, error) {
+	if len(text) <= 9 && text != "" && isDigits(text) { // most costs, and there may be millions
+		whole, _ := strconv.Atoi(text)
+		return Cost(whole) * Unit, nil
+	}
 	s, negative := cutSign(text)
 	if strings.EqualFold(s, "inf") || strings.EqualFold(s, "infinity") {
 		if negative {
@@ -91,7 +95,7 @@ func splitDecimal(s string) (digits string, point int, ok bool) {
 	}
 	whole, fraction, _ := strings.Cut(s, ".")
 	all := whole + fraction
-	if all == "" || strings.ContainsFunc(all, func(r rune) bool { return r < '0' || r > '9' }) {
+	if all == "" || !isDigits(all) {
 		return "", 0, false
 	}
 	digits = strings.TrimLeft(all, "0")
@@ -103,4 +107,8 @@ func cutSign(s string) (unsigned string, negative bool) {
 		return unsigned, true
 	}
 	return strings.TrimPrefix(s, "+"), false
+}
+
+func isDigits(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }

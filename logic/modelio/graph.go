@@ -13,7 +13,7 @@ type Graph struct {
 	format Format
 
 	ids   []string // of the nodes, in file order
-	index map[string]logic.State
+	index index
 	links []link
 
 	graph, nodes, edges table
@@ -40,7 +40,7 @@ func (g *Graph) Format() Format { return g.format }
 
 // node returns the node with that id, which it adds if need be.
 func (g *Graph) node(id string) (logic.State, error) {
-	if s, ok := g.index[id]; ok {
+	if s, ok := g.index.find(id); ok {
 		return s, nil
 	}
 	if len(g.ids) == MaxStates {
@@ -48,7 +48,8 @@ func (g *Graph) node(id string) (logic.State, error) {
 	}
 	id = strings.Clone(id) // the model must not keep the whole source alive
 	s := logic.State(len(g.ids))
-	g.ids, g.index[id] = push(g.ids, id), s
+	g.ids = push(g.ids, id)
+	g.index.add(id, s)
 	return s, nil
 }
 
@@ -77,9 +78,9 @@ func (g *Graph) tooManyEdges(offset int) error {
 func (g *Graph) connect(from, to string, offset int, undirected bool) error {
 	s, ok := g.repeatedSource(from)
 	if !ok {
-		s, ok = g.index[from]
+		s, ok = g.index.find(from)
 	}
-	t, declared := g.index[to]
+	t, declared := g.index.find(to)
 	if !ok || !declared {
 		g.forward, s = push(g.forward, forward{len(g.links), from, to}), logic.NoState
 	}
@@ -101,7 +102,7 @@ func (g *Graph) resolve() error {
 		l := &g.links[f.link]
 		var ends [2]logic.State
 		for i, id := range [2]string{f.from, f.to} {
-			s, ok := g.index[id]
+			s, ok := g.index.find(id)
 			if !ok {
 				return g.errorAt(int(l.offset), "edge %.100q -> %.100q: no node has the id %.100q%s", f.from, f.to, id, suggest(id, g.ids))
 			}

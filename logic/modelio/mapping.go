@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sabot/logic"
 )
@@ -50,12 +51,12 @@ func (g *Graph) costs(o Options) ([]logic.Cost, error) {
 	costs := make([]logic.Cost, len(g.links))
 	for _, attribute := range attributes {
 		values := g.edges.values(attribute, len(costs))
-		decimalComma := hasDecimalCommas(values)
+		decimalComma := sync.OnceValue(func() bool { return hasDecimalCommas(values) })
 		for i, value := range values {
 			if costs[i] != 0 || strings.TrimSpace(value) == "" {
 				continue
 			}
-			cost, err := parsePrice(value, decimalComma)
+			cost, err := parsePrice(value, strings.Contains(value, ",") && decimalComma())
 			switch {
 			case err == nil:
 				costs[i] = cost

@@ -101,7 +101,7 @@ func parse(src source, format Format, o Options) (*Graph, error) {
 	if format == "" {
 		format = recognise(src.text)
 	}
-	g := &Graph{source: src, format: format, index: map[string]logic.State{}}
+	g := &Graph{source: src, format: format, index: newIndex(len(src.text))}
 	if format != CSV && format != TSV && (o.Source != "" || o.Target != "" || o.Nodes != "") {
 		return nil, g.errorf("--source, --target and --nodes are for CSV and TSV, and this is %s", format)
 	}

@@ -49,7 +49,7 @@ func (g *Graph) readPreamble(end int, separator rune) error {
 func (g *Graph) preambleRow(start int, ids, pairs []string) (err error) {
 	var states [2]logic.State
 	for i, id := range ids {
-		if _, ok := g.index[id]; !ok && g.format == VITAMIN {
+		if _, ok := g.index.find(id); !ok && g.format == VITAMIN {
 			return g.errorAt(start, "Name_State does not have %.100q", id)
 		}
 		if states[i], err = g.node(id); err != nil {

@@ -78,7 +78,7 @@ func (g *Graph) readVITAMIN() error {
 		}
 	}
 	for _, name := range sections["Initial_State"].words() {
-		s, ok := g.index[name]
+		s, ok := g.index.find(name)
 		if !ok {
 			return g.errorAt(sections["Initial_State"][0].start, "Name_State does not have the initial state %.100q", name)
 		}
