@@ -101,11 +101,8 @@ func (g *Graph) readEdges(s *sheet, o Options) error {
 			return g.errorAt(s.start, "this row needs both a %.40q and a %.40q", s.header[from], s.header[to])
 		}
 		var l link
-		var ok bool
-		if l.from, ok = g.repeatedSource(s.row[from]); !ok {
-			if l.from, err = g.node(s.row[from]); err != nil {
-				return err
-			}
+		if l.from, err = g.node(s.row[from]); err != nil {
+			return err
 		}
 		if l.to, err = g.node(s.row[to]); err != nil {
 			return err

@@ -209,14 +209,10 @@ func (r *dotReader) mention(name string) logic.State {
 	if strings.HasPrefix(name, startPrefix) {
 		return startNode
 	}
-	s, ok := r.g.repeatedSource(name)
-	if !ok {
-		var err error
-		before := len(r.g.ids)
-		if s, err = r.g.node(name); len(r.g.ids) > before {
-			r.g.nodes.setAll(int(s), r.scope.usual[0])
-		}
-		r.check(err)
+	before := len(r.g.ids)
+	s, err := r.g.node(name)
+	if r.check(err); len(r.g.ids) > before {
+		r.g.nodes.setAll(int(s), r.scope.usual[0])
 	}
 	if r.scope.parent != nil {
 		r.mentioned = push(r.mentioned, s)

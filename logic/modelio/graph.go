@@ -76,24 +76,12 @@ func (g *Graph) tooManyEdges(offset int) error {
 
 // connect adds a link between declared nodes. Their declarations may still be to come.
 func (g *Graph) connect(from, to string, offset int, undirected bool) error {
-	s, ok := g.repeatedSource(from)
-	if !ok {
-		s, ok = g.index.find(from)
-	}
+	s, ok := g.index.find(from)
 	t, declared := g.index.find(to)
 	if !ok || !declared {
-		g.forward, s = push(g.forward, forward{len(g.links), from, to}), logic.NoState
+		g.forward = push(g.forward, forward{len(g.links), from, to})
 	}
 	return g.addLink(s, t, offset, undirected)
-}
-
-// repeatedSource saves a look-up when id is the source of the last link, as it is in most files.
-func (g *Graph) repeatedSource(id string) (logic.State, bool) {
-	if len(g.links) == 0 {
-		return logic.NoState, false
-	}
-	s := g.links[len(g.links)-1].from
-	return s, s != logic.NoState && g.ids[s] == id
 }
 
 // resolve finishes the forward links. An undeclared endpoint is an error, as it is most likely a typing mistake.

@@ -8,7 +8,7 @@ import (
 )
 
 // An index finds a node by its id. Large graphs nearly always number their nodes, as in 17 or n17. Such ids go to
-// an array, which halves the time of reading: a map misses the processor's cache three times for each endpoint.
+// an array, which saves a third of the time of reading: a map misses the cache three times for each endpoint.
 type index struct {
 	prefix   string        // of the first id, without its last digits
 	bound    int           // on the numbers in the array, so that it stays smaller than the file

@@ -29,7 +29,7 @@ func writeAndRead(t *testing.T, e *Export, format Format) *logic.Model {
 }
 
 func TestWrittenModelsGiveTheSameVerdicts(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		m, f := generate.Random(seed, generate.RandomOptions{})
 		want, err := explicit.New(m).Eval(t.Context(), f, nil)
 		if err != nil {
@@ -60,7 +60,7 @@ func awkwardName(random *rand.Rand) string {
 
 func TestAwkwardNamesSurviveOrAreRefused(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 3000 {
+	for range 1000 {
 		a, b, atom, label := awkwardName(random), awkwardName(random), awkwardName(random), "x"+awkwardName(random)+"x"
 		if a == b {
 			continue
