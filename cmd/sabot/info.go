@@ -67,7 +67,7 @@ func info(model *modelFlags, path string, formulas []string, asJSON bool) error 
 		out.SetEscapeHTML(false)
 		return out.Encode(facts)
 	}
-	return facts.print(os.Stdout, m)
+	return facts.print(os.Stdout, g, m)
 }
 
 // modelFacts are what info tells. Costs are text, since they are exact decimals or inf.

@@ -13,7 +13,7 @@ import (
 )
 
 // print writes the facts for a person. Long lists are cut short; --json has them whole.
-func (f *modelFacts) print(out io.Writer, m *logic.Model) error {
+func (f *modelFacts) print(out io.Writer, g *modelio.Graph, m *logic.Model) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	line := func(name, format string, args ...any) {
 		fmt.Fprintf(w, "%s\t%s\n", name, printable(fmt.Sprintf(format, args...)))
@@ -38,7 +38,7 @@ func (f *modelFacts) print(out io.Writer, m *logic.Model) error {
 	if f.Unreachable == nil {
 		line("initial", "none; check needs --initial STATE or --all-states")
 	} else {
-		line("initial", "%s", f.Initial)
+		line("initial", "%s", bestName(g, m, m.Initial()))
 		line("unreachable", "%s", countedList(f.Unreachable))
 	}
 	line("dead ends", "%s", countedList(f.DeadEnds))
@@ -54,7 +54,7 @@ func (f *modelFacts) print(out io.Writer, m *logic.Model) error {
 	printAttributes(w, "State attributes, for --atom NAME=ATTR:REGEXP:", append([]modelio.AttributeSummary{ids}, others...), f.States)
 	printAttributes(w, "Edge attributes, for --cost ATTR:", f.EdgeAttributes, f.ListedEdges)
 	if f.Formulas == nil {
-		f.printQuestions(w, m)
+		printQuestions(w, m, bestName(g, m, f.farthest))
 	}
 	return w.Flush()
 }
@@ -99,7 +99,7 @@ func printAttributes(w io.Writer, title string, attributes []modelio.AttributeSu
 			values = append(values, strconv.Quote(example))
 		}
 		text := strings.Join(values, ", ")
-		if a.Range != nil {
+		if a.Range != nil && len(a.Examples) > 1 {
 			text = strconv.FormatFloat(a.Range.Min, 'g', 15, 64) + " to " + strconv.FormatFloat(a.Range.Max, 'g', 15, 64)
 		}
 		fmt.Fprintf(w, "  %s\t%d of %d\t%s\n", printable(a.Name), a.Count, total, text)
@@ -110,8 +110,8 @@ func printAttributes(w io.Writer, title string, attributes []modelio.AttributeSu
 }
 
 // printQuestions suggests formulas about an atom that is false at the start, or else about a distant state.
-func (f *modelFacts) printQuestions(w io.Writer, m *logic.Model) {
-	goal := &logic.Formula{Op: logic.At, Name: m.Name(f.farthest)}
+func printQuestions(w io.Writer, m *logic.Model, distant string) {
+	goal := &logic.Formula{Op: logic.At, Name: distant}
 	for _, name := range slices.Backward(m.Atoms()) {
 		if states, _ := m.Atom(name); len(states) > 0 && !slices.Contains(states, m.Initial()) {
 			goal = &logic.Formula{Op: logic.Atom, Name: name}
@@ -121,8 +121,18 @@ func (f *modelFacts) printQuestions(w io.Writer, m *logic.Model) {
 Formulas to try with sabot check:
   EF %[1]s	can the traveller get there?
   <demon ?> G !%[1]s	what budget each round keeps her away? (with --loops)
-  [demon ?] X EF %[1]s	what does one cut cost that parts her from it? (with --loops)
+  [demon ?] X EF %[1]s	what does it cost to cut her off at once? (with --loops)
 `, printable(goal.String()))
+}
+
+// bestName returns a state's label if that is short and names it, or else its id.
+func bestName(g *modelio.Graph, m *logic.Model, s logic.State) string {
+	if label := g.Label(s); label != "" && len(label) <= 30 && label == printable(label) {
+		if named, _ := m.Lookup(label); named == s {
+			return label
+		}
+	}
+	return m.Name(s)
 }
 
 func countedList(names []string) string {

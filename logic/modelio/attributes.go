@@ -1,10 +1,13 @@
 package modelio
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sabot/logic"
 )
 
 // An AttributeSummary tells what the states or the edges of a file say under one name.
@@ -23,6 +26,12 @@ type Range struct {
 
 // NumListedEdges counts the edges as the file lists them.
 func (g *Graph) NumListedEdges() int { return len(g.links) }
+
+// Label returns a state's label or name, or "" if it has neither. It takes time in the number of states.
+func (g *Graph) Label(s logic.State) string {
+	n := int(s) + 1
+	return strings.TrimSpace(cmp.Or(at(g.nodes.values("label", n), n-1), at(g.nodes.values("name", n), n-1)))
+}
 
 // StateAttributes summarises what an [AtomRule] could match.
 func (g *Graph) StateAttributes() []AttributeSummary { return g.nodes.summarise(len(g.ids)) }

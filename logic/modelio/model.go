@@ -32,6 +32,7 @@ func (g *Graph) Model(o Options) (*logic.Model, error) {
 		return nil, err
 	}
 	if tell != nil {
+		o.Note = tell
 		g.noteDirections(m, o)
 		for _, text := range notes {
 			tell(text)

@@ -49,7 +49,7 @@ func TestSamplesHoweverTheyAreSaved(t *testing.T) {
 		"CR":          strings.NewReplacer("\n", "\r").Replace,
 		"empty rows":  strings.NewReplacer("\n", "\n\n").Replace,
 		"no last EOL": strings.TrimSpace,
-		"letter case": strings.NewReplacer("cost", "Cost", "initial", "INITIAL", "atoms", "Atoms", "source", "SOURCE", "graph ", "GRAPH ").Replace,
+		"letter case": strings.NewReplacer("cost", "Cost", "initial", "INITIAL", "atoms", "Atoms", "source", "SOURCE", "graph [", "GRAPH [", "digraph", "DiGraph").Replace,
 		"UTF-16LE":    utf16(unicode.LittleEndian),
 		"UTF-16BE":    utf16(unicode.BigEndian),
 		"gzip":        gzipped,
