@@ -23,7 +23,7 @@ func (f *modelFacts) print(out io.Writer, g *modelio.Graph, m *logic.Model) erro
 	if f.Edges+f.AbsentPairs == f.ListedEdges {
 		line("edges", "%d", f.Edges)
 	} else {
-		line("edges", "%d arcs, from %d listed edges", f.Edges, f.ListedEdges)
+		line("edges", "%d (the file lists %d)", f.Edges, f.ListedEdges)
 	}
 	line("costs", "%v", f.Costs)
 	line("absent pairs", "%s", f.absentPairs())

@@ -34,7 +34,7 @@ func TestRealGraphs(t *testing.T) {
 		if edges, _ := costsOf(m, false); strconv.Itoa(m.NumStates()) != c["states"] || strconv.Itoa(edges) != c["edges"] {
 			t.Errorf("%s: %d states and %d edges, want %s and %s", name, m.NumStates(), edges, c["states"], c["edges"])
 		}
-		result, err := sabot.Check(t.Context(), m, logic.MustParse(c["formula"]), sabot.Options{Jobs: 1})
+		result, err := sabot.Check(t.Context(), m, c["formula"], sabot.Options{Jobs: 1})
 		if want := logic.VerdictOf(c["verdict"] == "true"); err != nil || result.Verdict != want {
 			t.Errorf("%s: %v (%v), want %v", name, result.Verdict, err, want)
 		}

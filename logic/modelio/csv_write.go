@@ -17,7 +17,7 @@ func (e *Export) WriteTables(edges, nodes io.Writer, format Format) error {
 	if format != CSV && format != TSV {
 		return errors.New("only CSV and TSV have a separate table of states")
 	}
-	return e.writeCSV(edges, nodes, format)
+	return e.writeCSV(textOnly{edges}, textOnly{nodes}, format)
 }
 
 // writeCSV puts the states in the preamble if nodeTable is nil.

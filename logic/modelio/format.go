@@ -45,7 +45,7 @@ func FormatOf(path string) Format {
 
 // recognise tells the format of a nameless text by its first words after any # comments.
 func recognise(text string) Format {
-	if strings.Contains(text, "\nName_State\n") {
+	if strings.Contains(text, "\nName_State") {
 		return VITAMIN
 	}
 	for text = strings.TrimSpace(text); strings.HasPrefix(text, "#"); text = strings.TrimSpace(text) {

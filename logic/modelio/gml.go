@@ -3,6 +3,7 @@ package modelio
 import (
 	"html"
 	"strings"
+	"unicode"
 )
 
 // A gmlReader reads the Graph Modelling Language: keys with values, which are words, strings or [ lists ].
@@ -170,7 +171,7 @@ func (r *gmlReader) list(depth int, visit func(key, value string) error) error {
 			return nil
 		case key == "":
 			return r.errorAt(opened, "this [ is not closed")
-		case !isLetter(key[0]) && key[0] < 0x80:
+		case !isLetter(key[0]) && strings.IndexFunc(key, unicode.IsLetter) != 0:
 			return r.errorAt(r.start, "expected a key, found %.40q", key)
 		}
 		switch value := r.next(); value {

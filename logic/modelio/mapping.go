@@ -50,31 +50,48 @@ func (g *Graph) costs(o Options) ([]logic.Cost, error) {
 	}
 	costs := make([]logic.Cost, len(g.links))
 	for _, attribute := range attributes {
-		values := g.edges.values(attribute, len(costs))
-		decimalComma := sync.OnceValue(func() bool { return hasDecimalCommas(values) })
-		for i, value := range values {
-			if costs[i] != 0 || strings.TrimSpace(value) == "" {
-				continue
-			}
-			cost, err := parsePrice(value, strings.Contains(value, ",") && decimalComma())
-			switch {
-			case err == nil:
-				costs[i] = cost
-			case !errors.Is(err, errZero):
-				return nil, g.edgeError(i, "%s %w; --cost names another attribute, or one cost for all", attribute, err)
-			case o.DefaultCost == 0:
-				return nil, g.edgeError(i, "%s %w; --default-cost N prices such edges", attribute, err)
-			default:
-				costs[i] = o.DefaultCost
-			}
+		if err := g.readCosts(costs, attribute, o.DefaultCost); err != nil {
+			return nil, err
 		}
 	}
+	unpriced := 0
 	for i, cost := range costs {
-		if costs[i] = cmp.Or(cost, fallback); costs[i] == 0 {
+		if cost != 0 {
+			continue
+		}
+		if fallback == 0 {
 			return nil, g.edgeError(i, "it has no %s; --default-cost N prices such edges", o.Cost)
 		}
+		costs[i] = fallback
+		unpriced++
+	}
+	if g.isEdgeList() && o.DefaultCost == 0 && 0 < unpriced && unpriced < len(costs) {
+		o.notef("the cost is blank, and so 1, in %s; --default-cost N changes that", count(unpriced, "row"))
 	}
 	return costs, nil
+}
+
+// readCosts fills in the costs that are still 0 from an attribute.
+func (g *Graph) readCosts(costs []logic.Cost, attribute string, defaultCost logic.Cost) error {
+	values := g.edges.values(attribute, len(costs))
+	decimalComma := sync.OnceValue(func() bool { return hasDecimalCommas(values) })
+	for i, value := range values {
+		if value = strings.TrimSpace(value); costs[i] != 0 || value == "" {
+			continue
+		}
+		cost, err := parsePrice(value, strings.Contains(value, ",") && decimalComma())
+		switch {
+		case err == nil:
+			costs[i] = cost
+		case !errors.Is(err, errZero) && !containsFold([]string{"NA", "N/A", "NaN", "null", "None"}, value):
+			return g.edgeError(i, "%s %w (--cost chooses other costs)", attribute, err)
+		case defaultCost == 0:
+			return g.edgeError(i, "%s %w; --default-cost N prices such edges", attribute, err)
+		default:
+			costs[i] = defaultCost
+		}
+	}
+	return nil
 }
 
 // require checks that some row has the attribute which a flag names.

@@ -34,6 +34,7 @@ func (g *Graph) Model(o Options) (*logic.Model, error) {
 	if tell != nil {
 		o.Note = tell
 		g.noteDirections(m, o)
+		g.noteLookalikes(o)
 		for _, text := range notes {
 			tell(text)
 		}
@@ -155,37 +156,4 @@ func (g *Graph) bothPresentAndAbsent(p logic.Pair, o Options) error {
 		}
 	}
 	return g.edgeError(last, "the pair is listed as both present and absent")
-}
-
-// noteDirections tells how the edges were read, where the file's author may have meant otherwise.
-func (g *Graph) noteDirections(m *logic.Model, o Options) {
-	if o.Undirected {
-		return
-	}
-	undirected, oneWay, drawnOtherwise := 0, 0, 0
-	var arrows []string
-	if g.format == DOT {
-		arrows = g.edges.values("dir", len(g.links))
-	}
-	for i, l := range g.links {
-		switch {
-		case l.twoWay(o):
-			undirected++
-		case g.format == CSV || g.format == TSV:
-			if m.Edge(logic.Pair{From: l.to, To: l.from}).Absent {
-				oneWay++
-			}
-		case at(arrows, i) != "" && arrows[i] != "forward":
-			drawnOtherwise++
-		}
-	}
-	if undirected > 0 {
-		o.notef("%s read as two arcs each, which are cut one at a time", count(undirected, "undirected edge"))
-	}
-	if oneWay > 0 {
-		o.notef("each row is a one-way arc, and there is no way back for %d of %d; --undirected makes each two arcs", oneWay, len(g.links))
-	}
-	if drawnOtherwise > 0 {
-		o.notef("dir only changes the drawing: %s read one way, as written", count(drawnOtherwise, "edge"))
-	}
 }

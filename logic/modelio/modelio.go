@@ -102,7 +102,7 @@ func parse(src source, format Format, o Options) (*Graph, error) {
 		format = recognise(src.text)
 	}
 	g := &Graph{source: src, format: format, index: newIndex(len(src.text))}
-	if format != CSV && format != TSV && (o.Source != "" || o.Target != "" || o.Nodes != "") {
+	if !g.isEdgeList() && (o.Source != "" || o.Target != "" || o.Nodes != "") {
 		return nil, g.errorf("--source, --target and --nodes are for CSV and TSV, and this is %s", format)
 	}
 	var err error

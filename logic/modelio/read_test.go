@@ -279,6 +279,8 @@ func TestCSV(t *testing.T) {
 		{"from,to\na,b", nodes("iata,atoms\nb,p\n"), "b+p a | b>b:inf a>b:1"},
 		{"from,to\na,b", nodes("id,label\n1,a\n2,b\n"), "!no endpoint is an id of"},
 		{"from,to\na,b", nodes("id,label\na,x\na,y\n"), "!nodes.csv:3:1: two rows"},
+		{"from,to,cost\na,b,1.5\nb,a,NA", Options{DefaultCost: 2 * logic.Unit}, want},
+		{"from,to,cost\na,b,NA", none, `!"NA" is not a number; --default-cost`},
 		{"x,y\na,b", none, "!name two with --source and --target"},
 		{"x,y\na,b", Options{Source: "x", Target: "z"}, `!this row has "x", "y"`},
 		{"from,to,cost\na,b,1,5", none, "!model:2:1: this row has 4 cells"},
@@ -314,6 +316,8 @@ func TestNotes(t *testing.T) {
 		"digraph { a -> a [dir=both] }":   {"dir only changes the drawing"},
 		"from,to\na,b\nb,a\nb,c\nc,c":     {"no way back for 1 of 4"},
 		"graph { a -- b [absent=maybe] }": nil,
+		"from,to,cost\na,A,2\nA,a,":       {`"a" and "A" look alike`, "blank, and so 1, in 1 row"},
+		"from,to\né,e\u0301\ne\u0301,é":   {`"é" and "e\u0301" look alike`},
 	} {
 		var notes []string
 		Read(strings.NewReader(text), "", Options{Note: func(note string) { notes = append(notes, note) }})

@@ -2,6 +2,8 @@ package modelio
 
 import (
 	"bufio"
+	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -14,7 +16,7 @@ func Write(w io.Writer, m *logic.Model, format Format) error { return FromModel(
 
 // Write writes the graph. It fails if the format cannot spell one of the names.
 func (e *Export) Write(w io.Writer, format Format) error {
-	out := writer{bufio.NewWriter(w)}
+	out := writer{bufio.NewWriter(textOnly{w})}
 	var err error
 	switch format {
 	case DOT:
@@ -36,6 +38,16 @@ func (e *Export) Write(w io.Writer, format Format) error {
 		return err
 	}
 	return out.Flush()
+}
+
+// textOnly refuses the character NUL, which JSON can escape and the readers take for a sign of a binary file.
+type textOnly struct{ io.Writer }
+
+func (w textOnly) Write(p []byte) (int, error) {
+	if bytes.IndexByte(p, 0) >= 0 {
+		return 0, errors.New("this format cannot hold the NUL character in a name or an attribute")
+	}
+	return w.Writer.Write(p)
 }
 
 // A writer keeps its first error for Flush.
