@@ -20,7 +20,7 @@ func (f *modelFacts) print(out io.Writer, g *modelio.Graph, m *logic.Model) erro
 	}
 	line("format", "%s", f.Format)
 	line("states", "%d", f.States)
-	if f.Edges+f.AbsentPairs == f.ListedEdges {
+	if f.Edges == f.ListedEdges {
 		line("edges", "%d", f.Edges)
 	} else {
 		line("edges", "%d (the file lists %d)", f.Edges, f.ListedEdges)
