@@ -1,6 +1,13 @@
 package main
 
-import "testing"
+import (
+	"context"
+	"errors"
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"time"
+)
 
 func TestParseSize(t *testing.T) {
 	for text, want := range map[string]int64{
@@ -10,5 +17,19 @@ func TestParseSize(t *testing.T) {
 		if got, err := parseSize(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("parseSize(%q) = %d, %v; want %d", text, got, err, want)
 		}
+	}
+}
+
+func TestTheMemoryLimitEndsTheContext(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	ballast := make([]byte, 2*leastMemory)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	ctx, stop := (&memoryFlag{func() int64 { return leastMemory }}).watch(ctx)
+	defer stop()
+	<-ctx.Done()
+	runtime.KeepAlive(ballast)
+	if cause := context.Cause(ctx); !errors.Is(cause, errOutOfMemory) {
+		t.Errorf("the cause is %v", cause)
 	}
 }

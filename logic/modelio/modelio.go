@@ -85,6 +85,13 @@ func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
 	return parse(src, cmp.Or(format, o.Format), o)
 }
 
+// ReadText returns the text of a file that goes with a model, decoded as a model's is: gunzipped, in UTF-8 without a
+// byte order mark, and with \n as its line break. The path "-" is standard input.
+func ReadText(path string) (string, error) {
+	src, err := loadSource(path, 0)
+	return src.text, err
+}
+
 func loadSource(path string, maxBytes int64) (source, error) {
 	if path == "-" {
 		return readSource(os.Stdin, "standard input", maxBytes)

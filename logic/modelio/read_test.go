@@ -299,6 +299,7 @@ func TestVITAMIN(t *testing.T) {
 	testReading(t, VITAMIN, []readCase{
 		{file("0 AC,AD\n3 *", "Unkown_Transition_by\n0 0\n0 0"), none, "a b | a>b:1 b>a:3 b>b:inf"},
 		{file("0 11\n0 0", "Costs_for_actions\n11 a$2:3"), none, "a b | a>b:5 b>b:inf"},
+		{file("0 X\nX 0", "Costs_for_actions\nX a,2;b,3"), none, "a b | a>b:2 b>a:3"},
 		{file("0 X\n0 0", "Costs_for_actions\nY a$2"), none, "!cost 0 is not positive"},
 		{file("0 -1\n0 0", ""), none, "!-1 is negative"},
 		{file("0 1\n0", ""), none, "!model:3:1: this row of Transition has 1 cell, and needs 2"},

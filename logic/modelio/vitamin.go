@@ -151,7 +151,10 @@ func (g *Graph) vitaminPrices(lines vitaminSection) (vitaminPrices, error) {
 	for _, line := range lines {
 		words := strings.Fields(line.text)
 		for entry := range strings.SplitSeq(strings.TrimSuffix(strings.Join(words[1:], ""), ";"), ";") {
-			state, vector, _ := strings.Cut(entry, "$")
+			state, vector, ok := strings.Cut(entry, "$")
+			if !ok {
+				state, vector, _ = strings.Cut(entry, ",") // as in older files
+			}
 			cost, ok := sumOf(strings.ReplaceAll(vector, ",", ":"))
 			if !ok {
 				return nil, g.errorAt(line.start, "expected an action, then STATE$COST;STATE$COST and so on")
