@@ -121,6 +121,14 @@ func (a *attractor) admit(b *board, s logic.State) {
 	}
 }
 
+// enter gives a herded traveller a way from s straight to a target. All targets must have been given.
+func (a *attractor) enter(s logic.State) {
+	c := &a.cells[s]
+	if c.entry = true; c.rank == pending && a.open[s].within(min(a.budget, logic.MaxCost)) {
+		c.rank, a.order = 1, append(a.order, s)
+	}
+}
+
 // run attracts all that can be, given the targets and the admitted states. It returns the arcs it looked at.
 func (a *attractor) run(b *board) (work int) {
 	budget := min(a.budget, logic.MaxCost)

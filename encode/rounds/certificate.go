@@ -88,10 +88,15 @@ func (x *exporter) export(w *worker, roots []*lemma) {
 	}
 }
 
+var ruleNames = [...]cert.Rule{
+	byOperands: cert.Operands, byRound: cert.Round, byInstance: cert.Instance,
+	byFence: cert.Fence, bySiege: cert.Siege, byTrap: cert.Trap, byBreach: cert.Breach, byPursuit: cert.Pursuit,
+}
+
 func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 	out := cert.Lemma{
 		Operator: operator, Wins: l.value, State: x.state(l.state), Cube: x.cube(l.cube), Uses: x.refer(l.operands),
-		Move: x.literals(l.move), Rule: [...]cert.Rule{cert.Operands, cert.Round, cert.Siege, cert.Instance}[l.rule],
+		Move: x.literals(l.move), Rule: ruleNames[l.rule],
 	}
 	if l.level != frames.Forever {
 		out.Level = new(int64(l.level))
@@ -102,10 +107,9 @@ func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 	for _, p := range l.premises {
 		out.Premises = append(out.Premises, cert.Premise{Lemma: x.lemma(p.lemma), To: x.state(p.step.other), Reply: x.literals(p.reply)})
 	}
-	if l.rule != byRegion {
+	if l.region == nil {
 		return out
 	}
-	out.Rule = [2][2]cert.Rule{{cert.Trap, cert.Siege}, {cert.Breach, cert.Fence}}[index(l.op.lasting)][index(l.value)]
 	out.Region = make([]cert.Plan, len(l.region.states))
 	for i, p := range l.region.plans {
 		out.Region[i] = cert.Plan{State: x.state(l.region.states[i]), Rank: int(p.rank)}

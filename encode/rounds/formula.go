@@ -29,6 +29,22 @@ type stateSet []uint64
 
 func (set stateSet) has(s logic.State) bool { return set[s>>6]>>(s&63)&1 != 0 }
 
+func (set stateSet) add(s logic.State) { set[s>>6] |= 1 << (s & 63) }
+
+// count returns how many of the first n states are in the set.
+func (set stateSet) count(n int) (count int) {
+	for s := range logic.State(n) {
+		count += index(set.has(s))
+	}
+	return count
+}
+
+func (set stateSet) invert() {
+	for i := range set {
+		set[i] = ^set[i]
+	}
+}
+
 // adopt prepares the nodes that the table has gained.
 func (w *worker) adopt(nodes []*term.Node) {
 	for _, n := range nodes[len(w.nodes):] {
@@ -60,13 +76,11 @@ func (w *worker) gather(n *term.Node, set stateSet) {
 	w.tick(len(set))
 	if n.Kind == term.Atom {
 		for _, s := range n.States {
-			set[s>>6] |= 1 << (s & 63)
+			set.add(s)
 		}
 		return
 	}
-	for i := range set {
-		set[i] = ^uint64(0)
-	}
+	set.invert()
 	operand := make(stateSet, len(set))
 	for _, a := range n.Args {
 		clear(operand)

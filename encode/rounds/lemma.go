@@ -27,8 +27,12 @@ type rule uint8
 const (
 	byOperands rule = iota // the present position decides, or no round is left
 	byRound                // one round leads to the premises
-	byRegion               // a linear bound, for many states at once
 	byInstance             // it is a special case of its premise
+	byFence                // this and the rest are the linear bounds, each for many states at once
+	bySiege
+	byTrap
+	byBreach
+	byPursuit
 )
 
 // A proof is what a lemma rests on.

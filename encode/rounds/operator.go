@@ -122,7 +122,7 @@ func (w *worker) learn(l *lemma, s logic.State) *lemma {
 		forget(list, staticCache)
 	case op.node.Kind == term.Next:
 		forget(list, nextCache)
-	case l.margin == nil && l.rule != byRegion:
+	case l.margin == nil && l.rule < byFence:
 		w.work += int64(list.Len())
 		list.Remove(func(old *lemma) bool { return op.decides(l, old.level) && l.cube.SubsetOf(old.cube) })
 	}

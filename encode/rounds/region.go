@@ -34,57 +34,157 @@ type regionMaker struct {
 	gaps   []arc // pairs that must stay absent, unless they lead into the region
 }
 
-// makeRegion learns the lemma of the states that play can reach from s. Once such lemmas have cost a few times the
-// size of the model, it makes one for all the states that the bound decides that way.
-func (w *worker) makeRegion(op *operator, v *survey, s logic.State) {
+func (w *worker) newRegion(op *operator, v *survey, s logic.State) *regionMaker {
 	if w.member == nil {
 		w.member = make([]bool, w.model.NumStates())
 	}
-	r := regionMaker{worker: w, op: op, survey: v, member: w.member, why: w.newSupport()}
-	won := v.wins(op, s)
+	r := &regionMaker{worker: w, op: op, survey: v, member: w.member, why: w.newSupport()}
 	r.visit(s)
+	return r
+}
+
+// makeRegion learns the lemma of the states that play can reach from s. Once such lemmas have cost a few times the
+// size of the model, it makes one for all the states that the bound decides that way.
+func (w *worker) makeRegion(op *operator, v *survey, rule rule, s logic.State) {
+	r := w.newRegion(op, v, s)
 	if v.work > 4*len(w.edges)+1000 {
 		for t := range logic.State(w.model.NumStates()) {
-			if v.covered[t] == nil && (won && v.wins(op, t) || !won && v.loses(op, t)) {
+			if v.covered[t] == nil && v.rule(op, t) == rule {
 				r.visit(t)
 			}
 		}
 	}
-	work := 0
-	for i := 0; i < len(r.states); i++ {
-		var p plan
-		switch u := r.states[i]; {
-		case w.status(op.node, u) != undecided:
-		case !won && op.lasting:
-			p = r.breach(u)
-		case !won:
-			p = r.trap(u)
-		case op.lasting:
-			p = r.fence(u)
-		default:
-			p = r.siege(u)
-		}
-		r.plans, work = append(r.plans, p), work+2+len(w.listed(r.states[i]))
-	}
+	plan := [...]func(logic.State) plan{r.fence, r.siege, r.trap, r.breach, r.pursuit}[rule-byFence]
+	r.planAll(plan)
 	for _, e := range r.gaps {
 		if !r.member[e.other] {
 			w.note(&r.why.cube, e.pair.absent())
 		}
 	}
-	level := frames.Forever
-	if won && !op.lasting {
+	level, sound := frames.Forever, true
+	switch rule {
+	case byFence:
+		sound = r.justifyFence()
+		v.won = sound
+	case bySiege:
 		level = r.siegeLength()
-	} else if !won && op.lasting {
+	case byBreach:
 		level = r.length
+	case byPursuit:
+		level, sound = frames.Level(cert.Eventually), r.justifyPursuit()
+		v.pursued = sound
 	}
-	l := w.conclude(r.why, op, s, won, level)
-	l.rule, l.region = byRegion, &region{r.states, r.plans}
-	for _, u := range r.states {
-		r.member[u], v.covered[u] = false, l
-		w.learn(l, u)
+	if l := r.finish(rule, level); sound {
+		for _, u := range r.states {
+			v.covered[u] = w.learn(l, u)
+		}
 	}
-	v.work += work
-	w.tick(work)
+}
+
+// planAll makes a plan for each state where play goes on, as the plans lead to more.
+func (r *regionMaker) planAll(planFor func(logic.State) plan) {
+	for i := 0; i < len(r.states); i++ {
+		var p plan
+		if r.op.status(r.states[i]) == undecided {
+			p = planFor(r.states[i])
+		}
+		work := 2 + len(r.listed(r.states[i]))
+		r.plans, r.survey.work = append(r.plans, p), r.survey.work+work
+		r.tick(work)
+	}
+}
+
+func (r *regionMaker) finish(rule rule, level frames.Level) *lemma {
+	for _, s := range r.states {
+		r.member[s] = false
+	}
+	l := r.conclude(r.why, r.op, r.states[0], rule == byFence || rule == bySiege, level)
+	l.rule, l.region = rule, &region{r.states, r.plans}
+	return l
+}
+
+// makeDelay learns that U is lost at s for as many rounds as the goal is out of reach, or at most so many: a trap that
+// lasts only for a time. Each state's rank says for how long the traveller holds out there.
+func (w *worker) makeDelay(op *operator, v *survey, s logic.State, most frames.Level) *lemma {
+	r := w.newRegion(op, v, s)
+	level := min(frames.Level(v.hope.rank(s)-1), most)
+	rounds, layerEnd := int32(level), 1
+	r.planAll(func(u logic.State) (p plan) {
+		if len(r.plans) >= layerEnd {
+			rounds, layerEnd = rounds-1, len(r.states)
+		}
+		if rounds > 0 {
+			p = r.firmly(u, func(e arc) bool { return v.hope.rank(e.other) >= rounds })
+			if first := len(r.gaps); !p.sure {
+				r.visitAll(u)
+				r.noteGaps(first)
+			}
+		}
+		p.rank = rounds
+		return p
+	})
+	return w.learn(r.finish(byTrap, level), s)
+}
+
+// noteGaps keeps the latest gaps absent, wherever they lead.
+func (r *regionMaker) noteGaps(first int) {
+	for _, e := range r.gaps[first:] {
+		r.note(&r.why.cube, e.pair.absent())
+	}
+	r.gaps = r.gaps[:first]
+}
+
+// operandCube returns what R's operand rests on in the region, at a position with fewer edges.
+func (r *regionMaker) operandCube(at position) frames.Cube {
+	home, why := r.position(), r.newSupport()
+	defer r.supports.put(why)
+	r.goTo(at)
+	r.everywhere(func() {
+		for _, s := range r.states {
+			r.justify(r.op.node.Args[1], s, why)
+		}
+	})
+	r.goTo(home)
+	return why.cube.Cube()
+}
+
+// justifyFence adds what the operand rests on, and reports whether that holds now and outlasts play in the fence.
+func (r *regionMaker) justifyFence() bool {
+	if !r.op.node.Args[1].Temporal {
+		return true
+	}
+	cube := r.operandCube(r.survey.fenced)
+	r.why.cube.AddCube(cube)
+	return r.holds.Covers(cube) && !slices.ContainsFunc(cube, func(c frames.Chunk) bool {
+		return frames.Opposite(c.Mask)&r.op.foe.open[c.Index] != 0
+	})
+}
+
+// pursuit follows every edge but those into violations.
+func (r *regionMaker) pursuit(s logic.State) plan {
+	for _, e := range r.possible(s) {
+		switch {
+		case r.op.status(e.other) == reached:
+		case r.has(e.pair):
+			r.visit(e.other)
+		default:
+			r.gaps = append(r.gaps, e)
+		}
+	}
+	return plan{}
+}
+
+// justifyPursuit adds what the operand's failure rests on, and reports whether no further cut can undo that.
+func (r *regionMaker) justifyPursuit() bool {
+	for l := range r.operandCube(r.survey.severed).Lits() {
+		if !isCut(l) {
+			return false
+		}
+		if r.op.status(r.endpoints(pairOf(l)).To) != reached {
+			r.why.cube.Add(l)
+		}
+	}
+	return true
 }
 
 func (r *regionMaker) visit(s logic.State) {
@@ -146,9 +246,7 @@ func (r *regionMaker) breach(s logic.State) plan {
 	}
 	first := len(r.gaps)
 	r.visitAll(s)
-	for _, e := range r.gaps[first:] {
-		r.note(&r.why.cube, e.pair.absent())
-	}
+	r.noteGaps(first)
 	return p
 }
 
@@ -219,7 +317,7 @@ func (r *regionMaker) keepEdge(s logic.State) {
 func (r *regionMaker) siege(s logic.State) plan {
 	herd := &r.survey.herd
 	p := plan{rank: herd.rank(s)}
-	for _, e := range r.out(s) {
+	for _, e := range r.possible(s) {
 		usable := r.has(e.pair) || r.op.team.open.Has(e.pair.present())
 		if usable && herd.rank(e.other) < p.rank && (!p.sure || !r.has(p.way.pair) || !r.volatile.Has(e.pair.present())) {
 			p.way, p.sure = e, true

@@ -89,8 +89,8 @@ func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
 		}
 		return l
 	case linear:
-		if g.bound > 1 {
-			if l := w.byBounds(op, s); l != nil && op.decides(l, g.bound) {
+		if g.bound > 1 && !w.style.noBounds {
+			if l := w.byBounds(g, s); l != nil && op.decides(l, g.bound) {
 				return l
 			}
 		}

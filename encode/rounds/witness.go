@@ -206,7 +206,11 @@ func (w *worker) justifyStep(n *term.Node, s logic.State, value bool, why *suppo
 		step.visit(e.other)
 	}
 	for _, e := range w.possible(s) {
-		if !w.has(e.pair) {
+		switch {
+		case w.has(e.pair):
+		case len(agreeing) == 0: // a dead end, which only the bounds make
+			w.note(&why.cube, e.pair.absent())
+		default:
 			step.missing(e)
 		}
 	}

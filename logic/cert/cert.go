@@ -62,6 +62,7 @@ const (
 	Siege    Rule = "siege"    // the team keeps her in the region and wears down every way but to the goal
 	Trap     Rule = "trap"     // the traveller stays in the region whatever the team does
 	Breach   Rule = "breach"   // the traveller gets through to a violation whatever the team does
+	Pursuit  Rule = "pursuit"  // the traveller heads for the region's exits, and without them the operand fails
 )
 
 // Forever is the level of a lemma that holds for any number of rounds.
@@ -102,7 +103,7 @@ type Premise struct {
 type Plan struct {
 	State int       `json:"state"`
 	Cut   []Literal `json:"cut,omitempty"`  // in a fence
-	Rank  int       `json:"rank,omitzero"` // in a siege or a breach
+	Rank  int       `json:"rank,omitzero"` // in a siege or a breach; in a trap with a level, the rounds it lasts here
 	Way   Literal   `json:"way,omitzero"`  // the edge down in a siege or a breach, or the traveller's in a trap
 }
 

@@ -10,6 +10,7 @@ import (
 type pair struct {
 	logic.Edge
 	fixed   bool // no play changes it
+	severed bool // supposed absent even if fixed, for the sake of an argument
 	assumed knowledge
 }
 
@@ -89,6 +90,9 @@ func (b *board) assume(cube []literal) {
 
 // sure reports whether a literal holds in every model of the board.
 func (b *board) sure(l literal) bool {
+	if l.severed {
+		return !l.present
+	}
 	if l.fixed || b.inFile {
 		return l.Absent != l.present
 	}

@@ -47,7 +47,12 @@ type site struct {
 	state logic.State
 }
 
-// covers reports whether the lemma speaks of s.
+// holdsAt reports whether the lemma speaks of s. A trap that lasts only for a time does so where it lasts that long.
+func (l *lemma) holdsAt(s logic.State) bool {
+	return l.covers(s) && (l.rule != cert.Trap || l.level == cert.Forever || int64(l.region[s].rank) >= l.level)
+}
+
+// covers reports whether s is the lemma's state, or in its region.
 func (l *lemma) covers(s logic.State) bool {
 	if l.region != nil {
 		return l.region[s] != nil
@@ -170,8 +175,8 @@ func (r *resolver) resolve(l *lemma, from *cert.Lemma) {
 		r.fail("its operator changes nothing, and takes no lemmas")
 	case l.level < 0 || l.level == cert.Forever && (l.game.op == logic.Next || !l.game.lasts(l.wins)):
 		r.fail("it needs a level of 0 or more")
-	case (len(from.Region) > 0) != (l.rule == cert.Fence || l.rule == cert.Siege || l.rule == cert.Trap || l.rule == cert.Breach):
-		r.fail("a region goes with a fence, a siege, a trap or a breach")
+	case (len(from.Region) == 0) != (l.rule == cert.Operands || l.rule == cert.Round || l.rule == cert.Instance):
+		r.fail("a region does not go with its rule")
 	}
 	if from.Margin != nil {
 		slack, err := logic.ParseCost(from.Margin.Slack)

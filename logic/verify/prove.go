@@ -81,7 +81,7 @@ func (v *checker) hasLemma(n *node, wins bool, s logic.State) bool {
 		if n.op != logic.Next {
 			deep = l.level == n.bound || l.level > n.bound == n.game.lasts(wins)
 		}
-		return l.usable == v.epoch && l.game == n.game && l.wins == wins && deep && l.covers(s) && l.margin == nil && v.fits(l.cube)
+		return l.usable == v.epoch && l.game == n.game && l.wins == wins && deep && l.holdsAt(s) && l.margin == nil && v.fits(l.cube)
 	})
 }
 

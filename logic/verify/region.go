@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sabot/logic"
+	"sabot/logic/cert"
 )
 
 // eachPlan checks that a region's lemma is of the right kind, and checks the plans of the states where play goes on.
@@ -66,15 +67,22 @@ func (v *checker) checkFence(l *lemma) error {
 func (v *checker) checkTrap(l *lemma) error {
 	team, added := l.game.team, wishSet{}
 	err := v.eachPlan(l, logic.Until, false, func(p *plan) error {
+		timed := l.level != cert.Forever
+		if timed && p.rank == 0 {
+			return nil
+		}
+		inside := func(s logic.State) bool {
+			return l.covers(s) && (!timed || l.region[s].rank >= p.rank-1 || v.proves(l.game.left, false, s))
+		}
 		if e := p.way; e != nil {
-			if !l.covers(e.To) || team.canCut(e) && !e.fixed || !v.surelyPresent(e) && !l.game.foe.canAdd(e) {
+			if !inside(e.To) || team.canCut(e) && !e.fixed || !v.surelyPresent(e) && !l.game.foe.canAdd(e) {
 				return errors.New("the traveller's way is not sure, or leaves the region")
 			}
 			added[literal{e, true}] = !v.surelyPresent(e)
 			return nil
 		}
 		for i, row := 0, v.row(p.state); i < len(row); i++ {
-			if e := &row[i]; !l.covers(e.To) && (v.maybePresent(e) || team.canAdd(e)) {
+			if e := &row[i]; !inside(e.To) && (v.maybePresent(e) || team.canAdd(e)) {
 				return v.leaves(e)
 			}
 		}

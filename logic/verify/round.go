@@ -43,7 +43,7 @@ func follows(l, premise *lemma) bool {
 // speaksOf reports whether a premise is about the state stepped to. For the operand of X a twin will do: if both states
 // can only ever lead to one and the same state, a formula that begins with X on every branch cannot tell them apart.
 func (v *checker) speaksOf(p premise) bool {
-	if p.covers(p.to) {
+	if p.holdsAt(p.to) {
 		return true
 	}
 	a, b := v.row(p.state), v.row(p.to)

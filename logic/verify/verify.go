@@ -117,6 +117,8 @@ func (v *checker) checkLemma(l *lemma) error {
 		return v.checkSiege(l)
 	case cert.Breach:
 		return v.checkBreach(l)
+	case cert.Pursuit:
+		return v.checkPursuit(l)
 	case cert.Trap:
 		return v.checkTrap(l)
 	}
