@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // An UnknownNameError is a state or an atom that the model does not have.
@@ -45,21 +46,32 @@ func listNames(names []string) string {
 var ErrPowerlessAngel = errors.New("the angel has a budget, but the model prices no absent pair; " +
 	"give it an absent_cost (--absent-cost N), or list edges with absent=true")
 
-// A nameIndex finds states by id. It is built on first use.
+// A nameIndex finds states by id. It is built only once scanning has cost about as much.
 type nameIndex struct {
+	scans  atomic.Int64
 	once   sync.Once
 	states map[string]State
 }
 
-// Lookup returns the state with that id or, failing that, the only state with that label.
-func (m *Model) Lookup(name string) (State, error) {
-	m.ids.once.Do(func() {
-		m.ids.states = make(map[string]State, m.NumStates())
-		for s, id := range m.parts.Names {
-			m.ids.states[id] = State(s)
+func (x *nameIndex) find(ids []string, name string) (State, bool) {
+	const maxScans = 16
+	if x.scans.Add(1) <= maxScans {
+		i := slices.Index(ids, name)
+		return State(i), i >= 0
+	}
+	x.once.Do(func() {
+		x.states = make(map[string]State, len(ids))
+		for s, id := range ids {
+			x.states[id] = State(s)
 		}
 	})
-	if s, ok := m.ids.states[name]; ok {
+	s, ok := x.states[name]
+	return s, ok
+}
+
+// Lookup returns the state with that id or, failing that, the only state with that label.
+func (m *Model) Lookup(name string) (State, error) {
+	if s, ok := m.ids.find(m.parts.Names, name); ok {
 		return s, nil
 	}
 	switch states := m.parts.Labels[name]; len(states) {

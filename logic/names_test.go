@@ -45,8 +45,10 @@ func TestValidate(t *testing.T) {
 		if got := fmt.Sprint(m.Validate(logic.MustParse(c.formula))); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.formula, got, c.want)
 		}
-		if s, err := m.Lookup("n0"); s != 0 || err != nil {
-			t.Errorf("a label wins over an id: %v, %v", s, err)
+		for range 40 { // before and after the index is built
+			if s, err := m.Lookup("n0"); s != 0 || err != nil {
+				t.Fatalf("a label wins over an id: %v, %v", s, err)
+			}
 		}
 	}
 }
