@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
 		flags.IntVar(&e.depth, "depth", 0, "unroll unbounded paths for `K` rounds (default brDepth)")
 		flags.StringVar(&e.format, "format", "", "write this `FORMAT`: qcir, qdimacs or dimacs (default: by the output's extension)")
 		flags.StringVarP(&e.output, "output", "o", "", "write to this `FILE` (default standard output)")
-		flags.StringVarP(&e.file, "file", "f", "", "read the formula from this `FILE`")
+		flags.StringArrayVarP(&e.files, "file", "f", nil, "read the formula from this `FILE`")
 		flags.IntVar(&e.maxGates, "max-gates", unroll.DefaultMaxGates, "refuse an instance of more than about `N` gates; expanding for dimacs may add a tenth as many")
 		e.model = addModelFlags(flags)
 		return func(ctx context.Context, args []string) (exitCode, error) {
@@ -45,9 +46,10 @@ sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
 }
 
 type encodeFlags struct {
-	depth, maxGates      int
-	format, output, file string
-	model                *modelFlags
+	depth, maxGates int
+	format, output  string
+	files           []string
+	model           *modelFlags
 }
 
 // mostGates keeps a circuit's arguments countable in 32 bits.
@@ -65,8 +67,8 @@ func (e *encodeFlags) run(ctx context.Context, args []string) error {
 	case e.maxGates < 1 || e.maxGates > mostGates:
 		return usagef("--max-gates is from 1 to %d", mostGates)
 	}
-	inputs := append(e.model.inputs(args[0]), e.file)
-	if err := checkOutput(e.output, inputs...); err != nil {
+	inputs := append(e.model.inputs(args[0]), e.files...)
+	if err := cmp.Or(oneStandardInput(inputs), checkOutput(e.output, inputs...)); err != nil {
 		return err
 	}
 	m, f, err := e.question(args)
@@ -105,12 +107,12 @@ func (e *encodeFlags) outputFormat() (format.Format, error) {
 
 // question returns the model, which has an initial state, and the one formula to ask of it.
 func (e *encodeFlags) question(args []string) (*logic.Model, *logic.Formula, error) {
-	if len(args) != 2 {
-		return nil, nil, usagef("give one formula")
-	}
-	f, err := logic.Parse(args[1])
+	questions, err := readQuestions(args[1:], e.files)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(questions) > 1 {
+		return nil, nil, usagef("an instance holds one formula, not %d", len(questions))
 	}
 	m, err := e.model.load(args[0])
 	if err != nil {
@@ -119,7 +121,11 @@ func (e *encodeFlags) question(args []string) (*logic.Model, *logic.Formula, err
 	if m.Initial() == logic.NoState {
 		return nil, nil, fmt.Errorf("%s names no initial state: choose one with --initial", args[0])
 	}
-	return m, f, m.Validate(f)
+	q := questions[0]
+	if err := m.Validate(q.Formula); err != nil {
+		return nil, nil, q.wrap(err)
+	}
+	return m, q.Formula, nil
 }
 
 func (e *encodeFlags) header(m *logic.Model, f *logic.Formula) []string {

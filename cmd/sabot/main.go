@@ -28,6 +28,7 @@ var commands = []*command{
 	// translateCommand,
 
 	encodeCommand,
+	reduceCommand,
 
 	solveCommand,
 

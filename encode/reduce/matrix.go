@@ -13,8 +13,8 @@ const (
 	maxOperators         = min(logic.MaxOperators, logic.MaxLength/6)
 	operatorsPerLiteral  = 4
 	operatorsPerVariable = 12 // its guard and its round, with room for their longer text
-	// maxHeight is what the rounds leave of logic.MaxNesting, less a margin for guards and literals.
-	maxHeight = logic.MaxNesting - 2*maxRounds - 1000
+	// maxHeight is the matrix's share of logic.MaxNesting.
+	maxHeight = logic.MaxNesting / 5
 	// chain is the most operands that are joined left to right, and so print without brackets.
 	chain = 256
 )

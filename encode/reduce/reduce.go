@@ -38,9 +38,9 @@ func ParseLogic(name string) (Logic, error) {
 
 func (l Logic) String() string { return [...]string{"sdl", "scl"}[l] }
 
-// maxRounds keeps the formula within logic.MaxNesting: a round takes two levels, and the matrix gets the rest.
+// maxRounds keeps the formula within logic.MaxNesting: a round takes a few levels, and the matrix needs some.
 // Past it, neighbouring variables of a block share a round.
-const maxRounds = logic.MaxNesting * 2 / 5
+const maxRounds = logic.MaxNesting / 5
 
 // Game returns a model, and a formula that holds at its initial state exactly when f is true.
 func Game(f *qbf.Formula, target Logic) (*logic.Model, *logic.Formula, error) {

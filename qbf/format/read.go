@@ -36,7 +36,7 @@ func Read(r io.Reader, name string) (*Instance, error) {
 		s.line += bytes.Count(text, []byte("\n"))
 		return nil, s.errorf("%v", err)
 	}
-	s.skipComments("#c")
+	s.skipComments("#cC")
 	switch start := *s; {
 	case s.atEnd():
 		return nil, s.errorf("the file holds no formula")
