@@ -24,11 +24,11 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string {
-	atLeast := "about"
+	size := fmt.Sprintf("up to %.0f", e.Gates)
 	if e.Gates >= Full {
-		atLeast = "more than"
+		size = "more than 10^18"
 	}
-	text := fmt.Sprintf("at depth %s the instance would have %s %.2g gates, over the limit of %d", e.Depth, atLeast, e.Gates, e.MaxGates)
+	text := fmt.Sprintf("at depth %s the instance would have %s gates, over the limit of %d", e.Depth, size, e.MaxGates)
 	if e.Fits < 0 {
 		return text + "; no --depth fits, so lower the formula's own bounds"
 	}
