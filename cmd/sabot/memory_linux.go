@@ -8,10 +8,17 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
+// addressSpaceLimit returns what ulimit -v has set.
+func addressSpaceLimit() (bytes uint64, limited bool) {
+	var limit syscall.Rlimit
+	err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit)
+	return limit.Cur, err == nil && limit.Cur < 1<<60
+}
+
 // freeAddressSpace returns what ulimit -v leaves for the heap. Go's runtime reserves much of it at the start.
 func freeAddressSpace() (uint64, error) {
-	var limit syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit); err != nil || limit.Cur >= 1<<60 {
+	limit, limited := addressSpaceLimit()
+	if !limited {
 		return 0, memlimit.ErrNoLimit
 	}
 	statm, err := os.ReadFile("/proc/self/statm")
@@ -23,5 +30,5 @@ func freeAddressSpace() (uint64, error) {
 		return 0, err
 	}
 	reserved := (mapped - resident) * uint64(os.Getpagesize())
-	return limit.Cur - min(reserved, limit.Cur), nil
+	return limit - min(reserved, limit), nil
 }

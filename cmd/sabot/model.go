@@ -57,7 +57,7 @@ func (f *modelFlags) loadGraph(path string) (*modelio.Graph, error) {
 		return nil, err
 	}
 	options := f.options
-	options.MaxBytes = f.memory.limit() / 2 // a stream is held twice for a moment
+	options.MaxBytes = f.memory.limit()
 	return modelio.LoadGraph(path, options)
 }
 

@@ -122,7 +122,7 @@ func (g *Graph) readEdges(s *sheet, o Options) error {
 
 // readNodeTable reads the states' attributes. Their ids are in the column "id", or else the first one with a name.
 func (g *Graph) readNodeTable(o Options) error {
-	src, err := loadSource(o.Nodes, o.MaxBytes)
+	src, err := loadSource(o.Nodes, o.maxFileSize())
 	if err != nil {
 		return err
 	}

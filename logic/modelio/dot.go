@@ -295,8 +295,7 @@ func (r *dotReader) chain(start, base int, first *subgraph) {
 
 // join adds an edge from each tail to each head.
 func (r *dotReader) join(start int, tails, heads []logic.State) {
-	if int64(len(tails))*int64(len(heads)) > int64(MaxEdges-len(r.g.links)) {
-		r.check(r.g.tooManyEdges(start))
+	if r.check(r.g.roomFor(0, int64(len(tails))*int64(len(heads)))); r.err != nil {
 		return
 	}
 	key := ""

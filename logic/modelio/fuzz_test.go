@@ -18,7 +18,7 @@ func FuzzVITAMIN(f *testing.F) { fuzzReader(f, VITAMIN) }
 func fuzzReader(f *testing.F, format Format) {
 	f.Add(samples[format])
 	f.Fuzz(func(t *testing.T, text string) {
-		g, err := ReadGraph(strings.NewReader(text), format, Options{MaxBytes: 1 << 16})
+		g, err := ReadGraph(strings.NewReader(text), format, Options{MaxBytes: 1 << 20})
 		var export *Export
 		if err == nil {
 			g.StateAttributes()

@@ -11,6 +11,7 @@ import (
 type Graph struct {
 	source
 	format Format
+	memory int64 // that reading may take
 
 	ids   []string // of the nodes, in file order
 	index index
@@ -43,8 +44,8 @@ func (g *Graph) node(id string) (logic.State, error) {
 	if s, ok := g.index.find(id); ok {
 		return s, nil
 	}
-	if len(g.ids) == MaxStates {
-		return 0, g.errorf("the graph has more than %d states, the limit", MaxStates)
+	if err := g.roomFor(1, 0); err != nil {
+		return 0, err
 	}
 	id = strings.Clone(id) // the model must not keep the whole source alive
 	s := logic.State(len(g.ids))
@@ -63,15 +64,11 @@ func (g *Graph) declare(id string, offset int) error {
 }
 
 func (g *Graph) addLink(from, to logic.State, offset int, undirected bool) error {
-	if len(g.links) == MaxEdges {
-		return g.tooManyEdges(offset)
+	if err := g.roomFor(0, 1); err != nil {
+		return err
 	}
 	g.links = push(g.links, link{from, to, uint32(offset), undirected})
 	return nil
-}
-
-func (g *Graph) tooManyEdges(offset int) error {
-	return g.errorAt(offset, "the graph has more than %d edges, the limit", MaxEdges)
 }
 
 // connect adds a link between declared nodes. Their declarations may still be to come.

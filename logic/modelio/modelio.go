@@ -13,17 +13,6 @@ import (
 	"sabot/logic"
 )
 
-// The limits are far above any model that can be checked. They make an absurd input fail at once.
-const (
-	// MaxFileSize is in bytes, after gunzip. It is twice the size of ten million edges in the wordiest format.
-	MaxFileSize = 2_000_000_000
-	// MaxStates and MaxEdges keep every index within 32 bits, also when each edge is two arcs.
-	MaxStates = 50_000_000
-	MaxEdges  = 50_000_000
-	// MaxNesting bounds subgraphs, XML elements and GML lists, and so the readers' stacks.
-	MaxNesting = 1000
-)
-
 // Options fit a file that was not written for sabot, and override its attributes. The zero value changes nothing.
 type Options struct {
 	Format Format // of the file; if empty, its extension or else its first words decide
@@ -39,7 +28,7 @@ type Options struct {
 	Source, Target string // the endpoints' columns in an edge list
 	Nodes          string // the path of an edge list's table of states
 
-	MaxBytes int64        // refuses a larger file, to stay within memory; 0 means MaxFileSize
+	MaxBytes int64        // if not 0, a graph that plainly needs more memory than this is refused
 	Note     func(string) // if not nil, is told what changed the model or may surprise
 }
 
@@ -69,7 +58,7 @@ func Read(r io.Reader, format Format, o Options) (*logic.Model, error) {
 
 // LoadGraph is like [Load], but stops at the attributed graph.
 func LoadGraph(path string, o Options) (*Graph, error) {
-	src, err := loadSource(path, o.MaxBytes)
+	src, err := loadSource(path, o.maxFileSize())
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +67,7 @@ func LoadGraph(path string, o Options) (*Graph, error) {
 
 // ReadGraph is like [Read], but stops at the attributed graph.
 func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
-	src, err := readSource(r, "model", o.MaxBytes)
+	src, err := readSource(r, "model", o.maxFileSize())
 	if err != nil {
 		return nil, err
 	}
@@ -88,27 +77,27 @@ func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
 // ReadText returns the text of a file that goes with a model, decoded as a model's is: gunzipped, in UTF-8 without a
 // byte order mark, and with \n as its line break. The path "-" is standard input.
 func ReadText(path string) (string, error) {
-	src, err := loadSource(path, 0)
+	src, err := loadSource(path, MaxFileSize)
 	return src.text, err
 }
 
-func loadSource(path string, maxBytes int64) (source, error) {
+func loadSource(path string, limit int64) (source, error) {
 	if path == "-" {
-		return readSource(os.Stdin, "standard input", maxBytes)
+		return readSource(os.Stdin, "standard input", limit)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return source{}, source{name: path}.wrap(err)
 	}
 	defer file.Close()
-	return readSource(file, path, maxBytes)
+	return readSource(file, path, limit)
 }
 
 func parse(src source, format Format, o Options) (*Graph, error) {
 	if format == "" {
 		format = recognise(src.text)
 	}
-	g := &Graph{source: src, format: format, index: newIndex(len(src.text))}
+	g := &Graph{source: src, format: format, index: newIndex(len(src.text)), memory: o.memory()}
 	if !g.isEdgeList() && (o.Source != "" || o.Target != "" || o.Nodes != "") {
 		return nil, g.errorf("--source, --target and --nodes are for CSV and TSV, and this is %s", format)
 	}

@@ -281,6 +281,7 @@ func TestCSV(t *testing.T) {
 		{"from,to\na,b", nodes("id,label\na,x\na,y\n"), "!nodes.csv:3:1: two rows"},
 		{"from,to,cost\na,b,1.5\nb,a,NA", Options{DefaultCost: 2 * logic.Unit}, want},
 		{"from,to,cost\na,b,NA", none, `!"NA" is not a number; --default-cost`},
+		{"from,to\n" + strings.Repeat("a,b\n", 100), Options{MaxBytes: 1280}, "!too large: only 10 states and edges fit"},
 		{"x,y\na,b", none, "!name two with --source and --target"},
 		{"x,y\na,b", Options{Source: "x", Target: "z"}, `!this row has "x", "y"`},
 		{"from,to,cost\na,b,1,5", none, "!model:2:1: this row has 4 cells"},
@@ -335,7 +336,7 @@ func (e endless) Read(p []byte) (int, error) { return copy(p, e), nil }
 func TestLongStreams(t *testing.T) {
 	spaces := gzipped(strings.Repeat(" ", 1<<20))
 	for limit, r := range map[int64]io.Reader{1 << 20: endless("   "), 2 << 20: endless(spaces), 70 << 20: endless(spaces)} {
-		if _, err := Read(r, DOT, Options{MaxBytes: limit}); !errors.Is(err, ErrTooLarge) {
+		if _, err := Read(r, DOT, Options{MaxBytes: 2 * limit}); !errors.Is(err, ErrTooLarge) {
 			t.Errorf("up to %d bytes: the error is %v", limit, err)
 		}
 	}

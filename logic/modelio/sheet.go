@@ -137,10 +137,17 @@ func (s *sheet) columnsIn(t *table, except ...int) ([]*column, error) {
 
 // store copies the present row to the columns.
 func (s *sheet) store(columns []*column, row int) {
+	written := s.text[s.start:s.records.InputOffset()]
 	for i, c := range columns {
-		if c != nil && s.row[i] != "" {
-			c.set(row, s.row[i])
+		value := s.row[i]
+		if c == nil || value == "" {
+			continue
 		}
+		// The same text in the source lets the collector free the row, and not trace millions of them.
+		if k := strings.Index(written, value); k >= 0 {
+			value, written = written[k:k+len(value)], written[k+len(value):]
+		}
+		c.set(row, value)
 	}
 }
 

@@ -3,7 +3,6 @@ package modelio
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -54,19 +53,9 @@ func (s source) wrap(err error) error {
 	return s.errorf("%w", err)
 }
 
-// ErrTooLarge is the error for a file above [MaxFileSize] or [Options.MaxBytes].
-var ErrTooLarge = errors.New("the file is too large")
-
-func tooLarge(limit int64) error {
-	if limit < MaxFileSize {
-		return fmt.Errorf("%w: only %d MB can be read within the memory limit (--max-memory)", ErrTooLarge, limit/1e6)
-	}
-	return fmt.Errorf("%w: the limit is %d MB, after gunzip", ErrTooLarge, limit/1e6)
-}
-
-func readSource(r io.Reader, name string, maxBytes int64) (source, error) {
+func readSource(r io.Reader, name string, limit int64) (source, error) {
 	s := source{name: name}
-	text, err := readAll(r, min(cmp.Or(maxBytes, MaxFileSize), MaxFileSize))
+	text, err := readAll(r, limit)
 	if err != nil {
 		return s, s.wrap(err)
 	}
@@ -120,7 +109,7 @@ func readUpTo(r io.Reader, size, limit int64) (string, error) {
 			return strings.Join(pieces, ""), nil
 		}
 	}
-	return "", tooLarge(limit)
+	return "", fileTooLarge(limit)
 }
 
 // gunzip measures a long stream before it keeps it, so that refusing a gzip bomb takes little memory.
