@@ -65,6 +65,9 @@ func (g *Graph) readCSV(o Options) error {
 	if err != nil {
 		return err
 	}
+	if s.titles > 0 {
+		o.notef("skipped %s above the header", count(s.titles, "row"))
+	}
 	if err := g.readPreamble(s.start, s.separator); err != nil {
 		return err
 	}

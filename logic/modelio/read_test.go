@@ -315,6 +315,7 @@ func TestNotes(t *testing.T) {
 	for text, want := range map[string][]string{
 		"digraph { a -> a }":              nil,
 		"graph { a -- b; a -- b; c }":     {"2 undirected edges", "2 arcs merged", `1 dead end got a self-loop that cannot be cut: "c"`},
+		"x,y\n# note\nfrom,to\na,a":       {"skipped 1 row above the header"},
 		"digraph { a -> a [dir=both] }":   {"dir only changes the drawing"},
 		"from,to\na,b\nb,a\nb,c\nc,c":     {"no way back for 1 of 4"},
 		"graph { a -- b [absent=maybe] }": nil,

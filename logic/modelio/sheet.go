@@ -16,6 +16,7 @@ type sheet struct {
 	start     int      // the offset of row
 	row       []string // overwritten by next
 	header    []string
+	titles    int  // the rows above the header that are no comments
 	again     bool // next returns row once more
 }
 
@@ -32,18 +33,17 @@ func newSheet(src source, separator rune) *sheet {
 // findHeader returns a sheet at the first row that isHeader accepts, under the first separator that gives one.
 func findHeader(src source, separators string, isHeader func(row []string) bool) *sheet {
 	for _, separator := range separators {
-		s := newSheet(src, separator)
-		for titles := 0; titles < maxTitleRows; {
+		for s := newSheet(src, separator); s.titles < maxTitleRows; {
 			err := s.nextRecord()
 			if err == io.EOF {
 				break
 			}
-			if !strings.HasPrefix(s.text[s.start:], "#") {
-				titles++
-			}
 			if err == nil && !isPreamble(s.row[0]) && isHeader(s.row) {
 				s.header = slices.Clone(s.row)
 				return s
+			}
+			if !strings.HasPrefix(s.text[s.start:], "#") {
+				s.titles++
 			}
 		}
 	}
