@@ -48,6 +48,11 @@ type Rule struct {
 	Line  int
 }
 
+// Changes reports whether r sets a variable.
+func (r Rule) Changes(variable int) bool {
+	return slices.ContainsFunc(r.Sets, func(s Set) bool { return s.Variable == variable })
+}
+
 // A Set is an assignment, as a condition on its variable of Next.
 type Set struct {
 	Variable int

@@ -1,12 +1,16 @@
 package agents
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"sabot/logic/ispl"
 	"sabot/qbf"
 )
+
+// ErrDepth is an engine's error for a fixpoint that needs more rounds than it was given.
+var ErrDepth = errors.New("a fixpoint needs more rounds")
 
 // An Op is the operator of a Term.
 type Op uint8
@@ -34,7 +38,8 @@ type Term struct {
 	Source  *ispl.Formula
 	Negated bool
 
-	id int
+	id     int
+	global bool
 }
 
 type lowering struct {
@@ -186,6 +191,7 @@ func (g *Game) intern(t Term) *Term {
 	}
 	if g.terms[string(key)] == nil {
 		t.id = len(g.terms)
+		t.global = t.Op > Until || slices.ContainsFunc(t.Args, func(arg *Term) bool { return arg.global })
 		g.terms[string(key)] = &t
 	}
 	return g.terms[string(key)]

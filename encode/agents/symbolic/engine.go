@@ -3,7 +3,7 @@ package symbolic
 
 import (
 	"context"
-	"errors"
+	"math"
 	"slices"
 
 	"sabot/encode/agents"
@@ -11,9 +11,6 @@ import (
 	"sabot/qbf"
 	"sabot/qbf/bdd"
 )
-
-// ErrDepth is the error for a fixpoint that needs more rounds than Check was given.
-var ErrDepth = errors.New("the depth limit was reached")
 
 // An Engine checks formulas about one game, and keeps what it learns for the next. It is not for concurrent use.
 //
@@ -59,8 +56,8 @@ func New(g *agents.Game) *Engine {
 	return e
 }
 
-func (e *Engine) run(ctx context.Context, maxDepth int, work func()) error {
-	e.maxDepth = maxDepth
+func (e *Engine) run(ctx context.Context, work func()) error {
+	e.maxDepth = math.MaxInt
 	return e.Run(ctx, func() {
 		if e.care == bdd.False {
 			e.forward.reached = e.condition(e.g.Initial)
@@ -71,12 +68,13 @@ func (e *Engine) run(ctx context.Context, maxDepth int, work func()) error {
 	})
 }
 
-// Check decides whether t holds in every initial state. No fixpoint gets more than maxDepth rounds, unless that is 0.
+// Check decides whether t holds in every initial state. No fixpoint gets more than maxDepth rounds.
 // With an error, the outcome is unknown and tells what was shown.
 func (e *Engine) Check(ctx context.Context, t *agents.Term, maxDepth int) (logic.Outcome, error) {
 	e.outcome = logic.Outcome{}
-	err := e.run(ctx, maxDepth, func() {
-		holds := e.everywhere(e.condition(e.g.Initial), t, true, true)
+	err := e.run(ctx, func() {
+		e.maxDepth = maxDepth
+		holds := e.exceptions(e.condition(e.g.Initial), t, true, true) == bdd.False
 		e.outcome.Verdict, e.outcome.Bounded = logic.VerdictOf(holds), logic.Unknown
 	})
 	return e.outcome, err

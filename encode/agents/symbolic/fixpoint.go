@@ -10,38 +10,40 @@ import (
 	"sabot/qbf/bdd"
 )
 
-// everywhere reports whether t has the value want in all of states. It stops a fixpoint as soon as that is settled.
-// If outermost is set, the answer is the formula's, and so what a fixpoint has shown on its way is worth reporting.
-func (e *Engine) everywhere(states bdd.Node, t *agents.Term, want, outermost bool) bool {
+// exceptions returns some of the states in which t does not have the value want, or False if there is none. It stops a
+// fixpoint as soon as that is settled. If outermost is set the answer is the formula's, so that what a fixpoint has
+// shown on its way is worth reporting.
+func (e *Engine) exceptions(states bdd.Node, t *agents.Term, want, outermost bool) (found bdd.Node) {
 	_, known := e.values[t]
 	switch last := len(t.Args) - 1; {
 	case states == bdd.False:
-		return true
+		return bdd.False
 	case known:
 	case t.Op == agents.Not:
-		return e.everywhere(states, t.Args[0], !want, outermost)
+		return e.exceptions(states, t.Args[0], !want, outermost)
 	case t.Op == agents.And && want:
-		return !slices.ContainsFunc(t.Args, func(arg *agents.Term) bool { return !e.everywhere(states, arg, true, false) })
-	case t.Op == agents.And:
-		for _, arg := range t.Args[:last] {
-			if states = e.And(states, e.value(arg)); states == bdd.False {
-				break
-			}
+		for i := 0; i <= last && found == bdd.False; i++ {
+			found = e.exceptions(states, t.Args[i], true, false)
 		}
-		return e.everywhere(states, t.Args[last], false, false)
+		return found
+	case t.Op == agents.And:
+		for i := 0; i < last && states != bdd.False; i++ {
+			states = e.And(states, e.value(t.Args[i]))
+		}
+		return e.exceptions(states, t.Args[last], false, false)
 	case t.Op == agents.Until:
-		answer, rounds := false, 0
-		e.until(t, func(won bdd.Node) bool {
-			answer = e.Implies(states, won.NotIf(!want))
+		rounds := 0
+		won := e.until(t, func(won bdd.Node) bool {
+			none := e.Implies(states, won.NotIf(!want))
 			if outermost {
-				e.outcome.Bounded, e.outcome.Depth = logic.VerdictOf(answer), rounds
+				e.outcome.Bounded, e.outcome.Depth = logic.VerdictOf(none), rounds
 			}
 			rounds++
-			return answer == want
+			return none == want
 		})
-		return answer
+		return e.And(states, won.NotIf(want))
 	}
-	return e.Implies(states, e.value(t).NotIf(!want))
+	return e.And(states, e.value(t).NotIf(want))
 }
 
 // value returns the states where t holds.
@@ -110,8 +112,8 @@ func (e *Engine) attract(s *agents.Step, hold, goal bdd.Node, enough func(won bd
 		if newest == bdd.False {
 			return won, true
 		}
-		if rounds > e.maxDepth && e.maxDepth > 0 {
-			e.Fail(ErrDepth)
+		if rounds > e.maxDepth {
+			e.Fail(agents.ErrDepth)
 		}
 		won = e.Or(won, newest)
 		e.outcome.Depth = max(e.outcome.Depth, rounds)

@@ -43,7 +43,7 @@ func (e *Engine) Find(ctx context.Context, flaw Flaw, limited bool) (found *Find
 	if limited {
 		budget = e.Steps() + surveySteps
 	}
-	err = e.run(ctx, 0, func() { settled = e.Within(budget, func() { found = e.find(e.suspects(flaw)) }) })
+	err = e.run(ctx, func() { settled = e.Within(budget, func() { found = e.find(e.suspects(flaw)) }) })
 	return found, settled, err
 }
 
@@ -128,9 +128,15 @@ func (e *Engine) branches(u agents.Update, next *bdd.Set) bdd.Node {
 
 // Count returns the number of initial states and that of reachable states.
 func (e *Engine) Count(ctx context.Context) (initial, reachable *big.Int, err error) {
-	err = e.run(ctx, 0, func() {
+	err = e.run(ctx, func() {
 		initial = e.Manager.Count(e.condition(e.g.Initial), len(e.now))
 		reachable = e.Manager.Count(e.reachable(), len(e.now))
 	})
 	return initial, reachable, err
+}
+
+// HoldsSomewhere reports whether t holds in some initial state.
+func (e *Engine) HoldsSomewhere(ctx context.Context, t *agents.Term) (holds bool, err error) {
+	err = e.run(ctx, func() { holds = e.exceptions(e.condition(e.g.Initial), t, false, false) != bdd.False })
+	return holds, err
 }
