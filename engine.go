@@ -23,9 +23,10 @@ const (
 	Rounds   Engine = iota // incremental SAT, one round at a time; the one to use
 	QBF                    // unrolls the game into ever deeper QBFs
 	Explicit               // tries every move; for tiny models
+	BDD                    // decision diagrams; for multi-agent models only, and their default
 )
 
-var engineNames = [...]string{"rounds", "qbf", "explicit"}
+var engineNames = [...]string{"rounds", "qbf", "explicit", "bdd"}
 
 func (e Engine) String() string { return engineNames[e] }
 
@@ -56,12 +57,9 @@ func newEngine(m *logic.Model, o Options) (engine, error) {
 	}
 	var solver external.Command
 	if o.Solver != "" {
-		if o.Engine != QBF {
-			return nil, fmt.Errorf("an external solver is for the qbf engine, not %v", o.Engine)
-		}
 		var err error
-		if solver, err = external.Parse(o.Solver); err != nil {
-			return nil, fmt.Errorf("the solver's command: %w", err)
+		if solver, err = parseSolver(o.Solver, o.Engine); err != nil {
+			return nil, err
 		}
 	}
 	switch o.Engine {
@@ -71,8 +69,21 @@ func newEngine(m *logic.Model, o Options) (engine, error) {
 		return unroll.New(m, unroll.Options{Jobs: o.Jobs, MaxDepth: depth, Solver: solver, Progress: o.Progress}), nil
 	case Explicit:
 		return explicit.New(m), nil
+	case BDD:
+		return nil, errors.New("the bdd engine is for ISPL models only")
 	}
 	return nil, fmt.Errorf("there is no engine %d", o.Engine)
+}
+
+func parseSolver(line string, engine Engine) (external.Command, error) {
+	if engine != QBF {
+		return nil, fmt.Errorf("an external solver is for the qbf engine, not %v", engine)
+	}
+	solver, err := external.Parse(line)
+	if err != nil {
+		return nil, fmt.Errorf("the solver's command: %w", err)
+	}
+	return solver, nil
 }
 
 // isLimit reports whether an engine's error says that the game is too big for it, and not that the input is bad.

@@ -28,6 +28,11 @@ budgets and for good; then the traveller takes one edge.
   <obstruct 2> (p U<=5 q)        cuts that last one step force q within 5 rounds
   <demon ?> G !admin             the least budget at which the verdict turns
 
+MODEL may also be a multi-agent system in MCMAS's ISPL. Then the formulas are those of the file,
+unless others are given: CTL, ATL, knowledge, and Strategy Logic with simple goals.
+
+  [[e]] <<g>> (Environment, e) (Guesser, g) F win
+
 A verdict is exact or it is unknown. The exit code is 0 if every formula holds, 1 if one fails,
 3 if none fails but one is unknown, and 2 for bad input.`,
 	examples: `sabot check testdata/access.dot '<demon 2> G !admin'
@@ -62,7 +67,7 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 		return nil
 	})
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "use `N` threads (default: one for each core)")
-	flags.Func("engine", "decide with this `ENGINE`: rounds (the default), qbf, or explicit for tiny models", func(name string) (err error) {
+	flags.Func("engine", "decide with this `ENGINE`: rounds (the default), bdd (the default for ISPL), qbf, or explicit for tiny models", func(name string) (err error) {
 		o.Engine, err = sabot.ParseEngine(name)
 		return err
 	})
@@ -87,7 +92,7 @@ func (c *checkFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	ctx, unwatch := c.model.memory.watch(ctx)
 	defer unwatch()
 	out := &reporter{json: c.json}
-	err := c.checkGames(ctx, args[0], args[1:], out)
+	err := c.checkModel(ctx, args[0], args[1:], out)
 	if stopped := context.Cause(ctx); stopped != nil && errors.Is(err, stopped) {
 		fmt.Fprintln(os.Stderr, "sabot:", stopped)
 		return exitUnknown, nil
@@ -167,15 +172,20 @@ func (c *checkFlags) loadGame(path string, questions []question) (*loadedGame, e
 	return &loadedGame{m, checker}, nil
 }
 
-// decide checks one formula, and returns on time even if the engine does not. So that a hard formula does not keep
-// the easy ones after it from their verdicts, it leaves them a tenth of the time.
-func (c *checkFlags) decide(ctx context.Context, game *loadedGame, f *logic.Formula, moreFollow bool, progress *progressLine) (sabot.Result, error) {
-	start, share, begun := time.Now(), ctx, ctx.Err() == nil
+// share returns the context for one formula. So that a hard one does not keep the easy ones after it from their
+// verdicts, it leaves them a tenth of the time.
+func (c *checkFlags) share(ctx context.Context, moreFollow bool) (context.Context, context.CancelFunc) {
 	if deadline, ok := ctx.Deadline(); ok && moreFollow {
-		var cancel func()
-		share, cancel = context.WithTimeoutCause(ctx, time.Until(deadline)/10*9, c.timeout.cause())
-		defer cancel()
+		return context.WithTimeoutCause(ctx, time.Until(deadline)/10*9, c.timeout.cause())
 	}
+	return context.WithCancel(ctx)
+}
+
+// decide checks one formula, and returns on time even if the engine does not.
+func (c *checkFlags) decide(ctx context.Context, game *loadedGame, f *logic.Formula, moreFollow bool, progress *progressLine) (sabot.Result, error) {
+	start, begun := time.Now(), ctx.Err() == nil
+	share, cancel := c.share(ctx, moreFollow)
+	defer cancel()
 	result, err := await(ctx, func() (sabot.Result, error) { return game.checker.Check(share, f) })
 	if err == nil || !errors.Is(err, context.Cause(ctx)) {
 		return result, err

@@ -24,12 +24,13 @@ var encodeCommand = &command{
 	about: `Writes the instance that is true exactly when the formula holds at the initial state with <=K on every unbounded
 F, G, U, R and W. Without --depth, K is brDepth, and the instance is equivalent to the formula.
 Comments in the file say which round, player and edge each variable stands for.
+For an ISPL model, the instance speaks of all initial states, and K defaults to the number of reachable states less 1.
 
 DIMACS has no universal variables: they are expanded, which only small games allow.`,
 	examples: `sabot encode net.dot '<demon 2> G !admin' --depth 6 --format qcir -o net.qcir
 sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		var e encodeFlags
+		e := encodeFlags{flags: flags}
 		flags.IntVar(&e.depth, "depth", 0, "unroll unbounded paths for `K` rounds (default brDepth)")
 		flags.StringVar(&e.format, "format", "", "write this `FORMAT`: qcir, qdimacs or dimacs (default: by the output's extension)")
 		flags.StringVarP(&e.output, "output", "o", "", "write to this `FILE` (default standard output)")
@@ -50,6 +51,7 @@ type encodeFlags struct {
 	format, output  string
 	files           []string
 	model           *modelFlags
+	flags           *pflag.FlagSet
 }
 
 // mostGates keeps a circuit's arguments countable in 32 bits.
@@ -71,23 +73,36 @@ func (e *encodeFlags) run(ctx context.Context, args []string) error {
 	if err := cmp.Or(oneStandardInput(inputs), checkOutput(e.output, inputs...)); err != nil {
 		return err
 	}
-	m, f, err := e.question(args)
+	formula, comments, err := e.unroll(ctx, args)
 	if err != nil {
 		return err
 	}
-	instance, err := unroll.Encode(ctx, m, f, unroll.Request{State: m.Initial(), Depth: e.depth, MaxGates: e.maxGates})
-	if err != nil {
-		return err
-	}
-	comments := append(e.header(m, f), instance.Legend...)
-	formula := instance.Formula
+	universals := formula.Prefix.Count(qbf.Forall)
 	if kind == format.DIMACS {
 		if formula, err = formula.Expand(e.maxGates / 10); errors.Is(err, qbf.ErrTooLarge) {
 			return fmt.Errorf("expanding the %d universal variables for DIMACS takes more than the limit of %d gates; use --format qdimacs or --format qcir, or a smaller --depth",
-				instance.Prefix.Count(qbf.Forall), e.maxGates/10)
+				universals, e.maxGates/10)
 		}
 	}
 	return writeFile(ctx, e.output, func(w io.Writer) error { return format.Write(w, formula, kind, comments) }, inputs...)
+}
+
+// unroll returns the instance, and the comments that go with it.
+func (e *encodeFlags) unroll(ctx context.Context, args []string) (*qbf.Formula, []string, error) {
+	if m, err := e.model.loadISPL(args[0], e.flags); err != nil {
+		return nil, nil, err
+	} else if m != nil {
+		return e.unrollAgents(ctx, m, args[1:])
+	}
+	m, f, err := e.question(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	instance, err := unroll.Encode(ctx, m, f, unroll.Request{State: m.Initial(), Depth: e.depth, MaxGates: e.maxGates})
+	if err != nil {
+		return nil, nil, err
+	}
+	return instance.Formula, append(e.header(m, f), instance.Legend...), nil
 }
 
 func (e *encodeFlags) outputFormat() (format.Format, error) {

@@ -30,7 +30,14 @@ sabot info testdata/access.dot '<demon 2> G !admin'`,
 			if len(args) == 0 {
 				return exitBadInput, usagef("info needs a model")
 			}
-			return model.within(ctx, func(context.Context) error { return info(model, args[0], args[1:], *asJSON) })
+			return model.within(ctx, func(ctx context.Context) error {
+				if m, err := model.loadISPL(args[0], flags); err != nil {
+					return err
+				} else if m != nil {
+					return agentInfo(ctx, model, m, args[1:], *asJSON)
+				}
+				return info(model, args[0], args[1:], *asJSON)
+			})
 		}
 	},
 }

@@ -25,7 +25,7 @@ var commands = []*command{
 	infoCommand,
 	convertCommand,
 
-	// translateCommand,
+	translateCommand,
 
 	encodeCommand,
 	reduceCommand,

@@ -14,6 +14,7 @@ import (
 // modelFlags are the flags of every command that reads a model.
 type modelFlags struct {
 	options modelio.Options
+	text    *modelio.Text // the model, if loadISPL has had to read it
 	quiet   bool
 	memory  *memoryFlag
 }
@@ -58,6 +59,9 @@ func (f *modelFlags) loadGraph(path string) (*modelio.Graph, error) {
 	}
 	options := f.options
 	options.MaxBytes = f.memory.limit()
+	if f.text != nil {
+		return f.text.Graph(options)
+	}
 	return modelio.LoadGraph(path, options)
 }
 

@@ -11,6 +11,9 @@ import (
 // ErrNeedsAllStates is the error for a term that no number of steps from the initial states decides.
 var ErrNeedsAllStates = errors.New("knowledge, O and fairness range over all reachable states, and have no bounded form")
 
+// ErrTooLarge is the error for an unrolling past its limits.
+var ErrTooLarge = errors.New("the unrolled game is too large")
+
 // IsLocal reports whether t only looks ahead from a state, without fairness.
 func (t *Term) IsLocal() bool { return !t.global }
 
@@ -31,7 +34,7 @@ type Unrolling struct {
 	MaxGates int
 }
 
-// Unroll returns the game as one QBF. Past MaxGates, the error wraps qbf.ErrTooLarge.
+// Unroll returns the game as one QBF. Past MaxGates, the error wraps ErrTooLarge.
 func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.Formula, error) {
 	if !t.IsLocal() {
 		return nil, ErrNeedsAllStates
@@ -42,7 +45,7 @@ func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.For
 	}
 	// The bits that InitStates fixes are constants, so that a game with one initial state begins with its own prefix.
 	start := moment{copies: map[qbf.Var]qbf.Lit{}}
-	g.Conjuncts(g.Initial, func(l qbf.Lit) {
+	g.conjuncts(g.Initial, func(l qbf.Lit) {
 		if l.Var() != 0 && !g.Circuit.IsGate(l.Var()) {
 			start.copies[l.Var()] = qbf.Const(!l.Negated())
 		}
@@ -57,14 +60,24 @@ func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.For
 	return &qbf.Formula{Circuit: u.c, Prefix: u.prefix.Prefix(), Output: output, Names: u.names}, nil
 }
 
-// Conjuncts calls visit for the literals that l is the conjunction of.
-func (g *Game) Conjuncts(l qbf.Lit, visit func(qbf.Lit)) {
+// EnoughRounds returns a depth at which the bounded game is the unbounded one: each round of a fixpoint but the last
+// wins another state.
+func (g *Game) EnoughRounds() int {
+	states := int64(1)
+	for _, v := range g.Model.Variables {
+		states = min(states*(v.Max-v.Min+1), maxRounds+2)
+	}
+	return int(states - 1)
+}
+
+// conjuncts calls visit for the literals that l is the conjunction of.
+func (g *Game) conjuncts(l qbf.Lit, visit func(qbf.Lit)) {
 	if l.Negated() || !g.Circuit.IsGate(l.Var()) {
 		visit(l)
 		return
 	}
 	for _, arg := range g.Circuit.Args(l.Var()) {
-		g.Conjuncts(arg, visit)
+		g.conjuncts(arg, visit)
 	}
 }
 
@@ -156,7 +169,7 @@ func (u *unroller) step(s *Step, from moment, target func(moment) qbf.Lit) qbf.L
 		u.err = context.Cause(u.ctx)
 	}
 	if u.err == nil && (u.c.Len()+u.steps > u.MaxGates || from.round == maxRounds) {
-		u.err = fmt.Errorf("%w: the limits are %d gates and %d rounds", qbf.ErrTooLarge, u.MaxGates, maxRounds)
+		u.err = fmt.Errorf("%w: the limits are %d gates and %d rounds", ErrTooLarge, u.MaxGates, maxRounds)
 	}
 	if u.err != nil {
 		return qbf.False

@@ -102,7 +102,7 @@ type Premise struct {
 // A Plan is what happens at one state of a region.
 type Plan struct {
 	State int       `json:"state"`
-	Cut   []Literal `json:"cut,omitempty"`  // in a fence
+	Cut   []Literal `json:"cut,omitempty"` // in a fence
 	Rank  int       `json:"rank,omitzero"` // in a siege or a breach; in a trap with a level, the rounds it lasts here
 	Way   Literal   `json:"way,omitzero"`  // the edge down in a siege or a breach, or the traveller's in a trap
 }

@@ -188,7 +188,9 @@ func (g *goal) within(state frames.Cube, k frames.Level) *lemma {
 	l := g.find(state, k)
 	if l == nil {
 		l = g.derive(state, k)
-		g.known.Remove(func(old *lemma) bool { return old.level <= l.level && l.cube.SubsetOf(old.cube) })
+		g.known.Remove(func(old *lemma) bool {
+			return old.value == l.value && old.level <= l.level && l.cube.SubsetOf(old.cube)
+		})
 		if g.known.Add(l); !l.value {
 			g.cover.block(l.cube, l.level)
 		}

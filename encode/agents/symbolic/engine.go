@@ -30,6 +30,7 @@ type Engine struct {
 	values   map[*agents.Term]bdd.Node
 	care     bdd.Node
 	forward  search
+	surveyed int64 // steps
 
 	maxDepth int
 	outcome  logic.Outcome // so far

@@ -63,9 +63,9 @@ func (e *Engine) Explain(ctx context.Context, t *agents.Term) (explanation *Expl
 			return
 		}
 		x := &explainer{Engine: e, numbers: map[bdd.Node]int{}, claimed: map[claim]bool{}}
-		x.claim(claim{t, holds, x.number(e.Pick(states))})
+		x.claim(claim{t, holds, x.number(e.Pick(states))}, Part{})
 		for i := 0; i < len(x.claims) && len(x.Parts) < maxParts; i++ {
-			x.explain(x.claims[i])
+			x.explain(x.claims[i], x.parts[i])
 		}
 		explanation = &x.Explanation
 	})
@@ -85,6 +85,7 @@ type explainer struct {
 	cubes   []bdd.Node // by state
 	numbers map[bdd.Node]int
 	claims  []claim
+	parts   []Part // for each of claims, without its moves yet
 	claimed map[claim]bool
 }
 
@@ -104,32 +105,32 @@ func (x *explainer) holds(t *agents.Term, state int) bool {
 	return x.exceptions(x.cubes[state], t, true, false) == bdd.False
 }
 
-// claim queues the modalities that the value of a term rests on.
-func (x *explainer) claim(c claim) {
-	switch t := c.term; {
+// claim queues the modalities that the value of a term rests on. One that is only a piece of a formula's meaning, as
+// under fairness, goes by the name of the part around it.
+func (x *explainer) claim(c claim, around Part) {
+	t := c.term
+	if t.Source != nil {
+		around = Part{Formula: t.Source, Holds: c.value != t.Negated, State: c.state}
+	}
+	switch {
 	case x.claimed[c], t.Op == agents.Leaf, t == x.g.Fair():
 	case t.Op == agents.Not:
-		x.claim(claim{t.Args[0], !c.value, c.state})
-	case t.Op == agents.And:
+		x.claim(claim{t.Args[0], !c.value, c.state}, around)
+	case t.Op == agents.And && c.value:
 		for _, arg := range t.Args {
-			if c.value || !x.holds(arg, c.state) {
-				if x.claim(claim{arg, c.value, c.state}); !c.value {
-					break
-				}
-			}
+			x.claim(claim{arg, true, c.state}, around)
 		}
-	default:
-		x.claims = append(x.claims, c)
+	case t.Op == agents.And:
+		fails := slices.IndexFunc(t.Args, func(arg *agents.Term) bool { return !x.holds(arg, c.state) })
+		x.claim(claim{t.Args[fails], false, c.state}, around)
+	case around.Formula != nil:
+		x.claims, x.parts = append(x.claims, c), append(x.parts, around)
 	}
 	x.claimed[c] = true
 }
 
-func (x *explainer) explain(c claim) {
+func (x *explainer) explain(c claim, part Part) {
 	t := c.term
-	if t.Source == nil {
-		return
-	}
-	part := Part{Formula: t.Source, Holds: c.value != t.Negated, State: c.state}
 	if t.Step == nil && c.value {
 		x.doubts(&part, t)
 	} else if t.Step != nil && (c.value || t.Op != agents.Recur) {
@@ -159,7 +160,7 @@ func (x *explainer) doubts(part *Part, t *agents.Term) {
 			}
 		}
 	}
-	x.claim(claim{t.Args[0], true, state})
+	x.claim(claim{t.Args[0], true, state}, Part{})
 }
 
 // A position is a state, and under fairness the condition that the winner is making for.
@@ -195,7 +196,7 @@ func (x *explainer) plan(c claim) plan {
 	case t.Op == agents.Next: // the condition counts the step
 		return func(p position) (bdd.Node, int, bool) {
 			if p.condition > 0 {
-				x.claim(claim{t.Args[0], c.value, p.state})
+				x.claim(claim{t.Args[0], c.value, p.state}, Part{})
 			}
 			return first.NotIf(!c.value), 1, p.condition == 0
 		}
@@ -204,7 +205,7 @@ func (x *explainer) plan(c claim) plan {
 		return func(p position) (bdd.Node, int, bool) {
 			rank := x.rank(p.state, rings)
 			if rank == 0 {
-				x.claim(claim{t.Args[1], true, p.state})
+				x.claim(claim{t.Args[1], true, p.state}, Part{})
 			}
 			return rings[max(rank-1, 0)], 0, rank > 0
 		}
@@ -212,7 +213,7 @@ func (x *explainer) plan(c claim) plan {
 		return func(p position) (bdd.Node, int, bool) {
 			open := x.within(p.state, first)
 			if !open {
-				x.claim(claim{t.Args[0], false, p.state})
+				x.claim(claim{t.Args[0], false, p.state}, Part{})
 			}
 			return x.value(t).Not(), 0, open
 		}

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/big"
 	"slices"
@@ -21,6 +22,10 @@ const (
 	Branching             // a joint action has several successors
 )
 
+func (f Flaw) String() string {
+	return [...]string{"a deadlock", "a value out of range", "a joint action with several successors"}[f]
+}
+
 // A Finding is a reachable state with a flaw.
 type Finding struct {
 	State ispl.State
@@ -34,17 +39,26 @@ type suspect struct {
 	Finding
 }
 
-// surveySteps is what a Find with a limit may spend beyond the work so far: about a second.
+// ErrEffort is the error of a survey that gave up. A survey is a courtesy, and must not hold up the verdicts.
+var ErrEffort = errors.New("the reachable states take too long to find")
+
+// surveySteps is what a survey may spend beyond as much as the work so far: about a second.
 const surveySteps = 1 << 23
 
-// Find returns a reachable state with a flaw, or nil. If limited is set, it may give up: then settled is false.
-func (e *Engine) Find(ctx context.Context, flaw Flaw, limited bool) (found *Finding, settled bool, err error) {
-	budget := int64(math.MaxInt64 / 2)
-	if limited {
-		budget = e.Steps() + surveySteps
-	}
-	err = e.run(ctx, func() { settled = e.Within(budget, func() { found = e.find(e.suspects(flaw)) }) })
-	return found, settled, err
+func (e *Engine) survey(ctx context.Context, steps int64, work func()) error {
+	return e.run(ctx, func() {
+		before := e.Steps()
+		finished := e.Within(before-e.surveyed+steps, work)
+		if e.surveyed += e.Steps() - before; !finished {
+			e.Fail(ErrEffort)
+		}
+	})
+}
+
+// Find returns a reachable state with a flaw, or nil.
+func (e *Engine) Find(ctx context.Context, flaw Flaw) (found *Finding, err error) {
+	err = e.survey(ctx, surveySteps, func() { found = e.find(e.suspects(flaw)) })
+	return found, err
 }
 
 // find searches forwards only if some valid state has the flaw.
@@ -126,17 +140,24 @@ func (e *Engine) branches(u agents.Update, next *bdd.Set) bdd.Node {
 	return open
 }
 
-// Count returns the number of initial states and that of reachable states.
-func (e *Engine) Count(ctx context.Context) (initial, reachable *big.Int, err error) {
-	err = e.run(ctx, func() {
-		initial = e.Manager.Count(e.condition(e.g.Initial), len(e.now))
-		reachable = e.Manager.Count(e.reachable(), len(e.now))
-	})
-	return initial, reachable, err
+// Counts are the sizes of the reachable part of a game.
+type Counts struct {
+	Initial, States *big.Int
+	Edges           *big.Int // pairs of a state and a successor
 }
 
-// HoldsSomewhere reports whether t holds in some initial state.
-func (e *Engine) HoldsSomewhere(ctx context.Context, t *agents.Term) (holds bool, err error) {
-	err = e.run(ctx, func() { holds = e.exceptions(e.condition(e.g.Initial), t, false, false) != bdd.False })
-	return holds, err
+// Count measures the game.
+func (e *Engine) Count(ctx context.Context) (counts *Counts, err error) {
+	err = e.survey(ctx, 4*surveySteps, func() {
+		n, edges := len(e.now), e.apply(e.newProduct(e.relation(), nil, e.allActions()), e.reachable())
+		count := e.Manager.Count
+		counts = &Counts{count(e.condition(e.g.Initial), n), count(e.reachable(), n), count(edges, 2*n)}
+	})
+	return counts, err
+}
+
+// IsVacuous reports whether no initial state has a fair path, so that every formula holds.
+func (e *Engine) IsVacuous(ctx context.Context) (vacuous bool, err error) {
+	err = e.survey(ctx, surveySteps, func() { vacuous = e.And(e.condition(e.g.Initial), e.value(e.g.Fair())) == bdd.False })
+	return vacuous, err
 }

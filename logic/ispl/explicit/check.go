@@ -5,17 +5,18 @@ import (
 	"errors"
 	"slices"
 
+	"sabot/logic"
 	"sabot/logic/ispl"
 )
 
 // Check reports whether f holds in every initial state from which a fair path starts.
 func (g *Graph) Check(ctx context.Context, f *ispl.Formula) (bool, error) {
 	values, err := g.Label(ctx, f)
-	return err == nil && !slices.Contains(values[:g.initial], false), err
+	return err == nil && !slices.Contains(values[:g.initial], logic.Fails), err
 }
 
-// Label returns the value of f in each of States. It is true in a state from which no fair path starts.
-func (g *Graph) Label(ctx context.Context, f *ispl.Formula) ([]bool, error) {
+// Label returns the value of f in each of States. It is Unknown in a state from which no fair path starts.
+func (g *Graph) Label(ctx context.Context, f *ispl.Formula) ([]logic.Verdict, error) {
 	if f.Kind == ispl.Unsupported {
 		return nil, errors.New(f.Refusal())
 	}
@@ -28,7 +29,13 @@ func (g *Graph) Label(ctx context.Context, f *ispl.Formula) ([]bool, error) {
 	if c.conditions = conditions; len(conditions) > 0 {
 		c.fair = c.fairAlways(c.someSuccessor, c.all())
 	}
-	return c.or(c.label(f), c.not(c.fair)), context.Cause(ctx)
+	values := make([]logic.Verdict, len(g.States))
+	for s, holds := range c.label(f) {
+		if c.fair[s] {
+			values[s] = logic.VerdictOf(holds)
+		}
+	}
+	return values, context.Cause(ctx)
 }
 
 // A set has an entry for each state.

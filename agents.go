@@ -1,0 +1,143 @@
+package sabot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"time"
+
+	"sabot/encode/agents"
+	"sabot/encode/agents/symbolic"
+	"sabot/logic"
+	"sabot/logic/ispl"
+	"sabot/logic/ispl/explicit"
+	"sabot/logic/modelio"
+	"sabot/qbf/external"
+)
+
+// AgentOptions say how to check a multi-agent model. The zero value asks for the exact verdict, as fast as possible.
+type AgentOptions struct {
+	// Engine, if nil, is BDD; with two jobs or more, Rounds joins in on a formula that takes long.
+	// Rounds and QBF leave knowledge, O and fairness to BDD.
+	Engine   *Engine
+	MaxDepth *int   // give each fixpoint at most this many rounds; the explicit engine always looks to the end
+	Jobs     int    // threads to use; 0 is one for each core
+	Solver   string // for the QBF engine: the command line of an external solver, in place of the built-in one
+}
+
+// An AgentResult says whether a formula holds in all initial states of a multi-agent model.
+type AgentResult struct {
+	logic.Outcome
+	Engine  Engine // that gave the outcome
+	Reason  error  // why it is Unknown: ErrMaxDepth, the context's cause, a limit of the engine, or another logic
+	Elapsed time.Duration
+}
+
+// An AgentExplanation is a witness, a counterexample or a table of winning actions.
+type AgentExplanation = symbolic.Explanation
+
+// LoadISPL reads a multi-agent model from a file, which may be gzipped. The path "-" is standard input.
+func LoadISPL(path string) (*ispl.Model, error) {
+	text, err := modelio.LoadText(path, modelio.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return ispl.Parse(text.Name(), text.String())
+}
+
+// CheckAgents parses a formula and decides it. An error means bad input; when ctx is done, the verdict is Unknown.
+func CheckAgents(ctx context.Context, m *ispl.Model, formula string, options AgentOptions) (AgentResult, error) {
+	f, err := ispl.ParseFormula(m, formula)
+	if err != nil {
+		return AgentResult{}, err
+	}
+	checker, err := NewAgentChecker(m, options)
+	if err != nil {
+		return AgentResult{}, err
+	}
+	return checker.Check(ctx, f)
+}
+
+// An AgentChecker decides formulas on one multi-agent model, and keeps for each what it learnt from those before.
+// It is not safe for concurrent use, but several may share a model.
+type AgentChecker struct {
+	model    *ispl.Model
+	engine   Engine
+	race     bool
+	maxDepth int
+	jobs     int
+	solver   external.Command
+
+	game     *agents.Game
+	diagrams *symbolic.Engine
+	rounds   *roundsEngine   // made on first use
+	graph    *explicit.Graph // likewise
+}
+
+// NewAgentChecker prepares to check a model.
+func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
+	c := &AgentChecker{model: m, engine: BDD, maxDepth: math.MaxInt, jobs: o.Jobs}
+	if c.jobs == 0 {
+		c.jobs = runtime.GOMAXPROCS(0)
+	}
+	if c.race = o.Engine == nil && c.jobs > 1; o.Engine != nil {
+		c.engine = *o.Engine
+	}
+	if o.MaxDepth != nil {
+		c.maxDepth = *o.MaxDepth
+	}
+	var err error
+	switch {
+	case c.maxDepth < 0, c.jobs < 0:
+		return nil, errors.New("the maximum depth and the number of jobs must not be negative")
+	case int(c.engine) >= len(engineNames):
+		return nil, fmt.Errorf("there is no engine %d", c.engine)
+	case o.Solver != "":
+		if c.solver, err = parseSolver(o.Solver, c.engine); err != nil {
+			return nil, err
+		}
+	}
+	c.game = agents.Compile(m)
+	c.diagrams = symbolic.New(c.game)
+	return c, nil
+}
+
+// Check decides a formula of the model: one of its Formulas, or one that ispl.ParseFormula read for it. An error means
+// that an external solver failed. A formula of a logic that is not supported is Unknown, with that as its Reason.
+func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult, error) {
+	start := time.Now()
+	result, err := c.decide(ctx, f)
+	if errors.Is(result.Reason, agents.ErrDepth) {
+		result.Reason = ErrMaxDepth
+	}
+	result.Elapsed = time.Since(start)
+	return result, err
+}
+
+// HoldsIn lists the reachable states in which a formula holds, and counts those in which it does not. It lists the
+// model, and fails if that is too large. Under fairness, a state from which no fair path starts is neither.
+func (c *AgentChecker) HoldsIn(ctx context.Context, f *ispl.Formula) (holds []ispl.State, fails int, err error) {
+	if err := c.list(ctx); err != nil {
+		return nil, 0, err
+	}
+	values, err := c.graph.Label(ctx, f)
+	for s, value := range values {
+		switch value {
+		case logic.Holds:
+			holds = append(holds, c.graph.States[s])
+		case logic.Fails:
+			fails++
+		}
+	}
+	return holds, fails, err
+}
+
+// Explain says why a formula has its verdict. It returns nil if no initial state counts. An error is ctx's cause.
+func (c *AgentChecker) Explain(ctx context.Context, f *ispl.Formula) (*AgentExplanation, error) {
+	if f.Kind == ispl.Unsupported {
+		return nil, errors.New(f.Refusal())
+	}
+	return c.diagrams.Explain(ctx, c.game.Lower(f))
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"sabot/logic"
+	"sabot/logic/ispl"
+	"sabot/logic/modelio"
+)
+
+func hasISPLName(path string) bool {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) == ".ispl"
+}
+
+// loadISPL returns the multi-agent model at path, or nil if the file is a graph. It refuses the flags that only a graph
+// can use.
+func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, error) {
+	if f.options.Format != "" || modelio.FormatOf(path) != "" {
+		return nil, nil
+	}
+	text, err := modelio.LoadText(path, modelio.Options{MaxBytes: f.memory.limit()})
+	if err != nil {
+		return nil, err
+	}
+	if !hasISPLName(path) && !ispl.IsModel(text.String()) {
+		f.text = text
+		return nil, nil
+	}
+	shared := []string{
+		"file", "all-states", "json", "timeout", "max-depth", "jobs", "engine", "solver", "explain", "max-memory", "quiet",
+		"depth", "format", "output", "max-gates",
+	}
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(shared, flag.Name) {
+			err = usagef("--%s is for graphs, and %s is an ISPL model", flag.Name, text.Name())
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ispl.Parse(text.Name(), text.String())
+}
+
+// readAgentFormulas parses the formulas in the arguments and the files. If there are none, it returns those of m.
+func readAgentFormulas(m *ispl.Model, texts, files []string) ([]*ispl.Formula, error) {
+	var formulas []*ispl.Formula
+	parse := func(text string, place func(*ispl.Error) string) error {
+		f, err := ispl.ParseFormula(m, text)
+		if syntax, ok := errors.AsType[*ispl.Error](err); ok {
+			lines := strings.Split(text, "\n")
+			shown := &logic.SyntaxError{Column: syntax.Column, Text: lines[min(syntax.Line, len(lines))-1]}
+			return fmt.Errorf("%s: %s\n%s", place(syntax), syntax.Cause, pointAt(shown))
+		}
+		formulas = append(formulas, f)
+		return err
+	}
+	for i, text := range texts {
+		if err := parse(text, func(e *ispl.Error) string { return fmt.Sprintf("formula %d, column %d", i+1, e.Column) }); err != nil {
+			if exists(text) {
+				return nil, usagef("%s is not a formula; a file of formulas is given with -f", text)
+			}
+			return nil, err
+		}
+	}
+	for _, file := range files {
+		text, err := modelio.ReadText(file)
+		if err != nil {
+			return nil, err
+		}
+		before := len(formulas)
+		for i, line := range strings.Split(text, "\n") {
+			if line = withoutComment(line); strings.TrimSpace(line) == "" {
+				continue
+			}
+			if err := parse(line, func(e *ispl.Error) string { return fmt.Sprintf("%s:%d:%d", file, i+1, e.Column) }); err != nil {
+				return nil, err
+			}
+		}
+		if len(formulas) == before {
+			return nil, fmt.Errorf("%s: the file has no formula", file)
+		}
+	}
+	if len(formulas) == 0 && m != nil {
+		formulas = m.Formulas
+	}
+	if len(formulas) == 0 {
+		return nil, usagef("there is no formula: give one in single quotes, in a file with -f, or under Formulae in the model")
+	}
+	return formulas, nil
+}
+
+// withoutComment cuts a line of a formula file at -- or #. MCMAS's #PR is no comment.
+func withoutComment(line string) string {
+	masked := line
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "#PR"); ok && strings.IndexAny(rest, " \t<[(!") == 0 {
+		masked = strings.Replace(line, "#", " ", 1)
+	}
+	masked, _, _ = strings.Cut(masked, "#")
+	masked, _, _ = strings.Cut(masked, "--")
+	return line[:len(masked)]
+}

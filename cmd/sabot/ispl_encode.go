@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"sabot/encode/agents"
+	"sabot/encode/agents/symbolic"
+	"sabot/encode/unroll"
+	"sabot/logic/ispl"
+	"sabot/qbf"
+)
+
+// unrollAgents returns the instance for a multi-agent model, and the comments that go with it.
+func (e *encodeFlags) unrollAgents(ctx context.Context, m *ispl.Model, texts []string) (*qbf.Formula, []string, error) {
+	formulas, err := readAgentFormulas(m, texts, e.files)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(formulas) > 1:
+		return nil, nil, usagef("an instance holds one formula, not %d", len(formulas))
+	case formulas[0].Kind == ispl.Unsupported:
+		return nil, nil, errors.New(formulas[0].Refusal())
+	}
+	game, depth := agents.Compile(m), e.depth
+	if depth == unroll.Full {
+		depth = game.EnoughRounds()
+		if counts, err := symbolic.New(game).Count(ctx); err == nil && counts.States.IsInt64() {
+			depth = int(min(int64(depth), max(counts.States.Int64()-1, 0)))
+		}
+	}
+	instance, err := game.Unroll(ctx, game.Lower(formulas[0]), agents.Unrolling{Depth: depth, MaxGates: e.maxGates})
+	if errors.Is(err, agents.ErrTooLarge) {
+		err = fmt.Errorf("%w; give a --depth below %d", err, depth)
+	}
+	return instance, []string{
+		"written by sabot encode: true exactly when the formula holds in all initial states, with <=depth on each F, G and U",
+		fmt.Sprintf("formula: %.1000s", formulas[0]),
+		fmt.Sprint("depth: ", depth),
+		"a variable holds its value less its minimum, or the index of its value; an action holds its index; bit 0 is the lowest",
+	}, err
+}
