@@ -164,3 +164,11 @@ func printableLines(text string) string {
 
 // note writes one line to standard error.
 func note(text string) { fmt.Fprintln(os.Stderr, "note:", printable(text)) }
+
+// plural returns a count with its noun.
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

@@ -8,7 +8,7 @@ type Text struct{ src source }
 
 // LoadText is the first half of [LoadGraph].
 func LoadText(path string, o Options) (*Text, error) {
-	src, err := loadSource(path, o.MaxBytes)
+	src, err := loadSource(path, o.maxFileSize())
 	return &Text{src}, err
 }
 

@@ -61,7 +61,7 @@ type variable struct {
 func (v variable) isBoolean() bool { return slices.Contains(v.values, "true") }
 func (v variable) isInteger() bool { return v.values == nil }
 
-// A view is the variables that an expression may read, under the names that it must use.
+// A view is the variables that an expression may read, under the names that it must use. An agent's own are first.
 type view []variable
 
 func (w view) filter(keep func(variable) bool) view {
@@ -218,7 +218,7 @@ func (g *random) condition(seen view, actions bool, depth int) string {
 	}
 	if actions && !g.oneIn(3) {
 		a := pick(g, g.agents...)
-		return a.name + ".Action = " + pick(g, a.actions...)
+		return strings.TrimPrefix(a.name+".Action = ", seen[0].agent+".") + pick(g, a.actions...)
 	}
 	v, equality := pick(g, seen...), pick(g, " = ", " = ", " <> ")
 	switch {
