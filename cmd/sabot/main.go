@@ -32,7 +32,10 @@ var commands = []*command{
 
 	solveCommand,
 
-	// generateCommand, crosscheckCommand, benchCommand, plotCommand,
+	generateCommand,
+	crosscheckCommand,
+	benchCommand,
+	plotCommand,
 
 	versionCommand,
 }

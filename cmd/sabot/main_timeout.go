@@ -14,16 +14,21 @@ type timeoutFlag struct{ limit time.Duration }
 
 func addTimeoutFlag(flags *pflag.FlagSet) *timeoutFlag {
 	t := new(timeoutFlag)
-	flags.Func("timeout", "answer unknown after this `TIME`, such as 10s or 5m (default: never)", func(text string) (err error) {
-		if t.limit, err = time.ParseDuration(text); err != nil {
-			t.limit, err = time.ParseDuration(text + "s")
+	flags.Func("timeout", "answer unknown after this `TIME`, such as 10s or 5m (default: never)", setDuration(&t.limit))
+	return t
+}
+
+// setDuration reads a time, in seconds if it has no unit.
+func setDuration(d *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		if *d, err = time.ParseDuration(text); err != nil {
+			*d, err = time.ParseDuration(text + "s")
 		}
-		if err != nil || t.limit < 0 {
+		if err != nil || *d < 0 {
 			return errors.New("a time is written like 500ms, 10s, 5m or 1h30m")
 		}
 		return nil
-	})
-	return t
+	}
 }
 
 func (t *timeoutFlag) cause() error { return fmt.Errorf("timeout after %v", t.limit) }

@@ -13,7 +13,7 @@ import (
 // A Game is a model with the formula that is asked at its initial state.
 type Game struct {
 	Model   *logic.Model
-	Formula string
+	Formula *logic.Formula
 }
 
 // A Family is a kind of game that grows with its size.
@@ -67,7 +67,10 @@ func (f Family) Game(size int, seed uint64) (Game, error) {
 	b := &board{Rand: rand.New(rand.NewPCG(seed, uint64(size))), atoms: map[string][]logic.State{}}
 	f.draw(b, size)
 	model, err := b.model()
-	formula := strings.NewReplacer("$d", f.Demon.String(), "$a", f.Angel.String()).Replace(f.formula)
+	if err != nil {
+		return Game{}, err
+	}
+	formula, err := logic.Parse(strings.NewReplacer("$d", f.Demon.String(), "$a", f.Angel.String()).Replace(f.formula))
 	return Game{model, formula}, err
 }
 

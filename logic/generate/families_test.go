@@ -44,7 +44,7 @@ func TestASeedGivesTheSameGameForGood(t *testing.T) {
 			t.Fatal(err)
 		}
 		p := game.Model.Parts()
-		if got := crc32.ChecksumIEEE(fmt.Append(nil, p.Names, p.Atoms, p.Edges, game.Formula)); got != want[f.Name] {
+		if got := crc32.ChecksumIEEE(fmt.Append(nil, p.Names, p.Atoms, p.Edges, game.Formula.String())); got != want[f.Name] {
 			t.Errorf("%q: %#08x, was %#08x", f.Name, got, want[f.Name])
 		}
 	}

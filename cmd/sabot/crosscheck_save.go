@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sabot/cmd/sabot/internal/crosscheck"
+	"sabot/cmd/sabot/internal/instance"
+	"sabot/cmd/sabot/internal/tool"
+	"sabot/qbf/external"
+)
+
+// shrinkAndSave reports each result. Those that shrink to the same case are saved once.
+func (c *comparison) shrinkAndSave(ctx context.Context, results []crosscheck.Result) error {
+	saved := map[string]bool{}
+	for _, r := range results {
+		title := fmt.Sprintf("%s: %s", r.Case.Name, r.Outcome)
+		switch tool.Status(r.Outcome) {
+		case tool.Skipped:
+			printResult(title, c.panel.Describe(r))
+			continue
+		case tool.TimedOut, tool.GaveUp: // each step would take the whole time limit
+		default:
+			limited, cancel := context.WithTimeout(ctx, c.shrinkTime)
+			r = c.panel.Shrink(limited, r, c.games.Fragment)
+			if title += ", shrunk to " + sizeOf(r.Case); limited.Err() != nil {
+				title += " when --shrink-time ran out"
+			}
+			cancel()
+		}
+		dir := filepath.Join(c.output, fmt.Sprintf("%s-%.8s", r.Outcome, r.Case.Digest()))
+		if saved[dir] {
+			printResult(title+", as in "+dir, "")
+			continue
+		}
+		saved[dir] = true
+		if err := c.save(ctx, r, dir); err != nil {
+			return err
+		}
+		printResult(title, c.panel.Describe(r)+"replay: sh "+external.Command{filepath.Join(dir, "replay.sh")}.String())
+	}
+	return nil
+}
+
+func sizeOf(c instance.Instance) string {
+	switch {
+	case c.CNF != nil:
+		return plural(c.CNF.NumVars, "variable") + " and " + plural(c.CNF.NumClauses(), "clause")
+	case c.Circuit != nil:
+		return plural(c.Circuit.Circuit.NumGates(), "gate")
+	}
+	return plural(c.Model.NumStates(), "state")
+}
+
+func printResult(title, body string) {
+	fmt.Println(printable(title))
+	for line := range strings.Lines(body) {
+		fmt.Println("  " + printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+	}
+	fmt.Println()
+}
+
+// save writes a case as the other tool got it, with a report, sabot's evidence, and a script that replays it.
+func (c *comparison) save(ctx context.Context, r crosscheck.Result, dir string) error {
+	files, command, err := c.other.Stage(r.Case, dir)
+	if err != nil {
+		return err
+	}
+	report := c.panel.Describe(r)
+	if c.against != "" {
+		run := r.Answers[len(r.Answers)-1].Run
+		report += fmt.Sprintf("\n$ %s\n%s%s(%s)\n", command, run.Stdout, run.Stderr, run.Status)
+	}
+	replay := external.Command{"sabot", "crosscheck", dir, "--keep", "0", "--timeout", c.timeout.String()}
+	for _, name := range []string{"against", "format", "dialect", "exit-codes", "true-pattern", "false-pattern", "states-pattern", "logic"} {
+		if f := c.flags.Lookup(name); f.Changed {
+			replay = append(replay, "--"+name, f.Value.String())
+		}
+	}
+	files = append(files,
+		tool.File{Name: "report.log", Data: []byte(report)},
+		tool.File{Name: "replay.sh", Data: []byte("# Run this from the folder where crosscheck ran.\nexec " + replay.String() + "\n")})
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if err := writeFile(ctx, filepath.Join(dir, f.Name), func(w io.Writer) error { _, err := w.Write(f.Data); return err }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

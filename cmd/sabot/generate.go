@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"sabot/cmd/sabot/internal/family"
+	"sabot/cmd/sabot/internal/instance"
+)
+
+var generateCommand = &command{
+	name:    "generate",
+	args:    "FAMILY...",
+	summary: "write seeded games and QBFs",
+	about: `A game is a model, and its formula in NAME.txt beside it. The same parameters and seed give the same
+instance on every platform. Each parameter takes a list such as 3,5 or 4..12 or 1..6:0.5 or 4..64:x2.
+'sabot generate --list' shows the families with their parameters.`,
+	examples: `sabot generate grid --size 8 --seed 3 -o grid.json
+sabot generate attack duel --size 10..40:10 --seeds 5 --dir games
+sabot generate random --prefix a10e20 --density 4.5 -o random.qdimacs
+sabot generate kbkf --size 4 --as sdl -o kbkf.dot`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		g := generation{sweep: addSweepFlags(flags)}
+		flags.StringVar(&g.form, "as", "qbf", "write a QBF in this `FORM`: qbf, or reduced to an sdl or scl game")
+		flags.StringVarP(&g.output, "output", "o", "", "write one instance to this `FILE`, whose extension gives the format (default: standard output)")
+		flags.StringVar(&g.dir, "dir", "", "write each instance in this `FOLDER`, as FAMILY-SIZE-SEED")
+		flags.StringVar(&g.format, "format", "", "a model `FORMAT`, or qdimacs or qcir (default: json or qdimacs)")
+		list := flags.Bool("list", false, "list the families")
+		return func(ctx context.Context, args []string) (exitCode, error) {
+			if *list {
+				printFamilies()
+				return exitOK, nil
+			}
+			return exitOK, g.run(ctx, args)
+		}
+	},
+}
+
+func printFamilies() {
+	for _, f := range family.All() {
+		var defaults []string
+		for _, p := range family.Params {
+			if value := f.Defaults[p.Name]; value != "" {
+				defaults = append(defaults, "--"+p.Name+" "+value)
+			}
+		}
+		fmt.Printf("%-11s %s\n%11s %s\n", f.Name, f.About, "", strings.Join(defaults, " "))
+	}
+}
+
+// sweepFlags are the lists of parameters and seeds that generate and bench share.
+type sweepFlags struct {
+	lists map[string][]string
+	seeds []string
+}
+
+func addSweepFlags(flags *pflag.FlagSet) *sweepFlags {
+	s := &sweepFlags{lists: map[string][]string{}}
+	for _, p := range family.Params {
+		flags.Func(p.Name, "`LIST`: "+p.About, func(text string) error {
+			list, err := family.ParseList(strings.Join(append(s.lists[p.Name], text), ","))
+			s.lists[p.Name] = list
+			return err
+		})
+	}
+	seed := func(text string) (err error) {
+		s.seeds, err = family.ParseList(strings.Join(append(s.seeds, text), ","))
+		return err
+	}
+	flags.Func("seed", "`LIST`: the seeds (default 1)", seed)
+	flags.Func("seeds", "use the seeds 1 to `N`", func(text string) error {
+		if !strings.ContainsAny(text, ".,") {
+			text = "1.." + text
+		}
+		return seed(text)
+	})
+	return s
+}
+
+// specs returns the instances of the named families.
+func (s *sweepFlags) specs(names []string) ([]family.Spec, error) {
+	var families []family.Family
+	for _, name := range names {
+		f, err := family.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(families, func(g family.Family) bool { return g.Name == f.Name }) {
+			families = append(families, f)
+		}
+	}
+	if s.seeds == nil {
+		return family.Sweep(families, s.lists, []string{"1"})
+	}
+	return family.Sweep(families, s.lists, s.seeds)
+}
+
+func checkForms(forms ...string) error {
+	for _, form := range forms {
+		if !slices.Contains(instance.Forms, form) {
+			return usagef("--as takes qbf, sdl or scl, not %q", form)
+		}
+	}
+	return nil
+}
+
+type generation struct {
+	sweep                     *sweepFlags
+	form, output, dir, format string
+}
+
+func (g generation) run(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		return usagef("name a family; 'sabot generate --list' shows them")
+	}
+	g.form = strings.ToLower(g.form)
+	specs, err := g.sweep.specs(names)
+	switch err = cmp.Or(err, checkForms(g.form)); {
+	case err != nil:
+		return err
+	case g.dir != "" && g.output != "":
+		return usagef("give --output or --dir, not both")
+	case g.dir == "" && len(specs) > 1:
+		return usagef("these are %d instances: name a folder for them with --dir", len(specs))
+	}
+	for _, spec := range specs {
+		in, err := spec.Make()
+		if err != nil {
+			return err
+		}
+		if g.form != "qbf" && in.Kind() != instance.QBF {
+			return usagef("--as is for QBFs, and %s is none", spec.Family)
+		}
+		if in, err = in.As(g.form); err != nil {
+			return err
+		}
+		if err := g.write(ctx, in); err != nil {
+			return err
+		}
+	}
+	if g.dir != "" {
+		note(fmt.Sprintf("wrote %s in %s", plural(len(specs), "instance"), g.dir))
+	}
+	return nil
+}
+
+func (g generation) write(ctx context.Context, in instance.Instance) error {
+	path := g.output
+	stem, extension := instance.Stem(path)
+	format, err := in.Format(cmp.Or(g.format, strings.TrimPrefix(extension, ".")))
+	if err != nil {
+		return err
+	}
+	if g.dir != "" {
+		stem = filepath.Join(g.dir, in.Name)
+		path = stem + "." + format
+		if err := os.MkdirAll(g.dir, 0o777); err != nil {
+			return err
+		}
+	}
+	if err := writeFile(ctx, path, func(w io.Writer) error { return in.Write(w, format) }); err != nil || in.Formula == nil {
+		return err
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") {
+		note("its formula is " + in.Formula.String())
+		return nil
+	}
+	beside := stem + ".txt"
+	if extension == ".txt" {
+		beside = stem + ".formula"
+	}
+	if g.dir == "" {
+		note("its formula is in " + beside)
+	}
+	return writeFile(ctx, beside, func(w io.Writer) error { _, err := fmt.Fprintln(w, in.Formula); return err })
+}

@@ -1,0 +1,204 @@
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sabot/cmd/sabot/internal/family"
+	"sabot/cmd/sabot/internal/tool"
+)
+
+// Version is that of the rows that are written. Rows of every earlier version must still be read.
+const Version = 1
+
+// A Row is the result of one run, and one line of a results file.
+type Row struct {
+	Version int `json:"version"`
+	Run
+
+	Timeout     float64 `json:"timeout"`      // in seconds
+	MemoryLimit int64   `json:"memory_limit"` // in bytes
+
+	Status     tool.Status `json:"status"`
+	Verdict    string      `json:"verdict"`            // "true", "false" or "unknown"
+	Expected   string      `json:"expected,omitempty"` // the verdict that a crafted instance is known to have
+	Detail     string      `json:"detail,omitempty"`   // why there is no verdict
+	Seconds    float64     `json:"seconds"`
+	CPUSeconds float64     `json:"cpu_seconds"`
+	PeakBytes  int64       `json:"peak_bytes"`
+	Sabot      string      `json:"sabot"` // the release that ran the sweep
+}
+
+// A Question is what has one right verdict: a generated instance, or a file.
+type Question struct {
+	Instance string `json:"instance"` // a name for people
+	family.Spec
+	SHA256 string `json:"sha256,omitempty"` // of a file and its formula
+}
+
+// Key is equal for equal questions.
+func (q Question) Key() string { return fmt.Sprint(q.Instance, q.Spec, q.SHA256) }
+
+// A Run is a question put to a solver.
+type Run struct {
+	Question
+	As      string `json:"as,omitempty"` // the logic that a QBF was reduced to
+	Solver  string `json:"solver"`
+	Command string `json:"command,omitempty"` // of a solver other than sabot
+}
+
+// Key is equal for equal runs.
+func (r Run) Key() string {
+	return fmt.Sprintf("%s %q %q %q", r.Question.Key(), r.As, r.Solver, r.Command)
+}
+
+// Label names the solver, and the form in which it got the question.
+func (r Run) Label() string {
+	if r.As == "" {
+		return r.Solver
+	}
+	return r.Solver + " on " + r.As
+}
+
+// Solved reports whether the run gave a verdict.
+func (r Row) Solved() bool { return r.Status == tool.Answered }
+
+// rowStart begins every row and occurs nowhere else, since a string escapes its quotes.
+const rowStart = `{"version":`
+
+// maxLine is far above any row, and stops a file of another kind from filling the memory.
+const maxLine = 1 << 20
+
+// ReadFile returns the rows of a results file, and how many it left out because a crash had cut them short.
+// The file may be gzipped, and "-" is standard input.
+func ReadFile(path string) (rows []Row, torn int, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return nil, 0, err
+		}
+		defer file.Close()
+	}
+	var r io.Reader = file
+	if strings.HasSuffix(path, ".gz") {
+		if r, err = gzip.NewReader(file); err != nil {
+			return nil, 0, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return read(r, path)
+}
+
+func read(r io.Reader, name string) (rows []Row, torn int, err error) {
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		// Where a file was concatenated onto a torn one, a line holds the start of one row and then another.
+		for line := bytes.TrimSpace(lines.Bytes()); len(line) > 0; {
+			text := line
+			if i := bytes.Index(line[1:], []byte(rowStart)); i >= 0 {
+				text = line[:1+i]
+			}
+			line = line[len(text):]
+			row, err := parseRow(text)
+			switch n := min(len(text), len(rowStart)); {
+			case errors.Is(err, io.ErrUnexpectedEOF) && string(text[:n]) == rowStart[:n]:
+				torn++
+			case err != nil:
+				return nil, 0, fmt.Errorf("%s:%d: %w", name, number, err)
+			default:
+				rows = append(rows, row)
+			}
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, 0, fmt.Errorf("%s:%d: not a row of results: %w", name, number, err)
+	}
+	return rows, torn, nil
+}
+
+func parseRow(line []byte) (Row, error) {
+	var row Row
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(&row)
+	switch {
+	case row.Version > Version:
+		return row, fmt.Errorf("results of version %d need a newer sabot; this one reads up to version %d", row.Version, Version)
+	case err != nil:
+		return row, fmt.Errorf("not a row of results: %w", err)
+	case row.Version < 1 || row.Instance == "" || row.Solver == "" || row.Status == "":
+		return row, errors.New("not a row of results: it needs a version, an instance, a solver and a status")
+	case row.Solved() != (row.Verdict == "true" || row.Verdict == "false"):
+		return row, fmt.Errorf("status %q does not go with verdict %q", row.Status, row.Verdict)
+	}
+	return row, nil
+}
+
+// Latest returns one row for each run: its last, in the place of its first.
+func Latest(rows []Row) []Row {
+	var latest []Row
+	places := map[string]int{}
+	for _, row := range rows {
+		key := row.Key()
+		if i, ok := places[key]; ok {
+			latest[i] = row
+		} else {
+			places[key], latest = len(latest), append(latest, row)
+		}
+	}
+	return latest
+}
+
+// A Log is a results file that is being appended to.
+type Log struct {
+	file *os.File
+	lead string // a line break, if the file ends within a line
+}
+
+// OpenLog opens or creates a results file, and returns its rows. It refuses a file that holds anything else.
+func OpenLog(path string) (*Log, []Row, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, nil, err
+	}
+	log := &Log{file: file}
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return log, nil, err
+	}
+	rows, _, err := read(file, path)
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	var last [1]byte
+	if _, err = file.ReadAt(last[:], info.Size()-1); last[0] != '\n' {
+		log.lead = "\n"
+	}
+	return log, rows, err
+}
+
+// Append adds a row with one write, so that a killed sweep leaves all of it or none.
+func (l *Log) Append(row Row) error {
+	line := bytes.NewBufferString(l.lead)
+	encoder := json.NewEncoder(line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(row); err != nil {
+		return err
+	}
+	l.lead = ""
+	_, err := l.file.Write(line.Bytes())
+	return err
+}
+
+// Close closes the file.
+func (l *Log) Close() error { return l.file.Close() }

@@ -1,0 +1,73 @@
+package bench
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"sabot/cmd/sabot/internal/family"
+	"sabot/cmd/sabot/internal/tool"
+)
+
+// The fixture is what version 1 wrote. It is never regenerated: users keep such files.
+const fixture = "../../testdata/results-v1.jsonl"
+
+func TestVersion1StillOpens(t *testing.T) {
+	rows, torn, err := ReadFile(fixture)
+	if err != nil || torn != 0 || len(rows) != 10 {
+		t.Fatalf("%d rows, %d torn, %v", len(rows), torn, err)
+	}
+	spec := family.Spec{Family: "random", Params: family.Values{"size": "8", "blocks": "2", "density": "1"}, Seed: 1}
+	want := Row{
+		Version: 1, Run: Run{Question: Question{Instance: "random-8-density1-1", Spec: spec}, As: "sdl", Solver: "rounds"},
+		Timeout: 10, MemoryLimit: 4 << 30, Status: tool.Answered, Verdict: "true",
+		Seconds: 0.012434, CPUSeconds: 0.005852, PeakBytes: 13504512, Sabot: "0.1.0",
+	}
+	if !reflect.DeepEqual(rows[1], want) {
+		t.Errorf("got %+v", rows[1])
+	}
+}
+
+func TestAFileCutAnywhereLosesOnlyTheTornRow(t *testing.T) {
+	text, err := os.ReadFile(fixture)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := text[:bytes.IndexByte(text, '\n')+1]
+	extra := Row{Version: Version, Run: Run{Question: Question{Instance: "x"}, Solver: "y"}, Status: tool.TimedOut}
+	path := filepath.Join(t.TempDir(), "results.jsonl")
+	for cut := len(first); cut < 3*len(first); cut++ {
+		whole := bytes.Count(text[:cut+1], []byte("\n"))
+		if err := os.WriteFile(path, text[:cut], 0o666); err != nil {
+			t.Fatal(err)
+		}
+		log, rows, err := OpenLog(path)
+		if err != nil || len(rows) != whole || log.Append(extra) != nil || log.Close() != nil {
+			t.Fatalf("cut at %d: %d rows, %v", cut, len(rows), err)
+		}
+		if rows, _, err := ReadFile(path); err != nil || len(rows) != whole+1 {
+			t.Fatalf("cut at %d and resumed: %d rows, %v", cut, len(rows), err)
+		}
+		if rows, _, err := read(bytes.NewReader(append(text[:cut:cut], first...)), "merged"); err != nil || len(rows) != whole+1 {
+			t.Fatalf("cut at %d and merged: %d rows, %v", cut, len(rows), err)
+		}
+	}
+}
+
+func TestOtherFilesAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"digraph { a -> b }":         "f:1: not a row of results",
+		"{\n\"nodes\": []}":          "f:2: not a row of results",
+		"\n{\"nodes\": []}":          "f:2: not a row of results",
+		`{"version":2,"timeout":{}}`: "f:1: results of version 2 need a newer sabot",
+		`{"version":1,"instance":"a","solver":"b","status":"timeout","verdict":"true"}`: "does not go with",
+		strings.Repeat("x", 2*maxLine): "f:1: not a row of results",
+	} {
+		if _, _, err := read(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sabot/cmd/sabot/internal/instance"
+	"sabot/cmd/sabot/internal/tool"
+	"sabot/logic"
+	"sabot/qbf/external"
+	"sabot/qbf/format"
+)
+
+// run does one job in a temporary folder. Making the instance's file is not timed, but unrolling a game is.
+func (s Sweep) run(ctx context.Context, job Job) (Row, error) {
+	dir, err := os.MkdirTemp("", "sabot-")
+	if err != nil {
+		return Row{}, err
+	}
+	defer os.RemoveAll(dir)
+	row := Row{Version: Version, Run: job.Run, Timeout: s.Timeout.Seconds(), MemoryLimit: s.Memory, Sabot: s.Release}
+	first, unrolled := job.solver, ""
+	if job.solver.Solver && job.kind == instance.Game {
+		unrolled = filepath.Join(dir, "unrolled."+job.solver.Format)
+		first = tool.Tool{Command: []string{s.Self, "encode", "{model}", "-f", "{formula_file}", "--quiet", "--format", job.solver.Format, "-o", unrolled}}
+	}
+	command, known, err := job.stage(first, dir)
+	if err != nil {
+		return Row{}, fmt.Errorf("%s: %w", job.Instance, err)
+	}
+	answer := s.measure(ctx, &row, first, command)
+	if unrolled != "" && answer.Verdict == logic.Holds { // which is how exit code 0 reads
+		answer = s.measure(ctx, &row, job.solver, job.solver.Command.On(unrolled))
+	}
+	row.Status, row.Verdict = answer.Status, answer.Verdict.String()
+	row.Detail = strings.ReplaceAll(answer.Detail, dir+string(filepath.Separator), "")
+	if known != logic.Unknown {
+		row.Expected = known.String()
+	}
+	return row, nil
+}
+
+// measure runs a command for the time that the row has left, and adds to the row what it took.
+func (s Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command external.Command) tool.Answer {
+	spent := time.Duration(row.Seconds * float64(time.Second))
+	t.Limits = external.Options{Timeout: max(s.Timeout-spent, time.Nanosecond), Memory: s.Memory}
+	answer := t.Run(ctx, command, nil)
+	sum := func(seconds float64, d time.Duration) float64 { return math.Round((seconds+d.Seconds())*1e6) / 1e6 }
+	row.Seconds, row.CPUSeconds = sum(row.Seconds, answer.Run.Wall), sum(row.CPUSeconds, answer.Run.CPU)
+	row.PeakBytes = max(row.PeakBytes, answer.Run.PeakMemory)
+	return answer
+}
+
+// stage writes in dir what a tool needs for the job, and returns its command and any verdict that is known.
+func (job Job) stage(t tool.Tool, dir string) (external.Command, logic.Verdict, error) {
+	var in instance.Instance
+	var files []tool.File
+	var command external.Command
+	var err error
+	if job.file != nil && job.As == "" && job.readsAsItIs(t) {
+		files, command, err = t.StageFile(job.file.Path, job.file.Formula, dir)
+	} else if in, err = job.instance(); err == nil {
+		files, command, err = t.Stage(in, dir)
+	}
+	if err != nil {
+		return nil, logic.Unknown, err
+	}
+	return command, in.Known, tool.WriteFiles(dir, files)
+}
+
+// readsAsItIs reports whether the job's file needs no converting. Only sabot is known to read every file, gzipped too.
+func (job Job) readsAsItIs(t tool.Tool) bool {
+	switch {
+	case job.kind == instance.ISPL, job.Command == "", job.solver.Solver && job.kind == instance.Game:
+		return true
+	case strings.HasSuffix(job.file.Path, ".gz"), t.Command.Has("initial"):
+		return false
+	case t.Solver:
+		return t.Format == job.file.Format.String() || t.Format == "qdimacs" && job.file.Format == format.DIMACS
+	}
+	return t.Format == ""
+}
+
+func (job Job) instance() (instance.Instance, error) {
+	load := job.Spec.Make
+	if job.file != nil {
+		load = job.file.Load
+	}
+	in, err := load()
+	if err != nil {
+		return in, err
+	}
+	return in.As(job.As)
+}

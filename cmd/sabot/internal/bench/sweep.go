@@ -1,0 +1,181 @@
+// Package bench runs sweeps of instances and solvers, each run in a process of its own, and keeps their results.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"sabot/cmd/sabot/internal/family"
+	"sabot/cmd/sabot/internal/instance"
+	"sabot/cmd/sabot/internal/tool"
+)
+
+// A Sweep puts every instance, in every form, to every solver that takes it.
+type Sweep struct {
+	Specs   []family.Spec
+	Files   []instance.File
+	Forms   []string // of instance.Forms, for the QBFs
+	Engines []string // sabot's own
+	Solvers []Solver
+
+	Timeout time.Duration
+	Memory  int64
+
+	Self    string // the path of the sabot program
+	Release string // its version
+}
+
+// A Solver is another program.
+type Solver struct {
+	Name string
+	tool.Tool
+}
+
+// A Job is a run that is still to do.
+type Job struct {
+	Run
+	file   *instance.File // nil for a generated instance
+	kind   instance.Kind  // in the form that is posed
+	solver tool.Tool
+}
+
+// Jobs returns the sweep's runs, those of an instance together.
+func (s Sweep) Jobs() ([]Job, error) {
+	var questions []Job
+	for i, spec := range s.Specs {
+		// A parameter out of range is an error now, rather than hours into the sweep.
+		if i == 0 || spec.Seed == s.Specs[0].Seed || spec.Seed == 0 {
+			if _, err := spec.Make(); err != nil {
+				return nil, err
+			}
+		}
+		f, _ := family.Find(spec.Family)
+		questions = append(questions, Job{Run: Run{Question: Question{Instance: spec.Name(), Spec: spec}}, kind: f.Kind})
+	}
+	for _, file := range s.Files {
+		digest, err := file.Digest()
+		if err != nil {
+			return nil, err
+		}
+		questions = append(questions, Job{Run: Run{Question: Question{Instance: file.Name, SHA256: digest}}, file: &file, kind: file.Kind})
+	}
+	var jobs []Job
+	for _, question := range questions {
+		before := len(jobs)
+		for _, posed := range s.forms(question) {
+			jobs = append(jobs, s.runs(posed)...)
+		}
+		if len(jobs) == before {
+			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, and a checker's has {model} and {formula}", question.Instance)
+		}
+	}
+	return jobs, nil
+}
+
+func (s Sweep) forms(question Job) []Job {
+	if question.kind != instance.QBF {
+		return []Job{question}
+	}
+	var posed []Job
+	for _, form := range s.Forms {
+		job := question
+		if form != "qbf" {
+			job.As, job.kind = form, instance.Game
+		}
+		posed = append(posed, job)
+	}
+	return posed
+}
+
+// runs pairs a posed question with the solvers that take it. A QBF solver takes a game too, unrolled.
+func (s Sweep) runs(posed Job) []Job {
+	var jobs []Job
+	add := func(name, command string, t tool.Tool) {
+		posed.Solver, posed.Command, posed.solver = name, command, t
+		jobs = append(jobs, posed)
+	}
+	switch {
+	case posed.kind == instance.Game:
+		for _, engine := range s.Engines {
+			add(engine, "", tool.Tool{Command: []string{s.Self, "check", "{model}", "-f", "{formula_file}", "--engine", engine, "--jobs", "1", "--quiet"}})
+		}
+	case len(s.Engines) == 0:
+	case posed.kind == instance.QBF:
+		add("solve", "", tool.Tool{Command: []string{s.Self, "solve", "--jobs", "1"}, Solver: true})
+	default:
+		add("check", "", tool.Tool{Command: []string{s.Self, "check", "{model}", "--jobs", "1", "--quiet"}})
+	}
+	for _, other := range s.Solvers {
+		takes := other.Solver || other.TakesFormula() && posed.kind == instance.Game
+		if posed.kind == instance.ISPL {
+			takes = !other.Solver && !other.TakesFormula()
+		}
+		if takes {
+			add(other.Name, other.Command.String(), other.Tool)
+		}
+	}
+	return jobs
+}
+
+// Shard returns part i of n, counted from 1. Instances are dealt out in turn, each with all its runs, so that the
+// parts are equally hard and an instance's solvers meet on one machine.
+func Shard(jobs []Job, i, n int) []Job {
+	var part []Job
+	instances := 0
+	for k, job := range jobs {
+		if k > 0 && job.Instance != jobs[k-1].Instance {
+			instances++
+		}
+		if instances%n == i-1 {
+			part = append(part, job)
+		}
+	}
+	return part
+}
+
+// Pending returns the jobs that no row settles, and the rows that settle the others. A row settles its run unless it
+// met a limit that is now higher.
+func (s Sweep) Pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
+	last := map[string]Row{}
+	for _, row := range rows {
+		last[row.Key()] = row
+	}
+	for _, job := range jobs {
+		row, ok := last[job.Key()]
+		if !ok || row.Status == tool.TimedOut && row.Timeout < s.Timeout.Seconds() ||
+			row.Status == tool.OutOfMemory && row.MemoryLimit < s.Memory {
+			pending = append(pending, job)
+		} else {
+			settled = append(settled, row)
+		}
+	}
+	return pending, settled
+}
+
+// Do runs the jobs in order, so many at once, and passes their rows to record one at a time. A run that ctx cuts
+// short has no row.
+func (s Sweep) Do(ctx context.Context, jobs []Job, parallel int, record func(Row) error) error {
+	var mu sync.Mutex
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(parallel)
+	for _, job := range jobs {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			row, err := s.run(running, job)
+			if err != nil || running.Err() != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			return record(row)
+		})
+	}
+	return errors.Join(group.Wait(), context.Cause(ctx))
+}

@@ -1,0 +1,185 @@
+package crosscheck
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"sabot/cmd/sabot/internal/instance"
+	"sabot/logic"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+)
+
+// Games draws random games.
+type Games struct {
+	generate.RandomOptions
+	Fragment Fragment
+}
+
+// A corner is a rule that checkers get wrong. It returns a variant of a game in which the rule plays no part, or
+// false if it plays none in the game itself. Where their verdicts differ, the game's verdict rests on the rule.
+type corner func(context.Context, *logic.Model, *logic.Formula) (*logic.Model, *logic.Formula, bool)
+
+func (g Games) corners() []corner {
+	budgets := []corner{withBudgets(-1), withBudgets(logic.Unit)}
+	switch g.Logic {
+	case generate.CTL:
+		return nil
+	case generate.OL:
+		return append(budgets, withoutLastEdges)
+	case generate.SCL:
+		return append(budgets, withoutNesting)
+	case generate.SDL:
+		return append(budgets, withoutLastEdges, withoutNesting, withoutLastingCuts)
+	}
+	return append(budgets, withoutLastEdges, withoutNesting, withoutLastingCuts, withoutContest)
+}
+
+const (
+	// maxDraws bounds the search for a game whose verdict rests on a corner.
+	maxDraws = 400
+	// aimMemory keeps that search quick: a game that needs more is taken as it comes.
+	aimMemory = 8 << 20
+)
+
+// Case returns the i-th case of a seed. The cases take turns at the corners, and one in each round is not aimed.
+// An aimed case starts in a state whose verdict rests on its corner, as a tool may answer for that state alone.
+func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
+	r, corners := rand.New(rand.NewPCG(seed, uint64(i))), g.corners()
+	aim := i % (len(corners) + 1)
+	for draws := 1; ; draws++ {
+		m, f := generate.Random(r.Uint64(), g.RandomOptions)
+		f = g.Fragment.fit(f)
+		start := m.Initial()
+		if aim > 0 && draws < maxDraws {
+			if start = restsOn(ctx, corners[aim-1], m, f); start == logic.NoState {
+				continue
+			}
+		}
+		return instance.Instance{Name: fmt.Sprintf("case-%d-%d", seed, i), Model: startingAt(m, start), Formula: f}
+	}
+}
+
+func startingAt(m *logic.Model, s logic.State) *logic.Model {
+	parts := m.Parts()
+	parts.Initial = s
+	m, _ = logic.NewModel(parts)
+	return m
+}
+
+// restsOn returns a state whose verdict rests on the corner, or NoState.
+func restsOn(ctx context.Context, c corner, m *logic.Model, f *logic.Formula) logic.State {
+	otherModel, otherFormula, ok := c(ctx, m, f)
+	if !ok {
+		return logic.NoState
+	}
+	holds, other := truth(ctx, m, f), truth(ctx, otherModel, otherFormula)
+	if holds == nil || other == nil {
+		return m.Initial()
+	}
+	for s := range holds {
+		if holds[s] != other[s] {
+			return logic.State(s)
+		}
+	}
+	return logic.NoState
+}
+
+// truth returns the value of f at each state, or nil if that is too much work.
+func truth(ctx context.Context, m *logic.Model, f *logic.Formula) []bool {
+	engine := explicit.New(m)
+	engine.Limit = aimMemory
+	holds, _ := engine.Eval(ctx, f, nil)
+	return holds
+}
+
+// requantified is the corner that edits each quantifier.
+func requantified(m *logic.Model, f *logic.Formula, edit func(*logic.Quantifier)) (*logic.Model, *logic.Formula, bool) {
+	other := logic.Rewrite(f, func(g *logic.Formula) { edit(&g.Quantifier) })
+	return m, other, other != f
+}
+
+// withBudgets finds budgets that are just enough, or just short.
+func withBudgets(change logic.Cost) corner {
+	return func(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+		return requantified(m, f, func(q *logic.Quantifier) {
+			for _, p := range []*logic.Player{&q.Demon, &q.Angel} {
+				if p.Side != logic.Unnamed {
+					p.Budget = max(0, p.Budget+change)
+				}
+			}
+		})
+	}
+}
+
+func withoutLastingCuts(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	return requantified(m, f, func(q *logic.Quantifier) {
+		q.Obstruct = q.Obstruct || q.Demon.Side == logic.Team && q.Angel.Budget == 0
+	})
+}
+
+// withoutContest finds cuts that matter although an opposing angel can afford them all. They matter because he
+// cannot undo them within the round.
+func withoutContest(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	return requantified(m, f, func(q *logic.Quantifier) {
+		if q.Demon.Side != q.Angel.Side && q.Angel.Budget >= q.Demon.Budget {
+			q.Demon.Budget = 0
+		}
+	})
+}
+
+// withoutLastEdges gives every state an edge that cannot be cut, to a state that counts for nothing on any path.
+// The demon may then cut all the others.
+func withoutLastEdges(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	parts, stuck := m.Parts(), logic.State(m.NumStates())
+	parts.Names = append(parts.Names, "stuck")
+	parts.Edges = append(parts.Edges, logic.Edge{From: stuck, To: stuck, Cost: logic.Inf})
+	for s := range stuck {
+		parts.Edges = append(parts.Edges,
+			logic.Edge{From: s, To: stuck, Cost: logic.Inf}, logic.Edge{From: stuck, To: s, Cost: logic.Inf, Absent: true})
+	}
+	other, _ := logic.NewModel(parts)
+	here := &logic.Formula{Op: logic.At, Name: "stuck"}
+	excuse := func(q logic.Quantifier, operand *logic.Formula) *logic.Formula {
+		if q.Dual {
+			return &logic.Formula{Op: logic.And, Left: &logic.Formula{Op: logic.Not, Left: here}, Right: operand}
+		}
+		return &logic.Formula{Op: logic.Or, Left: here, Right: operand}
+	}
+	return other, logic.Rewrite(f, func(g *logic.Formula) {
+		if g.Op >= logic.Until {
+			g.Right = excuse(g.Quantifier, g.Right)
+		} else if g.Op.IsPath() {
+			g.Left = excuse(g.Quantifier, g.Left)
+		}
+	}), true
+}
+
+// withoutNesting evaluates the operands of the outermost operator on the unchanged model, as CTL's labelling would.
+func withoutNesting(ctx context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	parts, flat, nested := m.Parts(), *f, false
+	for i, operand := range []**logic.Formula{&flat.Left, &flat.Right} {
+		if *operand != nil && slices.ContainsFunc(slices.Collect((*operand).Subformulas()), isPath) {
+			atom := "operand" + strconv.Itoa(i)
+			parts.Atoms[atom], nested = statesWhere(truth(ctx, m, *operand)), true
+			*operand = &logic.Formula{Op: logic.Atom, Name: atom}
+		}
+	}
+	other, _ := logic.NewModel(parts)
+	return other, &flat, nested
+}
+
+func isPath(f *logic.Formula) bool { return f.Op.IsPath() }
+
+func statesWhere(holds []bool) []logic.State {
+	var states []logic.State
+	for s := range holds {
+		if holds[s] {
+			states = append(states, logic.State(s))
+		}
+	}
+	return states
+}

@@ -1,0 +1,111 @@
+package plot
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sabot/cmd/sabot/internal/bench"
+	"sabot/cmd/sabot/internal/family"
+)
+
+// A column is one way to read a row: to filter by, to group by, or to tabulate.
+type column struct {
+	name  string
+	param bool
+	of    func(bench.Row) string
+}
+
+func columns() []column {
+	all := []column{
+		{name: "instance", of: func(r bench.Row) string { return r.Instance }},
+		{name: "family", of: func(r bench.Row) string { return r.Family }},
+	}
+	for _, p := range family.Params {
+		all = append(all, column{p.Name, true, func(r bench.Row) string { return r.Params[p.Name] }})
+	}
+	return append(all, []column{
+		{name: "seed", of: func(r bench.Row) string { return strconv.FormatUint(r.Seed, 10) }},
+		{name: "as", of: func(r bench.Row) string { return r.As }},
+		{name: "solver", of: func(r bench.Row) string { return r.Solver }},
+		{name: "status", of: func(r bench.Row) string { return string(r.Status) }},
+		{name: "verdict", of: func(r bench.Row) string { return r.Verdict }},
+		{name: "seconds", of: func(r bench.Row) string { return decimal(r.Seconds) }},
+		{name: "cpu_seconds", of: func(r bench.Row) string { return decimal(r.CPUSeconds) }},
+		{name: "peak_bytes", of: func(r bench.Row) string { return strconv.FormatInt(r.PeakBytes, 10) }},
+		{name: "timeout", of: func(r bench.Row) string { return decimal(r.Timeout) }},
+	}...)
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+func findColumn(name string) (column, error) {
+	var names []string
+	for _, c := range columns() {
+		if strings.EqualFold(c.name, name) {
+			return c, nil
+		}
+		names = append(names, c.name)
+	}
+	return column{}, fmt.Errorf("unknown column %q; the columns are %s", name, strings.Join(names, ", "))
+}
+
+// values returns what the column holds, each once, in the order of the rows.
+func (c column) values(rows []bench.Row) []string {
+	var values []string
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if v := c.of(row); !seen[v] {
+			seen[v], values = true, append(values, v)
+		}
+	}
+	return values
+}
+
+// Where keeps the rows that meet a condition such as "solver=rounds,qbf" or "size=4..8".
+func Where(rows []bench.Row, condition string) ([]bench.Row, error) {
+	name, text, ok := strings.Cut(condition, "=")
+	if !ok {
+		return nil, fmt.Errorf("--where %q is not like solver=rounds", condition)
+	}
+	c, err := findColumn(strings.TrimSpace(name))
+	if err != nil {
+		return nil, err
+	}
+	wanted := map[string]bool{strings.ToLower(text): true}
+	list, _ := family.ParseList(text) // what is no list, such as a path with "..", stands for itself
+	for _, value := range list {
+		wanted[value] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(rows), func(r bench.Row) bool { return !wanted[strings.ToLower(c.of(r))] })
+	if values := c.values(rows); len(kept) == 0 {
+		return nil, fmt.Errorf("no row has %s; some values of %s are %q", condition, c.name, values[:min(len(values), 12)])
+	}
+	return kept, nil
+}
+
+// WriteTable writes the rows as CSV, with a column for each parameter that one of them has.
+func WriteTable(w io.Writer, rows []bench.Row) error {
+	used := slices.DeleteFunc(columns(), func(c column) bool {
+		return c.param && !slices.ContainsFunc(rows, func(r bench.Row) bool { return c.of(r) != "" })
+	})
+	records := make([][]string, 1+len(rows))
+	for _, c := range used {
+		records[0] = append(records[0], c.name)
+		for i, row := range rows {
+			records[1+i] = append(records[1+i], cell(c.of(row)))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// cell keeps a spreadsheet from running text as a formula.
+func cell(text string) string {
+	if strings.IndexAny(text, "=+-@\t\r") == 0 {
+		return "'" + text
+	}
+	return text
+}
