@@ -214,8 +214,10 @@ func printTally(rows []bench.Row) {
 		}
 	}
 	columns := []string{"runs", "true", "false"}
-	for _, status := range []tool.Status{tool.TimedOut, tool.OutOfMemory, tool.GaveUp, tool.Crashed, tool.Unreadable} {
-		columns = append(columns, string(status))
+	for _, status := range []tool.Status{tool.TimedOut, tool.OutOfMemory, tool.GaveUp, tool.Crashed, tool.Unreadable, tool.Skipped} {
+		if slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Status == status }) {
+			columns = append(columns, string(status))
+		}
 	}
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "solver\t%s\tseconds to solve\n", strings.Join(columns, "\t"))

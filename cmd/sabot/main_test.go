@@ -14,7 +14,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sabot": main}) }
 
 // TestScript runs testdata/script. Beside testscript's own vocabulary, a script has "exits CODE PROGRAM ARGS...",
-// the variables $EXAMPLES and $SHARED, and the condition [shared].
+// the variables $EXAMPLES, $FIXTURES and $SHARED, and the condition [shared].
 func TestScript(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -26,6 +26,7 @@ func TestScript(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", filepath.Join(root, "testdata"))
+			env.Setenv("FIXTURES", filepath.Join(root, "cmd/sabot/testdata"))
 			env.Setenv("SHARED", shared)
 			return nil
 		},

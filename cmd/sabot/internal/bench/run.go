@@ -2,7 +2,6 @@ package bench
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -27,11 +26,15 @@ func (s Sweep) run(ctx context.Context, job Job) (Row, error) {
 	first, unrolled := job.solver, ""
 	if job.solver.Solver && job.kind == instance.Game {
 		unrolled = filepath.Join(dir, "unrolled."+job.solver.Format)
-		first = tool.Tool{Command: []string{s.Self, "encode", "{model}", "-f", "{formula_file}", "--quiet", "--format", job.solver.Format, "-o", unrolled}}
+		first = tool.Tool{Command: []string{s.Self, "encode", "{model}", "{formula}", "--quiet", "--format", job.solver.Format, "-o", unrolled}}
 	}
-	command, known, err := job.stage(first, dir)
+	files, command, known, err := job.stage(first, dir)
 	if err != nil {
-		return Row{}, fmt.Errorf("%s: %w", job.Instance, err)
+		row.Status, row.Verdict, row.Detail = tool.Skipped, logic.Unknown.String(), err.Error()
+		return row, nil
+	}
+	if err := tool.WriteFiles(dir, files); err != nil {
+		return Row{}, err
 	}
 	answer := s.measure(ctx, &row, first, command)
 	if unrolled != "" && answer.Verdict == logic.Holds { // which is how exit code 0 reads
@@ -56,21 +59,15 @@ func (s Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command exter
 	return answer
 }
 
-// stage writes in dir what a tool needs for the job, and returns its command and any verdict that is known.
-func (job Job) stage(t tool.Tool, dir string) (external.Command, logic.Verdict, error) {
+// stage returns what a tool needs in dir for the job, its command, and any verdict that is known.
+func (job Job) stage(t tool.Tool, dir string) (files []tool.File, command external.Command, known logic.Verdict, err error) {
 	var in instance.Instance
-	var files []tool.File
-	var command external.Command
-	var err error
 	if job.file != nil && job.As == "" && job.readsAsItIs(t) {
 		files, command, err = t.StageFile(job.file.Path, job.file.Formula, dir)
 	} else if in, err = job.instance(); err == nil {
 		files, command, err = t.Stage(in, dir)
 	}
-	if err != nil {
-		return nil, logic.Unknown, err
-	}
-	return command, in.Known, tool.WriteFiles(dir, files)
+	return files, command, in.Known, err
 }
 
 // readsAsItIs reports whether the job's file needs no converting. Only sabot is known to read every file, gzipped too.

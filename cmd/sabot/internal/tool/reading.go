@@ -25,7 +25,7 @@ const (
 	OutOfMemory Status = "memory"
 	Crashed     Status = "crash"
 	Unreadable  Status = "unreadable"
-	Skipped     Status = "skipped" // the tool's format or dialect cannot hold the instance
+	Skipped     Status = "skipped" // the tool's format or dialect cannot hold the instance, or its file is faulty
 )
 
 // An Answer is what a tool said about one instance.
@@ -118,15 +118,18 @@ func (r Reading) read(run external.Result, solver bool, m *logic.Model) Answer {
 	return failure(Unreadable, run)
 }
 
-// failure quotes the last line that the tool printed, which most often names the cause.
+// failure quotes what the tool printed if that is short, and else the last line, which most often names the cause.
 func failure(status Status, run external.Result) Answer {
 	said := bytes.TrimSpace(run.Stderr)
 	if len(said) == 0 {
 		said = bytes.TrimSpace(run.Stdout)
 	}
+	if bytes.Count(said, []byte("\n")) > 2 {
+		said = said[bytes.LastIndexByte(said, '\n')+1:]
+	}
 	detail := run.Status
 	if len(said) > 0 {
-		detail += fmt.Sprintf(": %.200s", said[bytes.LastIndexByte(said, '\n')+1:])
+		detail += fmt.Sprintf(": %.300s", bytes.Join(bytes.Fields(said), []byte(" ")))
 	}
 	return Answer{Status: status, Detail: detail}
 }
