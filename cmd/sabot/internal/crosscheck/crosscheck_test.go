@@ -30,7 +30,7 @@ func TestPlantedFaultsAreCaughtAndShrunk(t *testing.T) {
 		for i := range cases {
 			cases[i] = games.Case(t.Context(), seed+1, i+1)
 		}
-		for _, planted := range []fault{noFault, fleetingCuts, lastEdgeCut, angelSecond, angelUndoes, angelFirst, budgetOver, budgetUnder, nestedOnOrigin} {
+		for _, planted := range []fault{noFault, fleetingCuts, lastEdgeCut, angelSecond, angelSees, angelUndoes, angelFirst, budgetOver, budgetUnder, nestedOnOrigin} {
 			p := against(planted)
 			var caught []Result
 			err := p.Run(t.Context(), len(cases), 2, func(i int) (instance.Instance, error) { return cases[i], nil }, func(r Result) {

@@ -15,6 +15,7 @@ const (
 	fleetingCuts   fault = "cuts do not last"
 	lastEdgeCut    fault = "a last edge is cut"
 	angelSecond    fault = "the angel moves after the demon"
+	angelSees      fault = "the angel knows the demon's move"
 	angelUndoes    fault = "the angel undoes a cut within the round"
 	angelFirst     fault = "an edge added in the round makes a cut legal"
 	budgetOver     fault = "budgets are one too large"
@@ -169,7 +170,7 @@ func (d *double) force(q logic.Quantifier, g edges, goal func(edges) states) sta
 	cuts := func(add edges) []edges {
 		return slices.DeleteFunc(d.picks(q.Demon, g), func(cut edges) bool { return !d.serial(g&^cut | add) })
 	}
-	angelOutside := q.Angel.Side == logic.Team && d.fault != angelSecond && d.fault != angelUndoes
+	angelOutside := q.Angel.Side == logic.Team && d.fault != angelSecond && d.fault != angelSees && d.fault != angelUndoes
 	if angelOutside || d.fault == angelFirst && q.Demon.Side != logic.Team {
 		return flip ^ choose(q.Angel, d.picks(q.Angel, ^g), func(add edges) states {
 			counted := map[fault]edges{angelFirst: add}[d.fault]

@@ -40,26 +40,34 @@ func (g Games) corners() []corner {
 
 const (
 	// maxDraws bounds the search for a game whose verdict rests on a corner.
-	maxDraws = 400
-	// aimMemory keeps that search quick: a game that needs more is taken as it comes.
-	aimMemory = 8 << 20
+	maxDraws = 300
+	// aimMemory keeps that search quick: it passes over a game that needs more. Those come up unaimed.
+	aimMemory = 64 << 10
 )
 
-// Case returns the i-th case of a seed. The cases take turns at the corners, and one in each round is not aimed.
-// An aimed case starts in a state whose verdict rests on its corner, as a tool may answer for that state alone.
+// Case returns the i-th case of a seed. The cases take turns: one is not aimed, one is for each corner, and one is a
+// gadget if both players move. An aimed case starts in a state whose verdict rests on its corner, as a tool may
+// answer for that state alone.
 func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
 	r, corners := rand.New(rand.NewPCG(seed, uint64(i))), g.corners()
-	aim := i % (len(corners) + 1)
-	for draws := 1; ; draws++ {
-		m, f := generate.Random(r.Uint64(), g.RandomOptions)
-		f = g.Fragment.fit(f)
-		start := m.Initial()
-		if aim > 0 && draws < maxDraws {
-			if start = restsOn(ctx, corners[aim-1], m, f); start == logic.NoState {
-				continue
-			}
+	turns := 1 + len(corners)
+	if (g.Logic == generate.SUL || g.Logic == generate.Mixed) && (g.States == 0 || g.States >= gadgetStates) {
+		turns++
+	}
+	c := instance.Instance{Name: fmt.Sprintf("case-%d-%d", seed, i)}
+	for turn, draws := i%turns, 1; ; draws++ {
+		if turn > len(corners) {
+			c.Model, c.Formula = simultaneous(r)
+		} else {
+			c.Model, c.Formula = generate.Random(r.Uint64(), g.RandomOptions)
 		}
-		return instance.Instance{Name: fmt.Sprintf("case-%d-%d", seed, i), Model: startingAt(m, start), Formula: f}
+		if c.Formula = g.Fragment.fit(c.Formula); turn == 0 || turn > len(corners) || draws == maxDraws {
+			return c
+		}
+		if start := restsOn(ctx, corners[turn-1], c.Model, c.Formula); start != logic.NoState {
+			c.Model = startingAt(c.Model, start)
+			return c
+		}
 	}
 }
 
@@ -76,11 +84,12 @@ func restsOn(ctx context.Context, c corner, m *logic.Model, f *logic.Formula) lo
 	if !ok {
 		return logic.NoState
 	}
-	holds, other := truth(ctx, m, f), truth(ctx, otherModel, otherFormula)
-	if holds == nil || other == nil {
-		return m.Initial()
+	holds := truth(ctx, m, f, aimMemory)
+	if holds == nil {
+		return logic.NoState
 	}
-	for s := range holds {
+	other := truth(ctx, otherModel, otherFormula, 2*aimMemory)
+	for s := range min(len(holds), len(other)) {
 		if holds[s] != other[s] {
 			return logic.State(s)
 		}
@@ -88,10 +97,10 @@ func restsOn(ctx context.Context, c corner, m *logic.Model, f *logic.Formula) lo
 	return logic.NoState
 }
 
-// truth returns the value of f at each state, or nil if that is too much work.
-func truth(ctx context.Context, m *logic.Model, f *logic.Formula) []bool {
+// truth returns the value of f at each state, or nil if that takes more memory.
+func truth(ctx context.Context, m *logic.Model, f *logic.Formula, memory int) []bool {
 	engine := explicit.New(m)
-	engine.Limit = aimMemory
+	engine.Limit = memory + 100*len(m.Edges())
 	holds, _ := engine.Eval(ctx, f, nil)
 	return holds
 }
@@ -164,7 +173,7 @@ func withoutNesting(ctx context.Context, m *logic.Model, f *logic.Formula) (*log
 	for i, operand := range []**logic.Formula{&flat.Left, &flat.Right} {
 		if *operand != nil && slices.ContainsFunc(slices.Collect((*operand).Subformulas()), isPath) {
 			atom := "operand" + strconv.Itoa(i)
-			parts.Atoms[atom], nested = statesWhere(truth(ctx, m, *operand)), true
+			parts.Atoms[atom], nested = statesWhere(truth(ctx, m, *operand, aimMemory)), true
 			*operand = &logic.Formula{Op: logic.Atom, Name: atom}
 		}
 	}

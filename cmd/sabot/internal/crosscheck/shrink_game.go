@@ -17,8 +17,12 @@ type game struct {
 	fragment Fragment
 }
 
-// fewStates is the size up to which edits are tried for every pair of states.
-const fewStates = 10
+const (
+	// fewStates is the size up to which edits are tried for every pair of states.
+	fewStates = 10
+	// labelMemory is what the explicit engine may take to tell where a subformula holds.
+	labelMemory = 8 << 20
+)
 
 func (g game) edits() []edit {
 	return slices.Concat(g.stateEdits(), g.formulaEdits(), g.edgeEdits(), g.atomEdits())
@@ -211,7 +215,7 @@ func (g game) formulaEdits() []edit {
 func (g game) label(f *logic.Formula, atom string) edit {
 	return func() (instance.Instance, bool) {
 		parts := g.m.Parts()
-		parts.Atoms[atom] = statesWhere(truth(context.Background(), g.m, f))
+		parts.Atoms[atom] = statesWhere(truth(context.Background(), g.m, f, labelMemory))
 		return g.build(parts, replace(g.f, f, &logic.Formula{Op: logic.Atom, Name: atom}))
 	}
 }
