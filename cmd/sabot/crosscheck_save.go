@@ -11,6 +11,7 @@ import (
 	"sabot/cmd/sabot/internal/crosscheck"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
+	"sabot/qbf"
 	"sabot/qbf/external"
 )
 
@@ -51,7 +52,9 @@ func sizeOf(c instance.Instance) string {
 	case c.CNF != nil:
 		return plural(c.CNF.NumVars, "variable") + " and " + plural(c.CNF.NumClauses(), "clause")
 	case c.Circuit != nil:
-		return plural(c.Circuit.Circuit.NumGates(), "gate")
+		signs := c.Circuit.Circuit.Polarities(c.Circuit.Output)
+		used := c.Circuit.Prefix.Filter(func(v qbf.Var) bool { return signs[v] != 0 })
+		return plural(used.Count(qbf.Exists)+used.Count(qbf.Forall), "variable")
 	}
 	return plural(c.Model.NumStates(), "state")
 }

@@ -7,7 +7,7 @@ import (
 	"sabot/qbf"
 )
 
-// clauseEdits drop clauses and literals, fix variables, and make universal ones existential.
+// clauseEdits drop clauses and literals, fix variables, make them existential, and merge them with the first.
 func clauseEdits(f *qbf.CNF) []edit {
 	var edits []edit
 	add := func(exists qbf.Var, change func(i int, clause []qbf.Lit) (keep bool, changed []qbf.Lit)) {
@@ -41,6 +41,16 @@ func clauseEdits(f *qbf.CNF) []edit {
 	}
 	for v := range qbf.Var(f.NumVars) {
 		add(v+1, func(_ int, clause []qbf.Lit) (bool, []qbf.Lit) { return true, clause })
+		for _, first := range []qbf.Lit{qbf.LitOf(1), qbf.LitOf(-1)} {
+			add(1, func(_ int, clause []qbf.Lit) (bool, []qbf.Lit) {
+				for k, l := range clause {
+					if l.Var() == v+2 {
+						clause[k] = first.NotIf(l.Negated())
+					}
+				}
+				return true, clause
+			})
+		}
 	}
 	return edits
 }
