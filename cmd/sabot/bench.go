@@ -45,7 +45,10 @@ sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -
 		flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 		b.syntax = addToolFlags(flags)
 		flags.Func("timeout", "the `TIME` that a run may take (default 10s)", setDuration(&b.sweep.Timeout))
-		flags.Func("memory", "the `SIZE` that a run's processes may take (default 4GB)", setSize(&b.sweep.Memory))
+		flags.Func("max-memory", "the `SIZE` that a run's processes may take (default 4G)", func(text string) (err error) {
+			b.sweep.Memory, err = parseSize(text)
+			return err
+		})
 		flags.IntVarP(&b.jobs, "jobs", "j", 1, "do `N` runs at once")
 		flags.StringVar(&b.shard, "shard", "1/1", "do only part `I/N` of the sweep, from 1/N to N/N")
 		flags.StringVarP(&b.output, "output", "o", "", "append the results to this `FILE`")

@@ -39,10 +39,11 @@ func (c *comparison) shrinkAndSave(ctx context.Context, results []crosscheck.Res
 			continue
 		}
 		saved[dir] = true
-		if err := c.save(ctx, r, dir); err != nil {
+		report, err := c.save(ctx, r, dir)
+		if err != nil {
 			return err
 		}
-		printResult(title, c.panel.Describe(r)+"replay: sh "+external.Command{filepath.Join(dir, "replay.sh")}.String())
+		printResult(title, report)
 	}
 	return nil
 }
@@ -67,33 +68,52 @@ func printResult(title, body string) {
 	fmt.Println()
 }
 
-// save writes a case as the other tool got it, with a report, sabot's evidence, and a script that replays it.
-func (c *comparison) save(ctx context.Context, r crosscheck.Result, dir string) error {
+// save writes a case as the other tool got it, with sabot's certificate, a script that replays it, and a log.
+// It returns the report with which the log begins.
+func (c *comparison) save(ctx context.Context, r crosscheck.Result, dir string) (string, error) {
 	files, command, err := c.other.Stage(r.Case, dir)
 	if err != nil {
-		return err
+		return "", err
 	}
-	report := c.panel.Describe(r)
-	if c.against != "" {
-		run := r.Answers[len(r.Answers)-1].Run
-		report += fmt.Sprintf("\n$ %s\n%s%s(%s)\n", command, run.Stdout, run.Stderr, run.Status)
-	}
-	replay := external.Command{"sabot", "crosscheck", dir, "--keep", "0", "--timeout", c.timeout.String()}
-	for _, name := range []string{"against", "format", "dialect", "exit-codes", "true-pattern", "false-pattern", "states-pattern", "logic"} {
-		if f := c.flags.Lookup(name); f.Changed {
-			replay = append(replay, "--"+name, f.Value.String())
+	report, model := c.panel.Describe(r), files[len(files)-1].Name
+	if r.Outcome == crosscheck.Disagreement {
+		limited, cancel := context.WithTimeout(ctx, c.timeout)
+		defer cancel()
+		if evidence, err := crosscheck.Evidence(limited, r.Case); err != nil {
+			report += fmt.Sprintf("no certificate: %v\n", err)
+		} else {
+			if files = append(files, evidence...); c.kind == instance.QBF {
+				model = crosscheck.ReductionFile
+			}
+			verify := external.Command{"sabot", "verify", filepath.Join(dir, model), filepath.Join(dir, crosscheck.CertificateFile)}
+			report += fmt.Sprintf("valid certificate: %v\n", verify)
 		}
 	}
-	files = append(files,
-		tool.File{Name: "report.log", Data: []byte(report)},
-		tool.File{Name: "replay.sh", Data: []byte("# Run this from the folder where crosscheck ran.\nexec " + replay.String() + "\n")})
+	report += fmt.Sprintf("replay: %v\n", external.Command{"sh", filepath.Join(dir, "replay.sh")})
+	log := report
+	if c.against != "" {
+		run := r.Answers[len(r.Answers)-1].Run
+		log += fmt.Sprintf("\n$ %v\n%s%s(%s)\n", command, run.Stdout, run.Stderr, run.Status)
+	}
+	files = append(files, tool.File{Name: "report.log", Data: []byte(log)}, tool.File{Name: "replay.sh", Data: c.replay(dir)})
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+		return "", err
 	}
 	for _, f := range files {
 		if err := writeFile(ctx, filepath.Join(dir, f.Name), func(w io.Writer) error { _, err := w.Write(f.Data); return err }); err != nil {
-			return err
+			return "", err
 		}
 	}
-	return nil
+	return report, nil
+}
+
+// replay returns a script that asks about the case in dir once more.
+func (c *comparison) replay(dir string) []byte {
+	command := external.Command{os.Args[0], "crosscheck", dir, "--keep", "0", "--timeout", c.timeout.String()}
+	for _, name := range []string{"against", "format", "dialect", "exit-codes", "true-pattern", "false-pattern", "states-pattern", "logic"} {
+		if f := c.flags.Lookup(name); f.Changed {
+			command = append(command, "--"+name, f.Value.String())
+		}
+	}
+	return fmt.Appendf(nil, "# Run this from the folder where crosscheck ran.\nexec %v\n", command)
 }

@@ -26,7 +26,7 @@ func (s Sweep) run(ctx context.Context, job Job) (Row, error) {
 	first, unrolled := job.solver, ""
 	if job.solver.Solver && job.kind == instance.Game {
 		unrolled = filepath.Join(dir, "unrolled."+job.solver.Format)
-		first = tool.Tool{Command: []string{s.Self, "encode", "{model}", "{formula}", "--quiet", "--format", job.solver.Format, "-o", unrolled}}
+		first = tool.Tool{Command: []string{s.Self, "encode", "{model}", "-f", "{formula_file}", "--quiet", "--format", job.solver.Format, "-o", unrolled}}
 	}
 	files, command, known, err := job.stage(first, dir)
 	if err != nil {

@@ -34,6 +34,7 @@ type panel struct {
 	series   []series
 	limit    float64 // the time limit, if a run reached it
 	diagonal bool    // both axes are times, and points are not joined
+	common   bool    // its one series stands for all of the chart's
 }
 
 type axis struct {
@@ -67,7 +68,7 @@ func New(kind string, rows []bench.Row, o Options) (*Chart, error) {
 	case "scaling":
 		panels, err = o.along(rows, o.medianTime)
 	case "phase":
-		panels, err = o.along(rows, shareTrue, o.medianTime)
+		panels, err = o.phase(rows)
 	default:
 		err = fmt.Errorf("unknown chart %q", kind)
 	}
@@ -315,13 +316,31 @@ func (o Options) medianTime(p *panel, rows []bench.Row) (point, bool) {
 	return point{y: p.finite(median), low: p.finite(low), high: p.finite(high), atLeast: math.IsInf(median, 1)}, true
 }
 
-// shareTrue is that of the decided instances. It ranges over what the undecided ones could make it.
-func shareTrue(p *panel, rows []bench.Row) (point, bool) {
-	p.y = axis{label: "share of true instances"}
-	count := map[string]float64{}
+// phase shows the share of true instances among those that any solver decided, since one solver alone may finish
+// only the false ones. The share ranges over what the undecided instances could make it.
+func (o Options) phase(rows []bench.Row) ([]panel, error) {
+	verdicts := map[string]string{}
 	for _, row := range rows {
-		count[row.Verdict]++
+		if row.Solved() {
+			verdicts[row.Question.Key()] = row.Verdict
+		}
 	}
-	yes, no, all := count["true"], count["false"], float64(len(rows))
-	return point{y: yes / (yes + no), low: yes / all, high: (all - no) / all}, yes+no > 0
+	shareTrue := func(p *panel, rows []bench.Row) (point, bool) {
+		p.y = axis{label: "share of true instances"}
+		count := map[string]float64{}
+		for _, row := range rows {
+			count[verdicts[row.Question.Key()]]++
+		}
+		yes, no, all := count["true"], count["false"], float64(len(rows))
+		return point{y: yes / (yes + no), low: yes / all, high: (all - no) / all}, yes+no > 0
+	}
+	panels, err := o.along(rows, shareTrue, o.medianTime)
+	if err != nil {
+		return nil, err
+	}
+	top := &panels[0]
+	if first := top.series[0].points; !slices.ContainsFunc(top.series, func(s series) bool { return !slices.Equal(s.points, first) }) {
+		top.series, top.common = []series{{"all", first}}, true
+	}
+	return panels, nil
 }

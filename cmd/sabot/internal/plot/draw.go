@@ -10,9 +10,12 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -26,7 +29,8 @@ var Formats = []string{"svg", "png", "pdf", "csv"}
 const (
 	panelWidth  = 6.2 * vg.Inch
 	panelHeight = 4 * vg.Inch
-	margin      = 10 * vg.Length(1)
+	margin      = 10
+	titleHeight = 26
 	pngDPI      = 150
 )
 
@@ -47,7 +51,7 @@ func (c *Chart) Write(w io.Writer, format string) error {
 	case "png":
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDPI))}
 	case "pdf":
-		canvas = vgpdf.New(width, height)
+		canvas = pdf{vgpdf.New(width, height)}
 	default:
 		canvas = vgsvg.New(width, height)
 	}
@@ -56,14 +60,16 @@ func (c *Chart) Write(w io.Writer, format string) error {
 	page.Fill(page.Rectangle.Path())
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 
+	if c.title != "" {
+		title := text.Style{Color: color.Black, Font: sans(12), XAlign: draw.XCenter, YAlign: draw.YTop, Handler: plot.DefaultTextHandler}
+		page.FillText(title, vg.Point{X: page.Center().X, Y: page.Max.Y}, graphic(c.title))
+		page = draw.Crop(page, 0, 0, 0, -titleHeight)
+	}
+
 	plots := make([][]*plot.Plot, len(c.panels))
 	for i, p := range c.panels {
 		plots[i] = []*plot.Plot{p.plot()}
-		if i < len(c.panels)-1 {
-			plots[i][0].X.Label.Text = ""
-		}
 	}
-	plots[0][0].Title.Text = graphic(c.title)
 	area := draw.Crop(page, 0, -legendSize.X-margin, 0, 0)
 	tiles := plot.Align(plots, draw.Tiles{Rows: len(plots), Cols: 1, PadY: margin}, area)
 	for i, p := range plots {
@@ -73,6 +79,14 @@ func (c *Chart) Write(w io.Writer, format string) error {
 	legend.Draw(draw.Crop(page, panelWidth-margin, 0, 0, top-page.Max.Y))
 	_, err := canvas.WriteTo(w)
 	return err
+}
+
+// pdf encodes text as the fonts of a vgpdf.Canvas are encoded.
+type pdf struct{ *vgpdf.Canvas }
+
+func (p pdf) FillString(face font.Face, at vg.Point, text string) {
+	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text)
+	p.Canvas.FillString(face, at, text)
 }
 
 func (c *Chart) writePoints(w io.Writer) error {
@@ -102,6 +116,8 @@ func sans(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
+const black = 20 // a style
+
 // style returns the line and the mark of the i-th series. The colours are Okabe and Ito's, which colour-blind
 // readers tell apart, and the marks differ too, for print.
 func style(i int) (draw.LineStyle, draw.GlyphStyle) {
@@ -129,6 +145,9 @@ func (c *Chart) legend() (plot.Legend, vg.Point) {
 	p, unfinished := c.panels[len(c.panels)-1], false
 	for i, s := range p.series {
 		line, glyph := style(i)
+		if p.diagonal && !slices.ContainsFunc(s.points, func(pt point) bool { return !pt.atLeast }) {
+			glyph = unfinishedStyle(glyph.Color)
+		}
 		thumbs := []plot.Thumbnailer{&plotter.Scatter{GlyphStyle: glyph}}
 		if !p.diagonal {
 			thumbs = append(thumbs, &plotter.Line{LineStyle: line})
@@ -147,13 +166,15 @@ func (c *Chart) legend() (plot.Legend, vg.Point) {
 
 func (p panel) plot() *plot.Plot {
 	out := plot.New()
-	out.Title.TextStyle.Font, out.Title.Padding = sans(12), margin
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 230}, color.Gray{Y: 230}
 	out.Add(grid)
 	xs := map[float64]bool{}
 	for i, s := range p.series {
 		if len(s.points) > 0 {
+			if p.common {
+				i = black
+			}
 			out.Add(s.plotters(i, !p.diagonal)...)
 		}
 		for _, pt := range s.points {

@@ -39,7 +39,7 @@ func TestPoints(t *testing.T) {
 			"b (4 of 6),2,2,2,2,false; b (4 of 6),3,3,3,3,false; b (4 of 6),4,4,4,4,false",
 		"scatter": "true,0.001,3,3,3,false; false,10,2,2,2,true; DISAGREEMENT,5,1,1,1,false",
 		"scaling": "a,2,5,0.001,10,false; b,2,2,1,3,false; b,10,10,4,10,true",
-		"phase": "a,2,1,0.667,1,false; b,2,0.333,0.333,0.333,false; b,10,1,0.333,1,false; " +
+		"phase": "a,2,0.667,0.667,0.667,false; b,2,0.667,0.667,0.667,false; b,10,1,0.333,1,false; " +
 			"a,2,5,0.001,10,false; b,2,2,1,3,false; b,10,10,4,10,true",
 	} {
 		chart, err := New(kind, rows, Options{})

@@ -83,7 +83,7 @@ type File struct {
 }
 
 // Stage returns the files of an instance, and the command that runs the tool on them once they are in dir.
-// They are such that [instance.Find] reads the same instance back.
+// The model or QBF is the last file, and [instance.Find] reads the same instance back.
 func (t Tool) Stage(in instance.Instance, dir string) ([]File, external.Command, error) {
 	extension, err := in.Format(t.Format)
 	if err != nil {
