@@ -59,7 +59,7 @@ func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
 	return x.Proof, nil
 }
 
-// An exporter writes the lemmas that some roots lead to, naming states and pairs as it meets them.
+// An exporter writes the lemmas that some roots lead to.
 type exporter struct {
 	*cert.Proof
 	model  *logic.Model
@@ -69,9 +69,9 @@ type exporter struct {
 	states []int32 // one more than the index
 	edges  map[logic.Pair]cert.Literal
 
-	worker *worker
-	pairs  []cert.Literal // by the worker's numbers
-	queue  []*lemma
+	pairs    []cert.Literal // by the current worker's numbers
+	literals []cert.Literal
+	text     []byte
 }
 
 func (x *exporter) export(w *worker, roots []*lemma) {
@@ -80,12 +80,59 @@ func (x *exporter) export(w *worker, roots []*lemma) {
 		op := w.operator(x.terms[path].Node)
 		operators[op], operators[op.operand] = i, i
 	}
-	x.worker, x.pairs = w, make([]cert.Literal, 32*len(w.file))
-	x.Uses = append(x.Uses, x.refer(roots)...)
-	for len(x.Lemmas) < len(x.queue) {
-		l := x.queue[len(x.Lemmas)]
+	lemmas, mentioned := x.collect(roots)
+	x.pairs = make([]cert.Literal, 32*len(w.file))
+	for l := range mentioned.Lits() {
+		x.pairs[pairOf(l)] = x.edge(w.endpoints(pairOf(l)))
+	}
+	x.Uses, x.Lemmas = append(x.Uses, x.refer(roots)...), slices.Grow(x.Lemmas, len(lemmas))
+	for _, l := range lemmas {
 		x.Lemmas = append(x.Lemmas, x.convert(l, operators[l.op]))
 	}
+}
+
+// collect numbers the lemmas that the roots lead to, breadth first, and returns them with the literals that they mention.
+func (x *exporter) collect(roots []*lemma) (lemmas []*lemma, mentioned frames.Cube) {
+	var literals frames.Builder
+	var last *lemma
+	visit := func(ls ...*lemma) {
+		for _, l := range ls {
+			if l == last {
+				continue // twins repeat a premise many times
+			}
+			if _, seen := x.lemmas[l]; !seen {
+				x.lemmas[l], lemmas = len(x.lemmas), append(lemmas, l)
+			}
+			last = l
+		}
+	}
+	mention := func(lits []frames.Lit) {
+		for _, l := range lits {
+			literals.Add(l)
+		}
+	}
+	visit(roots...)
+	for i := 0; i < len(lemmas); i++ {
+		l := lemmas[i]
+		visit(l.operands...)
+		mention(l.move)
+		literals.AddCube(l.cube)
+		if l.margin != nil {
+			literals.AddCube(l.margin.edges)
+		}
+		for _, p := range l.premises {
+			visit(p.lemma)
+			mention(p.reply)
+		}
+		for j := 0; l.region != nil && j < len(l.region.plans); j++ {
+			if p := l.region.plans[j]; l.rule == byFence {
+				mention(p.cuts)
+			} else if p.sure {
+				literals.Add(p.way.pair.present())
+			}
+		}
+	}
+	return lemmas, literals.Cube()
 }
 
 var ruleNames = [...]cert.Rule{
@@ -95,46 +142,50 @@ var ruleNames = [...]cert.Rule{
 
 func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 	out := cert.Lemma{
-		Operator: operator, Wins: l.value, State: x.state(l.state), Cube: x.cube(l.cube), Uses: x.refer(l.operands),
-		Move: x.literals(l.move), Rule: ruleNames[l.rule],
+		Operator: operator, Wins: l.value, Rule: ruleNames[l.rule], State: x.state(l.state), Cube: x.cube(l.cube),
+		Uses: x.refer(l.operands), Move: x.move(l.move),
 	}
-	if l.level != frames.Forever {
+	if l.level != frames.Forever && l.op.node.Kind != term.Next {
 		out.Level = new(int64(l.level))
 	}
 	if l.margin != nil {
 		out.Margin = &cert.Margin{Edges: x.cube(l.margin.edges), Slack: l.margin.slack.String()}
 	}
-	for _, p := range l.premises {
-		out.Premises = append(out.Premises, cert.Premise{Lemma: x.lemma(p.lemma), To: x.state(p.step.other), Reply: x.literals(p.reply)})
-	}
-	if l.region == nil {
-		return out
-	}
-	out.Region = make([]cert.Plan, len(l.region.states))
-	for i, p := range l.region.plans {
-		out.Region[i] = cert.Plan{State: x.state(l.region.states[i]), Rank: int(p.rank)}
-		if out.Rule == cert.Fence {
-			out.Region[i].Cut = x.literals(p.cuts)
-		} else if p.sure {
-			out.Region[i].Way = x.literal(p.way.pair.present())
+	for i, p := range l.premises {
+		if l.rule == byRound && !l.value {
+			out.Replies = append(out.Replies, cert.Reply{Move: x.move(p.reply), To: x.state(p.step.other), Premise: x.lemmas[p.lemma]})
+		} else if i == 0 || p.lemma != l.premises[i-1].lemma {
+			out.Premises = append(out.Premises, x.lemmas[p.lemma])
 		}
+	}
+	out.Premises = asSet(out.Premises)
+	if l.region != nil {
+		out.Region = x.region(l)
 	}
 	return out
 }
 
-func (x *exporter) lemma(l *lemma) int {
-	i, ok := x.lemmas[l]
-	if !ok {
-		i = len(x.queue)
-		x.lemmas[l], x.queue = i, append(x.queue, l)
+func (x *exporter) region(l *lemma) []cert.Plan {
+	plans := make([]cert.Plan, len(l.region.states))
+	for i, p := range l.region.plans {
+		plans[i] = cert.Plan{State: x.state(l.region.states[i]), Rank: int(p.rank)}
+		if l.rule == byFence {
+			plans[i].Cut = x.move(p.cuts)
+		} else if p.sure {
+			plans[i].Way = x.pairs[p.way.pair]
+		}
 	}
-	return i
+	return plans
 }
 
 func (x *exporter) refer(lemmas []*lemma) (indexes []int) {
 	for _, l := range lemmas {
-		indexes = append(indexes, x.lemma(l))
+		indexes = append(indexes, x.lemmas[l])
 	}
+	return asSet(indexes)
+}
+
+func asSet(indexes []int) []int {
 	slices.Sort(indexes)
 	return slices.Compact(indexes)
 }
@@ -147,33 +198,33 @@ func (x *exporter) state(s logic.State) int {
 	return int(x.states[s] - 1)
 }
 
+func (x *exporter) edge(ends logic.Pair) cert.Literal {
+	if x.edges[ends] == 0 {
+		x.Edges = append(x.Edges, cert.Edge{x.model.Name(ends.From), x.model.Name(ends.To)})
+		x.edges[ends] = cert.Literal(len(x.Edges))
+	}
+	return x.edges[ends]
+}
+
 func (x *exporter) literal(l frames.Lit) cert.Literal {
-	n := &x.pairs[pairOf(l)]
-	if *n == 0 {
-		ends := x.worker.endpoints(pairOf(l))
-		if *n = x.edges[ends]; *n == 0 {
-			x.Edges = append(x.Edges, cert.Edge{x.model.Name(ends.From), x.model.Name(ends.To)})
-			*n = cert.Literal(len(x.Edges))
-			x.edges[ends] = *n
-		}
-	}
 	if isCut(l) {
-		return -*n
+		return -x.pairs[pairOf(l)]
 	}
-	return *n
+	return x.pairs[pairOf(l)]
 }
 
-func (x *exporter) literals(lits []frames.Lit) (out []cert.Literal) {
-	for _, l := range lits {
-		out = append(out, x.literal(l))
+func (x *exporter) move(wishes []frames.Lit) (out []cert.Literal) {
+	for _, wish := range wishes {
+		out = append(out, x.literal(wish))
 	}
 	return out
 }
 
-func (x *exporter) cube(c frames.Cube) []cert.Literal {
-	out := make([]cert.Literal, 0, c.Len())
+func (x *exporter) cube(c frames.Cube) cert.Cube {
+	literals := x.literals[:0]
 	for l := range c.Lits() {
-		out = append(out, x.literal(l))
+		literals = append(literals, x.literal(l))
 	}
-	return out
+	x.literals, x.text = literals, cert.AppendCube(x.text[:0], literals)
+	return cert.Cube(x.text)
 }

@@ -1,4 +1,4 @@
-// Package cert is the file format of certificates: the lemmas that a verdict rests on. docs/certificates.md defines it.
+// Package cert is the file format of certificates: the lemmas that verdicts rest on. docs/certificates.md defines it.
 package cert
 
 import (
@@ -53,7 +53,7 @@ type Literal int32
 // A Rule says how a lemma is checked.
 type Rule string
 
-// The rules.
+// The rules. Those from Fence on speak of a region.
 const (
 	Operands Rule = "operands" // the operands decide, or no round is left; under X, the operand itself has the value
 	Round    Rule = "round"    // one round leads to the premises
@@ -76,33 +76,34 @@ type Lemma struct {
 	Operator int       `json:"operator"` // index in Operators
 	Wins     bool      `json:"wins"`
 	Rule     Rule      `json:"rule"`
-	State    int       `json:"state"`           // index in States; a region names its own
-	Level    *int64    `json:"level,omitempty"` // Forever if omitted
-	Cube     []Literal `json:"cube,omitempty"`
-	Margin   *Margin   `json:"margin,omitempty"`
-	Uses     []int     `json:"uses,omitempty"` // lemmas of operators within the operands
-	Move     []Literal `json:"move,omitempty"`
-	Premises []Premise `json:"premises,omitempty"`
-	Region   []Plan    `json:"region,omitempty"`
+	State    int       `json:"state"`          // index in States; a region names its own
+	Level    *int64    `json:"level,omitzero"` // Forever if omitted; X has none
+	Cube     Cube      `json:"cube,omitzero"`
+	Margin   *Margin   `json:"margin,omitzero"`
+	Uses     []int     `json:"uses,omitzero"`     // lemmas of operators within the operands
+	Move     []Literal `json:"move,omitzero"`     // of a won round
+	Premises []int     `json:"premises,omitzero"` // of a won round, or an instance
+	Replies  []Reply   `json:"replies,omitzero"`  // of a lost round
+	Region   []Plan    `json:"region,omitzero"`
 }
 
 // A Margin says that of some edges, those that are missing cost at most Slack.
 type Margin struct {
-	Edges []Literal `json:"edges"`
-	Slack string    `json:"slack"`
+	Edges Cube   `json:"edges"`
+	Slack string `json:"slack"`
 }
 
-// A Premise is a lemma for the position after a round.
-type Premise struct {
-	Lemma int       `json:"lemma"`
-	To    int       `json:"to"` // the traveller's step
-	Reply []Literal `json:"reply,omitempty"`
+// A Reply is a way to answer some of the team's moves.
+type Reply struct {
+	Move    []Literal `json:"move,omitzero"` // the opponents'
+	To      int       `json:"to"`            // the traveller's step
+	Premise int       `json:"premise"`       // the lemma for the position that follows
 }
 
 // A Plan is what happens at one state of a region.
 type Plan struct {
 	State int       `json:"state"`
-	Cut   []Literal `json:"cut,omitempty"` // in a fence
+	Cut   []Literal `json:"cut,omitzero"`  // in a fence
 	Rank  int       `json:"rank,omitzero"` // in a siege or a breach; in a trap with a level, the rounds it lasts here
 	Way   Literal   `json:"way,omitzero"`  // the edge down in a siege or a breach, or the traveller's in a trap
 }

@@ -3,119 +3,160 @@ package verify
 import (
 	"slices"
 
+	"sabot/logic/cert"
+	"sabot/logic/internal/lemmas"
 	"sabot/sat"
 )
 
 // A choice asks whether one side has a legal move that avoids some outcomes.
 type choice struct {
 	*checker
-	budget   players
+	budgets  lemmas.Budgets
 	clauses  []clause
 	hopeless bool // some outcome cannot be avoided
-	decided  map[literal]bool
-	steps    int
+
+	made, barred []literal // while backtracking
+	steps        int
+	store        []literal // of the clauses' literals
 }
 
 // A clause is met by making one of the wishes in some, or by not making all of those in notAll.
 type clause struct{ some, notAll []literal }
 
-// avoid asks that not all of the literals hold after the round, in which the other side makes the given wishes.
-// A literal is sure to hold if it is wished for in case it does not hold yet, and not wished away in case it does.
-func (c *choice) avoid(theirs wishSet, cube []literal, more ...literal) {
-	var out clause
-	for _, literals := range [...][]literal{cube, more} {
-		for _, l := range literals {
-			if !c.sure(l) && !theirs[l] {
-				if !c.budget.afford(l) {
-					return
-				}
-				out.notAll = append(out.notAll, l)
-			}
-			if l.fixed || c.sure(l.not()) {
-				continue
-			}
-			if theirs[l.not()] {
-				return
-			}
-			if c.budget.afford(l.not()) {
-				out.some = append(out.some, l.not())
-			}
-		}
-	}
-	c.hopeless = c.hopeless || len(out.some)+len(out.notAll) == 0
-	c.clauses = append(c.clauses, out)
+// choose starts a choice, and ends the one before.
+func (v *checker) choose(budgets lemmas.Budgets) *choice {
+	c := &v.choice
+	*c = choice{checker: v, budgets: budgets, clauses: c.clauses[:0], made: c.made[:0], barred: c.barred[:0], store: c.store[:0]}
+	return c
 }
 
-// maxSteps is how long plain backtracking may take before the SAT solver does.
-const maxSteps = 2000
+// avoid asks that not all of the literals hold after the round, in which the other side makes the given wishes. It
+// reports whether no move can bring that about.
+func (c *choice) avoid(theirs lemmas.Wishes, cube cert.Cube, more ...literal) (hopeless bool) {
+	var notAll []literal
+	start := len(c.store)
+	// A literal holds after the round if it is wished for in case it does not hold yet, and not wished away in case it
+	// does. If that is not up to the chooser, and may fail, the outcome is no threat.
+	threatens := func(l literal) bool {
+		if !c.Sure(l) && !theirs.Has(l) {
+			if !c.budgets.Afford(l) {
+				return false
+			}
+			notAll = append(notAll, l)
+		}
+		if l.Fixed || c.Sure(l.Not()) {
+			return true
+		}
+		if c.budgets.Afford(l.Not()) {
+			c.store = append(c.store, l.Not())
+		}
+		return !theirs.Has(l.Not())
+	}
+	for l := range c.Literals(cube) {
+		if !threatens(l) {
+			return false
+		}
+	}
+	for _, l := range more {
+		if !threatens(l) {
+			return false
+		}
+	}
+	c.clauses = append(c.clauses, clause{slices.Clip(c.store[start:]), notAll})
+	hopeless = len(c.store) == start && len(notAll) == 0
+	c.hopeless = c.hopeless || hopeless
+	return hopeless
+}
+
+// maxSteps is how many literals plain backtracking may look at before the SAT solver takes over.
+const maxSteps = 200_000
 
 // possible reports whether a move may exist. It errs on the side of true.
 func (c *choice) possible() bool {
 	if c.hopeless {
 		return false
 	}
-	c.decided = map[literal]bool{}
-	if found := c.backtrack(c.budget); c.steps < maxSteps {
+	if found := c.backtrack(c.budgets); c.steps < maxSteps {
 		return found
 	}
 	return c.solve() != sat.Unsat
 }
 
-// backtrack makes wishes until no clause fails, taking the undecided wishes as not made.
-func (c *choice) backtrack(left players) bool {
-	if c.steps++; c.steps >= maxSteps {
-		return true
-	}
-	made := func(wish literal) bool { return c.decided[wish] }
-	var options []literal
-	failing := false
+func (c *choice) among(list []literal, wish literal) bool {
+	c.steps += 1 + len(list)/4
+	return slices.Contains(list, wish)
+}
+
+func (c *choice) isMade(wish literal) bool  { return c.among(c.made, wish) }
+func (c *choice) notMade(wish literal) bool { return !c.among(c.made, wish) }
+
+// backtrack makes more wishes until no clause fails. It gives up, and says true, after maxSteps.
+func (c *choice) backtrack(left lemmas.Budgets) bool {
+	open := func(wish literal) bool { return left.Afford(wish) && !c.among(c.barred, wish) }
+	var options []literal // of the failing clause with the fewest open ones
+	fewest := -1
 	for _, clause := range c.clauses {
-		if slices.ContainsFunc(clause.some, made) || slices.ContainsFunc(clause.notAll, func(wish literal) bool { return !made(wish) }) {
+		if c.steps >= maxSteps {
+			return true
+		}
+		if slices.ContainsFunc(clause.notAll, c.notMade) || slices.ContainsFunc(clause.some, c.isMade) {
 			continue
 		}
-		open := slices.DeleteFunc(slices.Clone(clause.some), func(wish literal) bool {
-			_, decided := c.decided[wish]
-			return decided || !left.afford(wish)
-		})
-		if !failing || len(open) < len(options) {
-			options, failing = open, true
+		count := 0
+		for _, wish := range clause.some {
+			if open(wish) {
+				count++
+			}
 		}
-		if len(options) == 0 {
+		if count == 0 {
+			return false
+		} else if fewest < 0 || count < fewest {
+			options, fewest = clause.some, count
+		}
+	}
+	made, barred := len(c.made), len(c.barred)
+	for _, wish := range options {
+		if open(wish) {
+			if c.made = append(c.made[:made], wish); (wish.Present || !c.empties(wish)) && c.backtrack(left.After(wish)) {
+				return true
+			}
+			c.barred = append(c.barred, wish)
+		}
+	}
+	c.made, c.barred = c.made[:made], c.barred[:barred]
+	return fewest < 0
+}
+
+// empties reports whether the wishes made surely cut all the edges of a cut's state.
+func (c *choice) empties(cut literal) bool {
+	for e := range c.Out(cut.From) {
+		if c.MayHave(e) && c.notMade(e.Missing()) {
 			return false
 		}
 	}
-	for _, wish := range options {
-		c.decided[wish] = true
-		rest, _ := left.pay(wish)
-		if (wish.present || slices.ContainsFunc(c.cuts(wish), func(cut literal) bool { return !made(cut) })) && c.backtrack(rest) {
-			return true
-		}
-		c.decided[wish] = false
-	}
-	for _, wish := range options {
-		delete(c.decided, wish)
-	}
-	return !failing
-}
-
-// cuts returns the wishes that together surely empty the state of a cut.
-func (c *choice) cuts(cut literal) (all []literal) {
-	for i, row := 0, c.row(cut.From); i < len(row); i++ {
-		if c.maybePresent(&row[i]) {
-			all = append(all, literal{&row[i], false})
-		}
-	}
-	return all
+	return true
 }
 
 func (c *choice) solve() sat.Result {
 	solver, variables := sat.New(), map[literal]sat.Lit{}
-	var wishes []literal
+	var cuts, adds struct {
+		lits  []sat.Lit
+		costs []int64
+	}
+	cutAt := make([]bool, c.Model.NumStates())
+	var sources []literal // one cut for each state
 	add := func(cl clause) {
 		var lits []sat.Lit
 		for i, wish := range slices.Concat(cl.some, cl.notAll) {
 			if variables[wish] == 0 {
-				variables[wish], wishes = solver.NewLit(), append(wishes, wish)
+				variables[wish] = solver.NewLit()
+				purse := &adds
+				if !wish.Present {
+					if purse = &cuts; !cutAt[wish.From] {
+						cutAt[wish.From], sources = true, append(sources, wish)
+					}
+				}
+				purse.lits, purse.costs = append(purse.lits, variables[wish]), append(purse.costs, int64(wish.Cost))
 			}
 			lits = append(lits, variables[wish].Is(i < len(cl.some)))
 		}
@@ -124,18 +165,16 @@ func (c *choice) solve() sat.Result {
 	for _, cl := range c.clauses {
 		add(cl)
 	}
-	for _, wish := range slices.Clone(wishes) {
-		if !wish.present {
-			add(clause{notAll: c.cuts(wish)})
+	for _, cut := range sources {
+		var all []literal
+		for e := range c.Out(cut.From) {
+			if c.MayHave(e) {
+				all = append(all, e.Missing())
+			}
 		}
+		add(clause{notAll: all})
 	}
-	var lits [2][]sat.Lit
-	var costs [2][]int64
-	for _, wish := range wishes {
-		i := index(wish.present)
-		lits[i], costs[i] = append(lits[i], variables[wish]), append(costs[i], int64(wish.Cost))
-	}
-	solver.AtMost(lits[0], costs[0], int64(c.budget.demon))
-	solver.AtMost(lits[1], costs[1], int64(c.budget.angel))
+	solver.AtMost(cuts.lits, cuts.costs, int64(c.budgets.Demon))
+	solver.AtMost(adds.lits, adds.costs, int64(c.budgets.Angel))
 	return solver.Solve(c.ctx)
 }

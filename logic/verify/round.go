@@ -3,149 +3,116 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"sabot/logic"
 	"sabot/logic/cert"
+	"sabot/logic/internal/lemmas"
 )
 
 // checkRound checks that one round leads from the lemma to its premises.
 func (v *checker) checkRound(l *lemma) error {
-	if l.game.op != logic.Next {
-		if _, open := v.operands(l.game, l.wins, l.state); !open {
+	if l.Game.Op != logic.Next {
+		if _, open := v.Operands(l.Game, l.Wins, l.State); !open {
 			return errors.New("the operands do not let the round be played")
 		}
 	}
-	for _, p := range l.premises {
-		if p.game != l.game || p.wins != l.wins || !v.speaksOf(p) {
-			return fmt.Errorf("the premise for the step to %q says something else", v.model.Name(p.to))
-		}
-		if !follows(l, p.lemma) {
-			return fmt.Errorf("the premise for the step to %q has the wrong level", v.model.Name(p.to))
-		}
-	}
-	if l.wins {
+	if l.Wins {
 		return v.checkWin(l)
 	}
 	return v.checkLoss(l)
 }
 
-// follows reports whether a premise's level suits a lemma one round earlier. Lasting lemmas may go round in circles.
-func follows(l, premise *lemma) bool {
+// follows reports whether a premise, after a step to s, is what a lemma needs. Lasting lemmas may go round in circles.
+func (v *checker) follows(l, premise *lemma, s logic.State) bool {
+	g := l.Game
 	switch {
-	case l.game.op == logic.Next:
-		return premise.rule == cert.Operands
-	case l.game.lasts(l.wins):
-		return premise.level == cert.Forever || l.level != cert.Forever && premise.level >= l.level-1
+	case premise.Game != g || premise.Wins != l.Wins:
+		return false
+	case g.Op == logic.Next:
+		return premise.Rule == cert.Operands && v.Kin(g, premise.State) == v.Kin(g, s)
+	case !premise.Covers(s):
+		return false
+	case g.Lasts(l.Wins):
+		return premise.LevelAt(s) == cert.Forever || l.Level != cert.Forever && premise.LevelAt(s) >= l.Level-1
 	}
-	return premise.level < l.level
-}
-
-// speaksOf reports whether a premise is about the state stepped to. For the operand of X a twin will do: if both states
-// can only ever lead to one and the same state, a formula that begins with X on every branch cannot tell them apart.
-func (v *checker) speaksOf(p premise) bool {
-	if p.holdsAt(p.to) {
-		return true
-	}
-	a, b := v.row(p.state), v.row(p.to)
-	return p.game.op == logic.Next && len(a) == 1 && len(b) == 1 && a[0].To == b[0].To && p.game.left.beginsWithNext
+	return premise.Level < l.Level
 }
 
 // checkWin checks that after the move, whatever the reply, each step is missing or leads to a premise.
 func (v *checker) checkWin(l *lemma) error {
-	move, err := v.legal(l.move, l.game.team)
+	move, err := v.Legal(l.Move, l.Game.Team)
 	if err != nil {
-		return fmt.Errorf("its move %w", err)
+		return err
 	}
-	byStep := map[logic.State][]*lemma{}
-	for _, p := range l.premises {
-		byStep[p.to] = append(byStep[p.to], p.lemma)
-	}
-	for i, row := 0, v.row(l.state); i < len(row); i++ {
-		step := &row[i]
-		replies := choice{checker: v, budget: l.game.foe}
-		replies.avoid(move, nil, literal{step, false})
-		for _, p := range byStep[step.To] {
-			replies.avoid(move, p.cube)
-		}
-		if replies.possible() {
-			return fmt.Errorf("no premise covers the step to %q", v.model.Name(step.To))
+	var regions []*lemma
+	byKin := map[int][]*lemma{}
+	for _, p := range l.Premises {
+		if p.Region != nil {
+			regions = append(regions, p)
+		} else {
+			kin := v.Kin(l.Game, p.State)
+			byKin[kin] = append(byKin[kin], p)
 		}
 	}
-	return nil
-}
-
-// checkLoss checks that for every move of the team, some premise's reply and step lead to that premise.
-func (v *checker) checkLoss(l *lemma) error {
-	moves, cuts := choice{checker: v, budget: l.game.team}, l.game.team.demon
-	counted, total := map[*pair]bool{}, logic.Cost(0)
-	for _, p := range l.premises {
-		reply, err := v.legal(p.reply, l.game.foe)
-		if err != nil {
-			return fmt.Errorf("the reply before the step to %q %w", v.model.Name(p.to), err)
-		}
-		if p.margin != nil && (len(reply) > 0 || v.atRisk(p.margin, l.margin).Plus(cuts) > p.margin.slack) {
-			return fmt.Errorf("the round can use up the margin of the premise for the step to %q", v.model.Name(p.to))
-		}
-		step := v.pair(l.state, p.to)
-		moves.avoid(reply, p.cube, literal{step, true})
-		if l.margin != nil && l.margin.edges[step] && !counted[step] && len(reply) == 0 {
-			alone := choice{checker: v, budget: l.game.team}
-			if alone.avoid(nil, p.cube); alone.hopeless {
-				counted[step], total = true, total.Plus(step.Cost)
-			}
-		}
-	}
-	if l.margin != nil && total > l.margin.slack.Plus(cuts) {
-		return nil // more winning steps are left than the team can cut
-	}
-	if moves.possible() {
-		return errors.New("the team has a move that no premise refutes")
-	}
-	return nil
-}
-
-// atRisk returns the most that can be missing of a margin's edges, given the cube and another margin, which may be nil.
-func (v *checker) atRisk(m, given *margin) (cost logic.Cost) {
-	if given != nil {
-		cost = given.slack
-	}
-	for e := range m.edges {
-		if !v.surelyPresent(e) && (given == nil || !given.edges[e]) {
-			cost = cost.Plus(e.Cost)
-		}
-	}
-	return cost
-}
-
-// A wishSet is one side's move.
-type wishSet map[literal]bool
-
-// legal checks that wishes are within a budget, and surely leave every state an edge.
-func (v *checker) legal(wishes []literal, budget players) (wishSet, error) {
-	if len(wishes) == 0 {
-		return nil, nil
-	}
-	set := make(wishSet, len(wishes))
-	for _, wish := range wishes {
-		var ok bool
-		if budget, ok = budget.pay(wish); !ok {
-			return nil, errors.New("is over the budget")
-		}
-		set[wish] = true
-	}
-	checked := logic.NoState
-	for _, wish := range wishes {
-		if wish.present || wish.From == checked {
+	var certain *lemma // the last premise that no reply can avoid
+	for step := range v.Out(l.State) {
+		if certain != nil && v.follows(l, certain, step.To) {
 			continue
 		}
-		survivor := false
-		for i, row := 0, v.row(wish.From); i < len(row) && !survivor; i++ {
-			survivor = v.surelyPresent(&row[i]) && !set[literal{&row[i], false}]
+		replies := v.choose(l.Game.Foe)
+		if replies.avoid(move, "", step.Missing()) {
+			continue
 		}
-		if !survivor {
-			return nil, fmt.Errorf("may leave %q without an edge", v.model.Name(wish.From))
+		for _, p := range slices.Concat(byKin[v.Kin(l.Game, step.To)], regions) {
+			if v.follows(l, p, step.To) && replies.avoid(move, p.Cube) {
+				certain = p
+				break
+			}
 		}
-		checked = wish.From
+		if replies.possible() {
+			return fmt.Errorf("no premise covers the step to %q", v.name(step.To))
+		}
 	}
-	return set, nil
+	return nil
+}
+
+// checkLoss checks that for every move of the team, some reply and its step lead to the reply's premise.
+func (v *checker) checkLoss(l *lemma) error {
+	team := l.Game.Team
+	for _, r := range l.Replies {
+		if !v.follows(l, r.Premise, r.To) {
+			return fmt.Errorf("the premise for the step to %q says something else", v.name(r.To))
+		}
+		if m := r.Premise.Margin; m != nil && (len(r.Move) > 0 || v.AtRisk(m, l.Margin).Plus(team.Demon) > m.Slack) {
+			return fmt.Errorf("the round can use up the margin of the premise for the step to %q", v.name(r.To))
+		}
+	}
+	if l.Margin != nil && v.outnumbers(l, team) {
+		return nil
+	}
+	moves := v.choose(team)
+	for _, r := range l.Replies {
+		reply, err := v.Legal(r.Move, l.Game.Foe)
+		if err != nil {
+			return fmt.Errorf("before the step to %q, %w", v.name(r.To), err)
+		}
+		moves.avoid(reply, r.Premise.Cube, v.Pair(l.State, r.To).Present())
+	}
+	if moves.possible() {
+		return errors.New("the team has a move that no reply answers")
+	}
+	return nil
+}
+
+// outnumbers reports whether the margin leaves more steps than the team can cut, to premises that it cannot avoid.
+func (v *checker) outnumbers(l *lemma, team lemmas.Budgets) bool {
+	counted, total := map[*pair]bool{}, logic.Cost(0)
+	for _, r := range l.Replies {
+		step := v.Pair(l.State, r.To)
+		if l.Margin.Edges[step] && !counted[step] && len(r.Move) == 0 && v.choose(team).avoid(nil, r.Premise.Cube) {
+			counted[step], total = true, total.Plus(step.Cost)
+		}
+	}
+	return total > l.Margin.Slack.Plus(team.Demon)
 }

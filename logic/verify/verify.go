@@ -1,5 +1,5 @@
-// Package verify checks certificates. It trusts nothing in them, and restates the rules of the game without the
-// engines' code, so that it is a second opinion. docs/certificates.md says why each rule is sound.
+// Package verify checks certificates. It trusts nothing in them, and shares no code with the engines, so that it is a
+// second opinion. docs/certificates.md says why each rule is sound.
 package verify
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
+	"sabot/logic/internal/lemmas"
 )
 
 // A Fault is the reason why a certificate is invalid.
@@ -29,18 +30,7 @@ func (f *Fault) Error() string {
 // ErrOtherModel is the Cause of a Fault in the model's digest.
 var ErrOtherModel = errors.New("it was made for another model")
 
-// A checker holds a certificate with its names resolved, and what is assumed of the position.
-type checker struct {
-	ctx context.Context
-	board
-	formula
-	lemmas []lemma
-	at     map[site][]*lemma
-	uses   []*lemma // what the operands may rest on
-	epoch  int      // counts assumptions
-}
-
-// Certificate returns nil if c proves all its claims on m, a *Fault if not, or the context's error.
+// Certificate returns nil if c proves all its claims on m, a *Fault if not, or the context's cause.
 func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error {
 	if c.Model != cert.Digest(m) {
 		return &Fault{-1, -1, ErrOtherModel}
@@ -49,62 +39,59 @@ func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error
 		return &Fault{-1, -1, errors.New("it lacks a proof")}
 	}
 	for i, p := range c.Proofs {
-		v := &checker{ctx: ctx}
-		if fault := v.check(m, p); fault != nil {
-			fault.Proof = i
-			return cmp.Or(context.Cause(ctx), error(fault))
+		proof, culprit, err := lemmas.Load(m, p)
+		if err == nil {
+			culprit, err = (&checker{Proof: proof, ctx: ctx}).check()
+		}
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), error(&Fault{i, culprit, err}))
 		}
 	}
 	return nil
 }
 
-func (v *checker) check(m *logic.Model, c *cert.Proof) *Fault {
-	if err := v.load(m, c); err != nil {
-		return err
-	}
-	for i := range v.lemmas {
-		l := &v.lemmas[i]
-		v.assume(l.cube, l.uses)
-		if err := errors.Join(v.ctx.Err(), v.checkLemma(l)); err != nil {
-			return &Fault{Lemma: i, Cause: err}
-		}
-	}
-	return v.checkClaims(c)
+type (
+	lemma   = lemmas.Lemma
+	plan    = lemmas.Plan
+	pair    = lemmas.Pair
+	literal = lemmas.Literal
+)
+
+type checker struct {
+	*lemmas.Proof
+	ctx    context.Context
+	choice choice // is reused
 }
 
-func (v *checker) checkClaims(c *cert.Proof) *Fault {
-	r := resolver{checker: v, cert: c}
-	v.assume(nil, r.lemmaList(c.Uses))
-	v.inFile = true
-	if len(c.Claims) == 0 {
-		r.fail("it claims nothing")
-	}
-	for _, claim := range c.Claims {
-		if s := r.named(claim.State); r.err == nil && !v.proves(v.root, claim.Holds, s) {
-			r.fail("nothing shows that the formula is %v at %q", claim.Holds, claim.State)
+// check returns an error with the index of the lemma at fault, or -1. Each lemma is checked on its own, so their
+// order does not matter: levels and the nesting of operators keep the reasoning from going round in circles.
+func (v *checker) check() (int, error) {
+	for i := range v.Lemmas {
+		l := &v.Lemmas[i]
+		v.Assume(l.Cube, l.Uses)
+		if err := cmp.Or(v.ctx.Err(), v.checkLemma(l)); err != nil {
+			return i, err
 		}
 	}
-	if r.err != nil {
-		return &Fault{Lemma: -1, Cause: r.err}
+	if len(v.Claims) == 0 {
+		return -1, errors.New("it claims nothing")
 	}
-	return nil
+	v.AssumeFile()
+	for _, claim := range v.Claims {
+		if !v.Proves(v.Root, claim.Holds, claim.State) {
+			return -1, fmt.Errorf("nothing shows that the formula is %v at %q", claim.Holds, v.name(claim.State))
+		}
+	}
+	return -1, nil
 }
 
-// assume makes a cube all that is known of the position.
-func (v *checker) assume(cube []literal, uses []*lemma) {
-	v.epoch++
-	v.board.assume(cube)
-	v.uses = uses
-	for _, l := range uses {
-		l.usable = v.epoch
-	}
-}
+func (v *checker) name(s logic.State) string { return v.Model.Name(s) }
 
 func (v *checker) checkLemma(l *lemma) error {
-	if l.margin != nil && (l.rule != cert.Round || l.wins) {
+	if l.Margin != nil && (l.Rule != cert.Round || l.Wins) {
 		return errors.New("only a lost round has a margin")
 	}
-	switch l.rule {
+	switch l.Rule {
 	case cert.Operands:
 		return v.checkOperands(l)
 	case cert.Round:
@@ -115,24 +102,24 @@ func (v *checker) checkLemma(l *lemma) error {
 		return v.checkFence(l)
 	case cert.Siege:
 		return v.checkSiege(l)
+	case cert.Trap:
+		return v.checkTrap(l)
 	case cert.Breach:
 		return v.checkBreach(l)
 	case cert.Pursuit:
 		return v.checkPursuit(l)
-	case cert.Trap:
-		return v.checkTrap(l)
 	}
-	return fmt.Errorf("unknown rule %q", l.rule)
+	return fmt.Errorf("unknown rule %.100q", l.Rule)
 }
 
 func (v *checker) checkOperands(l *lemma) error {
-	g := l.game
-	if g.op == logic.Next && v.proves(g.left, l.wins, l.state) {
+	g := l.Game
+	if g.Op == logic.Next && v.Proves(g.Left, l.Wins, l.State) {
 		return nil
 	}
-	if g.op != logic.Next {
-		decided, open := v.operands(g, l.wins, l.state)
-		if decided || open && g.lasts(l.wins) && l.level == 0 {
+	if g.Op != logic.Next {
+		decided, open := v.Operands(g, l.Wins, l.State)
+		if decided || open && g.Lasts(l.Wins) && l.Level == 0 {
 			return nil
 		}
 	}
@@ -140,14 +127,14 @@ func (v *checker) checkOperands(l *lemma) error {
 }
 
 func (v *checker) checkInstance(l *lemma) error {
-	if len(l.premises) != 1 {
+	if len(l.Premises) != 1 {
 		return errors.New("an instance has one premise")
 	}
-	p := l.premises[0].lemma
-	if p.rule != cert.Round || p.game != l.game || p.wins != l.wins || p.state != l.state || p.level != l.level {
+	p := l.Premises[0]
+	if p.Rule != cert.Round || p.Game != l.Game || p.Wins != l.Wins || p.State != l.State || p.Level != l.Level {
 		return errors.New("the premise says something else")
 	}
-	if !v.fits(p.cube) || p.margin != nil && v.atRisk(p.margin, nil) > p.margin.slack {
+	if !v.Fits(p.Cube) || p.Margin != nil && v.AtRisk(p.Margin, nil) > p.Margin.Slack {
 		return errors.New("the cube does not imply the premise's condition")
 	}
 	return nil
