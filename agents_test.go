@@ -170,6 +170,7 @@ func TestAgainstMCMAS(t *testing.T) {
 		t.Skip("needs -mcmas")
 	}
 	path, verdict := filepath.Join(t.TempDir(), "model.ispl"), regexp.MustCompile(`is (TRUE|FALSE) in the model`)
+	equal, excused := 0, 0
 	for seed := range *systems {
 		text := randomSystem(seed, false)
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -180,10 +181,37 @@ func TestAgainstMCMAS(t *testing.T) {
 		for _, match := range verdict.FindAllSubmatch(output, -1) {
 			want = append(want, strings.ToLower(string(match[1])))
 		}
-		if got := agentVerdicts(t, parseISPL(t, text), sabot.BDD); !slices.Equal(got, want) {
-			t.Errorf("seed %d: got %v, MCMAS %v (%v)", seed, got, want, err)
+		m := parseISPL(t, text)
+		got := agentVerdicts(t, m, sabot.BDD)
+		if len(got) != len(want) {
+			t.Fatalf("seed %d: MCMAS gave %d verdicts: %v\n%s", seed, len(want), err, output)
+		}
+		graph, _ := explicit.Explore(t.Context(), m)
+		for i, f := range m.Formulas {
+			switch {
+			case got[i] == want[i]:
+				equal++
+			case endsAtOnceInMCMAS(t, graph, f):
+				excused++
+			default:
+				t.Errorf("seed %d: %v is %s, and %s in MCMAS", seed, f, got[i], want[i])
+			}
 		}
 	}
+	t.Logf("%d verdicts are equal; %d differ where MCMAS skips a fixpoint", equal, excused)
+}
+
+// endsAtOnceInMCMAS reports whether f has a coalition's fixpoint that MCMAS leaves before its first round, although
+// dead ends would change it: F or U with a goal that never holds, or G with a condition that always does.
+func endsAtOnceInMCMAS(t *testing.T, graph *explicit.Graph, f *ispl.Formula) bool {
+	if f.Kind == ispl.Coalition && f.Path != ispl.Next {
+		last, _ := graph.Label(t.Context(), f.Args[len(f.Args)-1])
+		whole, _ := graph.Label(t.Context(), f)
+		if absent := logic.VerdictOf(f.Path != ispl.Globally); !slices.Contains(last, absent) && slices.Contains(whole, absent) {
+			return graph.Overflow != nil || graph.Deadlock != nil
+		}
+	}
+	return slices.ContainsFunc(f.Args, func(arg *ispl.Formula) bool { return endsAtOnceInMCMAS(t, graph, arg) })
 }
 
 func TestThePapersGames(t *testing.T) {

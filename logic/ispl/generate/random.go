@@ -117,6 +117,8 @@ func (g *random) agent(a agent) {
 		g.linef("    Other : {%s};", g.some(a.actions))
 	}
 	g.linef("  end Protocol\n  Evolution:")
+	// MCMAS reads no Lobsvars on the right of an assignment.
+	operands := seen.filter(func(v variable) bool { return g.Strategies || v.agent == a.name || v.observable })
 	for range 2 + g.IntN(4) {
 		targets := own
 		if g.singleAssignment || g.oneIn(2) {
@@ -124,7 +126,7 @@ func (g *random) agent(a agent) {
 		}
 		var assigns []string
 		for _, v := range targets {
-			assigns = append(assigns, v.name+" = "+g.assigned(v, seen))
+			assigns = append(assigns, v.name+" = "+g.assigned(v, operands))
 		}
 		g.linef("    %s if %s;", strings.Join(assigns, " and "), g.condition(seen, true, 1+g.IntN(2)))
 	}

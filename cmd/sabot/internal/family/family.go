@@ -49,6 +49,7 @@ func All() []Family {
 	for _, f := range games.Families() {
 		all = append(all, game(f))
 	}
+	all = append(all, agentFamilies()...)
 	return append(all,
 		Family{"random", "a Chen-Interian QBF of n variables", instance.QBF,
 			Values{"size": "12", "blocks": "2", "prefix": "", "density": "3"}, true, randomQBF},
