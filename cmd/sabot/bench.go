@@ -49,6 +49,7 @@ sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -
 			b.sweep.Memory, err = parseSize(text)
 			return err
 		})
+		flags.BoolVar(&b.sweep.Retry, "retry", false, "repeat the runs that gave no verdict")
 		flags.IntVarP(&b.jobs, "jobs", "j", 1, "do `N` runs at once")
 		flags.StringVar(&b.shard, "shard", "1/1", "do only part `I/N` of the sweep, from 1/N to N/N")
 		flags.StringVarP(&b.output, "output", "o", "", "append the results to this `FILE`")
@@ -89,8 +90,14 @@ func (b *benchmark) run(ctx context.Context, args []string) (exitCode, error) {
 			bar.say("DISAGREEMENT: " + conflict)
 		}
 	}
+	replaced := map[string]bool{}
+	for _, job := range pending {
+		replaced[job.Key()] = true
+	}
 	for _, row := range bench.Latest(earlier) {
-		judge(row)
+		if !replaced[row.Key()] {
+			judge(row)
+		}
 	}
 	failed := map[string]bool{}
 	err = b.sweep.Do(ctx, pending, b.jobs, func(row bench.Row) error {
@@ -193,7 +200,7 @@ func (b *benchmark) addSolvers() error {
 		if slices.Contains(taken, name) {
 			return errors.New("two solvers are called " + name + "; give one a name, as in --solver 'NAME=" + parts[2] + "'")
 		}
-		taken, s.Solvers = append(taken, name), append(s.Solvers, bench.Solver{Name: name, Tool: t})
+		taken, s.Solvers = append(taken, name), append(s.Solvers, bench.Solver{Name: name, Syntax: b.syntax.words().String(), Tool: t})
 	}
 	if own && s.Engines == nil {
 		s.Engines = []string{"rounds"}

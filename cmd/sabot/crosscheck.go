@@ -14,6 +14,7 @@ import (
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/logic/generate"
+	"sabot/qbf/external"
 	"sabot/qbf/format"
 )
 
@@ -35,7 +36,7 @@ sabot crosscheck --logic sdl --against './mychecker {model} {formula}'
 sabot crosscheck --against depqbf --cases 1000 --junit report.xml
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		c := comparison{flags: flags, timeout: 10 * time.Second, shrinkTime: time.Minute}
+		c := comparison{timeout: 10 * time.Second, shrinkTime: time.Minute}
 		flags.StringVar(&c.against, "against", "", "the `COMMAND` that runs the other tool")
 		c.syntax = addToolFlags(flags)
 		flags.StringVar(&c.syntax.states, "states-pattern", "", "the first group of this `REGEXP` lists the states where the formula holds")
@@ -65,11 +66,25 @@ type toolFlags struct{ format, dialect, exitCodes, yes, no, states string }
 func addToolFlags(flags *pflag.FlagSet) *toolFlags {
 	f := new(toolFlags)
 	flags.StringVar(&f.format, "format", "", "the `FORMAT` that the other tool reads: of models, or qdimacs, qcir or dimacs (default: json or qdimacs)")
-	flags.StringVar(&f.dialect, "dialect", "sabot", "the `SYNTAX` of its formulas: sabot, vitamin, nusmv, or json for the syntax tree")
+	flags.StringVar(&f.dialect, "dialect", "", "the `SYNTAX` of its formulas: sabot (the default), vitamin, nusmv, or json for the syntax tree")
 	flags.StringVar(&f.exitCodes, "exit-codes", "", "it exits with these `TRUE,FALSE` codes (default: 0,1, or 10,20 for a QBF solver)")
 	flags.StringVar(&f.yes, "true-pattern", "", "its output matches this `REGEXP` for true")
 	flags.StringVar(&f.no, "false-pattern", "", "and this `REGEXP` for false")
 	return f
+}
+
+// words returns the flags that were given, as on a command line.
+func (f *toolFlags) words() external.Command {
+	var words external.Command
+	for _, flag := range [][]string{
+		{"--format", f.format}, {"--dialect", f.dialect}, {"--exit-codes", f.exitCodes},
+		{"--true-pattern", f.yes}, {"--false-pattern", f.no}, {"--states-pattern", f.states},
+	} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
+	}
+	return words
 }
 
 func (f *toolFlags) tool(line string) (tool.Tool, error) {
@@ -77,7 +92,7 @@ func (f *toolFlags) tool(line string) (tool.Tool, error) {
 	if err != nil {
 		return t, err
 	}
-	if t.Dialect, err = tool.ParseDialect(f.dialect); err != nil {
+	if t.Dialect, err = tool.ParseDialect(cmp.Or(f.dialect, "sabot")); err != nil {
 		return t, err
 	}
 	t.Reading, err = tool.NewReading(f.exitCodes, f.yes, f.no, f.states)
@@ -85,7 +100,6 @@ func (f *toolFlags) tool(line string) (tool.Tool, error) {
 }
 
 type comparison struct {
-	flags                         *pflag.FlagSet
 	syntax                        *toolFlags
 	against, logic, output, junit string
 	cases, variables, keep, jobs  int
@@ -131,7 +145,7 @@ func (c *comparison) run(ctx context.Context, paths []string) (exitCode, error) 
 		if c.junit != "" {
 			suite.Add(c.panel, r)
 		}
-		bar.step(fmt.Sprint(counts[crosscheck.Disagreement], " disagree"))
+		bar.step(fmt.Sprintf("%d agree, %d disagree", counts[crosscheck.Agreement], counts[crosscheck.Disagreement]))
 	})
 	bar.clear()
 	if err == nil && c.junit != "" {
@@ -180,7 +194,7 @@ func (c *comparison) prepare(ctx context.Context, paths []string) (draw func(int
 		return nil, usagef("counts, sizes and --timeout must be positive")
 	case max(c.variables, g.States, g.Changeable) > maxCaseSize || g.Depth > maxCaseDepth:
 		return nil, usagef("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
-	case c.against == "" && *c.syntax != toolFlags{format: c.syntax.format, dialect: "sabot"}:
+	case c.against == "" && *c.syntax != toolFlags{format: c.syntax.format}:
 		return nil, usagef("name the other tool with --against")
 	}
 	c.other.Format, c.logic = c.syntax.format, strings.ToLower(c.logic)

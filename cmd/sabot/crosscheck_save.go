@@ -110,10 +110,11 @@ func (c *comparison) save(ctx context.Context, r crosscheck.Result, dir string) 
 // replay returns a script that asks about the case in dir once more.
 func (c *comparison) replay(dir string) []byte {
 	command := external.Command{os.Args[0], "crosscheck", dir, "--keep", "0", "--timeout", c.timeout.String()}
-	for _, name := range []string{"against", "format", "dialect", "exit-codes", "true-pattern", "false-pattern", "states-pattern", "logic"} {
-		if f := c.flags.Lookup(name); f.Changed {
-			command = append(command, "--"+name, f.Value.String())
-		}
+	if c.kind == instance.QBF {
+		command = append(command, "--logic", "qbf")
+	}
+	if c.against != "" {
+		command = append(append(command, "--against", c.against), c.syntax.words()...)
 	}
 	return fmt.Appendf(nil, "# Run this from the folder where crosscheck ran.\nexec %v\n", command)
 }

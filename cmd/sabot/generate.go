@@ -14,6 +14,7 @@ import (
 
 	"sabot/cmd/sabot/internal/family"
 	"sabot/cmd/sabot/internal/instance"
+	"sabot/logic"
 )
 
 var generateCommand = &command{
@@ -166,16 +167,26 @@ func (g generation) write(ctx context.Context, in instance.Instance) error {
 			return err
 		}
 	}
-	if err := writeFile(ctx, path, func(w io.Writer) error { return in.Write(w, format) }); err != nil || in.Formula == nil {
-		return err
+	write := func(w io.Writer) error { return in.Write(w, format) }
+	if in.Formula == nil {
+		return writeFile(ctx, path, write)
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") {
+	if path == "" || path == "-" || strings.HasPrefix(path, "/dev/") {
 		note("its formula is " + in.Formula.String())
-		return nil
+		return writeFile(ctx, path, write)
 	}
 	beside := stem + ".txt"
 	if extension == ".txt" {
 		beside = stem + ".formula"
+	}
+	// The user did not name this file, so it is replaced only if it is what an earlier run left.
+	if old, err := os.ReadFile(beside); err == nil {
+		if _, err := logic.Parse(string(old)); err != nil {
+			return fmt.Errorf("the formula goes in %s, which holds something else; choose another name", beside)
+		}
+	}
+	if err := writeFile(ctx, path, write); err != nil {
+		return err
 	}
 	if g.dir == "" {
 		note("its formula is in " + beside)

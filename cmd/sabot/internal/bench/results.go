@@ -55,12 +55,11 @@ type Run struct {
 	As      string `json:"as,omitempty"` // the logic that a QBF was reduced to
 	Solver  string `json:"solver"`
 	Command string `json:"command,omitempty"` // of a solver other than sabot
+	Syntax  string `json:"syntax,omitempty"`  // the flags that say what that solver reads and where its answer is
 }
 
-// Key is equal for equal runs.
-func (r Run) Key() string {
-	return fmt.Sprintf("%s %q %q %q", r.Question.Key(), r.As, r.Solver, r.Command)
-}
+// Key is equal for runs of which the later replaces the earlier, although the file or the command may have changed.
+func (r Run) Key() string { return fmt.Sprintf("%q %v %q %q", r.Instance, r.Spec, r.As, r.Solver) }
 
 // Label names the solver, and the form in which it got the question.
 func (r Run) Label() string {

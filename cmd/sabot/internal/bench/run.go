@@ -63,7 +63,11 @@ func (s Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command exter
 func (job Job) stage(t tool.Tool, dir string) (files []tool.File, command external.Command, known logic.Verdict, err error) {
 	var in instance.Instance
 	if job.file != nil && job.As == "" && job.readsAsItIs(t) {
-		files, command, err = t.StageFile(job.file.Path, job.file.Formula, dir)
+		path := job.file.Path
+		if strings.HasPrefix(path, "-") {
+			path = "./" + path
+		}
+		files, command, err = t.StageFile(path, job.file.Formula, dir)
 	} else if in, err = job.instance(); err == nil {
 		files, command, err = t.Stage(in, dir)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -25,6 +26,7 @@ type Sweep struct {
 
 	Timeout time.Duration
 	Memory  int64
+	Retry   bool // repeat every run that gave no verdict
 
 	Self    string // the path of the sabot program
 	Release string // its version
@@ -32,7 +34,7 @@ type Sweep struct {
 
 // A Solver is another program.
 type Solver struct {
-	Name string
+	Name, Syntax string
 	tool.Tool
 }
 
@@ -49,7 +51,7 @@ func (s Sweep) Jobs() ([]Job, error) {
 	var questions []Job
 	for i, spec := range s.Specs {
 		// A parameter out of range is an error now, rather than hours into the sweep.
-		if i == 0 || spec.Seed == s.Specs[0].Seed || spec.Seed == 0 {
+		if i == 0 || spec.Family != s.Specs[i-1].Family || !maps.Equal(spec.Params, s.Specs[i-1].Params) {
 			if _, err := spec.Make(); err != nil {
 				return nil, err
 			}
@@ -116,6 +118,7 @@ func (s Sweep) runs(posed Job) []Job {
 			takes = !other.Solver && !other.TakesFormula()
 		}
 		if takes {
+			posed.Syntax = other.Syntax
 			add(other.Name, other.Command.String(), other.Tool)
 		}
 	}
@@ -138,8 +141,8 @@ func Shard(jobs []Job, i, n int) []Job {
 	return part
 }
 
-// Pending returns the jobs that no row settles, and the rows that settle the others. A row settles its run unless it
-// met a limit that is now higher.
+// Pending returns the jobs that no row settles, and the rows that settle the others. A row settles its run unless
+// the file or the command has changed, or it met a limit that is now higher.
 func (s Sweep) Pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
 	last := map[string]Row{}
 	for _, row := range rows {
@@ -147,8 +150,10 @@ func (s Sweep) Pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
 	}
 	for _, job := range jobs {
 		row, ok := last[job.Key()]
-		if !ok || row.Status == tool.TimedOut && row.Timeout < s.Timeout.Seconds() ||
-			row.Status == tool.OutOfMemory && row.MemoryLimit < s.Memory {
+		changed := row.SHA256 != job.SHA256 || row.Command != job.Command || row.Syntax != job.Syntax
+		raised := row.Status == tool.TimedOut && row.Timeout < s.Timeout.Seconds() ||
+			row.Status == tool.OutOfMemory && row.MemoryLimit < s.Memory
+		if !ok || changed || raised || s.Retry && !row.Solved() {
 			pending = append(pending, job)
 		} else {
 			settled = append(settled, row)
