@@ -31,6 +31,7 @@ const (
 	panelHeight = 4 * vg.Inch
 	margin      = 10
 	titleHeight = 26
+	mostMarks   = 300 // along a line; more would only thicken it
 	pngDPI      = 150
 )
 
@@ -234,7 +235,11 @@ func (s series) plotters(i int, joined bool) []plot.Plotter {
 	}
 	tint := line.Color.(color.NRGBA)
 	tint.A = 36
-	return []plot.Plotter{&plotter.Polygon{XYs: []plotter.XYs{band}, Color: tint}, &plotter.Line{XYs: path, LineStyle: line}, marks}
+	plotters := []plot.Plotter{&plotter.Polygon{XYs: []plotter.XYs{band}, Color: tint}, &plotter.Line{XYs: path, LineStyle: line}}
+	if n > mostMarks && !s.points[n-1].atLeast {
+		return plotters
+	}
+	return append(plotters, marks)
 }
 
 func (a axis) apply(out *plot.Axis) {
