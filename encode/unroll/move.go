@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"sabot/encode/round"
+	"sabot/encode/term"
 	"sabot/logic"
 	"sabot/qbf"
 )
@@ -52,43 +53,57 @@ func (u *unroller) play(op *operator, number int, p *position, wanted layer) *mo
 
 func (op *operator) hasTeam() bool { return op.Rules.Demon.Team || op.Rules.Angel.Team }
 
-// step has the traveller name one of the pairs that may leave her state, by its number in binary.
-// Where she arrives thus depends on her own choices alone, and the edges only say whether she may.
+// step has the traveller name one of the exits from her state, by its number in binary.
+// If that edge is not there, she arrives nowhere, and loses.
 func (u *unroller) step(m *move, from []stand, seen *edges, wanted layer) {
 	var (
-		bits, open []qbf.Lit
-		arrivals   crowd
-		decoded    = map[int][]qbf.Lit{}
+		bits     []qbf.Lit
+		exits    []stand
+		arrivals crowd
+		decoded  = map[int][]qbf.Lit{}
+		fallible bool
 	)
 	for _, at := range from {
-		present, degree := u.present(seen, at.state), 0
-		for _, l := range present {
-			if l != qbf.False {
-				degree++
-			}
-		}
-		for 1<<len(bits) < degree {
+		exits = u.exits(exits[:0], m.op, at.state, seen, wanted)
+		for 1<<len(bits) < len(exits) {
 			bits = append(bits, u.choice(m.op, m.round, m.next.level, "traveller bit", strconv.Itoa(len(bits))))
 		}
-		if decoded[degree] == nil {
-			decoded[degree] = u.decode(bits, degree)
+		picks := decoded[len(exits)]
+		if picks == nil {
+			picks = u.decode(bits, len(exits))
+			decoded[len(exits)] = picks
 		}
-		picks := decoded[degree]
-		for i, pair := range u.row(at.state) {
-			if present[i] == qbf.False {
-				continue
-			}
-			_, arrives := wanted[pair.To]
-			if arrives = arrives || wanted == nil; arrives || present[i] != qbf.True {
-				taken := u.And(at.there, picks[0])
-				if open = append(open, u.Implies(taken, present[i])); arrives {
-					arrivals.add(pair.To, taken)
-				}
-			}
-			picks = picks[1:]
+		for i, exit := range exits {
+			arrivals.add(exit.state, u.And(at.there, picks[i], exit.there))
+			fallible = fallible || exit.there != qbf.True
 		}
 	}
-	m.stepped, m.next.stands = u.And(open...), u.stands(arrivals)
+	stands := u.stands(arrivals)
+	// In R she is the seeker, and being nowhere loses the race without more ado.
+	if m.stepped = qbf.True; fallible && m.op.Kind != term.Release {
+		m.stepped = u.anyOf(stands)
+	}
+	m.next.stands = slices.DeleteFunc(stands, func(s stand) bool { return s.state == logic.NoState })
+}
+
+// exits appends the states to which s may have an edge, each with whether it has. At a state that is not wanted the
+// seeker has lost: a traveller who seeks never goes there, and for one who flees they all are one last exit, to NoState.
+func (u *unroller) exits(exits []stand, op *operator, s logic.State, seen *edges, wanted layer) []stand {
+	var escapes []qbf.Lit
+	for i, present := range u.present(seen, s) {
+		to := u.row(s)[i].To
+		switch _, ok := wanted[to]; {
+		case present == qbf.False:
+		case ok || wanted == nil:
+			exits = append(exits, stand{to, present})
+		case op.Kind == term.Until:
+			escapes = append(escapes, present)
+		}
+	}
+	if len(escapes) > 0 {
+		exits = append(exits, stand{logic.NoState, u.Or(escapes...)})
+	}
+	return exits
 }
 
 // decode returns n conditions of which exactly one holds: that the bits spell 0, 1, … n-1.

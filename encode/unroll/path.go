@@ -141,7 +141,7 @@ func (u *unroller) stages(op *operator, r race, p *position, layers []layer, end
 	var stages []stage
 	for i, l := range layers {
 		s := stage{position: &position{edges: p.edges, stands: p.stands, level: p.level}}
-		won, on := u.sort(&s, r, l)
+		won, on := u.divide(&s, r, l)
 		s.won, s.on = u.anyOf(won), u.anyOf(on)
 		if end == seekerWins && u.comparesPositions(len(layers)) {
 			s.on = u.And(s.on, u.repeats(s.position, on, stages).Not())
@@ -169,8 +169,8 @@ func (u *unroller) stages(op *operator, r race, p *position, layers []layer, end
 	return stages
 }
 
-// sort returns the stands at which the race is won and those at which it goes on, and notes those open to dispute.
-func (u *unroller) sort(s *stage, r race, l layer) (won, on []stand) {
+// divide returns the stands at which the race is won and those at which it goes on, and notes those open to dispute.
+func (u *unroller) divide(s *stage, r race, l layer) (won, on []stand) {
 	for _, at := range s.stands {
 		switch u.verdict(r.goal, at.state) {
 		case logic.Holds:
@@ -189,26 +189,19 @@ func (u *unroller) sort(s *stage, r race, l layer) (won, on []stand) {
 
 // dispute lets one side end the race at a stage. A seeker who cannot go on always claims.
 func (u *unroller) dispute(op *operator, s *stage, round int, side, seeker qbf.Quantifier, goesOn bool) {
-	stands, lit := s.maybeSafe, &s.challenge
+	stands, lit, operand := s.maybeSafe, &s.challenge, "the left operand"
 	if side == seeker {
-		stands, lit = s.maybeGoal, &s.claim
+		stands, lit, operand = s.maybeGoal, &s.claim, "the right operand"
 	}
 	if *lit = u.anyOf(stands); *lit == qbf.False || !goesOn {
 		return
 	}
-	words := "team stops after it, for the " + operandName(op.Kind == term.Until) + " operand"
+	who := "team claims"
 	if side != op.team {
-		words = "opponents stop after it, for the " + operandName(op.Kind == term.Release) + " operand"
+		who = "opponents deny"
 	}
 	s.level = s.level.For(side)
-	*lit = u.And(*lit, u.choice(op, round, s.level, words))
-}
-
-func operandName(right bool) string {
-	if right {
-		return "right"
-	}
-	return "left"
+	*lit = u.And(*lit, u.choice(op, round, s.level, who, operand))
 }
 
 // disputed returns the position of the first claim or challenge, or nil if there can be none.

@@ -38,8 +38,8 @@ func (e *TooLargeError) Error() string {
 // reach is all that a play from one state can touch.
 type reach struct {
 	*ball
-	pairsWithin []float64 // by distance, the pairs that leave the states so near
-	costs       []logic.Cost
+	pairsWithin []float64    // by distance, the pairs that leave the states so near
+	costs       []logic.Cost // distinct and ascending
 }
 
 func (b *board) reachFrom(start logic.State) *reach {
@@ -95,7 +95,7 @@ func (u *unroller) estimate(t term.Term, depth int) float64 {
 	at.depth = depth
 	e := estimator{unroller: &at, extents: map[placed]extent{}, wishes: map[round.Player]float64{}}
 	whole := e.operands([]term.Term{t}, scope{}, false)
-	return whole.perPair * u.reach.pairs(whole.rounds)
+	return whole.perPair * (u.reach.pairs(whole.rounds) + roundPairs)
 }
 
 type estimator struct {
@@ -104,9 +104,12 @@ type estimator struct {
 	wishes  map[round.Player]float64
 }
 
+// roundPairs is what a round takes whatever the model, counted as further pairs.
+const roundPairs = 8
+
 // The gates for one pair in one round, by what they are for.
 const (
-	stepGates   = 3
+	stepGates   = 2
 	labelGates  = 2
 	changeGates = 2
 	adderGates  = 7 // for each set bit of a cost

@@ -50,7 +50,10 @@ func Encode(ctx context.Context, m *logic.Model, f *logic.Formula, r Request) (*
 	}
 	u.named = true
 	formula := u.formula(t)
-	return &Instance{Formula: formula, Legend: u.legend}, context.Cause(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return &Instance{Formula: formula, Legend: u.legend}, nil
 }
 
 // An unroller builds one QBF.
@@ -159,7 +162,7 @@ func (u *unroller) operator(n *term.Node, rounds int, negative bool) *operator {
 	u.operators++
 	op := &operator{Node: n, id: u.operators, team: qbf.Exists.DualIf(negative)}
 	if u.named {
-		u.legend = append(u.legend, fmt.Sprintf("op%d is %s for %d round(s); its team is %q and its opponents and traveller %q",
+		u.legend = append(u.legend, fmt.Sprintf("op%d is %s up to round %d: %s for its team, %s for its opponents and the traveller",
 			op.id, describe(n), rounds, op.team, op.team.Dual()))
 	}
 	return op

@@ -1,14 +1,21 @@
 package unroll
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"flag"
+	"fmt"
+	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
 	"sabot/qbf"
+	"sabot/qbf/format"
 	"sabot/qbf/solver"
 )
 
@@ -101,4 +108,151 @@ func boundOutermost(f *logic.Formula, k int) *logic.Formula {
 		g.Left, g.Right = boundOutermost(f.Left, k), boundOutermost(f.Right, k)
 	}
 	return &g
+}
+
+// family returns a generated game, with another formula if one is given.
+func family(t testing.TB, name string, size int, formula string) (*logic.Model, *logic.Formula) {
+	families := generate.Families()
+	game, err := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == name })].Game(size, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game.Model, logic.MustParse(cmp.Or(formula, game.Formula))
+}
+
+// clique has every edge between n states, and p in the last; the self-loops are absent.
+func clique(t testing.TB, n int) *logic.Model {
+	parts := logic.Parts{Atoms: map[string][]logic.State{"p": {logic.State(n - 1)}}, AbsentCost: 2 * logic.Unit}
+	for s := range logic.State(n) {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		for to := range logic.State(n) {
+			if s != to {
+				parts.Edges = append(parts.Edges, logic.Edge{From: s, To: to, Cost: logic.Unit})
+			}
+		}
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestBrDepthValues(t *testing.T) {
+	for _, c := range []struct {
+		states        int
+		formula, want string
+	}{
+		{4, "<demon 1> X EF<=9 p", "0"},
+		{4, "AG <obstruct 1> F p", "4"},
+		{4, "<demon 1> G p", "52"},
+		{2, "<demon 1> G p", "2"},                // last edges
+		{4, "<angel 1> F p", "4"},                // nothing is affordable
+		{4, "<angel 2> F p", "20"},               // the self-loops
+		{4, "<demon 1> X <angel 1> F p", "52"},   // what the demon cuts
+		{4, "<obstruct 1> X <angel 1> F p", "4"}, // but not for good
+		{4, "<angel 2> X <demon 2> F p", "68"},
+		{4, "<angel 2 vs demon 1> F p", "262144"},
+		{9, "<angel 2, demon 2> F p | <demon 1> G p", "21760664753063325144711168"},
+		{100, "<angel 2, demon 2> F p | <angel 1, demon 1> G p", "100*2^10000"},
+	} {
+		if got, err := BrDepthOf(clique(t, c.states), logic.MustParse(c.formula)); err != nil || got.String() != c.want {
+			t.Errorf("%s on %d states: got %v (%v), want %s", c.formula, c.states, got, err, c.want)
+		}
+	}
+}
+
+func TestFullDepthIsEquivalent(t *testing.T) {
+	for seed := range *seeds / 3 {
+		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 2, Depth: 2})
+		in, err := Encode(t.Context(), m, f, Request{Depth: Full})
+		if err != nil || isTrue(t, in.Formula) != truth(t, m, f)[0] {
+			t.Fatalf("seed %d: %v (%v)", seed, f, err)
+		}
+	}
+}
+
+func encode(t testing.TB, m *logic.Model, f *logic.Formula, depth int) *Instance {
+	in, err := Encode(t.Context(), m, f, Request{State: max(m.Initial(), 0), Depth: depth})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return in
+}
+
+func TestNoUniversalChoiceGivesPlainSAT(t *testing.T) {
+	for _, text := range []string{"EF p", "EF AG p", "[vs angel 2, demon 1] F p", "[vs demon 1] F (p & [vs angel 2] F AX !p)"} {
+		if prefix := encode(t, clique(t, 4), logic.MustParse(text), 3).Prefix; len(prefix) != 1 || prefix[0].Quantifier != qbf.Exists {
+			t.Errorf("%s has the prefix %v", text, prefix)
+		}
+	}
+}
+
+func TestSizeIsLinearInTheNesting(t *testing.T) {
+	for _, pattern := range []string{"<demon 1> (@s1 W %s)", "[angel 2 vs demon 1] (%s U <demon 1> X p)", "<demon 1> F (p <-> %s)"} {
+		gates := func(nesting int) int {
+			text := "p"
+			for range nesting {
+				text = fmt.Sprintf(pattern, text)
+			}
+			return encode(t, clique(t, 4), logic.MustParse(text), 3).Circuit.NumGates()
+		}
+		if strings.Contains(pattern, "<->") {
+			if small, large := gates(3), gates(4); large > 3*small {
+				t.Errorf("%s: one more level takes %d gates to %d", pattern, small, large)
+			}
+		} else if small, large := gates(10), gates(40); large > 5*small {
+			t.Errorf("%s: four times the nesting takes %d gates to %d", pattern, small, large)
+		}
+	}
+}
+
+func TestTheDepthThatFitsDoes(t *testing.T) {
+	const limit = 30_000
+	for _, f := range generate.Families() {
+		m, formula := family(t, f.Name, 12, "")
+		_, err := Encode(t.Context(), m, formula, Request{State: m.Initial(), Depth: Full, MaxGates: limit})
+		refusal, ok := errors.AsType[*TooLargeError](err)
+		if !ok {
+			continue
+		}
+		in, err := Encode(t.Context(), m, formula, Request{State: m.Initial(), Depth: refusal.Fits, MaxGates: limit})
+		if err != nil || in.Circuit.NumGates() > limit {
+			t.Errorf("%s at depth %d: %v", f.Name, refusal.Fits, err)
+		}
+	}
+}
+
+func TestCancellationKeepsWhatWasShown(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	e := New(clique(t, 9), Options{Jobs: 1, MaxDepth: -1, Progress: func(o logic.Outcome) {
+		if o.Depth == 2 {
+			cancel()
+		}
+	}})
+	outcomes, err := e.Check(ctx, logic.MustParse("<demon 1> G !p"), []logic.State{0})
+	if want := (logic.Outcome{Depth: 2, Bounded: logic.Holds}); err != nil || outcomes[0] != want {
+		t.Errorf("got %v, %v; want %v", outcomes, err, want)
+	}
+}
+
+func BenchmarkEncode(b *testing.B) {
+	for _, c := range []struct {
+		family      string
+		size, depth int
+	}{{"grid", 4, 8}, {"grid", 14, 500}, {"duel", 30, 200}, {"service", 45, 500}, {"estate", 10_000, 12}} {
+		m, f := family(b, c.family, c.size, "")
+		for _, kind := range []format.Format{format.QCIR, format.QDIMACS} {
+			b.Run(fmt.Sprintf("%s-%d/%d/%v", c.family, c.size, c.depth, kind), func(b *testing.B) {
+				gates := 0
+				for b.Loop() {
+					in := encode(b, m, f, c.depth)
+					format.Write(io.Discard, in.Formula, kind, in.Legend)
+					gates += in.Circuit.NumGates()
+				}
+				b.ReportMetric(float64(gates)/b.Elapsed().Seconds(), "gates/s")
+			})
+		}
+	}
 }
