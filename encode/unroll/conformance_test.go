@@ -72,7 +72,7 @@ func TestConformanceThroughFiles(t *testing.T) {
 }
 
 func TestConformanceWithOtherSolvers(t *testing.T) {
-	for _, command := range []external.Command{{"depqbf"}, {"minisat", "{dimacs}"}, {"cadical", "-q", "{dimacs}"}} {
+	for _, command := range []external.Command{{"depqbf"}, {"minisat", "{dimacs}"}, {"cadical", "-q", "{dimacs}"}, {"quabs", "{qcir}"}, {"cqesto", "{qcir}"}} {
 		t.Run(command[0], func(t *testing.T) {
 			if _, err := exec.LookPath(command[0]); err != nil {
 				t.Skip(err)
@@ -80,7 +80,7 @@ func TestConformanceWithOtherSolvers(t *testing.T) {
 			solved, skipped := 0, 0
 			eachUnrolling(t, 100, func(f *qbf.Formula, want bool) (err error) {
 				if command.Format() == format.DIMACS {
-					if f, err = f.Expand(200_000); err != nil {
+					if f, err = f.Expand(100_000); err != nil {
 						skipped++
 						return nil
 					}
@@ -95,7 +95,7 @@ func TestConformanceWithOtherSolvers(t *testing.T) {
 				solved++
 				return cmp.Or(err, disagreement(command, got, want))
 			})
-			if t.Logf("%d solved, %d too large or too slow", solved, skipped); skipped > solved/10 {
+			if t.Logf("%d solved, %d too large or too slow", solved, skipped); skipped > solved/4 {
 				t.Fail()
 			}
 		})

@@ -1,7 +1,6 @@
 package unroll
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -110,14 +109,14 @@ func boundOutermost(f *logic.Formula, k int) *logic.Formula {
 	return &g
 }
 
-// family returns a generated game, with another formula if one is given.
-func family(t testing.TB, name string, size int, formula string) (*logic.Model, *logic.Formula) {
+// family returns a generated game.
+func family(t testing.TB, name string, size int) (*logic.Model, *logic.Formula) {
 	families := generate.Families()
 	game, err := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == name })].Game(size, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return game.Model, logic.MustParse(cmp.Or(formula, game.Formula))
+	return game.Model, game.Formula
 }
 
 // clique has every edge between n states, and p in the last; the self-loops are absent.
@@ -210,7 +209,7 @@ func TestSizeIsLinearInTheNesting(t *testing.T) {
 func TestTheDepthThatFitsDoes(t *testing.T) {
 	const limit = 30_000
 	for _, f := range generate.Families() {
-		m, formula := family(t, f.Name, 12, "")
+		m, formula := family(t, f.Name, 12)
 		_, err := Encode(t.Context(), m, formula, Request{State: m.Initial(), Depth: Full, MaxGates: limit})
 		refusal, ok := errors.AsType[*TooLargeError](err)
 		if !ok {
@@ -242,7 +241,7 @@ func BenchmarkEncode(b *testing.B) {
 		family      string
 		size, depth int
 	}{{"grid", 4, 8}, {"grid", 14, 500}, {"duel", 30, 200}, {"service", 45, 500}, {"estate", 10_000, 12}} {
-		m, f := family(b, c.family, c.size, "")
+		m, f := family(b, c.family, c.size)
 		for _, kind := range []format.Format{format.QCIR, format.QDIMACS} {
 			b.Run(fmt.Sprintf("%s-%d/%d/%v", c.family, c.size, c.depth, kind), func(b *testing.B) {
 				gates := 0
