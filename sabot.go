@@ -42,6 +42,8 @@ type Result struct {
 	// Certificate proves the verdicts, with Certify. It is nil if there are none, or if ctx ended before it was made.
 	// For a threshold it proves the verdicts with that budget and with a millionth less.
 	Certificate *cert.Certificate
+
+	model *logic.Model
 }
 
 var (
@@ -107,7 +109,7 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 	if err := c.model.Validate(f); err != nil {
 		return Result{}, err
 	}
-	var result Result
+	result := Result{model: c.model}
 	decide := func(f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
 		outcomes, reason, err := c.decide(ctx, f, states)
 		if result.Reason == nil {

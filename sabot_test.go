@@ -141,12 +141,12 @@ func TestUnknownHasAReason(t *testing.T) {
 	cancelled, cancel := context.WithCancelCause(t.Context())
 	cancel(tired)
 	for _, engine := range []sabot.Engine{sabot.Rounds, sabot.QBF, sabot.Explicit} {
-		result, err := sabot.Check(cancelled, game.Model, game.Formula, sabot.Options{Engine: engine})
+		result, err := sabot.Check(cancelled, game.Model, game.Formula.String(), sabot.Options{Engine: engine})
 		if err != nil || result.Verdict != logic.Unknown || result.Reason != tired {
 			t.Errorf("%v, cancelled: %+v, %v", engine, result, err)
 		}
 	}
-	result := check(t, game.Model, logic.MustParse(game.Formula), sabot.Options{Engine: sabot.QBF, MaxDepth: new(2)})
+	result := check(t, game.Model, game.Formula, sabot.Options{Engine: sabot.QBF, MaxDepth: new(2)})
 	if want := (logic.Outcome{Depth: 2, Bounded: logic.Fails}); result.Outcome != want || result.Reason != sabot.ErrMaxDepth {
 		t.Errorf("at depth 2: %+v", result)
 	}

@@ -68,8 +68,8 @@ const (
 // Forever is the level of a lemma that holds for any number of rounds.
 const Forever int64 = math.MaxInt64
 
-// Eventually is the level of a lemma that holds after more rounds than any bound can name.
-const Eventually int64 = 1 << 62
+// Eventually is the level of a lemma that holds after more rounds than any bound can name. JSON tools keep it exact.
+const Eventually int64 = 1_000_000_000_000_000
 
 // A Lemma says that in every position that fits its cube and margin, the team of an operator wins, or does not.
 type Lemma struct {

@@ -1,0 +1,239 @@
+package sabot_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"sabot"
+	"sabot/encode/reduce"
+	"sabot/internal/shared"
+	"sabot/logic"
+	"sabot/logic/cert"
+	"sabot/logic/generate"
+	"sabot/logic/modelio"
+	qbfs "sabot/qbf/generate"
+)
+
+var proofCases = flag.Int("proofs", 240, "tiny games whose certificates are mutated, and whose strategies are opposed")
+
+// tinyGame draws a game that the explicit engine can decide. Between them, the games use every rule.
+func tinyGame(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
+	t.Helper()
+	switch n := seed / 20; seed % 20 {
+	case 0: // twins
+		shape, _ := qbfs.Alternating(3, 3)
+		cnf, _ := qbfs.Random(shape, 1+int(n%4), n)
+		m, f, err := reduce.Game(cnf.Formula(), reduce.Logic(n%2))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m, f
+	case 1: // margins
+		game, err := generate.Families()[n%2].Game(2+int(n/2%2), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		formulas := []string{"<demon 1> F p", "<demon 1> X <demon 1> F p", "<demon 1> F<=5 p", "<demon 1> F (p & EX p)"}
+		return game.Model, logic.MustParse(formulas[n/4%4])
+	case 9: // twins that lead to different states
+		m, err := modelio.Read(strings.NewReader(fmt.Sprintf(`digraph { initial=s; atoms=p; s -> {a b c d}; {a b} -> s; c -> t; d -> %c
+			t -> {s t}; t -> a [absent=true]; %c [atoms=p] }`, "st"[n%2], "stab"[n/2%4])), modelio.DOT, modelio.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		operands := []string{"EX p", "AX AX !p", "(p | EX EX p)", "<demon 1> X EX p", "[angel 1] X (EX p <-> EX EX p)"}
+		return m, logic.MustParse("<demon 1> X " + operands[n%5])
+	case 2, 3, 4, 5, 6, 7, 8: // regions
+		m, f := generate.Random(seed, generate.RandomOptions{States: 6, Changeable: 8, Depth: 1, Logic: generate.SUL - generate.Logic(seed%20/7*2)})
+		paths := []string{"F p", "G p", "(q U p)", "G (!p & EF q)", "F<=3 p", "(q R p)", "F p"}
+		if f.Op.IsPath() {
+			f = logic.MustParse(f.Quantifier.String() + " " + paths[n%7])
+		}
+		return m, f
+	}
+	return generate.Random(seed, generate.RandomOptions{})
+}
+
+func certified(t *testing.T, m *logic.Model, f *logic.Formula, allStates bool) sabot.Result {
+	t.Helper()
+	return check(t, m, f, sabot.Options{Certify: true, AllStates: allStates, Jobs: 1})
+}
+
+// reread returns a copy of a certificate that has been through its file format.
+func reread(t testing.TB, c *cert.Certificate) *cert.Certificate {
+	t.Helper()
+	var text strings.Builder
+	if err := c.Write(&text); err != nil {
+		t.Fatal(err)
+	}
+	c, err := cert.Parse(text.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// features names the rules and devices that a certificate uses.
+func features(c *cert.Certificate) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, p := range c.Proofs {
+			for _, l := range p.Lemmas {
+				name := string(l.Rule)
+				twin := func(r cert.Reply) bool {
+					return p.Lemmas[r.Premise].Region == nil && p.Lemmas[r.Premise].State != r.To
+				}
+				switch {
+				case l.Margin != nil:
+					name = "margin"
+				case slices.ContainsFunc(l.Replies, twin):
+					name = "twin"
+				case l.Rule == cert.Round:
+					name = fmt.Sprint("round won: ", l.Wins)
+				case l.Rule == cert.Trap && l.Level != nil:
+					name = "timed trap"
+				case l.Rule == cert.Breach && *l.Level == cert.Eventually:
+					name = "mended breach"
+				}
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func requireEveryFeature(t *testing.T, seen map[string]int) {
+	t.Helper()
+	t.Log(seen)
+	for _, name := range []string{
+		"operands", "round won: true", "round won: false", "margin", "twin", "instance",
+		"fence", "siege", "trap", "timed trap", "breach", "mended breach", "pursuit",
+	} {
+		if seen[name] == 0 {
+			t.Errorf("no certificate has a %s", name)
+		}
+	}
+}
+
+func TestConformanceCasesAreCertified(t *testing.T) {
+	for _, c := range shared.Conformance(t) {
+		certificate := reread(t, certified(t, c.Model, c.Formula, true).Certificate)
+		if err := sabot.Verify(t.Context(), c.Model, certificate); err != nil {
+			t.Fatalf("%s: %v", c.Name, err)
+		}
+		for s, want := range c.Want {
+			claim := cert.Claim{State: c.Model.Name(logic.State(s)), Holds: want == logic.Holds}
+			if !slices.Contains(certificate.Proofs[0].Claims, claim) {
+				t.Fatalf("%s: %v is not claimed", c.Name, claim)
+			}
+		}
+	}
+}
+
+func TestGamesAreCertifiedAndPlayed(t *testing.T) {
+	for _, g := range shared.Games(t, strings.Split(*tiers, ",")...) {
+		m, f := g.Load(t)
+		result := certified(t, m, f, false)
+		if err := sabot.Verify(t.Context(), m, reread(t, result.Certificate)); err != nil {
+			t.Errorf("%s: %v", g.Name, err)
+		}
+		s, err := result.Strategy()
+		if err == nil {
+			_, err = s.Line(t.Context())
+		}
+		if err != nil {
+			t.Errorf("%s: %v", g.Name, err)
+		}
+	}
+}
+
+func TestThresholdsAreCertifiedOnBothSides(t *testing.T) {
+	for seed := range uint64(*proofCases / 3) {
+		m, f := generate.Random(seed, generate.RandomOptions{Depth: 2})
+		if f.Quantifier.Demon.Side == logic.Unnamed {
+			continue
+		}
+		f = new(*f)
+		f.Quantifier.Demon.Asked, f.Quantifier.Demon.Budget = true, 0
+		result := certified(t, m, f, true)
+		if err := sabot.Verify(t.Context(), m, result.Certificate); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		claimed := func(s int, budget logic.Cost, holds bool) bool {
+			return slices.ContainsFunc(result.Certificate.Proofs, func(p *cert.Proof) bool {
+				return p.Formula == logic.WithBudget(f, budget).String() &&
+					slices.Contains(p.Claims, cert.Claim{State: m.Name(logic.State(s)), Holds: holds})
+			})
+		}
+		for s, a := range result.States {
+			budget, atZero := a.Threshold.Budget, a.Threshold.AtZero == logic.Holds
+			if !claimed(s, min(budget-1, logic.MaxCost), atZero) || budget != logic.Inf && !claimed(s, budget, !atZero) {
+				t.Fatalf("seed %d: the threshold %v of %v is not proved at %d", seed, budget, f, s)
+			}
+		}
+	}
+}
+
+type fixture struct {
+	name        string
+	model       *logic.Model
+	certificate []byte
+}
+
+// fixtures are certificates that earlier releases wrote. They are never rewritten.
+func fixtures(t testing.TB) (all []fixture) {
+	paths, _ := filepath.Glob("logic/cert/testdata/v*/*.dot")
+	for _, path := range paths {
+		m, err := modelio.Load(path, modelio.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, err := os.ReadFile(strings.TrimSuffix(path, ".dot") + ".json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, fixture{path, m, bytes.TrimSpace(text)})
+	}
+	return all
+}
+
+func TestStoredCertificatesStayValid(t *testing.T) {
+	seen := map[string]int{}
+	for _, f := range fixtures(t) {
+		c, err := cert.Parse(string(f.certificate))
+		if err == nil {
+			err = sabot.Verify(t.Context(), f.model, c)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", f.name, err)
+		}
+		for name := range features(c) {
+			seen[name]++
+		}
+	}
+	requireEveryFeature(t, seen)
+}
+
+func FuzzVerify(f *testing.F) {
+	all := fixtures(f)
+	for i, fixture := range all {
+		f.Add(uint8(i), string(fixture.certificate))
+	}
+	f.Fuzz(func(t *testing.T, i uint8, text string) {
+		m := all[int(i)%len(all)].model
+		if c, err := cert.Parse(text); err == nil && sabot.Verify(t.Context(), m, c) == nil {
+			for _, p := range c.Proofs {
+				if err := newOracle(m, p).checkClaims(t.Context()); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,227 @@
+package strategy
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"sabot/logic"
+	"sabot/logic/cert"
+	"sabot/logic/internal/lemmas"
+)
+
+// A Plan sums up what the winner of one operator does. At a state without a rule, a team changes nothing, and any step
+// serves the traveller, unless she Pursues.
+type Plan struct {
+	Goal    // without its bound
+	Rules   []Rule
+	Pursues bool // she takes a shortest path to a violation
+}
+
+// A Rule says what to do at a state. A state's rules are next to each other, and the first whose condition holds applies.
+type Rule struct {
+	State           logic.State
+	Present, Absent []logic.Pair // the condition
+
+	Move  Move         // of a team, so far as it changes something
+	Spare []logic.Pair // if it changes nothing, the team cuts the first of these that is there
+	Steps []Step       // against a team: whatever it does, one of these keeps the win
+}
+
+// A Step is the traveller's, after her allies' reply.
+type Step struct {
+	Reply Move
+	To    logic.State
+}
+
+// Plans returns a plan for each operator that changes the model, and for each <obstruct> in a line of play.
+func (s *Strategy) Plans(line []Scene) (plans []Plan) {
+	type outcome struct {
+		game *lemmas.Game
+		wins bool
+	}
+	all, skipped := s.proof.Lemmas, map[outcome]bool{}
+	for _, c := range s.Start().claims {
+		skipped[outcome{c.game(), !c.wins}] = true // these lemmas are for other states
+	}
+	for _, c := range s.Start().claims {
+		skipped[outcome{c.game(), c.wins}] = false
+	}
+	w, index, planned := s.newPlanner(), map[outcome]int{}, map[[2]int]bool{}
+	for i := range all {
+		l := &all[i]
+		key := outcome{l.Game, l.Wins}
+		if skipped[key] || !playable(l, l.Wins) {
+			continue
+		}
+		n, known := index[key]
+		if !known {
+			goal := claim{&lemmas.Node{Op: l.Game.Op, Game: l.Game, Bound: cert.Forever}, l.Wins}.goal()
+			n, index[key], plans = len(plans), len(plans), append(plans, Plan{Goal: goal})
+		}
+		plans[n].Pursues = plans[n].Pursues || l.Rule == cert.Pursuit
+		states := []logic.State{l.State}
+		for _, plan := range l.Plans {
+			states = append(states, plan.State)
+		}
+		for _, state := range states {
+			if site := [2]int{n, int(state)}; !planned[site] {
+				planned[site], plans[n].Rules = true, append(plans[n].Rules, w.rules(l.Game, l.Wins, state)...)
+			}
+		}
+	}
+	for _, scene := range line {
+		if scene.play.game().Obstruct {
+			plans = append(plans, scene.play.obstructPlan())
+		}
+	}
+	return plans
+}
+
+// A planner turns lemmas into rules.
+type planner struct {
+	*lemmas.Proof
+	wished  lemmas.Wishes  // by the winner, somewhere
+	losers  lemmas.Budgets // the largest whose use is not listed
+	assumed *lemma
+}
+
+func (w *planner) assume(l *lemma) {
+	if w.assumed != l {
+		w.assumed = l
+		w.Assume(l.Cube, nil)
+	}
+}
+
+func (s *Strategy) newPlanner() *planner {
+	w := &planner{Proof: s.proof, wished: lemmas.Wishes{}}
+	s.current = nil
+	for i := range w.Lemmas {
+		l := &w.Lemmas[i]
+		loser := claim{&lemmas.Node{Game: l.Game}, l.Wins}.loser()
+		if l.Rule == cert.Siege || l.Rule == cert.Breach {
+			loser = lemmas.Budgets{Demon: l.Game.Team.Demon + l.Game.Foe.Demon, Angel: l.Game.Team.Angel + l.Game.Foe.Angel}
+		}
+		w.losers = lemmas.Budgets{Demon: max(w.losers.Demon, loser.Demon), Angel: max(w.losers.Angel, loser.Angel)}
+		wishes := slices.Clip(l.Move)
+		for _, r := range l.Replies {
+			wishes = append(wishes, r.Move...)
+		}
+		for _, plan := range l.Plans {
+			if wishes = append(wishes, plan.Cuts...); plan.Way != nil {
+				wishes = append(wishes, plan.Way.Present())
+			}
+		}
+		for _, wish := range wishes {
+			w.wished.Add(wish)
+		}
+	}
+	return w
+}
+
+// always reports whether a literal holds throughout every play of the strategy.
+func (w *planner) always(l literal) bool {
+	return l.Present != l.Absent && (l.Fixed || !w.wished.Has(l.Not()) && !w.losers.Afford(l.Not()))
+}
+
+func (w *planner) rules(g *lemmas.Game, wins bool, s logic.State) (rules []Rule) {
+	fitting := slices.DeleteFunc(slices.Clone(g.At(s)), func(l *lemma) bool { return !playable(l, wins) })
+	slices.SortStableFunc(fitting, func(a, b *lemma) int { return byStrength(a, b, s) })
+	if !wins {
+		return w.steps(fitting, s)
+	}
+	for _, l := range fitting {
+		rules = append(rules, w.rule(l, s))
+	}
+	// Some lemma always fits. So the last rule needs no condition, nor does a literal that all the cubes share.
+	for len(rules) > 1 && reflect.DeepEqual(rules[len(rules)-1], rules[len(rules)-2]) {
+		rules = rules[:len(rules)-1]
+	}
+	if len(rules) == 1 {
+		return slices.DeleteFunc(rules, func(r Rule) bool { return r.Move.Empty() && r.Spare == nil })
+	}
+	shared := map[literal]int{}
+	for _, l := range fitting {
+		for c := range w.Literals(l.Cube) {
+			shared[c]++
+		}
+	}
+	for i := 0; i < len(rules)-1; i++ {
+		condition := moveOf(slices.DeleteFunc(slices.Collect(w.Literals(fitting[i].Cube)), func(c literal) bool {
+			return shared[c] == len(fitting) || w.always(c)
+		}))
+		if rules[i].Present, rules[i].Absent = condition.Add, condition.Cut; condition.Empty() {
+			rules = rules[:i+1]
+		}
+	}
+	return rules
+}
+
+// rule returns a winning lemma's move at s, without the wishes that never change anything.
+func (w *planner) rule(l *lemma, s logic.State) Rule {
+	w.assume(l)
+	move, spare := l.Move, []literal(nil)
+	switch plan := l.Region[s]; {
+	case l.Rule == cert.Fence:
+		move = plan.Cuts
+	case l.Rule == cert.Siege && plan.Way != nil:
+		move, spare = besiege(w.Proof, l, s, w.MayHave)
+	}
+	idle := func(wish literal) bool { return w.Sure(wish) || w.always(wish) }
+	return Rule{State: s, Move: moveOf(slices.DeleteFunc(slices.Clone(move), idle)), Spare: moveOf(spare).Cut}
+}
+
+// steps gathers the replies and steps of losing lemmas into one rule.
+func (w *planner) steps(fitting []*lemma, s logic.State) []Rule {
+	rule, seen := Rule{State: s}, map[string]bool{}
+	add := func(to logic.State, reply ...literal) {
+		step := Step{moveOf(slices.DeleteFunc(slices.Clone(reply), w.always)), to}
+		if key := fmt.Sprint(step); !seen[key] {
+			seen[key], rule.Steps = true, append(rule.Steps, step)
+		}
+	}
+	for _, l := range fitting {
+		for _, r := range l.Replies {
+			add(r.To, r.Move...)
+		}
+		if plan := l.Region[s]; plan != nil && plan.Way != nil && l.Game.Foe.CanAdd(plan.Way) {
+			add(plan.Way.To, plan.Way.Present())
+		} else if plan != nil && plan.Way != nil {
+			add(plan.Way.To)
+		}
+	}
+	if rule.Steps == nil {
+		return nil
+	}
+	return []Rule{rule}
+}
+
+// obstructPlan visits the states that the winner of <obstruct> lets the traveller reach.
+func (p Play) obstructPlan() Plan {
+	plan, b, seen := Plan{Goal: p.goal()}, p.board(), map[logic.State]bool{p.state: true}
+	for queue := []Play{p}; len(queue) > 0; queue = queue[1:] {
+		here := queue[0]
+		if here.ending != Playing {
+			continue
+		}
+		rule, cost := Rule{State: here.state}, logic.Cost(0)
+		if p.wins {
+			rule.Move = moveOf(here.obstruct())
+		}
+		for e := range b.Out(here.state) {
+			if !b.Has(e) || !here.good(e.To) || cost > p.game().Team.Demon {
+				continue
+			}
+			if !p.wins {
+				rule.Steps, cost = append(rule.Steps, Step{To: e.To}), cost.Plus(e.Cost)
+			}
+			if !seen[e.To] {
+				seen[e.To], queue = true, append(queue, here.after(turn{to: e.To}))
+			}
+		}
+		if !rule.Move.Empty() || rule.Steps != nil {
+			plan.Rules = append(plan.Rules, rule)
+		}
+	}
+	return plan
+}

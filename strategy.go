@@ -1,0 +1,47 @@
+package sabot
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sabot/logic"
+	"sabot/logic/cert"
+	"sabot/logic/strategy"
+)
+
+// A Strategy gives the winner's move for a position, plays against a loser, and sums itself up in plans.
+type Strategy = strategy.Strategy
+
+// Strategy returns the winner's strategy at the initial state. In a model without one, it starts at the first state
+// that has the answer of the whole. For a threshold, it plays with that budget, or with the largest if there is none.
+func (r Result) Strategy() (*Strategy, error) {
+	if r.Certificate == nil || r.Verdict == logic.Unknown {
+		return nil, errors.New("a strategy needs a verdict that was found with Certify")
+	}
+	state := r.model.Initial()
+	if state == logic.NoState {
+		state = logic.State(max(0, slices.IndexFunc(r.States, func(a Answer) bool {
+			return a.Verdict == r.Verdict && (a.Threshold == nil || a.Threshold.Budget == r.Threshold.Budget)
+		})))
+	}
+	for _, proof := range slices.Backward(r.Certificate.Proofs) {
+		if slices.ContainsFunc(proof.Claims, func(c cert.Claim) bool { return c.State == r.model.Name(state) }) {
+			return strategy.New(r.model, proof, state)
+		}
+	}
+	return nil, errors.New("the certificate claims nothing about " + r.model.Name(state))
+}
+
+// Verdicts decides a formula without "?" at some states, and leaves Unknown those for which ctx is done first.
+func (c *Checker) Verdicts(ctx context.Context, f *logic.Formula, states []logic.State) ([]logic.Verdict, error) {
+	if err := c.model.Validate(f); err != nil {
+		return nil, err
+	}
+	outcomes, _, err := c.decide(ctx, f, states)
+	verdicts := make([]logic.Verdict, len(outcomes))
+	for i, outcome := range outcomes {
+		verdicts[i] = outcome.Verdict
+	}
+	return verdicts, err
+}

@@ -1,0 +1,285 @@
+package sabot_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"sabot"
+	"sabot/logic"
+	"sabot/logic/cert"
+	"sabot/logic/explicit"
+	"sabot/logic/strategy"
+)
+
+// An opposition tries every move, step and challenge against a strategy. The explicit engine confirms at each position
+// that the winner's claim is true, and a winner who must make progress may never come back to a position.
+type opposition struct {
+	*testing.T
+	name     string
+	model    *logic.Model
+	engine   *explicit.Engine
+	formulas map[string]*logic.Formula
+	open     map[string]bool // positions seen, and whether they are on the current line
+}
+
+func changesOf(p strategy.Play) []logic.Pair {
+	changes := p.Position().Changes
+	return slices.SortedFunc(slices.Values(slices.Concat(changes.Cut, changes.Add)), func(a, b logic.Pair) int {
+		return cmp.Or(int(a.From-b.From), int(a.To-b.To))
+	})
+}
+
+// legalMoves returns all that the players on one side may do.
+func (o *opposition) legalMoves(p strategy.Play, side logic.Side) []strategy.Move {
+	type spent struct {
+		strategy.Move
+		demon, angel logic.Cost
+	}
+	q, changed, moves := p.Goal().Formula.Quantifier, changesOf(p), []spent{{}}
+	n := logic.State(o.model.NumStates())
+	for i := range n * n {
+		e := o.model.Edge(logic.Pair{From: i / n, To: i % n})
+		for _, m := range moves {
+			if present := hasEdge(o.model, changed, e.Pair()); present && q.Demon.Side == side && m.demon.Plus(e.Cost) <= q.Demon.Budget {
+				if m.Cut, m.demon = append(slices.Clip(m.Cut), e.Pair()), m.demon+e.Cost; serial(o.model, toggled(changed, m.Cut)) {
+					moves = append(moves, m)
+				}
+			} else if !present && q.Angel.Side == side && m.angel.Plus(e.Cost) <= q.Angel.Budget {
+				m.Add, m.angel = append(slices.Clip(m.Add), e.Pair()), m.angel+e.Cost
+				moves = append(moves, m)
+			}
+		}
+	}
+	var legal []strategy.Move
+	for _, m := range moves {
+		if !slices.ContainsFunc(m.Cut, func(cut logic.Pair) bool { return !o.keepsAnEdge(changed, m.Cut, cut.From) }) {
+			legal = append(legal, m.Move)
+		}
+	}
+	return legal
+}
+
+func (o *opposition) keepsAnEdge(changed, cuts []logic.Pair, s logic.State) bool {
+	for t := range logic.State(o.model.NumStates()) {
+		if p := (logic.Pair{From: s, To: t}); hasEdge(o.model, changed, p) && !slices.Contains(cuts, p) {
+			return true
+		}
+	}
+	return false
+}
+
+func toggled(changed, pairs []logic.Pair) []logic.Pair {
+	out := slices.Clone(changed)
+	for _, p := range pairs {
+		if i := slices.Index(out, p); i >= 0 {
+			out = slices.Delete(out, i, i+1)
+		} else {
+			out = append(out, p)
+		}
+	}
+	return out
+}
+
+func samePairs(a, b []logic.Pair) bool { return len(toggled(a, b)) == 0 }
+
+// checkRound checks a round against the rules.
+func (o *opposition) checkRound(p, next strategy.Play, r strategy.Round) {
+	for side, move := range map[logic.Side]strategy.Move{logic.Team: r.Move, logic.Opponent: r.Reply} {
+		if !move.Empty() && !slices.ContainsFunc(o.legalMoves(p, side), func(m strategy.Move) bool { return samePairs(m.Cut, move.Cut) && samePairs(m.Add, move.Add) }) {
+			o.Fatalf("%s: %v is illegal at %v", o.name, move, p.Position())
+		}
+	}
+	after := toggled(changesOf(p), slices.Concat(r.Move.Cut, r.Move.Add, r.Reply.Cut, r.Reply.Add))
+	step := hasEdge(o.model, after, logic.Pair{From: p.Position().State, To: r.To})
+	if p.Goal().Formula.Quantifier.Obstruct {
+		after = changesOf(p)
+	}
+	if !step || next.Position().State != r.To || !samePairs(after, changesOf(next)) {
+		o.Fatalf("%s: %v does not lead from %v to %v", o.name, r, p.Position(), next.Position())
+	}
+}
+
+func (o *opposition) confirm(p strategy.Play, f *logic.Formula, want bool) {
+	if text := f.String(); o.formulas[text] == nil {
+		o.formulas[text] = f
+	}
+	holds, err := o.engine.Eval(o.Context(), o.formulas[f.String()], changesOf(p))
+	if err != nil || holds[p.Position().State] != want {
+		o.Fatalf("%s: %v is not %v at %v: %v", o.name, f, want, p.Position(), err)
+	}
+}
+
+func (o *opposition) explore(p strategy.Play) {
+	goal := p.Goal()
+	left, _ := p.RoundsLeft()
+	key := fmt.Sprint(goal, p.Ending(), left, p.Position().State, changesOf(p))
+	if onLine, seen := o.open[key]; seen {
+		if onLine && !goal.Lasting {
+			o.Fatalf("%s: %v goes round in circles at %v", o.name, goal.Formula, p.Position())
+		}
+		return
+	}
+	o.open[key] = true
+	defer func() { o.open[key] = false }()
+	switch {
+	case goal.Formula == nil:
+	case p.Ending() == strategy.Stepped:
+		o.confirm(p, goal.Formula.Left, goal.Holds)
+	case p.Ending() != strategy.Playing:
+		o.confirm(p, withBound(goal.Formula, 0), goal.Holds)
+		fallthrough
+	default:
+		o.confirm(p, withBound(goal.Formula, int64(left)), goal.Holds)
+	}
+	for i := range p.Claims() {
+		o.explore(p.Challenge(i))
+	}
+	if p.Ending() == strategy.Playing {
+		o.playRounds(p)
+	}
+}
+
+func (o *opposition) playRounds(p strategy.Play) {
+	follow := func(next strategy.Play, r strategy.Round, err error) {
+		if err != nil {
+			o.Fatalf("%s: at %v of %v: %v", o.name, p.Position(), p.Goal().Formula, err)
+		}
+		o.checkRound(p, next, r)
+		o.explore(next)
+	}
+	next, r := p.Resist()
+	if follow(next, r, nil); !p.Goal().TeamWins {
+		for _, move := range o.legalMoves(p, logic.Team) {
+			follow(p.Attempt(move))
+		}
+		return
+	}
+	for _, reply := range o.legalMoves(p, logic.Opponent) {
+		move := p.Move()
+		after := toggled(changesOf(p), slices.Concat(move.Cut, move.Add, reply.Cut, reply.Add))
+		for to := range logic.State(o.model.NumStates()) {
+			if next, r, err := p.Reply(reply, to); hasEdge(o.model, after, logic.Pair{From: p.Position().State, To: to}) {
+				follow(next, r, err)
+			} else if err == nil {
+				o.Fatalf("%s: the step to %d is allowed at %v", o.name, to, p.Position())
+			}
+		}
+	}
+}
+
+func oppose(t *testing.T, name string, m *logic.Model, proof *cert.Proof) {
+	o := &opposition{t, name, m, explicit.New(m), map[string]*logic.Formula{}, map[string]bool{}}
+	for _, claim := range proof.Claims {
+		state, _ := m.Lookup(claim.State)
+		s, err := strategy.New(m, proof, state)
+		if err != nil {
+			t.Fatal(err)
+		}
+		o.explore(s.Start())
+		line, err := s.Line(t.Context())
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		s.Plans(line)
+	}
+}
+
+func TestStrategiesNeverLose(t *testing.T) {
+	for seed := range uint64(*proofCases) {
+		m, f := tinyGame(t, seed)
+		oppose(t, fmt.Sprint("seed ", seed, ", ", f), m, certified(t, m, f, true).Certificate.Proofs[0])
+	}
+	for _, f := range fixtures(t) {
+		c, err := cert.Parse(string(f.certificate))
+		if err != nil {
+			t.Fatal(err)
+		}
+		oppose(t, f.name, f.model, c.Proofs[0])
+	}
+}
+
+// Without a Play to remember anything, the move for each position and the move that the plan prescribes there must
+// both keep the win, whatever the opposition does.
+func TestMovesAndPlansKeepTheWin(t *testing.T) {
+	tried := 0
+	for seed := range uint64(2 * *proofCases) {
+		m, f := tinyGame(t, seed)
+		if f.Op <= logic.Next || f.Bounded || f.Quantifier.Dual || f.Quantifier.Obstruct || m.Initial() == logic.NoState {
+			continue
+		}
+		result := certified(t, m, f, false)
+		s, err := result.Strategy()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !s.Holds() {
+			continue
+		}
+		o := &opposition{t, fmt.Sprint("seed ", seed, ", ", f), m, explicit.New(m), map[string]*logic.Formula{}, map[string]bool{}}
+		o.followPlan(s, s.Plans(nil), s.Start().Challenge(0))
+		tried++
+	}
+	if tried < 50 {
+		t.Errorf("only %d games were won", tried)
+	}
+}
+
+func (o *opposition) followPlan(s *sabot.Strategy, plans []strategy.Plan, p strategy.Play) {
+	position, changed := p.Position(), changesOf(p)
+	key := fmt.Sprint(position.State, changed)
+	if o.open[key] || p.Ending() != strategy.Playing {
+		return
+	}
+	o.open[key] = true
+	move, err := s.Move(position)
+	if planned := o.planned(plans, p); err != nil || !samePairs(move.Cut, planned.Cut) || !samePairs(move.Add, planned.Add) {
+		o.Fatalf("%s: at %v the move is %v, %v, and the plan says %v\n%+v", o.name, position, move, err, planned, plans)
+	}
+	p, _ = s.At(position)
+	for _, reply := range o.legalMoves(p, logic.Opponent) {
+		for to := range logic.State(o.model.NumStates()) {
+			if next, _, err := p.Reply(reply, to); err == nil {
+				o.confirm(next, p.Goal().Formula, true)
+				o.followPlan(s, plans, next)
+			}
+		}
+	}
+}
+
+func (o *opposition) planned(plans []strategy.Plan, p strategy.Play) (move strategy.Move) {
+	present := func(pair logic.Pair) bool { return hasEdge(o.model, changesOf(p), pair) }
+	absent := func(pair logic.Pair) bool { return !present(pair) }
+	for _, plan := range plans {
+		for _, r := range plan.Rules {
+			if plan.Formula.String() != p.Goal().Formula.String() || r.State != p.Position().State ||
+				slices.ContainsFunc(r.Present, absent) || slices.ContainsFunc(r.Absent, present) {
+				continue
+			}
+			move.Cut, move.Add = slices.DeleteFunc(slices.Clone(r.Move.Cut), absent), slices.DeleteFunc(slices.Clone(r.Move.Add), present)
+			if i := slices.IndexFunc(r.Spare, present); move.Empty() && i >= 0 {
+				move.Cut = r.Spare[i : i+1]
+			}
+			return move
+		}
+	}
+	return move
+}
+
+func TestPositionsOffTheStrategy(t *testing.T) {
+	m, f := tinyGame(t, 1)
+	s, err := certified(t, m, f, false).Strategy()
+	if err != nil {
+		t.Fatal(err)
+	}
+	trap := logic.State(m.NumStates() - 1)
+	for _, position := range []strategy.Position{
+		{State: trap}, {State: -1}, {Changes: strategy.Move{Cut: []logic.Pair{{From: 0, To: 1}}}},
+	} {
+		if _, err := s.Move(position); !errors.Is(err, strategy.ErrOffStrategy) {
+			t.Errorf("%v: %v", position, err)
+		}
+	}
+}
