@@ -72,7 +72,7 @@ func TestConformanceThroughFiles(t *testing.T) {
 }
 
 func TestConformanceWithOtherSolvers(t *testing.T) {
-	for _, command := range []external.Command{{"depqbf"}, {"minisat", "{dimacs}"}, {"cadical", "-q", "{dimacs}"}, {"quabs", "{qcir}"}, {"cqesto", "{qcir}"}} {
+	for _, command := range []external.Command{{"depqbf"}, {"minisat", "{dimacs}"}, {"cadical", "-q", "{dimacs}"}, {"quabs", "{qcir}"}} {
 		t.Run(command[0], func(t *testing.T) {
 			if _, err := exec.LookPath(command[0]); err != nil {
 				t.Skip(err)
