@@ -1,7 +1,9 @@
 package unroll
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"sabot/encode/term"
 	"sabot/logic"
@@ -37,7 +39,7 @@ func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.Sta
 	outcomes, searches := make([]logic.Outcome, len(states)), make([]search, len(states))
 	sole := soleUnbounded(t)
 	for i, s := range states {
-		searches[i] = search{Engine: e, board: b, start: s, sole: sole}
+		searches[i] = search{Engine: e, board: b, start: s, sole: sole, parts: map[*term.Node]*part{}}
 	}
 	// All states deepen together, so that a hard one does not keep the easy ones from their verdicts.
 	for depth, open := 0, true; open && (e.options.MaxDepth < 0 || depth <= e.options.MaxDepth); depth++ {
@@ -65,37 +67,50 @@ func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.Sta
 	return outcomes, nil
 }
 
-// A search is the checking of one formula at one state. Each operator outside all others is a QBF of its own, and its
-// verdict is kept from the depth at which it is final.
+// A search is the checking of one formula at one state.
 type search struct {
 	*Engine
 	*board
 	start logic.State
 	sole  *term.Node // the formula's one outermost unbounded path, if there is just one
-	final map[*term.Node]logic.Verdict
+	parts map[*term.Node]*part
 }
+
+// A part is an operator outside all others. It is solved on its own, and keeps its verdict once that is final.
+type part struct {
+	logic.Outcome               // Bounded is of the present depth
+	closingDepth  int           // the next at which to try that the seeker never wins
+	closingCredit time.Duration // how long such tries may still take
+}
+
+// closingGrace lets small games try both claims at every depth.
+const closingGrace = 100 * time.Millisecond
 
 // deepen returns what one depth shows of t. That holds even if it also returns an error.
 func (s *search) deepen(ctx context.Context, t term.Term, depth int) (logic.Outcome, error) {
 	var err error
-	shown := map[*term.Node]logic.Outcome{}
 	verdict := skeleton(t, map[*term.Node]logic.Verdict{}, func(n *term.Node) logic.Verdict {
 		if !n.IsOperator() {
 			return s.verdict(term.Term{Node: n}, s.start)
 		}
-		if s.final[n] == logic.Unknown && err == nil {
-			if shown[n], err = s.operator(ctx, n, depth); s.final == nil {
-				s.final = map[*term.Node]logic.Verdict{}
-			}
-			s.final[n] = shown[n].Verdict
+		p := s.parts[n]
+		if p == nil {
+			p = &part{closingCredit: closingGrace}
+			s.parts[n] = p
 		}
-		return s.final[n]
+		if p.Bounded = logic.Unknown; p.Verdict == logic.Unknown && err == nil {
+			err = s.advance(ctx, n, p, depth)
+		}
+		return p.Verdict
 	})
 	if verdict != logic.Unknown {
 		return logic.Outcome{Verdict: verdict, Depth: depth}, err
 	}
 	bounded := skeleton(t, map[*term.Node]logic.Verdict{}, func(n *term.Node) logic.Verdict {
-		return max(s.verdict(term.Term{Node: n}, s.start), s.final[n], shown[n].Bounded) // all but one are Unknown
+		if p := s.parts[n]; p != nil {
+			return cmp.Or(p.Verdict, p.Bounded)
+		}
+		return s.verdict(term.Term{Node: n}, s.start)
 	})
 	return logic.Outcome{Depth: depth, Bounded: bounded}, err
 }
@@ -114,30 +129,42 @@ func skeleton(t term.Term, memo map[*term.Node]logic.Verdict, leaf func(*term.No
 	return negateIf(v, t.Negated)
 }
 
-// operator tries to prove an operator, and to prove its negation, each by an unrolling that is cut off to its harm.
-// The side that seeks a goal goes first, since its unrolling is the smaller.
-func (s *search) operator(ctx context.Context, n *term.Node, depth int) (logic.Outcome, error) {
-	var outcome logic.Outcome
-	seeks := term.Term{Node: n, Negated: n.Kind == term.Release}
-	for _, claim := range [...]term.Term{seeks, seeks.Not()} {
-		u := s.unroller(ctx, s.start, depth)
-		u.sound = true
-		if err := u.checkSize(claim, 0); err != nil {
-			return outcome, err
+// advance tries to prove that an operator's seeker wins within depth rounds, and that she never does. The second claim
+// is much the harder, and must not keep the first from a deep win: it lags behind so as to take no more time, and catches
+// up only at MaxDepth.
+func (s *search) advance(ctx context.Context, n *term.Node, p *part, depth int) error {
+	wins := term.Term{Node: n, Negated: n.Kind == term.Release}
+	begin := time.Now()
+	outcome, err := s.prove(ctx, wins, depth)
+	p.Outcome, p.closingCredit = outcome, p.closingCredit+time.Since(begin)
+	last := depth == s.options.MaxDepth
+	for err == nil && p.Verdict == logic.Unknown && p.closingDepth <= depth && (p.closingCredit > 0 || last) {
+		begin = time.Now()
+		outcome, err = s.prove(ctx, wins.Not(), p.closingDepth)
+		if p.Verdict = outcome.Verdict; p.closingDepth == depth {
+			p.Bounded = cmp.Or(p.Bounded, outcome.Bounded)
 		}
-		proved, err := s.solve(ctx, u.formula(claim))
-		if err != nil {
-			return outcome, err
-		}
-		verdict := logic.VerdictOf(proved != claim.Negated)
-		if proved || len(u.cutOff) == 0 {
-			return logic.Outcome{Verdict: verdict}, nil
-		}
-		if len(u.cutOff) == 1 && u.cutOff[s.sole] == seekerLoses {
-			outcome.Bounded = verdict
-		}
+		p.closingDepth, p.closingCredit = p.closingDepth+1, p.closingCredit-time.Since(begin)
 	}
-	return outcome, nil
+	return err
+}
+
+// prove solves a sound unrolling of an operator or its negation, and returns what that shows of the operator.
+func (s *search) prove(ctx context.Context, claim term.Term, depth int) (logic.Outcome, error) {
+	u := s.unroller(ctx, s.start, depth)
+	u.sound = true
+	if err := u.checkSize(claim, 0); err != nil {
+		return logic.Outcome{}, err
+	}
+	proved, err := s.solve(ctx, u.formula(claim))
+	switch verdict := logic.VerdictOf(proved != claim.Negated); {
+	case err != nil:
+	case proved || len(u.cutOff) == 0:
+		return logic.Outcome{Verdict: verdict}, nil
+	case len(u.cutOff) == 1 && u.cutOff[s.sole] == seekerLoses:
+		return logic.Outcome{Bounded: verdict}, nil
+	}
+	return logic.Outcome{}, err
 }
 
 func (e *Engine) solve(ctx context.Context, f *qbf.Formula) (bool, error) {

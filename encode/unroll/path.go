@@ -114,7 +114,7 @@ func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
 		return qbf.Const(r.release)
 	}
 	op := u.operator(n, len(layers)-1, negative)
-	stages := u.stages(op, r, p, layers, end)
+	stages := u.stages(op, r, p, layers)
 
 	var goal, safe qbf.Lit
 	if at := u.disputed(stages); at != nil {
@@ -124,6 +124,9 @@ func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
 		if slices.ContainsFunc(stages, func(s stage) bool { return s.challenge != qbf.False }) {
 			safe = u.value(r.safe, at, negative != r.release)
 		}
+	}
+	if end == seekerWins {
+		u.endAtRepeats(stages, n.Rules.Side(!r.release))
 	}
 	value := qbf.Const(end == seekerWins)
 	for _, s := range slices.Backward(stages) {
@@ -136,16 +139,13 @@ func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
 }
 
 // stages plays the rounds of a race, and makes its claims and challenges.
-func (u *unroller) stages(op *operator, r race, p *position, layers []layer, end ending) []stage {
+func (u *unroller) stages(op *operator, r race, p *position, layers []layer) []stage {
 	seeker := op.team.DualIf(r.release)
 	var stages []stage
 	for i, l := range layers {
 		s := stage{position: &position{edges: p.edges, stands: p.stands, level: p.level}}
 		won, on := u.divide(&s, r, l)
 		s.won, s.on = u.anyOf(won), u.anyOf(on)
-		if end == seekerWins && u.comparesPositions(len(layers)) {
-			s.on = u.And(s.on, u.repeats(s.position, on, stages).Not())
-		}
 		// Who decides first at one position makes no difference, so the opponents' choice joins their last block, and the
 		// team's its next. A team that has no picks may as well decide when it has seen the whole play.
 		u.dispute(op, &s, i, op.team.Dual(), seeker, len(on) > 0)
@@ -235,39 +235,4 @@ func (u *unroller) disputed(stages []stage) *position {
 		e = &edges{scope: e.scope, oneOf: options}
 	}
 	return &position{edges: e, stands: u.stands(arrivals), level: level, nested: true}
-}
-
-// maxComparisons bounds the pairs of edges that one race compares to notice repeated positions.
-const maxComparisons = 1 << 19
-
-// comparesPositions reports whether noticing repeats in so many rounds is cheap enough. Missing one only helps the seeker.
-func (u *unroller) comparesPositions(rounds int) bool {
-	return float64(rounds)*float64(rounds)/2*u.reach.pairs(Full) <= maxComparisons
-}
-
-// repeats returns whether p, at one of the given stands, is the position of an earlier stage.
-func (u *unroller) repeats(p *position, stands []stand, earlier []stage) qbf.Lit {
-	there := make(map[logic.State]qbf.Lit, len(stands))
-	for _, at := range stands {
-		there[at.state] = at.there
-	}
-	var repeats []qbf.Lit
-	for _, s := range earlier {
-		var meetings []qbf.Lit
-		for _, at := range s.stands {
-			meetings = append(meetings, u.And(at.there, there[at.state]))
-		}
-		same := []qbf.Lit{u.Or(meetings...)}
-		if same[0] != qbf.False && s.edges != p.edges && u.ctx.Err() == nil {
-			// However far away a row is, changing it may be the seeker's progress.
-			for _, state := range u.reach.states {
-				then := u.present(s.edges, state)
-				for i, now := range u.present(p.edges, state) {
-					same = append(same, u.Iff(then[i], now))
-				}
-			}
-		}
-		repeats = append(repeats, u.And(same...))
-	}
-	return u.Or(repeats...)
 }
