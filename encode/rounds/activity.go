@@ -8,26 +8,51 @@ type activity struct {
 	step  float32
 }
 
+// growth is how much more each threat counts than the one before.
+const growth = 1.01
+
+func (a *activity) of(wish frames.Lit) float32 {
+	if int(wish) >= len(a.score) {
+		return 0
+	}
+	return a.score[wish]
+}
+
 func (w *worker) bump(a *activity, wishes frames.Cube) {
 	if more := 64*len(w.holds) - len(a.score); more > 0 {
 		a.score = append(a.score, make([]float32, more)...)
 	}
-	a.step = max(a.step, 1) * w.style.growth
-	if a.step > 1e20 {
+	if a.step = max(a.step, 1) * growth; a.step > 1e20 {
 		for i := range a.score {
 			a.score[i] /= a.step
 		}
 		a.step = 1
 	}
-	for wish := range wishes.Lits() {
-		a.score[wish] += a.step
+	for _, chunk := range wishes {
+		for ; chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
+			a.score[chunk.First()] += a.step
+		}
 	}
 }
 
-// promise ranks a wish by its activity per unit of cost. A wish that nobody on the side affords ranks below all others.
+// promise ranks a wish by its activity per unit of cost. Among wishes with no activity, the cheaper ranks higher.
 func (w *worker) promise(a *activity, wish frames.Lit) float32 {
-	if int(wish) >= len(a.score) {
-		return 1e-3 / float32(w.cost(pairOf(wish)))
+	return (a.of(wish) + 1e-3) / float32(w.cost(pairOf(wish)))
+}
+
+// A rankedWish is a wish with its promise.
+type rankedWish struct {
+	wish    frames.Lit
+	promise float32
+}
+
+// compare puts the more promising wish first.
+func (x rankedWish) compare(y rankedWish) int {
+	switch {
+	case x.promise > y.promise:
+		return -1
+	case x.promise < y.promise:
+		return 1
 	}
-	return (a.score[wish] + 1e-3) / float32(w.cost(pairOf(wish)))
+	return int(x.wish - y.wish)
 }

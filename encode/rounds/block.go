@@ -3,7 +3,6 @@ package rounds
 import (
 	"slices"
 
-	"sabot/encode/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )
@@ -12,16 +11,15 @@ import (
 // solved by refinement. The team proposes a move, the opponents look for a reply and a step that no winning lemma
 // covers, and the next position is evaluated. A loss there is a threat to the team; a win is one to the opponents.
 type block struct {
-	state   logic.State
-	next    goal // what is asked after the round
-	op      *operator
-	team    *picker
-	move    []frames.Lit
-	covers  []premise      // the wins that cover the move so far
-	reason  frames.Builder // what makes them cover it, apart from their cubes
-	plan    []frames.Lit
-	planned bool
-	found   []*lemma // per arc of the state
+	state  logic.State
+	next   goal // what is asked after the round
+	op     *operator
+	team   *picker
+	move   []frames.Lit
+	covers []premise      // the wins that cover the move so far
+	reason frames.Builder // what makes them cover it, apart from their cubes
+	plan   []frames.Lit   // the minimum cut, once worked out
+	found  []*lemma       // per arc of the state
 }
 
 // A goal is an operator to be decided under a bound. A conjecture may stand in for its lasting value, if allowed.
@@ -36,8 +34,7 @@ type goal struct {
 func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frames.Lit) *lemma {
 	b := w.blocks.get()
 	b.state, b.next, b.op, b.team, b.move = s, next, op, w.newPicker(op.team, &op.activity), b.move[:0]
-	w.stats.blocks++
-	b.planned = false
+	b.plan = nil
 	w.survey(b, quick)
 	won := false
 	for first := true; !won; first = false {
@@ -49,7 +46,6 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 			break
 		}
 		w.tick(8)
-		w.stats.moves++
 		w.fill(b, *hint)
 		won = w.survey(b, thorough) && w.withstand(b)
 	}
@@ -73,6 +69,7 @@ func (w *worker) survey(b *block, most effort) bool {
 	arcs := w.out(b.state)
 	b.found = append(b.found[:0], make([]*lemma, len(arcs))...)
 	lost := false
+	w.work += 4 * int64(len(arcs))
 	for effort := quick; effort <= most && !lost; effort++ {
 		for i := range w.stepOrder(b, arcs, effort) {
 			if e := arcs[i]; b.found[i] == nil && w.has(e.pair) {
@@ -121,11 +118,8 @@ func (w *worker) withstand(b *block) bool {
 	if b.op.foe.idle {
 		return true
 	}
-	fixed := w.builders.get()
+	fixed := w.gatherWishes(b.move)
 	defer w.release(fixed)
-	for _, wish := range b.move {
-		fixed.Add(wish)
-	}
 	unopposed := slices.Clone(b.covers)
 	b.covers = b.covers[:0]
 	for _, step := range w.possible(b.state) {
@@ -152,20 +146,16 @@ func (w *worker) withstandStep(b *block, cover premise, fixed *frames.Builder) b
 			break
 		}
 		w.tick(8)
-		w.stats.replies++
 		cover = premise{step: step}
 		before := w.play(b.move)
 		between := w.play(foe.picked)
-		w.reply = foe.picked
 		for effort := quick; w.has(step.pair) && cover.lemma == nil; effort++ {
 			cover.lemma = w.evaluate(b.next, step.other, effort)
 		}
-		w.reply = nil
 		w.undo(foe.picked, between)
 		w.undo(b.move, before)
 		if cover.lemma != nil && !cover.value {
 			cover.reply = slices.Clone(foe.picked)
-			w.bumpAll(&b.op.foeActivity, cover.reply)
 			w.refute(b, cover)
 			return false
 		}
@@ -203,12 +193,13 @@ func (w *worker) refute(b *block, loss premise) {
 			w.undo(b.move, before)
 		}
 	}
-	needed, fixed := w.builders.get(), w.builders.get()
+	needed := w.builders.get()
 	needed.AddCube(loss.cube)
 	w.note(needed, loss.step.pair.present())
 	loss.reply = slices.DeleteFunc(loss.reply, func(wish frames.Lit) bool { return !needed.Has(wish) })
-	for _, wish := range loss.reply {
-		fixed.Add(wish)
+	fixed := w.gatherWishes(loss.reply)
+	if w.scratch = fixed.Append(w.scratch[:0]); len(w.scratch) > 0 {
+		w.bump(&b.op.foeActivity, w.scratch)
 	}
 	w.scratch = needed.Append(w.scratch[:0])
 	t := w.threaten(b.team, loss, w.scratch, fixed)
@@ -220,7 +211,7 @@ func (w *worker) refute(b *block, loss premise) {
 
 // remember keeps the wishes that mattered in a block, for later moves at its state.
 func (w *worker) remember(b *block) {
-	if len(b.team.threats) == 0 || b.op.node.Kind == term.Next {
+	if len(b.team.threats) == 0 || !w.style.greedy {
 		return
 	}
 	at, hot := w.site(b.op, b.state), w.builders.get()

@@ -93,14 +93,12 @@ func (w *worker) byBounds(g goal, s logic.State) *lemma {
 
 func (w *worker) bySurvey(g goal, v *survey, s logic.State) *lemma {
 	if v.stamp != w.stamp {
-		w.stats.surveys++
 		w.makeSurvey(g.op, v)
 	}
 	if v.outOfReach(g, s) {
 		return w.makeDelay(g.op, v, s, 2*g.bound)
 	}
 	if rule := v.rule(g.op, s); v.covered[s] == nil && rule != byOperands {
-		w.stats.regions++
 		w.makeRegion(g.op, v, rule, s)
 	}
 	return v.covered[s]

@@ -48,6 +48,7 @@ func (w *worker) concludeWin(b *block) *lemma {
 	}
 	needs := needed.Append(w.scratch[:0])
 	w.scratch = needs
+	w.tick(20 + len(w.possible(b.state))/2 + len(needs)*(len(premises)+4)/3)
 	move = w.spend(b, move, needs, &why.cube)
 	for _, wish := range move {
 		fixed.Add(wish)
@@ -67,7 +68,7 @@ func (w *worker) concludeWin(b *block) *lemma {
 // lines of play. The lemma then serves those too.
 func (w *worker) coverAnyway(b *block, e arc) *lemma {
 	wish := e.pair.present()
-	if !b.op.foe.idle || !b.op.team.open.Has(wish) || int(wish) >= len(b.op.activity.score) || b.op.activity.score[wish] == 0 {
+	if !b.op.foe.idle || !b.op.team.open.Has(wish) || b.op.activity.of(wish) == 0 {
 		return nil
 	}
 	before := w.play(b.move)
@@ -102,7 +103,7 @@ func (w *worker) spend(b *block, move []frames.Lit, needs frames.Cube, kept *fra
 	}
 	w.ranked = ranked
 	slices.SortFunc(ranked, rankedWish.compare)
-	for _, r := range ranked {
+	for _, r := range slices.Backward(ranked) {
 		if cost := w.cost(pairOf(r.wish)); cost <= left[r.wish&1] {
 			left[r.wish&1], move = left[r.wish&1]-cost, append(move, r.wish)
 		}

@@ -86,7 +86,7 @@ func (e *Engine) worker(i int) *worker {
 		}
 		e.workers[i] = &worker{
 			board: newBoard(e.model, e.most), style: styles[i], certify: e.options.Certify, maxDepth: maxDepth,
-			operators: map[operatorKey]*operator{},
+			operators: map[operatorKey]*operator{}, peers: map[operatorKey][]*operator{},
 		}
 	}
 	e.workers[i].adopt(e.table.Nodes())
@@ -108,6 +108,7 @@ type job struct {
 
 // attempt has a worker decide the states that no other has.
 func (j *job) attempt(ctx context.Context, w *worker) {
+	w.shed(j.term)
 	for i, s := range j.states {
 		if j.decided(i) {
 			continue

@@ -113,9 +113,5 @@ func (w *worker) merge(a, b *margin) *margin {
 	if b == nil {
 		return a
 	}
-	edges := w.builders.get()
-	defer w.release(edges)
-	edges.AddCube(a.edges)
-	edges.AddCube(b.edges)
-	return &margin{edges: edges.Cube(), slack: min(a.slack, b.slack)}
+	return &margin{edges: w.union(a.edges, b.edges), slack: min(a.slack, b.slack)}
 }

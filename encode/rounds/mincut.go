@@ -33,7 +33,7 @@ type pipe struct {
 // The first two nodes of a network.
 const sink, source = 0, 1
 
-// blockade returns the cuts of a minimum cut, the most pressing first, or nil if edges that cannot be cut get through.
+// blockade returns the cuts of a minimum cut, the most pressing first, or none if edges that cannot be cut get through.
 // An edge at distance d leaves d+1 rounds to pay for it, so its capacity is its cost divided by that.
 func (w *worker) blockade(op *operator, s logic.State) []frames.Lit {
 	net := &w.network
@@ -43,7 +43,7 @@ func (w *worker) blockade(op *operator, s logic.State) []frames.Lit {
 		for {
 			flow := net.push(source, math.Inf(1))
 			if math.IsInf(flow, 1) {
-				return nil
+				return []frames.Lit{}
 			} else if flow == 0 {
 				break
 			}
@@ -108,7 +108,7 @@ func (w *worker) buildNetwork(op *operator, s logic.State) {
 			}
 			room := math.Inf(1)
 			if op.team.open.Has(e.pair.absent()) && !mended {
-				room = float64(w.cost(e.pair)) / math.Pow(float64(net.distance[u]+1), float64(w.style.alpha)/10)
+				room = float64(w.cost(e.pair)) / float64(net.distance[u]+1)
 			}
 			i := int32(len(net.pipes))
 			net.pipes = append(net.pipes, pipe{v, net.first[u], e.pair, room}, pipe{to: u})

@@ -14,14 +14,13 @@ type operator struct {
 	lasting   bool // the value that no finite play refutes: true for R, false for U
 	sites     []*site
 
-	operand                 *operator // of X: holds the lemmas of the operand itself
-	activity                activity
-	foeActivity             activity
-	claims                  []*lemma
-	restartAt, restartEvery int64
-	last                    *lemma
-	lastAt                  stamp
-	bounds                  bounds
+	activity, foeActivity activity
+	conjectures           conjectures // of U and R
+	bounds                bounds
+
+	operand *operator // of X: holds the lemmas of the operand itself
+	last    *lemma    // and there, the last one found
+	lastAt  stamp
 }
 
 // A site is an operator at one state.
@@ -53,6 +52,7 @@ func (w *worker) operator(n *term.Node) *operator {
 		op = &operator{node: n, lasting: n.Kind == term.Release}
 		if !n.Rules.Static() {
 			op.team, op.foe = w.side(n.Rules.Side(true)), w.side(n.Rules.Side(false))
+			w.inherit(op, key)
 		}
 		if n.Kind == term.Next {
 			op.operand = &operator{node: n}

@@ -32,6 +32,11 @@ type threat struct {
 	core        bool
 }
 
+// stands reports whether the chosen wishes leave the threat unanswered.
+func (t *threat) stands(chosen frames.Bits) bool {
+	return chosen.Covers(t.forgo) && !chosen.Meets(t.wish)
+}
+
 // branching is the scratch space of the search, which all pickers share.
 type branching struct {
 	chosen, banned frames.Bits
@@ -50,6 +55,7 @@ func (w *worker) newPicker(s *side, a *activity) *picker {
 // threaten adds a premise that held after a round in which the other side made the fixed wishes.
 func (w *worker) threaten(p *picker, pr premise, needed frames.Cube, fixed *frames.Builder) *threat {
 	n, at := len(needed), len(p.chunks)
+	w.work += 4 + int64(n)/2
 	if at+3*n > cap(p.chunks) {
 		p.chunks, at = make([]frames.Chunk, 0, max(2*cap(p.chunks), 3*n, 256)), 0
 	}
@@ -97,7 +103,7 @@ func (w *worker) answers(p *picker, wishes []frames.Lit) bool {
 	for _, wish := range wishes {
 		chosen.Add(wish)
 	}
-	all := !slices.ContainsFunc(p.threats, func(t threat) bool { return chosen.Covers(t.forgo) && !chosen.Meets(t.wish) })
+	all := !slices.ContainsFunc(p.threats, func(t threat) bool { return t.stands(chosen) })
 	for _, wish := range wishes {
 		chosen.Remove(wish)
 	}
@@ -240,10 +246,7 @@ func (w *worker) noteSurvivors(cube *frames.Builder, wishes []frames.Lit, a *act
 	if len(wishes) == 0 {
 		return
 	}
-	cuts, done := w.builders.get(), logic.NoState
-	for _, wish := range wishes {
-		cuts.Add(wish)
-	}
+	cuts, done := w.gatherWishes(wishes), logic.NoState
 	for _, wish := range wishes {
 		s := w.endpoints(pairOf(wish)).From
 		if !isCut(wish) || s == done {
@@ -266,9 +269,4 @@ func (w *worker) noteSurvivors(cube *frames.Builder, wishes []frames.Lit, a *act
 		done = s
 	}
 	w.release(cuts)
-}
-
-func (w *worker) release(b *frames.Builder) {
-	b.Reset()
-	w.builders.put(b)
 }

@@ -86,7 +86,7 @@ func (w *worker) readWishes(p *picker) bool {
 	for again := true; again; {
 		again = false
 		for _, t := range p.threats {
-			if chosen.Meets(t.wish) || !chosen.Covers(t.forgo) {
+			if !t.stands(chosen) {
 				continue
 			}
 			for wish := range t.wish.Lits() {

@@ -2,14 +2,17 @@ package rounds
 
 import (
 	"context"
+	"slices"
 	"sync"
+
+	"sabot/encode/term"
 )
 
 // No one way of choosing moves suits every game, so searches of different styles race. They take turns by work done,
 // not by the clock, so that with one job the result is the same on every run.
 
 // turn is the work after which a search lets the next one run. The first has one turn before any other starts.
-const turn = 400_000
+const turn = 60_000
 
 // race runs the styles until one has been through all the job's states.
 func (j *job) race(ctx context.Context) {
@@ -24,9 +27,12 @@ func (j *job) race(ctx context.Context) {
 		finish()
 		turns.leave()
 	}
-	started := 1
+	started, entrants := 1, min(max(j.options.Jobs, minStyles), len(styles))
+	if !searchesDeep(j.term.Node, map[int]bool{}) {
+		entrants = 1
+	}
 	enter(0, func() {
-		for ; started < len(styles); started++ {
+		for ; started < entrants; started++ {
 			i, admitted := started, turns.join()
 			running.Go(func() {
 				<-admitted
@@ -36,6 +42,16 @@ func (j *job) race(ctx context.Context) {
 		turns.yield()
 	})
 	running.Wait()
+}
+
+// searchesDeep reports whether n has a U or R that changes the model. Styles differ only on those.
+func searchesDeep(n *term.Node, seen map[int]bool) bool {
+	if !n.Dynamic || seen[n.ID] {
+		return false
+	}
+	seen[n.ID] = true
+	return n.Kind > term.Next && !n.Rules.Static() ||
+		slices.ContainsFunc(n.Args, func(a term.Term) bool { return searchesDeep(a.Node, seen) })
 }
 
 // A turnstile lets a number of searches run, and the others wait in line.

@@ -41,7 +41,7 @@ func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
 		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
 	}
 	limit := min(k, w.maxDepth)
-	if limit > shallow && !w.style.deepening {
+	if limit > shallow {
 		if l := w.close(op, s, limit); op.decides(l, k) {
 			return l
 		} else if l.value == op.lasting {
@@ -89,7 +89,7 @@ func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
 		}
 		return l
 	case linear:
-		if g.bound > 1 && !w.style.noBounds {
+		if g.bound > 1 && w.style.boundShare >= 0 {
 			if l := w.byBounds(g, s); l != nil && op.decides(l, g.bound) {
 				return l
 			}

@@ -2,14 +2,23 @@ package rounds
 
 // A style is a way of searching. It never changes a verdict.
 type style struct {
-	growth                                   float32
-	greedy, eager, lifo, deepening, noBounds bool
-	restart, restartGrowth, boundShare       int64
-	planned                                  bool
-	alpha                                    int64
-	patience                                 int // failures after which a picker turns to the SAT solver
+	// How the team spends what the threats leave of its budget, once it has aimed at known lemmas.
+	planned bool // on a minimum cut
+	greedy  bool // on the most active wishes
+
+	restart    int   // refuted conjectures before the first restart
+	boundShare int64 // percent of the work that may go to surveys which decide nothing; negative for no bounds at all
+	patience   int   // failures after which a picker turns to the SAT solver
 }
 
+// styles race in this order. The first keeps moves small, which keeps positions and cubes few. The second wins races
+// against time, where every round's budget counts. The others run only if there are cores for them.
 var styles = []style{
-	{growth: 1.01, greedy: true, eager: true, planned: true, alpha: 10, restart: 1_000_000, restartGrowth: 120, boundShare: 50, patience: 2000},
+	{restart: 40, boundShare: 25, patience: 2000},
+	{restart: 100, boundShare: 25, patience: 2000, planned: true, greedy: true},
+	{restart: 20, boundShare: 5, patience: 2000, greedy: true},
+	{restart: 1000, boundShare: 50, patience: 2000, planned: true},
 }
+
+// minStyles is how many styles take turns on a single core.
+const minStyles = 2

@@ -12,38 +12,44 @@ import (
 // A worker is one single-threaded search, with its own board and lemmas.
 type worker struct {
 	*board
-	style     style
-	certify   bool
-	maxDepth  frames.Level
+	style    style
+	certify  bool
+	maxDepth frames.Level
+
 	nodes     []nodeState
 	operators map[operatorKey]*operator
-	twins     []logic.State // by target: one more than the first state whose only edge leads there
+	peers     map[operatorKey][]*operator // by their key without budgets
+	twins     []logic.State               // by target: one more than the first state whose only edge leads there
 
+	playing bool         // an operator that changes the model is being solved
+	cached  bool         // static operators go through lemmas
+	depth   frames.Level // the furthest round played
+	clock
+	workspace
+}
+
+// A clock counts work, and does what is due after so much of it.
+type clock struct {
 	ctx      context.Context
-	playing  bool // an operator that changes the model is being solved
-	cached   bool // static operators go through lemmas
-	work     int64
-	checkAt  int64 // the work at which to look at the context again
-	reportAt int64
-	depth    frames.Level
-	progress func(*operator, frames.Level)
 	pause    func() // lets another search run
-	pauseAt  int64
-	stats    struct{ blocks, moves, replies, claims, restarts, surveys, regions int }
+	progress func(*operator, frames.Level)
 
-	sweeps     int
+	work, checkAt, pauseAt, reportAt int64
+}
+
+// A workspace is memory that is used again and again.
+type workspace struct {
 	supportIDs uint64
 	supports   pool[support]
 	builders   pool[frames.Builder]
 	pickers    pool[picker]
 	blocks     pool[block]
 	branching  branching
+	paths      pathFinder
+	network    network
 	scratch    frames.Cube
 	ranked     []rankedWish
-	paths      pathFinder
-	reply      []frames.Lit
-	network    network
-	member     []bool
+	member     []bool // of the region being made
 }
 
 // A halt unwinds a search that must stop short of a verdict.
@@ -51,7 +57,7 @@ type halt struct{ err error }
 
 var errTooManyPairs = errors.New("the angel's unlisted pairs are too many to search: list the ones she may add")
 
-// tick counts work, in units of roughly ten nanoseconds, and stops the search when the context has ended.
+// tick counts work, in units of roughly twenty nanoseconds, and stops the search when the context has ended.
 func (w *worker) tick(work int) {
 	if w.work += int64(work); w.work >= w.checkAt {
 		w.checkAt = w.work + 10_000
@@ -71,11 +77,26 @@ func (w *worker) report(op *operator, depth frames.Level) {
 	}
 }
 
-func (w *worker) bumpAll(a *activity, wishes []frames.Lit) {
+func (w *worker) release(b *frames.Builder) {
+	b.Reset()
+	w.builders.put(b)
+}
+
+// gatherWishes returns a builder with the wishes in it, which the caller releases.
+func (w *worker) gatherWishes(wishes []frames.Lit) *frames.Builder {
+	b := w.builders.get()
 	for _, wish := range wishes {
-		word, mask := wish.Word()
-		w.bump(a, frames.Cube{{Index: word, Mask: mask}})
+		b.Add(wish)
 	}
+	return b
+}
+
+func (w *worker) union(a, b frames.Cube) frames.Cube {
+	both := w.builders.get()
+	defer w.release(both)
+	both.AddCube(a)
+	both.AddCube(b)
+	return both.Cube()
 }
 
 // run evaluates a term at a state of the file's model.
@@ -93,7 +114,7 @@ func (w *worker) try(ctx context.Context, work func()) (done bool, err error) {
 		switch r := recover().(type) {
 		case nil:
 		case halt:
-			w.member, err = nil, r.err
+			w.workspace, err = workspace{supportIDs: w.supportIDs}, r.err
 		default:
 			panic(r)
 		}

@@ -39,6 +39,9 @@ func (s *List[L]) At(i int) L { return s.entries[i].lemma }
 // Add appends a lemma.
 func (s *List[L]) Add(l L) { s.entries = append(s.entries, entry[L]{lemma: l}) }
 
+// Clone returns a list of the same lemmas.
+func (s *List[L]) Clone() List[L] { return List[L]{slices.Clone(s.entries)} }
+
 // Find returns the index of the first lemma from index i on that fits the position, or -1.
 func (s *List[L]) Find(position Bits, i int) int {
 entries:
