@@ -28,12 +28,13 @@ type Engine struct {
 	options Options
 	most    purse // no operator so far has larger budgets
 	last    *job
+	styles  []style
 	workers []*worker // by style; made when first needed
 }
 
 // New returns an engine for a model.
 func New(m *logic.Model, options Options) *Engine {
-	return &Engine{model: m, table: term.NewTable(m), options: options, workers: make([]*worker, len(styles))}
+	return &Engine{model: m, table: term.NewTable(m), options: options, styles: styles, workers: make([]*worker, len(styles))}
 }
 
 // Check decides f at each of the states. Where the context ends or the depth runs out first, the outcome is Unknown and
@@ -85,7 +86,7 @@ func (e *Engine) worker(i int) *worker {
 			maxDepth = frames.Level(e.options.MaxDepth)
 		}
 		e.workers[i] = &worker{
-			board: newBoard(e.model, e.most), style: styles[i], certify: e.options.Certify, maxDepth: maxDepth,
+			board: newBoard(e.model, e.most), style: e.styles[i], certify: e.options.Certify, maxDepth: maxDepth,
 			operators: map[operatorKey]*operator{}, peers: map[operatorKey][]*operator{},
 		}
 	}

@@ -27,7 +27,7 @@ func (j *job) race(ctx context.Context) {
 		finish()
 		turns.leave()
 	}
-	started, entrants := 1, min(max(j.options.Jobs, minStyles), len(styles))
+	started, entrants := 1, min(max(j.options.Jobs, minStyles), len(j.styles))
 	if !searchesDeep(j.term.Node, map[int]bool{}) {
 		entrants = 1
 	}

@@ -2,17 +2,33 @@ package rounds
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"sabot/logic"
+	"sabot/logic/cert"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
 	"sabot/logic/verify"
 )
 
-var cases = flag.Int("cases", 3000, "random cases to compare with the explicit engine")
+var cases = flag.Int("cases", 1500, "random cases in each property test")
+
+// testStyles adds to the real styles some that take the paths which tiny games seldom need.
+var testStyles = append(slices.Clone(styles),
+	style{restart: 1, boundShare: -1, patience: 2000},
+	style{restart: 1, boundShare: -1, patience: -1, greedy: true},
+	style{restart: 40, boundShare: 1000, patience: -1, planned: true},
+)
+
+func newEngine(m *logic.Model, certify bool, only ...style) *Engine {
+	e := New(m, Options{MaxDepth: -1, Certify: certify})
+	e.styles = only
+	return e
+}
 
 func allStates(m *logic.Model) []logic.State {
 	states := make([]logic.State, m.NumStates())
@@ -22,27 +38,227 @@ func allStates(m *logic.Model) []logic.State {
 	return states
 }
 
-func TestAgainstExplicit(t *testing.T) {
-	for seed := range uint64(*cases) {
-		m, f := generate.Random(seed, generate.RandomOptions{Depth: 1 + int(seed%3), Logic: []generate.Logic{generate.Mixed, generate.SUL}[seed%2]})
-		want, err := explicit.New(m).Check(context.Background(), f, allStates(m))
+type engine interface {
+	Check(context.Context, *logic.Formula, []logic.State) ([]logic.Outcome, error)
+}
+
+func verdicts(t testing.TB, e engine, f *logic.Formula, states []logic.State) (verdicts []logic.Verdict) {
+	t.Helper()
+	outcomes, err := e.Check(context.Background(), f, states)
+	if err != nil {
+		t.Fatalf("%v: %v", f, err)
+	}
+	for _, o := range outcomes {
+		verdicts = append(verdicts, o.Verdict)
+	}
+	return verdicts
+}
+
+// certify has the verifier check the engine's last verdicts, and counts the rules that they rest on.
+func certify(t *testing.T, e *Engine, name string, used map[cert.Rule]int) {
+	t.Helper()
+	proof, err := e.Proof(context.Background())
+	if err == nil {
+		err = verify.Certificate(context.Background(), e.model, cert.New(e.model, proof))
+	}
+	if err != nil {
+		t.Fatalf("%s: %v: %v", name, e.last.formula, err)
+	}
+	for _, l := range proof.Lemmas {
+		used[l.Rule]++
+	}
+}
+
+// agree compares every style with the explicit engine, and returns how often each rule was used.
+func agree(t *testing.T, n int, draw func(seed uint64) (*logic.Model, *logic.Formula)) map[cert.Rule]int {
+	used := map[cert.Rule]int{}
+	for seed := range uint64(n) {
+		m, f := draw(seed)
+		want := verdicts(t, explicit.New(m), f, allStates(m))
+		for _, style := range testStyles {
+			e, name := newEngine(m, true, style), fmt.Sprintf("seed %d, style %+v", seed, style)
+			if got := verdicts(t, e, f, allStates(m)); !slices.Equal(got, want) {
+				t.Fatalf("%s: %v is %v, want %v", name, f, got, want)
+			}
+			certify(t, e, name, used)
+		}
+	}
+	return used
+}
+
+func TestNestedFormulasAgreeWithTheExplicitEngine(t *testing.T) {
+	agree(t, *cases/2, func(seed uint64) (*logic.Model, *logic.Formula) {
+		return generate.Random(seed, generate.RandomOptions{Depth: 1 + int(seed%3)})
+	})
+}
+
+// randomGame draws a sparse model with few goal states, and one of the questions that the shortcuts are made for.
+// About one pair in "cheap" costs little; nobody affords the others.
+func randomGame(seed uint64, states int, cheap float64) (*logic.Model, *logic.Formula) {
+	r := rand.New(rand.NewPCG(seed, 1))
+	parts := logic.Parts{Atoms: map[string][]logic.State{"x": {logic.State(states - 1)}, "y": {logic.State(r.IntN(states))}}, AbsentCost: logic.Inf}
+	for s := range logic.State(states) {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		for i, t := range r.Perm(states)[:1+r.IntN(4)] {
+			cost := 9 * logic.Unit
+			if r.Float64() < cheap {
+				cost = logic.Cost(1+r.IntN(2)) * logic.Unit
+			}
+			parts.Edges = append(parts.Edges, logic.Edge{From: s, To: logic.State(t), Cost: cost, Absent: i > 1 && r.IntN(2) == 0})
+		}
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		panic(err)
+	}
+	pick := func(options ...string) string { return options[r.IntN(len(options))] }
+	team := pick("<demon 1>", "<demon 2>", "<demon 3>", "<demon 2 vs angel 1>", "<angel 2, demon 2>", "<angel 2 vs demon 1>", "<vs demon 1>", "<angel 2>")
+	path := pick("G !x", "F x", "(!y U x)", "(y R !x)", "G (!x & EF y)", "G EF y", "F<=3 x", "F<=9 x", "G<=4 !x", "F (y & AG !x)", "G (x -> EX EX y)")
+	return m, logic.MustParse(team + path)
+}
+
+func TestShortcutsAgreeWithTheExplicitEngine(t *testing.T) {
+	used := agree(t, *cases, func(seed uint64) (*logic.Model, *logic.Formula) { return randomGame(seed, 5, 0.55) })
+	for _, rule := range []cert.Rule{cert.Round, cert.Fence, cert.Siege, cert.Trap, cert.Breach, cert.Pursuit} {
+		if used[rule] == 0 {
+			t.Errorf("no case rests on a %s", rule)
+		}
+	}
+}
+
+// Games too large for the explicit engine have the verifier as their second opinion.
+func TestLargerGamesHaveValidCertificates(t *testing.T) {
+	for seed := range uint64(*cases / 5) {
+		m, f := randomGame(seed, 9, 0.9)
+		e := newEngine(m, true, testStyles[seed%uint64(len(testStyles))], styles[0])
+		verdicts(t, e, f, allStates(m))
+		certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
+	}
+}
+
+// Margins are checked on fans with random costs, some of whose handles can be cut.
+func TestMarginsAgreeWithTheExplicitEngine(t *testing.T) {
+	used := agree(t, *cases/10, func(seed uint64) (*logic.Model, *logic.Formula) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		hub := logic.State(1 + r.IntN(4))
+		tips := logic.State(5 + r.IntN(3))
+		parts := logic.Parts{Atoms: map[string][]logic.State{"x": {hub + 1}}}
+		edge := func(s, t logic.State, cost int) {
+			parts.Edges = append(parts.Edges, logic.Edge{From: s, To: t, Cost: logic.Cost(cost) * logic.Unit})
+		}
+		for s := range hub + tips + 1 {
+			switch parts.Names = append(parts.Names, fmt.Sprint("s", s)); {
+			case s > hub:
+				edge(hub, s, 1+r.IntN(2))
+				edge(s, s, 1)
+			case s < hub:
+				if edge(s, s+1, 9); s+1 < hub && r.IntN(2) == 0 {
+					edge(s, hub, 1+r.IntN(3))
+				}
+			}
+		}
+		m, err := logic.NewModel(parts)
 		if err != nil {
 			t.Fatal(err)
 		}
-		e := New(m, Options{MaxDepth: -1, Certify: true})
-		got, err := e.Check(context.Background(), f, allStates(m))
-		for s := range want {
-			if err != nil || got[s].Verdict != want[s].Verdict {
-				t.Fatalf("seed %d: %v at %d: got %v, %v; want %v\n%+v", seed, f, s, got[s].Verdict, err, want[s].Verdict, m.Parts())
+		return m, logic.MustParse([]string{"<demon 2> F x", "<demon 2> F<=4 x", "EX <demon 2> F x", "<demon 1> X <demon 2> F x"}[seed%4])
+	})
+	if used[cert.Instance] == 0 {
+		t.Error("no case rests on a margin")
+	}
+}
+
+func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
+	for seed := range uint64(*cases / 10) {
+		m, _ := randomGame(seed, 5, 0.55)
+		r, e := rand.New(rand.NewPCG(seed, 3)), newEngine(m, false, testStyles[seed%uint64(len(testStyles))])
+		team := []string{"<demon %d vs angel %d>", "<angel %d vs demon %d>", "<angel %d, demon %d>"}[seed%3]
+		for range 8 {
+			f := logic.MustParse(fmt.Sprintf(team, r.IntN(4), r.IntN(4)) + []string{"G !x", "F x", "F<=2 x", "X EF y"}[r.IntN(2)+int(seed&2)])
+			if got, want := verdicts(t, e, f, allStates(m)), verdicts(t, explicit.New(m), f, allStates(m)); !slices.Equal(got, want) {
+				t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
 			}
 		}
-		c, err := e.Certificate(context.Background())
-		if err == nil {
-			err = verify.Certificate(context.Background(), m, c)
+	}
+}
+
+// A search that is stopped anywhere leaves the engine sound, and what it showed is true.
+func TestAStoppedSearchLeavesTheEngineSound(t *testing.T) {
+	for seed := range uint64(*cases / 3) {
+		m, f := randomGame(seed, 5, 0.55)
+		e, want := newEngine(m, false, testStyles[seed%uint64(len(testStyles))]), verdicts(t, explicit.New(m), f, allStates(m))
+		verdicts(t, e, logic.MustParse("<demon 3, angel 3> X true"), nil)
+		for work := int64(0); work < 2000; work += work/2 + 7 {
+			ctx, cancel := context.WithCancel(context.Background())
+			cancel()
+			e.workers[0].checkAt = e.workers[0].work + work
+			if _, err := e.Check(ctx, f, allStates(m)); err != nil {
+				t.Fatal(err)
+			}
 		}
+		if got := verdicts(t, e, f, allStates(m)); !slices.Equal(got, want) {
+			t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
+		}
+	}
+}
+
+func TestMaxDepthGivesAVerdictOrABoundedOne(t *testing.T) {
+	shown := 0
+	for seed := range uint64(*cases / 2) {
+		m, f := randomGame(seed, 5, 0.55)
+		e := New(m, Options{MaxDepth: int(seed % 5)})
+		e.styles = []style{{restart: 40, boundShare: -1, patience: 2000}}
+		outcomes, err := e.Check(context.Background(), f, allStates(m))
 		if err != nil {
-			text, _ := json.Marshal(c)
-			t.Fatalf("seed %d: %v\n%s\n%+v", seed, err, text, m.Parts())
+			t.Fatal(err)
 		}
+		for s, o := range outcomes {
+			asked, got := f, o.Verdict
+			if got == logic.Unknown {
+				bounded := *f
+				bounded.Bounded, bounded.Bound = true, o.Depth
+				asked, got, shown = &bounded, o.Bounded, shown+1
+			}
+			if want := verdicts(t, explicit.New(m), asked, []logic.State{logic.State(s)})[0]; got != want {
+				t.Fatalf("seed %d: %v at %d is %v, want %v", seed, asked, s, got, want)
+			}
+		}
+	}
+	if shown == 0 {
+		t.Error("the depth never ran out")
+	}
+}
+
+func familyGame(t testing.TB, name string, size int, seed uint64) (*logic.Model, *logic.Formula) {
+	families := generate.Families()
+	game, err := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == name })].Game(size, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game.Model, game.Formula
+}
+
+func TestTheFanTakesPolynomialWork(t *testing.T) {
+	for name, want := range map[string]logic.Verdict{"fan-win": logic.Holds, "fan-lose": logic.Fails} {
+		m, f := familyGame(t, name, 200, 0)
+		e := newEngine(m, true, styles[0])
+		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.workers[0].work > 20*200*200 {
+			t.Errorf("%s is %v after %d work, want %v", name, got, e.workers[0].work, want)
+		}
+		certify(t, e, name, map[cert.Rule]int{})
+	}
+}
+
+func TestOneJobIsDeterministicAndMoreAgree(t *testing.T) {
+	m, f := familyGame(t, "resilience", 18, 9)
+	var work [][]int64
+	for _, jobs := range []int{1, 1, 4} {
+		e := New(m, Options{Jobs: jobs, MaxDepth: -1, Certify: true})
+		verdicts(t, e, f, allStates(m)[:3])
+		certify(t, e, fmt.Sprint(jobs, " jobs"), map[cert.Rule]int{})
+		work = append(work, []int64{e.workers[0].work, e.workers[1].work})
+	}
+	if !slices.Equal(work[0], work[1]) {
+		t.Errorf("two runs did %v and %v work", work[0], work[1])
 	}
 }

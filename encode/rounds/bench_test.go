@@ -1,0 +1,41 @@
+package rounds
+
+import (
+	"fmt"
+	"testing"
+
+	"sabot/logic"
+)
+
+func benchmark(b *testing.B, m *logic.Model, f *logic.Formula) {
+	b.ReportAllocs()
+	for b.Loop() {
+		verdicts(b, New(m, Options{MaxDepth: -1}), f, []logic.State{m.Initial()})
+	}
+}
+
+func BenchmarkFamilies(b *testing.B) {
+	for _, game := range []struct {
+		family string
+		size   int
+		seed   uint64
+	}{
+		{"fan-win", 200, 0}, {"fan-lose", 200, 0}, {"fan-win", 2000, 0}, {"grid", 100, 1}, {"herd", 100, 1}, {"attack", 14, 11},
+		{"service", 80, 1}, {"repair", 55, 3}, {"resilience", 18, 1}, {"duel", 45, 6}, {"escort", 55, 17},
+	} {
+		b.Run(fmt.Sprint(game.family, "-", game.size), func(b *testing.B) {
+			m, f := familyGame(b, game.family, game.size, game.seed)
+			benchmark(b, m, f)
+		})
+	}
+}
+
+// BenchmarkStatic labels random networks with three to four edges a state.
+func BenchmarkStatic(b *testing.B) {
+	for _, size := range []int{100_000, 1_000_000} {
+		m, _ := familyGame(b, "network", size, 1)
+		for _, text := range []string{"AG EF bad", "A(!bad U @s7)", "<obstruct 3> G !bad", "<obstruct 6> F bad"} {
+			b.Run(fmt.Sprint(size, "/", text), func(b *testing.B) { benchmark(b, m, logic.MustParse(text)) })
+		}
+	}
+}
