@@ -55,14 +55,14 @@ func NewFragment(l generate.Logic, d tool.Dialect, without []string) (Fragment, 
 	return fr, nil
 }
 
-// pathLike returns op if the fragment has it, and else the next temporal operator that it has.
+// pathLike returns op if the fragment has it, and else the nearest earlier temporal operator that it has.
 func (fr Fragment) pathLike(op logic.Op) logic.Op {
 	const paths = logic.WeakUntil - logic.Next + 1
 	for range paths {
 		if !fr.without[featureOf[op]] {
 			break
 		}
-		op = logic.Next + (op-logic.Next+1)%paths
+		op = logic.Next + (op-logic.Next+paths-1)%paths
 	}
 	return op
 }

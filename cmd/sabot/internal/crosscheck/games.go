@@ -24,18 +24,18 @@ type Games struct {
 type corner func(context.Context, *logic.Model, *logic.Formula) (*logic.Model, *logic.Formula, bool)
 
 func (g Games) corners() []corner {
-	budgets := []corner{withBudgets(-1), withBudgets(logic.Unit)}
+	common := []corner{withBudgets(-1), withBudgets(logic.Unit), withoutWaiting}
 	switch g.Logic {
 	case generate.CTL:
-		return nil
+		return []corner{withoutWaiting, withoutFixpoints}
 	case generate.OL:
-		return append(budgets, withoutLastEdges)
+		return append(common, withoutLastEdges)
 	case generate.SCL:
-		return append(budgets, withoutNesting)
+		return append(common, withoutNesting)
 	case generate.SDL:
-		return append(budgets, withoutLastEdges, withoutNesting, withoutLastingCuts)
+		return append(common, withoutLastEdges, withoutNesting, withoutLastingCuts)
 	}
-	return append(budgets, withoutLastEdges, withoutNesting, withoutLastingCuts, withoutContest)
+	return append(common, withoutLastEdges, withoutNesting, withoutLastingCuts, withoutContest)
 }
 
 const (
@@ -122,6 +122,22 @@ func withBudgets(change logic.Cost) corner {
 			}
 		})
 	}
+}
+
+// withoutWaiting finds a U that every route fulfils later but not now, which is rare in a tiny graph with cycles.
+func withoutWaiting(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	other := logic.Rewrite(f, func(g *logic.Formula) {
+		if g.Op == logic.Until && !g.Quantifier.Dual || g.Op == logic.Release && g.Quantifier.Dual {
+			g.Bounded, g.Bound = true, 0
+		}
+	})
+	return m, other, other != f
+}
+
+// withoutFixpoints finds verdicts that one step does not settle.
+func withoutFixpoints(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	other := logic.Bound(f, 1)
+	return m, other, other != f
 }
 
 func withoutLastingCuts(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
