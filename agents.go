@@ -14,6 +14,7 @@ import (
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
 	"sabot/logic/modelio"
+	"sabot/qbf"
 	"sabot/qbf/external"
 )
 
@@ -136,8 +137,37 @@ func (c *AgentChecker) HoldsIn(ctx context.Context, f *ispl.Formula) (holds []is
 
 // Explain says why a formula has its verdict. It returns nil if no initial state counts. An error is ctx's cause.
 func (c *AgentChecker) Explain(ctx context.Context, f *ispl.Formula) (*AgentExplanation, error) {
+	t, err := c.lower(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return c.diagrams.Explain(ctx, t)
+}
+
+// Unroll returns the QBF that is true exactly when f holds in all initial states with <=depth on each F, G and U, and
+// that depth. A negative one asks for as many rounds as there are reachable states, which is as good as no bound.
+func (c *AgentChecker) Unroll(ctx context.Context, f *ispl.Formula, depth, maxGates int) (*qbf.Formula, int, error) {
+	t, err := c.lower(ctx, f)
+	if err != nil {
+		return nil, 0, err
+	}
+	if depth < 0 {
+		depth = c.game.EnoughRounds()
+		if counts, _ := c.Count(ctx); counts != nil && counts.States.IsInt64() {
+			depth = int(min(int64(depth), counts.States.Int64()))
+		}
+	}
+	instance, err := c.game.Unroll(ctx, t, agents.Unrolling{Depth: depth, MaxGates: maxGates})
+	return instance, depth, err
+}
+
+func (c *AgentChecker) lower(ctx context.Context, f *ispl.Formula) (*agents.Term, error) {
 	if f.Kind == ispl.Unsupported {
 		return nil, errors.New(f.Refusal())
 	}
-	return c.diagrams.Explain(ctx, c.game.Lower(f))
+	f, err := c.diagrams.Settle(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return c.game.Lower(f), nil
 }

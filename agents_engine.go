@@ -21,6 +21,10 @@ func (c *AgentChecker) decide(ctx context.Context, f *ispl.Formula) (AgentResult
 	case c.engine == Explicit:
 		return c.byListing(ctx, f), nil
 	}
+	f, err := c.diagrams.Settle(ctx, f)
+	if err != nil {
+		return AgentResult{Engine: c.engine, Reason: err}, nil
+	}
 	t := c.game.Lower(f)
 	switch {
 	case !t.IsLocal():

@@ -201,14 +201,12 @@ func TestAgainstMCMAS(t *testing.T) {
 	t.Logf("%d verdicts are equal; %d differ where MCMAS skips a fixpoint", equal, excused)
 }
 
-// endsAtOnceInMCMAS reports whether f has a coalition's fixpoint that MCMAS leaves before its first round, although
-// dead ends would change it: F or U with a goal that never holds, or G with a condition that always does.
+// endsAtOnceInMCMAS reports whether f has a coalition's G that MCMAS leaves before its first round, and so misses a
+// deadlock: one whose condition holds for every pattern of the bits of a state.
 func endsAtOnceInMCMAS(t *testing.T, graph *explicit.Graph, f *ispl.Formula) bool {
-	if f.Kind == ispl.Coalition && f.Path != ispl.Next {
-		last, _ := graph.Label(t.Context(), f.Args[len(f.Args)-1])
-		whole, _ := graph.Label(t.Context(), f)
-		if absent := logic.VerdictOf(f.Path != ispl.Globally); !slices.Contains(last, absent) && slices.Contains(whole, absent) {
-			return graph.Overflow != nil || graph.Deadlock != nil
+	if f.Kind == ispl.Coalition && f.Path == ispl.Globally && graph.Deadlock != nil {
+		if condition, _ := graph.Label(t.Context(), f.Args[0]); !slices.Contains(condition, logic.Fails) {
+			return true
 		}
 	}
 	return slices.ContainsFunc(f.Args, func(arg *ispl.Formula) bool { return endsAtOnceInMCMAS(t, graph, arg) })

@@ -24,7 +24,7 @@ var encodeCommand = &command{
 	about: `Writes the instance that is true exactly when the formula holds at the initial state with <=K on every unbounded
 F, G, U, R and W. Without --depth, K is brDepth, and the instance is equivalent to the formula.
 Comments in the file say which round, player and edge each variable stands for.
-For an ISPL model, the instance speaks of all initial states, and K defaults to the number of reachable states less 1.
+For an ISPL model, the instance speaks of all initial states, and K defaults to the number of reachable states.
 
 DIMACS has no universal variables: they are expanded, which only small games allow.`,
 	examples: `sabot encode net.dot '<demon 2> G !admin' --depth 6 --format qcir -o net.qcir

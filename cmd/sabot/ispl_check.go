@@ -51,6 +51,7 @@ func (c *checkFlags) checkAgents(ctx context.Context, m *ispl.Model, formulas []
 	}
 	progress := startProgress(c.model.quiet)
 	defer progress.stop()
+	decided := false
 	for i, f := range formulas {
 		progress.begin(i, len(formulas))
 		r := report{formula: f.String(), engine: engine.String()}
@@ -61,8 +62,9 @@ func (c *checkFlags) checkAgents(ctx context.Context, m *ispl.Model, formulas []
 		if err := out.print(r); err != nil {
 			return err
 		}
+		decided = decided || r.verdict != logic.Unknown
 	}
-	if !c.model.quiet {
+	if decided && !c.model.quiet {
 		notes, _ := await(ctx, func() ([]string, error) { return checker.Notes(ctx), nil })
 		for _, text := range notes {
 			note(text)

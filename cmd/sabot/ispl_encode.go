@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"sabot"
 	"sabot/encode/agents"
-	"sabot/encode/agents/symbolic"
 	"sabot/encode/unroll"
 	"sabot/logic/ispl"
 	"sabot/qbf"
@@ -20,17 +20,13 @@ func (e *encodeFlags) unrollAgents(ctx context.Context, m *ispl.Model, texts []s
 		return nil, nil, err
 	case len(formulas) > 1:
 		return nil, nil, usagef("an instance holds one formula, not %d", len(formulas))
-	case formulas[0].Kind == ispl.Unsupported:
-		return nil, nil, errors.New(formulas[0].Refusal())
 	}
-	game, depth := agents.Compile(m), e.depth
+	checker, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{}) // only options can be wrong
+	depth := e.depth
 	if depth == unroll.Full {
-		depth = game.EnoughRounds()
-		if counts, err := symbolic.New(game).Count(ctx); err == nil && counts.States.IsInt64() {
-			depth = int(min(int64(depth), max(counts.States.Int64()-1, 0)))
-		}
+		depth = -1
 	}
-	instance, err := game.Unroll(ctx, game.Lower(formulas[0]), agents.Unrolling{Depth: depth, MaxGates: e.maxGates})
+	instance, depth, err := checker.Unroll(ctx, formulas[0], depth, e.maxGates)
 	if errors.Is(err, agents.ErrTooLarge) {
 		err = fmt.Errorf("%w; give a --depth below %d", err, depth)
 	}

@@ -46,8 +46,7 @@ func (g *Game) stepOf(f *ispl.Formula) *Step {
 			bound[agent] = true
 		}
 	}
-	isTeam := func(s ispl.Strategy) bool { return !s.Universal && len(s.Agents) > 0 }
-	if f.Kind == ispl.Coalition || slices.ContainsFunc(f.Prefix, isTeam) {
+	if f.HasTeam() {
 		bind(qbf.Exists, g.Live, g.Model.Members(f.Group)...)
 	}
 	for _, s := range f.Prefix {

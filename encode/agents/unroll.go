@@ -60,14 +60,14 @@ func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.For
 	return &qbf.Formula{Circuit: u.c, Prefix: u.prefix.Prefix(), Output: output, Names: u.names}, nil
 }
 
-// EnoughRounds returns a depth at which the bounded game is the unbounded one: each round of a fixpoint but the last
-// wins another state.
+// EnoughRounds returns a depth at which the bounded game is the unbounded one: each round of a fixpoint wins
+// another state.
 func (g *Game) EnoughRounds() int {
 	states := int64(1)
 	for _, v := range g.Model.Variables {
-		states = min(states*(v.Max-v.Min+1), maxRounds+2)
+		states = min(states*(v.Max-v.Min+1), maxRounds+1)
 	}
-	return int(states - 1)
+	return int(states)
 }
 
 // conjuncts calls visit for the literals that l is the conjunction of.

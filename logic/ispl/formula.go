@@ -1,6 +1,9 @@
 package ispl
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Kind is the outermost operator of a formula.
 type Kind uint8
@@ -60,14 +63,9 @@ type Strategy struct {
 // Refusal says why an Unsupported formula is not checked.
 func (f *Formula) Refusal() string { return f.Name + " formulas are not supported" }
 
-// Contains reports whether f or a formula inside it is of a kind that match accepts.
-func (f *Formula) Contains(match func(Kind) bool) bool {
-	for _, arg := range f.Args {
-		if arg.Contains(match) {
-			return true
-		}
-	}
-	return match(f.Kind)
+// HasTeam reports whether f is a goal for which some side chooses actions: a coalition, or an existential strategy.
+func (f *Formula) HasTeam() bool {
+	return f.Kind == Coalition || slices.ContainsFunc(f.Prefix, func(s Strategy) bool { return !s.Universal && len(s.Agents) > 0 })
 }
 
 // String returns the formula in ISPL's syntax.

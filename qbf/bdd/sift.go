@@ -13,10 +13,11 @@ const (
 	firstReorder  = 1 << 18 // steps
 	afterGain     = 2       // the factor of growth until the next pass, if this one has paid
 	afterNoGain   = 6
-	visitsPerStep = 1   // the nodes that a pass may visit without a gain, for each step so far
-	visitsPerNode = 24  // and for each live node: enough to try a few pairs everywhere
-	gain          = 0.9 // the share of the nodes that must be left at most
-	maxGrowth     = 1.2 // a pair turns round when the diagrams have grown by this much
+	gain          = 0.85 // the share of its nodes that a pass that pays leaves, at most
+	progress      = 0.98 // likewise for each stretch of a pass, if it is to go on
+	stepsPerVisit = 4    // a stretch may visit one node for so many steps so far,
+	visitsPerNode = 10   // and so many for each live node: enough to try a pair or two everywhere
+	maxGrowth     = 1.2  // a pair turns round when the diagrams have grown by this much
 )
 
 // A sifter swaps levels in place, so that each node keeps its function. It needs no global table: equal nodes can
@@ -31,6 +32,9 @@ type sifter struct {
 }
 
 func (m *Manager) reorder() {
+	if noSift {
+		m.reorderAt = 1 << 60
+		return
 	m.sweep()
 	s := sifter{Manager: m, refs: make([]uint32, len(m.nodes)), levels: make([][]uint32, len(m.varAt))}
 	for _, root := range m.roots() {
@@ -57,28 +61,28 @@ func (m *Manager) reorder() {
 }
 
 // pass sifts the pairs with the most nodes first, and reports whether it gained.
-func (s *sifter) pass() (gained bool) {
+func (s *sifter) pass() bool {
 	width := func(v Var) int { return len(s.levels[s.levelOf[v]]) + len(s.levels[s.levelOf[v+1]]) }
 	var pairs []Var
 	for v := Var(0); int(v) < len(s.varAt); v += 2 {
 		pairs = append(pairs, v)
 	}
 	slices.SortStableFunc(pairs, func(a, b Var) int { return cmp.Compare(width(b), width(a)) })
-	size := s.used
+	before, size := s.used, s.used
 	for _, v := range pairs {
 		if s.exhausted() {
 			break
 		}
 		s.sift(int(s.levelOf[v] / 2))
-		if float64(s.used) < gain*float64(size) {
-			gained, size, s.visited = true, s.used, 0
+		if float64(s.used) < progress*float64(size) {
+			size, s.visited = s.used, 0
 		}
 	}
-	return gained
+	return float64(s.used) < gain*float64(before)
 }
 
 func (s *sifter) exhausted() bool {
-	return s.visited > visitsPerStep*s.steps+visitsPerNode*int64(s.used) || s.ctx.Err() != nil
+	return s.visited > s.steps/stepsPerVisit+visitsPerNode*int64(s.used) || s.ctx.Err() != nil
 }
 
 // sift moves the pair at a position towards the nearer end, then towards the other, then to the best place it saw.

@@ -24,13 +24,14 @@ type Engine struct {
 	actions    [][]bdd.Var // by agent
 	conditions map[qbf.Lit]bdd.Node
 
-	clusters []bdd.Node // the transition relation is their conjunction
-	steps    map[*agents.Step]*step
-	hidden   map[string]*bdd.Set // by view
-	values   map[*agents.Term]bdd.Node
-	care     bdd.Node
-	forward  search
-	surveyed int64 // steps
+	clusters  []bdd.Node // the transition relation is their conjunction
+	steps     map[*agents.Step]*step
+	hidden    map[string]*bdd.Set // by view
+	values    map[*agents.Term]bdd.Node
+	care      bdd.Node
+	forward   search
+	suspected map[Flaw][]suspect
+	surveyed  int64 // steps
 
 	maxDepth int
 	outcome  logic.Outcome // so far
@@ -42,7 +43,7 @@ func New(g *agents.Game) *Engine {
 	e := &Engine{
 		g: g, Manager: bdd.New(len(places)), varOf: map[qbf.Var]bdd.Var{}, actions: make([][]bdd.Var, len(g.Action)),
 		conditions: map[qbf.Lit]bdd.Node{}, steps: map[*agents.Step]*step{}, hidden: map[string]*bdd.Set{},
-		values: map[*agents.Term]bdd.Node{},
+		values: map[*agents.Term]bdd.Node{}, suspected: map[Flaw][]suspect{},
 	}
 	for i, p := range places {
 		v := bdd.Var(2 * i)

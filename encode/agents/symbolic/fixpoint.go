@@ -74,7 +74,6 @@ func (e *Engine) evaluate(t *agents.Term) bdd.Node {
 	case agents.And:
 		return e.AndAll(args)
 	case agents.Next:
-		e.exploreOnTheSide()
 		e.outcome.Depth = max(e.outcome.Depth, 1)
 		return e.before(t.Step, args[0])
 	case agents.Until:
@@ -104,11 +103,10 @@ func (e *Engine) attract(s *agents.Step, hold, goal bdd.Node, enough func(won bd
 	mark := e.Mark()
 	won, newest := goal, goal
 	for rounds := 1; !enough(won); rounds++ {
-		e.exploreOnTheSide()
 		if won = e.And(won, e.care); !onePlayer {
 			newest = won
 		}
-		newest = e.And(e.And(e.before(s, newest), e.And(hold, e.care)), won.Not())
+		newest = e.And(e.before(s, newest), e.And(e.And(hold, e.care), won.Not()))
 		if newest == bdd.False {
 			return won, true
 		}

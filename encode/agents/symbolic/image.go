@@ -113,8 +113,9 @@ func (e *Engine) step(s *agents.Step) *step {
 }
 
 // before returns the states from which s leads into target.
-func (e *Engine) before(s *agents.Step, target bdd.Node) bdd.Node {
-	return e.beforeBlock(s, 0, target)
+func (e *Engine) before(s *agents.Step, target bdd.Node) (states bdd.Node) {
+	e.besideSearch(func() { states = e.beforeBlock(s, 0, target) })
+	return states
 }
 
 // beforeBlock returns the states, with the actions of the blocks before the first, from which the other blocks lead

@@ -69,7 +69,7 @@ func (l *layout) readAgent(i int) {
 	for _, line := range agent.Protocol {
 		l.tie(l.read([]int{l.action(i)}, line.When))
 	}
-	const table = 8 // so many constants, each under an action, make a variable a copy of that action
+	const table = 8 // so many constants, each under nothing but an action, make a variable a copy of that action
 	constants := map[[2]int]int{}
 	for _, rule := range slices.Concat(agent.Evolution...) {
 		cause := l.read(nil, rule.When)
@@ -83,7 +83,7 @@ func (l *layout) readAgent(i int) {
 			for _, word := range cause {
 				if agent := word - len(l.g.Now); agent >= 0 {
 					l.moves[agent] = append(l.moves[agent], a.Variable)
-					if pair := [2]int{word, a.Variable}; a.Value.Op == ispl.OpConst {
+					if pair := [2]int{word, a.Variable}; a.Value.Op == ispl.OpConst && len(cause) == 1 {
 						if constants[pair]++; constants[pair] == table {
 							l.interleave(pair[:])
 						}

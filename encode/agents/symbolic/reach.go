@@ -12,12 +12,13 @@ type search struct {
 	product           product
 	reached, frontier bdd.Node
 	spent             int64 // steps
+	narrowed          bool
 	needs             int64 // the least budget that is worth another try
 }
 
 const (
 	freeSearch  = 1 << 17 // the steps that the search gets before any other work
-	searchShare = 2       // and it gets one for so many of the other work
+	searchShare = 2       // and for each step of the other work
 )
 
 // explore goes on with the search for as many steps as budget, or until enough accepts the states reached.
@@ -50,12 +51,45 @@ func (e *Engine) explore(budget int64, enough func(reached bdd.Node) bool) {
 
 func never(bdd.Node) bool { return false }
 
-// exploreOnTheSide gives the search what is left of its share.
-func (e *Engine) exploreOnTheSide() {
-	spent := e.forward.spent
-	if budget := freeSearch + (e.Steps()-spent)/searchShare - spent; budget > 0 {
-		e.explore(budget, never)
+// besideSearch takes turns between the search and work, which may be left in the middle and begun again.
+func (e *Engine) besideSearch(work func()) {
+	for s := &e.forward; ; {
+		if budget := freeSearch + (e.Steps()-s.spent)*searchShare - s.spent; budget > 0 {
+			e.explore(budget, never)
+		}
+		if s.frontier == bdd.False {
+			e.narrow()
+			work()
+			return
+		}
+		if e.Within(max(freeSearch, e.Steps()-s.spent), work) {
+			return
+		}
 	}
+}
+
+// narrow tries, once, to replace the relation by its reachable part. A model's agents can combine in far more ways than
+// they ever do, and a step backwards would visit them all.
+func (e *Engine) narrow() {
+	const growth = 16 // the factor by which it may be larger than its parts
+	if e.forward.narrowed {
+		return
+	}
+	mark, whole, relation := e.Mark(), e.care, e.relation()
+	size := e.Size(whole)
+	for _, conjunct := range relation {
+		size += e.Size(conjunct)
+	}
+	finished := e.Within(e.Steps(), func() {
+		for _, conjunct := range relation {
+			whole = e.And(whole, conjunct)
+		}
+	})
+	if e.forward.narrowed = true; finished && e.Size(whole) <= growth*size {
+		e.clusters = []bdd.Node{e.Pin(whole)}
+		clear(e.steps)
+	}
+	e.Release(mark)
 }
 
 func (e *Engine) reachable() bdd.Node {

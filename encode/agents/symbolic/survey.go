@@ -3,7 +3,6 @@ package symbolic
 import (
 	"context"
 	"errors"
-	"math"
 	"math/big"
 	"slices"
 
@@ -61,16 +60,14 @@ func (e *Engine) Find(ctx context.Context, flaw Flaw) (found *Finding, err error
 	return found, err
 }
 
-// find searches forwards only if some valid state has the flaw.
 func (e *Engine) find(suspects []suspect) *Finding {
 	flawed := bdd.False
 	for _, s := range suspects {
-		flawed = e.Or(flawed, e.And(e.care, s.states))
+		flawed = e.Or(flawed, s.states)
 	}
-	if flawed == bdd.False {
+	if !e.reaches(flawed) {
 		return nil
 	}
-	e.explore(math.MaxInt64/2, func(reached bdd.Node) bool { return e.And(reached, flawed) != bdd.False })
 	for _, s := range suspects {
 		if states := e.And(e.forward.reached, s.states); states != bdd.False {
 			s.State = e.g.State(e.input(e.Pick(states)))
@@ -80,7 +77,18 @@ func (e *Engine) find(suspects []suspect) *Finding {
 	return nil
 }
 
-func (e *Engine) suspects(flaw Flaw) (suspects []suspect) {
+func (e *Engine) suspects(flaw Flaw) []suspect {
+	if _, known := e.suspected[flaw]; !known {
+		suspects := slices.DeleteFunc(e.findSuspects(flaw), func(s suspect) bool { return e.And(s.states, e.care) == bdd.False })
+		for _, s := range suspects {
+			e.Pin(s.states)
+		}
+		e.suspected[flaw] = suspects
+	}
+	return e.suspected[flaw]
+}
+
+func (e *Engine) findSuspects(flaw Flaw) (suspects []suspect) {
 	actions := e.NewSet(e.allActions())
 	if flaw == Deadlock {
 		for agent, allowed := range e.g.Protocol {

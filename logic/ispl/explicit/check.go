@@ -85,6 +85,10 @@ func (c *checker) label(f *ispl.Formula) set {
 	case ispl.Exists:
 		return c.somePath(f.Path, args)
 	case ispl.All, ispl.Coalition, ispl.Strategic:
+		seeks := f.Path == ispl.Finally || f.Path == ispl.Until
+		if goal := args[len(args)-1]; f.HasTeam() && seeks && len(c.m.Fairness) == 0 && !slices.Contains(goal, true) {
+			return goal // as in MCMAS, not even a move without a successor reaches it
+		}
 		return c.goal(c.teamStep(f), f.Path, args)
 	case ispl.Knows:
 		return c.knows(args[0], c.m.AgentIndex(f.Name))

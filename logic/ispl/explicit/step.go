@@ -21,10 +21,8 @@ func (c *checker) teamStep(f *ispl.Formula) step {
 			choices = append(choices, choice{s.Universal, agents, plays})
 		}
 	}
-	hasTeam := f.Kind == ispl.Coalition
 	for _, s := range f.Prefix {
 		choose(s)
-		hasTeam = hasTeam || !s.Universal && len(s.Agents) > 0
 	}
 	if f.Kind != ispl.Strategic {
 		team := c.m.Members(f.Group)
@@ -39,7 +37,7 @@ func (c *checker) teamStep(f *ispl.Formula) step {
 	picked := make([]int, len(c.m.Agents))
 	return func(s int, target set) bool {
 		if len(c.moves[s]) == 0 { // a team can force nothing where an agent has no action
-			return !hasTeam
+			return !f.HasTeam()
 		}
 		return c.wins(s, choices, picked, target)
 	}
