@@ -32,9 +32,6 @@ type sifter struct {
 }
 
 func (m *Manager) reorder() {
-	if noSift {
-		m.reorderAt = 1 << 60
-		return
 	m.sweep()
 	s := sifter{Manager: m, refs: make([]uint32, len(m.nodes)), levels: make([][]uint32, len(m.varAt))}
 	for _, root := range m.roots() {

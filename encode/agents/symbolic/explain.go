@@ -281,7 +281,7 @@ type lister struct {
 func (l *lister) choose(block int, context bdd.Node, turns []Turn) bool {
 	b := l.step.Blocks[block]
 	winning, options := b.Quantifier == qbf.Exists, l.And(context, l.condition(b.Domain))
-	if block == len(l.step.Blocks)-1 {
+	if block == len(l.step.Blocks)-1 || options == bdd.False {
 		return l.finish(b, options, turns)
 	}
 	if winning {
@@ -311,7 +311,7 @@ func (l *lister) withTurn(turns []Turn, b agents.Block, values []bool) []Turn {
 	return append(slices.Clip(turns), turn)
 }
 
-// finish lists one move: the last block picks among options, and picks the next state.
+// finish lists one move: the last block picks among options, and picks the next state. Without options, the play ends.
 func (l *lister) finish(b agents.Block, options bdd.Node, turns []Turn) bool {
 	if l.room <= 0 {
 		return false

@@ -209,3 +209,25 @@ func (g *Graph) values(rule ispl.Rule, from ispl.State) (map[int]int64, bool) {
 	}
 	return values, true
 }
+
+// Successors returns the indices of the states that follow the state s when some agents play the given actions, and
+// whether their protocols allow these.
+func (g *Graph) Successors(s int, actions map[int]int) (successors []int, legal bool) {
+	for agent, action := range actions {
+		if !slices.Contains(g.enabled[s][agent], action) {
+			return nil, false
+		}
+	}
+	for joint, next := range g.moves[s] {
+		fits := true
+		for agent, enabled := range slices.Backward(g.enabled[s]) {
+			action, given := actions[agent]
+			fits, joint = fits && (!given || action == enabled[joint%len(enabled)]), joint/len(enabled)
+		}
+		if fits {
+			successors = append(successors, next...)
+		}
+	}
+	slices.Sort(successors)
+	return slices.Compact(successors), true
+}
