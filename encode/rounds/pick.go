@@ -1,7 +1,6 @@
 package rounds
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -41,7 +40,7 @@ func (t *threat) stands(chosen frames.Bits) bool {
 type branching struct {
 	chosen, banned frames.Bits
 	open           []int32
-	options        []frames.Lit
+	options        []rankedWish
 	common         []frames.Chunk
 	failures       int
 }
@@ -153,7 +152,7 @@ func (w *worker) branch(p *picker, from int, left purse) bool {
 	w.listAnswers(p, best, end, left, &reach)
 	found, last := false, len(b.options)
 	for i := first; i < last && !found && b.failures <= w.style.patience; i++ {
-		wish, rest := b.options[i], left
+		wish, rest := b.options[i].wish, left
 		if rest[wish&1] -= w.cost(pairOf(wish)); rest[wish&1] >= 0 && w.keepsSerial(p, wish) {
 			b.chosen.Add(wish)
 			p.picked = append(p.picked, wish)
@@ -165,8 +164,8 @@ func (w *worker) branch(p *picker, from int, left purse) bool {
 		}
 		b.banned.Add(wish)
 	}
-	for _, wish := range b.options[first:last] {
-		b.banned.Remove(wish)
+	for _, option := range b.options[first:last] {
+		b.banned.Remove(option.wish)
 	}
 	b.options, b.open = b.options[:first], b.open[:end]
 	return found
@@ -191,11 +190,14 @@ func (w *worker) listAnswers(p *picker, best int32, from int, left purse, reach 
 		}
 	}
 	first := len(b.options)
-	b.options, b.common = slices.AppendSeq(b.options, frames.Cube(common).Lits()), common
+	for _, chunk := range common {
+		for ; chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
+			b.options = append(b.options, rankedWish{chunk.First(), w.promise(p.activity, chunk.First())})
+		}
+	}
+	b.common = common
 	w.work += int64(len(b.options) - first)
-	slices.SortFunc(b.options[first:], func(x, y frames.Lit) int {
-		return cmp.Or(cmp.Compare(w.promise(p.activity, y), w.promise(p.activity, x)), cmp.Compare(x, y))
-	})
+	slices.SortFunc(b.options[first:], rankedWish.compare)
 }
 
 // intersect keeps in c the literals that d has too.
