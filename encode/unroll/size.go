@@ -30,7 +30,7 @@ func (e *TooLargeError) Error() string {
 	}
 	text := fmt.Sprintf("at depth %s the instance would have %s gates, over the limit of %d", e.Depth, size, e.MaxGates)
 	if e.Fits < 0 {
-		return text + "; no --depth fits, so lower the formula's own bounds"
+		return text + "; no --depth fits: the formula's own bounds or nesting are too deep"
 	}
 	return fmt.Sprintf("%s; --depth %d fits", text, e.Fits)
 }
@@ -112,6 +112,7 @@ const (
 	stepGates   = 2
 	labelGates  = 2
 	changeGates = 2
+	selectGates = 1 // once for each operator, even one of no rounds
 	adderGates  = 7 // for each set bit of a cost
 )
 
@@ -152,7 +153,7 @@ func (e *estimator) path(n *term.Node, outer scope, nested bool) extent {
 		rounds, perRound = e.labelRounds(n), labelGates
 	}
 	x := e.operands(n.Args, outer.after(n.Rules), true)
-	x = extent{x.perPair + float64(rounds)*perRound, x.rounds + float64(rounds)}
+	x = extent{x.perPair + float64(rounds)*perRound + selectGates, x.rounds + float64(rounds)}
 	if nested {
 		e.extents[placed{n, outer}] = x
 	}

@@ -18,7 +18,7 @@ import (
 // Full is the depth at which every path is followed to its brDepth, so that the instance is equivalent to the formula.
 const Full = math.MaxInt
 
-// DefaultMaxGates is the estimated size past which an unrolling is refused. It takes up to about 3 GB to build.
+// DefaultMaxGates is the estimated size past which an unrolling is refused. A gate takes about 100 bytes to build.
 const DefaultMaxGates = 50_000_000
 
 // A Request says what to unroll.

@@ -222,6 +222,14 @@ func TestTheDepthThatFitsDoes(t *testing.T) {
 	}
 }
 
+func TestNestedEquivalencesAreRefusedEvenAtDepthZero(t *testing.T) {
+	f := logic.MustParse(strings.Repeat("<demon 1> F (p <-> ", 60) + "p" + strings.Repeat(")", 60))
+	_, err := Encode(t.Context(), clique(t, 3), f, Request{})
+	if refusal, ok := errors.AsType[*TooLargeError](err); !ok || refusal.Fits != -1 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCancellationKeepsWhatWasShown(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -240,7 +248,7 @@ func BenchmarkEncode(b *testing.B) {
 	for _, c := range []struct {
 		family      string
 		size, depth int
-	}{{"grid", 4, 8}, {"grid", 14, 500}, {"duel", 30, 200}, {"service", 45, 500}, {"estate", 10_000, 12}} {
+	}{{"grid", 4, 8}, {"grid", 14, 500}, {"duel", 30, 200}, {"service", 45, 500}, {"network", 10_000, 12}} {
 		m, f := family(b, c.family, c.size)
 		for _, kind := range []format.Format{format.QCIR, format.QDIMACS} {
 			b.Run(fmt.Sprintf("%s-%d/%d/%v", c.family, c.size, c.depth, kind), func(b *testing.B) {
