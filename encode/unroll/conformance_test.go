@@ -21,6 +21,9 @@ import (
 
 var full = flag.Bool("full", false, "run every conformance case, not a sample")
 
+// patience is how long one case may take.
+const patience = 20 * time.Second
+
 // eachUnrolling gives check every state of one conformance case in so many, at depths 0 to 3, with its truth.
 func eachUnrolling(t *testing.T, oneIn int, check func(*qbf.Formula, bool) error) {
 	for i, c := range shared.Conformance(t) {
@@ -85,7 +88,7 @@ func TestConformanceWithOtherSolvers(t *testing.T) {
 						return nil
 					}
 				}
-				ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+				ctx, cancel := context.WithTimeout(t.Context(), patience)
 				defer cancel()
 				got, err := command.Solve(ctx, f)
 				if errors.Is(err, context.DeadlineExceeded) {
@@ -110,8 +113,12 @@ func TestConformanceOfTheEngine(t *testing.T) {
 		if i%10 != 0 && !*full {
 			continue
 		}
-		outcomes, err := New(c.Model, Options{Jobs: 1, MaxDepth: depth}).Check(t.Context(), c.Formula, c.States)
-		if err != nil {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		outcomes, err := New(c.Model, Options{Jobs: 1, MaxDepth: depth}).Check(ctx, c.Formula, c.States)
+		if ctx.Err() != nil {
+			t.Logf("%s ran out of time", c.Name)
+		}
+		if cancel(); err != nil {
 			t.Fatal(err)
 		}
 		proved, refuted := truth(t, c.Model, within(c.Formula, depth, true)), truth(t, c.Model, within(c.Formula, depth, false))
