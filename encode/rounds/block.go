@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"iter"
 	"slices"
 
 	"sabot/logic"
@@ -35,7 +36,7 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 	b := w.blocks.get()
 	b.state, b.next, b.op, b.team, b.move = s, next, op, w.newPicker(op.team, &op.activity), b.move[:0]
 	b.plan = nil
-	w.survey(b, quick)
+	w.scout(b, quick)
 	won := false
 	for first := true; !won; first = false {
 		if first && len(*hint) > 0 && w.answers(b.team, *hint) {
@@ -47,7 +48,7 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 		}
 		w.tick(8)
 		w.fill(b, *hint)
-		won = w.survey(b, thorough) && w.withstand(b)
+		won = w.scout(b, thorough) && w.withstand(b)
 	}
 	*hint = append((*hint)[:0], b.move...)
 	var l *lemma
@@ -62,9 +63,9 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 	return l
 }
 
-// survey plays the move with no reply and looks at each successor, up to some effort. It reports whether none is
+// scout plays the move with no reply and looks at each successor, up to some effort. It reports whether none is
 // lost. All that is cheap to know is found out before any successor gets a search of its own.
-func (w *worker) survey(b *block, most effort) bool {
+func (w *worker) scout(b *block, most effort) bool {
 	before := w.play(b.move)
 	arcs := w.out(b.state)
 	b.found = append(b.found[:0], make([]*lemma, len(arcs))...)
@@ -96,7 +97,7 @@ func (w *worker) survey(b *block, most effort) bool {
 }
 
 // stepOrder visits the arcs by index. Before a search, those that the team cannot cut come first: a loss there says most.
-func (w *worker) stepOrder(b *block, arcs []arc, effort effort) func(func(int) bool) {
+func (w *worker) stepOrder(b *block, arcs []arc, effort effort) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		if effort == thorough {
 			for i, e := range arcs {
@@ -120,11 +121,13 @@ func (w *worker) withstand(b *block) bool {
 	}
 	fixed := w.gatherWishes(b.move)
 	defer w.release(fixed)
+	byPair := func(p premise, pair pair) int { return int(p.step.pair - pair) }
 	unopposed := slices.Clone(b.covers)
+	slices.SortFunc(unopposed, func(p, q premise) int { return byPair(p, q.step.pair) })
 	b.covers = b.covers[:0]
 	for _, step := range w.possible(b.state) {
 		first := premise{step: step}
-		if i := slices.IndexFunc(unopposed, func(p premise) bool { return p.step == step }); i >= 0 {
+		if i, ok := slices.BinarySearchFunc(unopposed, step.pair, byPair); ok {
 			first = unopposed[i]
 		} else if !b.op.foe.open.Has(step.pair.present()) {
 			continue

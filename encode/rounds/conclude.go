@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"math"
 	"slices"
 
 	"sabot/encode/round"
@@ -12,47 +13,18 @@ import (
 // makes the move legal. Wishes that no premise needs are dropped, and the budget so freed goes on needs that already
 // hold, which then leave the cube: a wish means the same in positions where it has something to change.
 func (w *worker) concludeWin(b *block) *lemma {
-	why, needed, fixed := w.newSupport(), w.builders.get(), w.builders.get()
+	why, needed := w.newSupport(), w.builders.get()
 	defer w.release(needed)
-	defer w.release(fixed)
 	w.justifyRound(b, true, why)
 	why.cube.AddCube(b.reason.Append(w.scratch[:0]))
-	premises := make([]premise, 0, len(b.covers))
-	for _, p := range b.covers {
-		needed.AddCube(w.needs(p))
-		if p.lemma != nil {
-			premises = append(premises, p)
-		}
-	}
-	for _, wish := range b.move {
-		fixed.Add(wish)
-	}
-	for _, e := range w.possible(b.state) {
-		edge := w.has(e.pair) && !fixed.Has(e.pair.absent()) || fixed.Has(e.pair.present())
-		if edge || b.op.foe.open.Has(e.pair.present()) {
-			continue
-		}
-		if l := w.coverAnyway(b, e); l != nil {
-			needed.AddCube(l.cube)
-			premises = append(premises, premise{lemma: l, step: e})
-		} else {
-			w.note(needed, e.pair.absent())
-		}
-	}
-	fixed.Reset()
-	var move []frames.Lit
-	for _, wish := range b.move {
-		if needed.Has(wish) {
-			move = append(move, wish)
-		}
-	}
+	premises := w.gatherNeeds(b, needed)
+	move := slices.DeleteFunc(slices.Clone(b.move), func(wish frames.Lit) bool { return !needed.Has(wish) })
 	needs := needed.Append(w.scratch[:0])
 	w.scratch = needs
 	w.tick(20 + len(w.possible(b.state))/2 + len(needs)*(len(premises)+4)/3)
 	move = w.spend(b, move, needs, &why.cube)
-	for _, wish := range move {
-		fixed.Add(wish)
-	}
+	fixed := w.gatherWishes(move)
+	defer w.release(fixed)
 	for _, chunk := range needs {
 		i := chunk.Index
 		_, _, reason := round.Spoil(chunk.Mask, w.holds[i], fixed.Word(i), b.op.foe.open[i])
@@ -64,6 +36,32 @@ func (w *worker) concludeWin(b *block) *lemma {
 	return l
 }
 
+// gatherNeeds returns a win's premises, and adds the literals that must hold after the round: theirs, and the absence
+// of the steps that they do not cover.
+func (w *worker) gatherNeeds(b *block, needed *frames.Builder) []premise {
+	premises := make([]premise, 0, len(b.covers))
+	for _, p := range b.covers {
+		needed.AddCube(w.needs(p))
+		if p.lemma != nil {
+			premises = append(premises, p)
+		}
+	}
+	before := w.play(b.move)
+	for _, e := range w.possible(b.state) {
+		if w.has(e.pair) || b.op.foe.open.Has(e.pair.present()) {
+			continue
+		}
+		if l := w.coverAnyway(b, e); l != nil {
+			needed.AddCube(l.cube)
+			premises = append(premises, premise{lemma: l, step: e})
+		} else {
+			w.note(needed, e.pair.absent())
+		}
+	}
+	w.undo(b.move, before)
+	return premises
+}
+
 // coverAnyway returns a known win at the target of an absent pair, if the team's angel is apt to add that pair on other
 // lines of play. The lemma then serves those too.
 func (w *worker) coverAnyway(b *block, e arc) *lemma {
@@ -71,13 +69,10 @@ func (w *worker) coverAnyway(b *block, e arc) *lemma {
 	if !b.op.foe.idle || !b.op.team.open.Has(wish) || b.op.activity.of(wish) == 0 {
 		return nil
 	}
-	before := w.play(b.move)
-	l := w.evaluate(b.next, e.other, quick)
-	w.undo(b.move, before)
-	if l == nil || !l.value {
-		return nil
+	if l := w.evaluate(b.next, e.other, quick); l != nil && l.value {
+		return l
 	}
-	return l
+	return nil
 }
 
 // spend adds wishes for needs that hold now but may not elsewhere: play has brought them about, or the opponents can
@@ -96,7 +91,7 @@ func (w *worker) spend(b *block, move []frames.Lit, needs frames.Cube, kept *fra
 			wish := chunk.First()
 			promise := w.promise(&b.op.activity, wish)
 			if w.file.Has(wish) {
-				promise = 1e30
+				promise = math.MaxFloat32 // last: only a reply can have undone it
 			}
 			ranked = append(ranked, rankedWish{wish, promise})
 		}
