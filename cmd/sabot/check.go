@@ -129,7 +129,7 @@ func (c *checkFlags) checkGames(ctx context.Context, path string, texts []string
 				return q.wrap(err)
 			}
 			r.describe(game.model, q.Formula, result)
-			if err := c.evidence.add(&r, game.model, result); err != nil {
+			if err := c.evidence.add(ctx, &r, game, result); err != nil {
 				return q.wrap(err)
 			}
 		}

@@ -21,6 +21,8 @@ import (
 var commands = []*command{
 	checkCommand,
 	verifyCommand,
+	playCommand,
+	drawCommand,
 
 	infoCommand,
 	convertCommand,

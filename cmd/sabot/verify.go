@@ -75,11 +75,8 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 	ctx, unwatch := v.model.memory.watch(ctx)
 	defer unwatch()
 	r, err := await(ctx, func() (ruling, error) { return v.judge(ctx, args[0], args[1]) })
-	if stopped := context.Cause(ctx); stopped != nil && errors.Is(err, stopped) && stopped != errInterrupted {
-		fmt.Fprintln(os.Stderr, "sabot:", stopped)
-		return exitUnknown, nil
-	} else if err != nil {
-		return exitBadInput, err
+	if err != nil {
+		return unknownIfStopped(ctx, err)
 	}
 	if v.json {
 		encoder := json.NewEncoder(os.Stdout)

@@ -28,12 +28,14 @@ func playable(l *lemma, wins bool) bool {
 	return l.Wins == wins && l.Rule != cert.Operands && l.Rule != cert.Instance
 }
 
-// byStrength puts first the lemma that holds out longer at s, or that gets there sooner.
+// byStrength puts first the lemma that holds out longer at s, or that gets there sooner. Ties go to the larger region,
+// and then by the cube, so that different states list the same cases in the same order.
 func byStrength(a, b *lemma, s logic.State) int {
+	order := cmp.Compare(level(a, s), level(b, s))
 	if a.Game.Lasts(a.Wins) {
-		a, b = b, a
+		order = -order
 	}
-	return cmp.Compare(level(a, s), level(b, s))
+	return cmp.Or(order, len(b.Plans)-len(a.Plans), cmp.Compare(b.Cube, a.Cube))
 }
 
 func level(l *lemma, s logic.State) int64 {

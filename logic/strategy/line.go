@@ -22,6 +22,9 @@ type Scene struct {
 const (
 	maxRounds        = 1000
 	maxLastingRounds = 100
+	maxQuietRounds   = 3  // in a row, in which nothing changes or threatens
+	enoughRounds     = 12 // if the team has made enoughParries moves in them
+	enoughParries    = 4
 )
 
 // Line plays the strategy once against a loser who resists. When an operator ends, it goes on into one within it.
@@ -58,6 +61,7 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 	if p.lasting() {
 		limit = min(limit, maxLastingRounds)
 	}
+	quiet, parries := 0, 0
 	for scene.Ending = p.ending; scene.Ending == Playing; {
 		here := position{p.state, p.edges.hash(seed)}
 		if ctx.Err() != nil {
@@ -68,7 +72,7 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 			scene.Ending = Unassailed
 		case seen[here] && p.lasting():
 			scene.Ending = Repeats
-		case len(scene.Rounds) == limit:
+		case len(scene.Rounds) == limit, quiet == maxQuietRounds, parries >= enoughParries && len(scene.Rounds) >= enoughRounds:
 			scene.Ending = CutShort
 		default:
 			seen[here] = true
@@ -76,6 +80,12 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 			t := r.turn()
 			if t.to == logic.NoState {
 				return p, ErrOffStrategy
+			}
+			if quiet++; !p.lasting() || !p.wins || r.route != nil || len(t.move)+len(t.reply) > 0 {
+				quiet = 0
+			}
+			if p.lasting() && len(t.move) > 0 {
+				parries++
 			}
 			scene.Rounds, p = append(scene.Rounds, p.round(t)), p.after(t)
 			scene.Ending = p.ending

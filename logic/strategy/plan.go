@@ -130,34 +130,58 @@ func (w *planner) rules(g *lemmas.Game, wins bool, s logic.State) (rules []Rule)
 	if !wins {
 		return w.steps(fitting, s)
 	}
-	for _, l := range fitting {
-		rules = append(rules, w.rule(l, s))
-	}
-	// Some lemma always fits. So the last rule needs no condition, nor does a literal that all the cubes share.
-	for len(rules) > 1 && reflect.DeepEqual(rules[len(rules)-1], rules[len(rules)-2]) {
-		rules = rules[:len(rules)-1]
-	}
-	if len(rules) == 1 {
-		return slices.DeleteFunc(rules, func(r Rule) bool { return r.Move.Empty() && r.Spare == nil })
-	}
-	shared := map[literal]int{}
-	for _, l := range fitting {
-		for c := range w.Literals(l.Cube) {
-			shared[c]++
+	rules = make([]Rule, len(fitting))
+	for i, l := range slices.Backward(fitting) {
+		rules[i] = w.rule(l, s)
+		if i+1 < len(rules) && reflect.DeepEqual(rules[i], w.effective(rules[i+1])) {
+			rules[i] = rules[i+1] // which does the same here
 		}
 	}
-	for i := 0; i < len(rules)-1; i++ {
-		condition := moveOf(slices.DeleteFunc(slices.Collect(w.Literals(fitting[i].Cube)), func(c literal) bool {
-			return shared[c] == len(fitting) || w.always(c)
-		}))
+	actions := slices.Clone(rules)
+	for i := range rules {
+		condition := moveOf(w.condition(fitting[i:], actions[i:]))
 		if rules[i].Present, rules[i].Absent = condition.Add, condition.Cut; condition.Empty() {
 			rules = rules[:i+1]
+			break
 		}
+	}
+	if len(rules) == 1 && rules[0].Move.Empty() && rules[0].Spare == nil {
+		return nil
 	}
 	return rules
 }
 
-// rule returns a winning lemma's move at s, without the wishes that never change anything.
+// maxRivals bounds the quadratic work of shortening conditions.
+const maxRivals = 100
+
+// condition returns enough of the first lemma's cube to tell it from the later ones that act differently. One of them
+// all fits, so it is enough to contradict a rival's cube, or to supply what the rival's lacks.
+func (w *planner) condition(fitting []*lemma, actions []Rule) []literal {
+	cube := slices.DeleteFunc(slices.Collect(w.Literals(fitting[0].Cube)), w.always)
+	if len(fitting) > maxRivals {
+		return cube
+	}
+	needed := map[literal]bool{}
+	for i, rival := range fitting {
+		if reflect.DeepEqual(actions[i], actions[0]) {
+			continue
+		}
+		w.assume(rival)
+		clashes := slices.DeleteFunc(slices.Clone(cube), func(c literal) bool { return rival.Rule == cert.Siege || !w.Sure(c.Not()) })
+		switch changed := slices.IndexFunc(clashes, func(c literal) bool { return c.Present == c.Absent }); {
+		case slices.ContainsFunc(clashes, func(c literal) bool { return needed[c] }):
+		case len(clashes) > 0:
+			needed[clashes[max(changed, 0)]] = true
+		default:
+			for _, c := range cube {
+				needed[c] = needed[c] || !w.Sure(c)
+			}
+		}
+	}
+	return slices.DeleteFunc(cube, func(c literal) bool { return !needed[c] })
+}
+
+// rule assumes a winning lemma, and returns its move at s.
 func (w *planner) rule(l *lemma, s logic.State) Rule {
 	w.assume(l)
 	move, spare := l.Move, []literal(nil)
@@ -167,8 +191,19 @@ func (w *planner) rule(l *lemma, s logic.State) Rule {
 	case l.Rule == cert.Siege && plan.Way != nil:
 		move, spare = besiege(w.Proof, l, s, w.MayHave)
 	}
-	idle := func(wish literal) bool { return w.Sure(wish) || w.always(wish) }
-	return Rule{State: s, Move: moveOf(slices.DeleteFunc(slices.Clone(move), idle)), Spare: moveOf(spare).Cut}
+	return w.effective(Rule{State: s, Move: moveOf(move), Spare: moveOf(spare).Cut})
+}
+
+// effective leaves out of a rule the wishes that change nothing where the assumed lemma fits.
+func (w *planner) effective(r Rule) Rule {
+	var wishes []literal
+	for i, ends := range slices.Concat(r.Move.Cut, r.Move.Add) {
+		if wish := (literal{Pair: w.Pair(ends.From, ends.To), Present: i >= len(r.Move.Cut)}); !w.Sure(wish) && !w.always(wish) {
+			wishes = append(wishes, wish)
+		}
+	}
+	r.Move = moveOf(wishes)
+	return r
 }
 
 // steps gathers the replies and steps of losing lemmas into one rule.

@@ -45,6 +45,11 @@ type Round struct {
 	To          logic.State
 }
 
+// Changes returns what both sides change.
+func (r Round) Changes() Move {
+	return Move{slices.Concat(r.Move.Cut, r.Reply.Cut), slices.Concat(r.Move.Add, r.Reply.Add)}
+}
+
 // Position returns where the play stands.
 func (p Play) Position() Position { return Position{p.state, moveOf(p.edges.changes)} }
 

@@ -104,28 +104,43 @@ func (r *resistance) try(wishes []literal) outcome {
 	for _, e := range r.route {
 		o.threats = append(o.threats, e.Present())
 	}
-	next := r.moved(o.turn)
+	next, step := r.moved(o.turn), r.strategy.proof.Pair(r.state, o.to).Missing()
 	o.delay = next.delay()
-	if !r.wins && r.node.Op != logic.Next {
-		o.threats = append(o.threats, r.board().Pair(r.state, o.to).Missing())
-	}
-	var l *lemma
+	var relied *lemma
 	switch {
 	case r.game().Static():
 	case r.node.Op == logic.Next:
-		l = r.premise(next)
+		relied = r.premise(next)
 	default:
-		l = next.lemma()
+		relied = next.lemma()
 	}
-	if l != nil {
-		for c := range r.strategy.proof.Literals(l.Cube) {
-			o.threats = append(o.threats, c.Not())
+	spoilers := r.spoilers(relied)
+	switch {
+	case r.wins:
+	case r.node.Op == logic.Next:
+		spoilers = append(spoilers, step)
+	default:
+		spoilers = slices.Insert(spoilers, 0, step)
+	}
+	o.threats = append(o.threats, spoilers...)
+	return o
+}
+
+// spoilers returns the wishes that go against a lemma, which may be nil.
+func (r *resistance) spoilers(l *lemma) (wishes []literal) {
+	if l == nil {
+		return nil
+	}
+	cubes := []cert.Cube{l.Cube}
+	if l.Margin != nil {
+		cubes = append(cubes, l.Margin.Cube)
+	}
+	for _, cube := range cubes {
+		for c := range r.strategy.proof.Literals(cube) {
+			wishes = append(wishes, c.Not())
 		}
 	}
-	if !r.wins && r.node.Op == logic.Next {
-		o.threats = append(o.threats, r.board().Pair(r.state, o.to).Missing())
-	}
-	return o
+	return wishes
 }
 
 // bestStep chooses for a traveller who loses: along the route, or with the most delay, or to where she has been least.

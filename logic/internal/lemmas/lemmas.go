@@ -47,6 +47,7 @@ type Lemma struct {
 
 // A Margin says that of its edges, those that are missing cost at most Slack.
 type Margin struct {
+	Cube  cert.Cube // names the edges
 	Edges map[*Pair]bool
 	Slack logic.Cost
 }

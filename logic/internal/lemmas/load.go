@@ -164,8 +164,8 @@ func (r *resolver) margin(from *cert.Margin) *Margin {
 	if err != nil {
 		r.fail("its slack: %w", err)
 	}
-	m := &Margin{map[*Pair]bool{}, slack}
-	for e := range r.Literals(r.cube(from.Edges)) {
+	m := &Margin{r.cube(from.Edges), map[*Pair]bool{}, slack}
+	for e := range r.Literals(m.Cube) {
 		m.Edges[e.Pair] = true
 	}
 	return m

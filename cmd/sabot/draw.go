@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"sabot"
+	"sabot/cmd/sabot/internal/draw"
+	"sabot/logic"
+)
+
+var drawCommand = &command{
+	name:    "draw",
+	args:    "MODEL [FORMULA] [-o FILE]",
+	summary: "draw a model, where a formula holds, and the winner's cuts and additions",
+	about: `The picture is DOT, or else SVG, PNG or PDF made by Graphviz's dot. With a formula, it colours the
+states by their verdicts, and shows one line of play from the initial state with its rounds numbered.
+Of a large model it shows that line and the states around it.`,
+	examples: `sabot draw testdata/access.dot '<demon 2> G !admin' -o access.svg
+sabot draw testdata/network.json --format png > network.png`,
+	setup: func(flags *pflag.FlagSet) runFunc {
+		d := new(drawFlags)
+		flags.StringVarP(&d.output, "output", "o", "", "write to this `FILE` (default: standard output)")
+		flags.StringVar(&d.format, "format", "", "the `FORMAT`: dot, svg, png or pdf (default: the file's extension, or dot)")
+		flags.IntVar(&d.maxStates, "max-states", draw.DefaultStates, "show at most `N` states")
+		d.gameFlags = addGameFlags(flags)
+		return d.run
+	},
+}
+
+type drawFlags struct {
+	output, format string
+	maxStates      int
+	*gameFlags
+}
+
+func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
+	format, err := d.chooseFormat()
+	switch {
+	case len(args) == 0:
+		return exitBadInput, usagef("draw needs a model")
+	case d.maxStates < 1:
+		return exitBadInput, usagef("--max-states must be at least 1")
+	case err != nil:
+		return exitBadInput, err
+	}
+	inputs := append(d.model.inputs(args[0]), d.files...)
+	if err := checkOutput(d.output, inputs...); err != nil {
+		return exitBadInput, err
+	}
+	ctx, stop := d.limit(ctx)
+	defer stop()
+	picture, err := await(ctx, func() (*draw.Picture, error) { return d.compose(ctx, args) })
+	if err == nil {
+		err = writeFile(ctx, d.output, func(w io.Writer) error { return picture.Write(ctx, w, format) }, inputs...)
+	}
+	return unknownIfStopped(ctx, err)
+}
+
+func (d *drawFlags) chooseFormat() (string, error) {
+	extension := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(d.output, ".gz")), ".")
+	format := strings.ToLower(cmp.Or(d.format, extension, "dot"))
+	switch {
+	case format == "gv":
+		return "dot", nil
+	case !slices.Contains(draw.Formats(), format):
+		return "", usagef("cannot draw as %q; the formats are %s", format, strings.Join(draw.Formats(), ", "))
+	case (format == "png" || format == "pdf") && cmp.Or(d.output, "-") == "-" && term.IsTerminal(int(os.Stdout.Fd())):
+		return "", usagef("a terminal cannot show %s; give a file with -o", format)
+	}
+	return format, draw.Available(format)
+}
+
+func (d *drawFlags) compose(ctx context.Context, args []string) (*draw.Picture, error) {
+	m, f, err := d.read(args)
+	if err != nil {
+		return nil, err
+	}
+	if f == nil {
+		return draw.New(m, nil, d.maxStates), nil
+	}
+	if m.Initial() == logic.NoState && f.Question() == nil {
+		d.model.note("the model names no initial state, so no play is shown; give one with --initial STATE")
+		checker, err := sabot.NewChecker(m, sabot.Options{AllStates: true})
+		if err != nil {
+			return nil, err
+		}
+		picture := draw.New(m, nil, d.maxStates)
+		picture.Title = f.String()
+		colour(ctx, picture, checker, f, 0)
+		return picture, nil
+	}
+	checker, result, err := d.solve(ctx, m, f)
+	if err != nil {
+		return nil, err
+	}
+	e, err := explain(ctx, result)
+	if err != nil {
+		return nil, err
+	}
+	picture := draw.New(m, e, d.maxStates)
+	picture.Title = fmt.Sprintf("%v at %s: %v", e.Holds, e.State(e.Start), e.Formula)
+	colour(ctx, picture, checker, e.Formula, result.Elapsed)
+	return picture, nil
+}
+
+// colour finds the verdicts of a picture's states. Some may be far harder than the one that was asked, so it gives up
+// on them after a few times as long as that took.
+func colour(ctx context.Context, picture *draw.Picture, checker *sabot.Checker, f *logic.Formula, took time.Duration) {
+	patience := 3*time.Second + 2*took
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)/4)
+	}
+	limited, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	verdicts, _ := await(ctx, func() ([]logic.Verdict, error) { return checker.Verdicts(limited, f, picture.IDs()) })
+	picture.Colour(verdicts)
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"sabot"
+	"sabot/cmd/sabot/internal/play"
+	"sabot/logic"
+)
+
+var playCommand = &command{
+	name:    "play",
+	args:    "MODEL FORMULA",
+	summary: "take the losing side against sabot's strategy",
+	about: `Sabot decides the formula and plays the side that wins. You type the other side's moves, or pipe
+them in. A move that is not allowed is explained, and you try again.
+
+` + play.Help,
+	examples: `sabot play testdata/access.dot '<demon 2> G !admin'
+printf 'cut app->shell\npass\n' | sabot play testdata/access.dot '<demon 1> G !admin'`,
+	setup: func(flags *pflag.FlagSet) runFunc { return addGameFlags(flags).play },
+}
+
+// gameFlags are the flags of the commands that show one formula's strategy.
+type gameFlags struct {
+	files   []string
+	timeout *timeoutFlag
+	model   *modelFlags
+}
+
+func addGameFlags(flags *pflag.FlagSet) *gameFlags {
+	g := new(gameFlags)
+	flags.StringArrayVarP(&g.files, "file", "f", nil, "read the formula from this `FILE`")
+	g.timeout, g.model = addTimeoutFlag(flags), addModelFlags(flags)
+	return g
+}
+
+// limit returns a context that ends at the limits on time and memory.
+func (g *gameFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := g.timeout.apply(ctx)
+	ctx, unwatch := g.model.memory.watch(ctx)
+	return ctx, func() { unwatch(); stop() }
+}
+
+// read returns the model that the arguments name, and their formula if they have one.
+func (g *gameFlags) read(args []string) (m *logic.Model, f *logic.Formula, err error) {
+	if err := oneStandardInput(append(g.model.inputs(args[0]), g.files...)); err != nil {
+		return nil, nil, err
+	}
+	if len(args)+len(g.files) > 1 {
+		questions, err := readQuestions(args[1:], g.files)
+		if err != nil {
+			return nil, nil, err
+		} else if len(questions) > 1 {
+			return nil, nil, usagef("give one formula, not %d", len(questions))
+		}
+		f = questions[0].Formula
+	}
+	if m, err = g.model.load(args[0]); err == nil && f != nil {
+		err = m.Validate(f)
+	}
+	return m, f, err
+}
+
+// solve decides a formula at the initial state, and keeps its proof.
+func (g *gameFlags) solve(ctx context.Context, m *logic.Model, f *logic.Formula) (*sabot.Checker, sabot.Result, error) {
+	checker, err := sabot.NewChecker(m, sabot.Options{Certify: true})
+	if errors.Is(err, sabot.ErrNoInitialState) {
+		err = fmt.Errorf("%w; give one with --initial STATE", err)
+	}
+	if err != nil {
+		return nil, sabot.Result{}, err
+	}
+	for _, text := range checker.Notes(f) {
+		g.model.note(text)
+	}
+	result, err := checker.Check(ctx, f)
+	if err == nil && (result.Certificate == nil || result.Verdict == logic.Unknown) {
+		err = cmp.Or(context.Cause(ctx), result.Reason)
+	}
+	return checker, result, err
+}
+
+// unknownIfStopped turns the end of time or memory into its exit code.
+func unknownIfStopped(ctx context.Context, err error) (exitCode, error) {
+	if stopped := context.Cause(ctx); stopped != nil && errors.Is(err, stopped) && stopped != errInterrupted {
+		fmt.Fprintln(os.Stderr, "sabot:", stopped)
+		return exitUnknown, nil
+	}
+	return exitOK, err
+}
+
+func (g *gameFlags) play(ctx context.Context, args []string) (exitCode, error) {
+	if len(args) == 0 || len(args)+len(g.files) < 2 {
+		return exitBadInput, usagef("play needs a model and a formula")
+	}
+	if slices.Contains(append(g.model.inputs(args[0]), g.files...), "-") {
+		return exitBadInput, usagef("play reads the moves from standard input, so no file can be -")
+	}
+	limited, stop := g.limit(ctx)
+	defer stop()
+	s, err := await(limited, func() (*sabot.Strategy, error) {
+		m, f, err := g.read(args)
+		if err != nil {
+			return nil, err
+		}
+		_, result, err := g.solve(limited, m, f)
+		if err != nil {
+			return nil, err
+		}
+		return result.Strategy()
+	})
+	if err != nil {
+		return unknownIfStopped(limited, err)
+	}
+	say := func(line string) { fmt.Println(printable(line)) }
+	console := play.Console{In: os.Stdin, Say: say, Prompt: func(text string) { fmt.Print(text) }, Echo: say}
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		console.Echo = func(string) {}
+	}
+	return await(ctx, func() (exitCode, error) { return exitOK, play.Run(ctx, s, console) })
+}
