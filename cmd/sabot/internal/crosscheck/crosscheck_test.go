@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"context"
 	"flag"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +11,8 @@ import (
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/logic"
 	"sabot/logic/generate"
+	"sabot/qbf"
+	"sabot/qbf/format"
 )
 
 var seeds = flag.Uint64("seeds", 1, "how many seeds to plant each fault with")
@@ -51,6 +54,66 @@ func TestPlantedFaultsAreCaughtAndShrunk(t *testing.T) {
 				}
 			}
 			t.Logf("seed %d, %s: caught %d times, shrunk to %v states", seed+1, planted, len(caught), sizes)
+		}
+	}
+}
+
+func TestCasesKeepToTheirDialect(t *testing.T) {
+	for _, c := range []struct {
+		logic   generate.Logic
+		dialect tool.Dialect
+	}{{generate.OL, tool.Vitamin}, {generate.CTL, tool.Vitamin}, {generate.CTL, tool.NuSMV}} {
+		fragment, err := NewFragment(c.logic, c.dialect, []string{"G"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		games := Games{generate.RandomOptions{Logic: c.logic, Plain: true}, fragment}
+		for i := range 40 {
+			drawn := games.Case(t.Context(), 1, i)
+			// Shrinking tries all its edits on a case that none keeps interesting.
+			check := func(in instance.Instance) bool {
+				if text, err := c.dialect.Print(in.Formula); err != nil || strings.Contains(text, "G") {
+					t.Fatalf("%v in %s: %q, %v", c.logic, c.dialect, text, err)
+				}
+				return false
+			}
+			check(drawn)
+			shrink(t.Context(), drawn, fragment, check)
+		}
+	}
+}
+
+func TestASolverThatIgnoresThePrefixIsCaughtAndShrunk(t *testing.T) {
+	p := NewPanel(instance.QBF, tool.Tool{Command: []string{"double"}}, time.Minute)
+	p[1].Ask = func(ctx context.Context, c instance.Instance) (tool.Answer, error) {
+		f := *c.QBF()
+		f.Prefix = nil
+		for _, b := range c.QBF().Prefix {
+			f.Prefix.Bind(qbf.Exists, b.Vars...)
+		}
+		return solve(ctx, instance.Instance{Circuit: &f})
+	}
+	for _, qbfs := range []QBFs{{Format: format.QDIMACS}, {Format: format.QCIR}} {
+		caught := 0
+		for i := range 40 {
+			r, err := p.Ask(t.Context(), qbfs.Case(1, i))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Outcome != Disagreement {
+				continue
+			}
+			caught++
+			r = p.Shrink(t.Context(), r, Fragment{})
+			f := r.Case.QBF()
+			signs := f.Circuit.Polarities(f.Output)
+			used := f.Prefix.Filter(func(v qbf.Var) bool { return signs[v] != 0 })
+			if r.Outcome != Disagreement || used.Count(qbf.Forall) != 1 || used.Count(qbf.Exists) > 2 {
+				t.Errorf("shrunk to\n%s", p.Describe(r))
+			}
+		}
+		if caught == 0 {
+			t.Errorf("no %v case caught it", qbfs.Format)
 		}
 	}
 }
