@@ -144,6 +144,9 @@ type goal struct {
 	blocks []*solver
 	cover  *solver     // of the states that are not known to be lost
 	inputs [][]qbf.Var // that each block chooses
+
+	lifting bool
+	credit  int // the lemmas that lifting may still derive
 }
 
 func (e *Engine) goal(t *agents.Term) *goal {
@@ -188,6 +191,9 @@ func (g *goal) within(state frames.Cube, k frames.Level) *lemma {
 	l := g.find(state, k)
 	if l == nil {
 		l = g.derive(state, k)
+		if g.credit++; g.lifting {
+			g.credit -= 2
+		}
 		g.known.Remove(func(old *lemma) bool {
 			return old.value == l.value && old.level <= l.level && l.cube.SubsetOf(old.cube)
 		})
@@ -224,15 +230,17 @@ func (g *goal) derive(state frames.Cube, k frames.Level) *lemma {
 	return &lemma{cube: g.union(reached.cube, step.cube), level: k}
 }
 
-// lift raises the lemmas of each level below k to the next. It reports whether a level emptied.
+// lift raises the lemmas of each level below k to the next, and reports whether a level emptied. A cube can take
+// exponentially many lemmas to cover, so lifting gets only as much work as the search has had, and a little more.
 func (g *goal) lift(k frames.Level) (closed bool) {
+	g.credit += 16 * int(k)
+	g.lifting = true
+	defer func() { g.lifting = false }()
 	for level := range k {
-		empty := true
-		for l := g.liftable(level); l != nil; l = g.liftable(level) {
-			if l.stuck = !g.losesThroughout(l.cube, level+1); !l.stuck {
-				g.known.Remove(func(old *lemma) bool { return old == l })
-			}
+		for l := g.liftable(level); l != nil && g.credit > 0; l = g.liftable(level) {
+			g.raise(l)
 		}
+		empty := true
 		for i := range g.known.Len() {
 			empty = empty && g.known.At(i).level != level
 		}
@@ -253,14 +261,14 @@ func (g *goal) liftable(level frames.Level) *lemma {
 	return nil
 }
 
-// losesThroughout covers a cube with losses of level k, or finds a state of it that is won.
-func (g *goal) losesThroughout(cube frames.Cube, k frames.Level) bool {
-	for g.cover.solve(cube, k) {
-		if g.within(g.cover.model(nil, g.states), k).value {
-			return false
+// raise covers the cube of a loss with losses of the next level, which replace it, or finds a state of it that is won.
+func (g *goal) raise(l *lemma) {
+	for g.cover.solve(l.cube, l.level+1) {
+		if l.stuck = g.within(g.cover.model(nil, g.states), l.level+1).value; l.stuck || g.credit <= 0 {
+			return
 		}
 	}
-	return true
+	g.known.Remove(func(old *lemma) bool { return old == l })
 }
 
 // close makes the lemmas from an empty level up final. Each lies in those of the level after the empty one, whose
