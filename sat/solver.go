@@ -15,6 +15,8 @@ import (
 const (
 	// tick is the number of propagations between gini's looks at its deadline.
 	tick = 20_000
+	// maxTries is how many ticks of a search are each followed by a restart.
+	maxTries = 100
 	// forever is a deadline that does not come. Once gini has had a deadline it
 	// keeps it, so every call must bring its own.
 	forever = 100 * 365 * 24 * time.Hour
@@ -26,7 +28,7 @@ type Solver struct {
 	gini    *gini.Gini
 	stopper inter.Solve // fetched for the first long search
 	last    Var
-	refuted bool // the constraints are unsatisfiable under no assumptions
+	size    int
 	budgets []*budget
 
 	live  bool   // gini still holds the last model
@@ -61,15 +63,16 @@ func (s *Solver) NewLit() Lit { return s.NewVar().Pos() }
 // MaxVar returns the last variable made.
 func (s *Solver) MaxVar() Var { return s.last }
 
+// Size returns the number of literals in the clauses added so far.
+func (s *Solver) Size() int { return s.size }
+
 // Add adds the clause "one of lits holds". The literals may repeat, clash or be
 // constants. Add does not keep the slice, and leaves Value and Core as they are.
 func (s *Solver) Add(lits ...Lit) {
-	if s.refuted {
-		return
-	}
 	if s.live {
 		s.saveModel()
 	}
+	s.size += len(lits)
 	for _, l := range lits {
 		s.gini.Add(s.known(l))
 	}
@@ -96,46 +99,53 @@ func (s *Solver) saveModel() {
 // Solve looks for a model of the constraints in which all assumptions hold. It
 // returns Unknown only when ctx has ended, and the solver stays usable.
 func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) Result {
-	for !s.refuted {
-		s.live = false
-		if ctx.Err() != nil {
-			return Unknown
-		}
-		switch s.search(ctx, assumptions) {
-		case 1:
-			s.live = true
-			if s.withinBudgets() {
-				return Sat
-			}
-		case -1:
-			s.settle()
-			s.core = s.core[:0]
-			for _, l := range s.why {
-				s.core = append(s.core, Lit(l))
-			}
-			return Unsat
+	// Most calls end within a few tries, which need no way to be stopped. Each is a restart too, and gini's are rare.
+	for try := 0; try < maxTries && s.IsSmall() && ctx.Err() == nil; try++ {
+		if result := s.Try(assumptions...); result != Unknown {
+			return result
 		}
 	}
+	for ctx.Err() == nil {
+		if result := s.conclude(s.search(ctx, assumptions)); result != Unknown {
+			return result
+		}
+	}
+	return Unknown
+}
+
+// IsSmall reports whether a call of Try can do enough work to assign all variables.
+func (s *Solver) IsSmall() bool { return s.last < tick/4 }
+
+// Try is like Solve, but returns Unknown after a fixed amount of work, about a millisecond's. What it has learnt stays,
+// so calling it again and again decides the constraints of a small solver.
+func (s *Solver) Try(assumptions ...Lit) Result {
+	s.assume(assumptions)
+	// A deadline that has passed ends the search at exactly the first tick.
+	return s.conclude(s.gini.Try(time.Nanosecond))
+}
+
+// conclude takes gini's answer: 1 (sat), -1 (unsat) or 0 (stopped). A model that breaks a budget is no result yet.
+func (s *Solver) conclude(answer int) Result {
+	if s.live = answer > 0; s.live && s.withinBudgets() {
+		return Sat
+	}
+	if answer >= 0 {
+		return Unknown
+	}
+	s.settle()
 	s.core = s.core[:0]
+	for _, l := range s.why {
+		s.core = append(s.core, Lit(l))
+	}
 	return Unsat
 }
 
-// search runs gini once, and returns 1 (sat), -1 (unsat) or 0 (stopped).
+// search runs gini until it answers or ctx ends.
 func (s *Solver) search(ctx context.Context, assumptions []Lit) int {
-	// Most calls end within a tick and need no way to be stopped. A deadline that
-	// has passed ends the search at exactly the first tick.
-	if s.last < tick/4 {
-		s.assume(assumptions)
-		if answer := s.gini.Try(time.Nanosecond); answer != 0 {
-			return answer
-		}
-	}
 	if s.stopper == nil {
 		s.stopper = s.failInBackground()
 		s.stopper.Wait()
-		if s.settle(); s.refuted {
-			return 0
-		}
+		s.settle()
 	}
 	// Stop interrupts any search, and then waits for one background result.
 	stopped := make(chan struct{})
@@ -175,9 +185,7 @@ func (s *Solver) assume(lits []Lit) {
 // added first: the empty clause in the first case, a true one in the second.
 func (s *Solver) settle() {
 	s.why = s.gini.Why(s.why[:0])
-	if len(s.why) == 0 {
-		s.refuted = true
-	} else {
+	if len(s.why) > 0 {
 		s.gini.Add(z.Lit(True))
 	}
 	s.gini.Add(z.LitNull)

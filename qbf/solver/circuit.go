@@ -30,6 +30,17 @@ func constant(output qbf.Lit) answer {
 	return answer{verdict: False}
 }
 
+// useCounts returns for each node the number of gates that have it as an argument.
+func useCounts(c *qbf.Circuit) []int32 {
+	uses := make([]int32, c.Len())
+	for v := range qbf.Var(len(uses)) {
+		for _, l := range c.Args(v) {
+			uses[l.Var()]++
+		}
+	}
+	return uses
+}
+
 // levels holds, for each node of a circuit, the innermost block that it depends on. That of the constant is -1.
 type levels []int32
 
@@ -94,6 +105,16 @@ func (w *walker) cone(c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool
 // substitute replaces each root of c by a copy, built in to, that has input(v) in place of each input v that is inside.
 // Every gate above such an input must be inside too, and every node if to is not c. It returns its work.
 func (w *walker) substitute(to, c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool, input func(qbf.Var) qbf.Lit) int {
+	return w.replace(to, c, roots, inside, func(v qbf.Var) (qbf.Lit, bool) {
+		if c.IsGate(v) {
+			return 0, false
+		}
+		return input(v), true
+	})
+}
+
+// replace is like substitute, but with any nodes replaced that by accepts. It must accept the inputs that are inside.
+func (w *walker) replace(to, c *qbf.Circuit, roots []qbf.Lit, inside func(qbf.Var) bool, by func(qbf.Var) (qbf.Lit, bool)) int {
 	nodes := w.cone(c, roots, inside)
 	w.image = grown(w.image, c.Len())
 	mapped := func(l qbf.Lit) qbf.Lit {
@@ -103,8 +124,8 @@ func (w *walker) substitute(to, c *qbf.Circuit, roots []qbf.Lit, inside func(qbf
 		return l
 	}
 	for _, v := range nodes {
-		if !c.IsGate(v) {
-			w.image[v] = input(v)
+		if l, ok := by(v); ok {
+			w.image[v] = l
 			continue
 		}
 		w.args = w.args[:0]

@@ -15,14 +15,11 @@ const maxCubes = 64
 //
 // Each variable in turn gets the value that the constraints on it and the earlier ones force, and any value where they
 // force none. That is a guess, since the choice may matter to later variables; one SAT call at the end shows that it did
-// not. If it did, define returns f.
+// not. If it did, define returns nil.
 func define(t *turn, f *qbf.Formula) *qbf.Formula {
-	if len(f.Prefix) < 2 {
-		return f
-	}
 	g := compact(f)
-	if len(g.Prefix) < len(f.Prefix) {
-		return g
+	if len(g.Prefix) < 2 {
+		return nil
 	}
 	last := g.Prefix[len(g.Prefix)-1]
 	d := definer{turn: t, Formula: g, goal: goal(g, last.Quantifier)}
@@ -31,7 +28,7 @@ func define(t *turn, f *qbf.Formula) *qbf.Formula {
 		d.classify(x)
 		definition, ok := d.interpolate(x)
 		if !ok {
-			return f
+			return nil
 		}
 		goals := []qbf.Lit{d.goal}
 		t.spend(d.walker.substitute(g.Circuit, g.Circuit, goals, d.isLate, func(v qbf.Var) qbf.Lit {
@@ -44,7 +41,7 @@ func define(t *turn, f *qbf.Formula) *qbf.Formula {
 	}
 	s := newEncoder(g.Circuit.Args)
 	if t.solve(s.Solver, s.lit(original), s.lit(d.goal.Not())) != sat.Unsat {
-		return f
+		return nil
 	}
 	g.Output = d.goal.NotIf(last.Quantifier == qbf.Forall)
 	return compact(g)

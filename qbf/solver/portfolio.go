@@ -1,30 +1,44 @@
 package solver
 
-import "sabot/qbf"
+import (
+	"context"
 
-// headStart is the work that one method gets before the others are set up. It decides nearly all tiny formulas.
-const headStart = quantum
+	"sabot/qbf"
+)
+
+const (
+	// headStart is the work that search gets on a tiny formula before the other methods are set up. It is mostly enough.
+	headStart = 2 * quantum
+	// maxTiny is the number of arguments or clauses of the largest tiny formula.
+	maxTiny = 3000
+	// maxExpandedBlocks is the longest prefix on which expansion gets a turn. Its work grows steeply with the blocks.
+	maxExpandedBlocks = 5
+)
 
 // decideCircuit runs all methods that suit a circuit.
 func decideCircuit(t *turn, f *qbf.Formula) answer {
-	if f = simplify(t, f); f.Output.Var() == 0 {
-		return constant(f.Output)
-	}
-	if len(f.Prefix) == 1 {
+	if f = simplify(t, f); len(f.Prefix) <= 1 {
 		return abstract(t, f)
 	}
-	if a := t.within(headStart, on(searchCircuit, f)); a.verdict != Unknown {
-		return a
+	if f.Circuit.NumArgs() <= maxTiny {
+		if a := within(t, headStart, searchCircuit, f); a.verdict != Unknown {
+			return a
+		}
 	}
-	t.spawn(on(abstract, f))
-	if n := len(f.Prefix); n > 2 && n <= maxExpandedBlocks {
-		t.spawn(on(expand, f))
+	ungrounded, retire := context.WithCancel(t.ctx)
+	defer retire()
+	t.spawn(func(t *turn) answer {
+		t.ctx = ungrounded
+		return abstract(t, f)
+	})
+	spawnExpansion(t, f)
+	if g := ground(t, f); g != nil {
+		retire()
+		t.spawn(on(abstract, g))
+		return searchCircuit(t, g)
 	}
-	return searchCircuit(t, ground(t, f))
+	return searchCircuit(t, f)
 }
-
-// maxExpandedBlocks is the longest prefix on which expansion gets a turn. Its work grows steeply with the blocks.
-const maxExpandedBlocks = 5
 
 // decideCNF runs all methods that suit a CNF.
 func decideCNF(t *turn, f *qbf.CNF) answer {
@@ -32,46 +46,32 @@ func decideCNF(t *turn, f *qbf.CNF) answer {
 	if small, t.restore = preprocess(t, f, allSteps()); len(small.Prefix) <= 1 {
 		return abstract(t, small.Formula())
 	}
-	if a := t.within(headStart, on(searchCNF, small)); a.verdict != Unknown {
-		return a
+	if small.NumClauses() <= maxTiny {
+		if a := within(t, headStart, searchCNF, small); a.verdict != Unknown {
+			return a
+		}
 	}
-	t.spawn(on(decideGates, f), on(abstract, small.Formula()))
-	if n := len(small.Prefix); n > 2 && n <= maxExpandedBlocks {
-		t.spawn(on(expand, small.Formula()))
-	}
+	circuit := small.Formula()
+	t.spawn(on(decideGates, f), on(abstract, circuit))
+	spawnExpansion(t, circuit)
+	t.share = 3 // the only method on clauses, beside up to five on circuits
 	return searchCNF(t, small)
 }
 
 // decideGates decides a CNF as the circuit that it encodes.
 func decideGates(t *turn, f *qbf.CNF) answer {
-	f, t.restore = preprocess(t, f, allSteps()[:2]) // the other steps take gates apart
+	f, t.restore = preprocess(t, f, gentleSteps())
 	return decideCircuit(t, recoverGates(t, f))
+}
+
+// spawnExpansion enters expansion into the race, unless it would do what abstraction does, as it does on two blocks.
+func spawnExpansion(t *turn, f *qbf.Formula) {
+	if n := len(f.Prefix); n > 2 && n <= maxExpandedBlocks {
+		t.spawn(on(expand, f))
+	}
 }
 
 // on returns the method that applies an engine to a formula.
 func on[F any](engine func(*turn, F) answer, f F) method {
 	return func(t *turn) answer { return engine(t, f) }
-}
-
-const (
-	// maxUnfolded is the most variables in a block that ground unfolds.
-	maxUnfolded = 8
-	// maxGround is the size of the largest circuit that ground makes.
-	maxGround = 400_000
-)
-
-// ground removes the innermost blocks where they only stand for the state of a game: values that follow from the moves
-// become gates, and a small block that picks the part of the state to check is unfolded.
-func ground(t *turn, f *qbf.Formula) *qbf.Formula {
-	g := define(t, f)
-	if len(g.Prefix) == len(f.Prefix) {
-		return f
-	}
-	g = sweep(t, g)
-	if last := len(g.Prefix) - 1; last > 0 && len(g.Prefix[last].Vars) <= maxUnfolded {
-		if h := unfoldBlock(t, g, last, maxGround); h != nil {
-			g = h
-		}
-	}
-	return simplify(t, g)
 }

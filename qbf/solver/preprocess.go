@@ -34,15 +34,12 @@ type repair []qbf.Lit
 // A step is one technique of the preprocessor.
 type step func(*preprocessor)
 
+// gentleSteps lists the techniques that leave the clauses of each gate together.
+func gentleSteps() []step { return []step{(*preprocessor).fixPure, (*preprocessor).mergeEquivalent} }
+
 // allSteps lists the techniques in the order in which they run.
 func allSteps() []step {
-	return []step{
-		(*preprocessor).fixPure,
-		(*preprocessor).mergeEquivalent,
-		(*preprocessor).subsume,
-		(*preprocessor).dropBlocked,
-		(*preprocessor).eliminate,
-	}
+	return append(gentleSteps(), (*preprocessor).subsume, (*preprocessor).dropBlocked, (*preprocessor).eliminate)
 }
 
 // The preprocessor's work is bounded by baseEffort, plus effortPerClause for each clause.

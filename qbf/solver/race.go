@@ -19,6 +19,7 @@ type method func(*turn) answer
 // of it. The clock plays no part, so that on one core they always run in the same order.
 type turn struct {
 	ctx     context.Context
+	share   int // the length of its turns, in quanta
 	left    int
 	pause   func(struct{}) bool
 	over    bool
@@ -33,27 +34,34 @@ type turn struct {
 // spend accounts for work, and reports whether the method should go on.
 func (t *turn) spend(work int) bool {
 	t.used += work
-	for t.left -= work; t.left <= 0 && !t.over; t.left += quantum {
+	for t.left -= work; t.left <= 0 && !t.over; t.left += t.share * quantum {
 		t.over = t.ctx.Err() != nil || !t.pause(struct{}{})
 	}
 	return !t.over && (t.allowance == 0 || t.used < t.allowance)
 }
 
-// within runs a method for no more than some work.
-func (t *turn) within(work int, m method) answer {
-	outer := t.allowance
+// within applies a function that is told to stop after some work.
+func within[F, R any](t *turn, work int, do func(*turn, F) R, f F) R {
 	t.allowance = t.used + work
-	defer func() { t.allowance = outer }()
-	return m(t)
+	defer func() { t.allowance = 0 }()
+	return do(t, f)
 }
 
 // spawn enters more methods into the race, from the end of this turn.
 func (t *turn) spawn(methods ...method) { t.spawned = append(t.spawned, methods...) }
 
+// tryWork is the work of a SAT call that ends without an answer.
+const tryWork = 200_000
+
 // solve calls a SAT solver and accounts for its work. Unknown means that the method should stop.
 func (t *turn) solve(s *sat.Solver, assumptions ...sat.Lit) sat.Result {
-	if !t.spend(50 + 8*int(s.MaxVar())) {
+	if !t.spend(200 + 12*int(s.MaxVar()) + s.Size()/2) {
 		return sat.Unknown
+	}
+	for s.IsSmall() {
+		if result := s.Try(assumptions...); result != sat.Unknown || !t.spend(tryWork) {
+			return result
+		}
 	}
 	return s.Solve(t.ctx, assumptions...)
 }
@@ -96,7 +104,7 @@ func race(ctx context.Context, jobs int, first method) answer {
 }
 
 func (p *pool) enter(m method, restore func(answer) answer) {
-	r := &runner{turn: turn{ctx: p.ctx, left: quantum, restore: restore}}
+	r := &runner{turn: turn{ctx: p.ctx, share: 1, left: quantum, restore: restore}}
 	r.resume, r.stop = iter.Pull(func(pause func(struct{}) bool) {
 		r.pause = pause
 		if r.answer = m(&r.turn); r.restore != nil {

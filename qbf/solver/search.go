@@ -16,7 +16,8 @@ type search struct {
 	first int // the variables 1 to first are the outermost block
 
 	vars    []variable
-	value   []int8 // by literal: 1 true, -1 false, 0 open
+	depths  []int32 // by variable: even for the existential player, odd for the universal, and growing inwards
+	value   []int8  // by literal: 1 true, -1 false, 0 open
 	watches [][]watch
 	store   clauseStore
 	order   order
@@ -31,9 +32,8 @@ type search struct {
 }
 
 type variable struct {
-	depth  int32 // even for the existential player, odd for the universal, and growing inwards
-	block  int32 // the innermost block that decides its value
 	level  int32 // the number of decisions when it was assigned
+	place  int32 // in the trail
 	reason clauseRef
 	phase  bool
 }
@@ -45,72 +45,8 @@ type watch struct {
 	binary  bool // the blocker is the only other literal, and the player's own
 }
 
-func (s *search) depth(l qbf.Lit) int32          { return s.vars[l.Var()].depth }
+func (s *search) depth(l qbf.Lit) int32          { return s.depths[l.Var()] }
 func (s *search) owner(l qbf.Lit) qbf.Quantifier { return qbf.Quantifier(s.depth(l) & 1) }
-
-// searchCircuit decides f by search.
-func searchCircuit(t *turn, f *qbf.Formula) answer {
-	if f = compact(f); f.Output.Var() == 0 {
-		return constant(f.Output)
-	}
-	s := newSearch(t, f.Prefix)
-	shift := int32(f.Prefix[0].Quantifier)
-	var clause []qbf.Lit
-	for player, side := range [...]*qbf.Formula{f, f.Not()} {
-		cnf, vars := side.CNF()
-		levels := placement(side)
-		image := make([]qbf.Lit, cnf.NumVars+1)
-		for node, v := range vars {
-			if v != 0 && !f.Circuit.IsGate(qbf.Var(node)) {
-				image[v] = qbf.Var(node).Lit()
-			} else if v != 0 {
-				image[v] = s.newVar(levels[node]+shift, qbf.Quantifier(player)).Lit()
-			}
-		}
-		for c := range cnf.Clauses() {
-			clause = clause[:0]
-			for _, l := range c {
-				clause = append(clause, l.Map(image))
-			}
-			if !s.add(qbf.Quantifier(player), clause) {
-				return s.lost(qbf.Quantifier(player), clause)
-			}
-		}
-		if !t.spend(40 * cnf.NumClauses()) {
-			return answer{}
-		}
-	}
-	return s.run()
-}
-
-// placement returns for each gate the first block after which a player who wants f true can set the gate's variable.
-// That is when its value is known or, for a gate of one polarity, when it is known whether the gate is needed: "the rest
-// of the game is won" is needed as soon as the game goes on. Placed late, it would keep every move in every lemma.
-func placement(f *qbf.Formula) levels {
-	c, known := f.Circuit, levelsOf(f)
-	signs, place := c.Polarities(f.Output), make(levels, c.Len())
-	for v := qbf.Var(c.Len() - 1); v > 0; v-- {
-		if place[v] = min(place[v], known[v]); signs[v] == qbf.Positive|qbf.Negative {
-			place[v] = known[v]
-		}
-		var second int32 // a disjunct is needed when the others fail; only the deepest can be placed before it is known
-		if signs[v]&qbf.Negative != 0 {
-			deepest := 0
-			for _, l := range c.Args(v) {
-				if known[l.Var()] == known[v] {
-					deepest++
-				}
-				if known[l.Var()] < known[v] || deepest > 1 {
-					second = max(second, known[l.Var()])
-				}
-			}
-		}
-		for _, l := range c.Args(v) {
-			place[l.Var()] = max(place[l.Var()], place[v], second)
-		}
-	}
-	return place
-}
 
 // newSearch returns a search without clauses. The prefix must number its variables in order, from 1.
 func newSearch(t *turn, prefix qbf.Prefix) *search {
@@ -121,12 +57,12 @@ func newSearch(t *turn, prefix qbf.Prefix) *search {
 			s.newVar(int32(i)+int32(prefix[0].Quantifier), b.Quantifier)
 		}
 	}
-	s.order = newOrder(s.vars)
+	s.order = newOrder(s.depths)
 	return s
 }
 
 func (s *search) newVar(block int32, player qbf.Quantifier) qbf.Var {
-	s.vars = append(s.vars, variable{depth: block + (block^int32(player))&1, block: block})
+	s.vars, s.depths = append(s.vars, variable{}), append(s.depths, block+(block^int32(player))&1)
 	s.value, s.watches = append(s.value, 0, 0), append(s.watches, nil, nil)
 	return qbf.Var(len(s.vars) - 1)
 }
@@ -149,7 +85,7 @@ func (s *search) add(player qbf.Quantifier, clause []qbf.Lit) bool {
 		s.assign(lits[0], 0)
 	default:
 		slices.SortStableFunc(lits, func(a, b qbf.Lit) int { return int(s.depth(b) - s.depth(a)) })
-		s.attach(s.store.add(player, lits, 0))
+		s.attach(s.store.add(player, lits))
 	}
 	return true
 }
@@ -227,7 +163,7 @@ func (s *search) lost(player qbf.Quantifier, clause []qbf.Lit) answer {
 
 func (s *search) assign(l qbf.Lit, reason clauseRef) {
 	v := &s.vars[l.Var()]
-	v.level, v.reason = int32(len(s.decisions)), reason
+	v.level, v.place, v.reason = int32(len(s.decisions)), int32(len(s.trail)), reason
 	s.value[l], s.value[l.Not()] = 1, -1
 	s.trail = append(s.trail, l)
 }
@@ -300,39 +236,51 @@ func (s *search) visit(w *watch, falsified qbf.Lit) watchState {
 		w.blocker = lits[0]
 		return stays
 	}
-	s.work += 1 + len(lits)/8
-	own := 0 // the position of an open literal of the player: the first, or else the deepest
-	if value[lits[0]] < 0 || s.owner(lits[0]) != player {
-		own = -1
-		for i, l := range lits {
-			if value[l] > 0 {
-				w.blocker = l
-				return stays
-			} else if value[l] == 0 && s.owner(l) == player && (own < 0 || s.depth(l) > s.depth(lits[own])) {
-				own = i
-			}
-		}
-		if own < 0 {
-			return violated
-		}
+	// own and other are the positions of the best candidates so far: open literals of the player and of the opponent.
+	own, other, depths := -1, -1, s.depths
+	if value[lits[0]] == 0 && s.owner(lits[0]) == player {
+		own = 0
+	} else if value[lits[0]] == 0 {
+		other = 0
 	}
-	depth := s.depth(lits[own])
-	for i, l := range lits {
-		switch {
-		case value[l] < 0 || i == own:
-		case value[l] > 0:
-			w.blocker = l
-			return stays
-		case s.depth(l) < depth || s.owner(l) == player:
-			if own != 0 && i != 0 {
-				s.rewatch(w.clause, lits, 0, own, l)
-			}
-			if i == 0 {
-				i = own
-			}
-			s.rewatch(w.clause, lits, 1, i, lits[0])
-			return moved
+	// The scan goes on where the last one stopped, or a long clause would take quadratic time to become false.
+	resume := s.store.resume(w.clause)
+	i := int(*resume)
+	for range len(lits) - 2 {
+		if i++; i >= len(lits) {
+			i = 2
 		}
+		l := lits[i]
+		if s.work++; value[l] < 0 {
+			continue
+		}
+		switch {
+		case value[l] > 0:
+			w.blocker, *resume = l, qbf.Lit(i-1)
+			return stays
+		case qbf.Quantifier(depths[l.Var()]&1) != player:
+			if other < 0 || depths[l.Var()] < depths[lits[other].Var()] {
+				other = i
+			}
+			if own < 0 || depths[lits[other].Var()] > depths[lits[own].Var()] {
+				continue
+			}
+		case own >= 0:
+			other = i
+		default:
+			if own = i; other < 0 || depths[lits[other].Var()] > depths[l.Var()] {
+				continue
+			}
+		}
+		if min(own, other) > 0 {
+			s.rewatch(w.clause, lits, 0, min(own, other), lits[max(own, other)])
+		}
+		s.rewatch(w.clause, lits, 1, max(own, other), lits[0])
+		*resume = qbf.Lit(i)
+		return moved
+	}
+	if own < 0 {
+		return violated
 	}
 	w.blocker = lits[own]
 	s.assign(lits[own], w.clause)

@@ -27,7 +27,7 @@ func searchCNF(t *turn, f *qbf.CNF) answer {
 // cover returns the negations of a few true literals that satisfy the matrix. The innermost block's cost nothing, since
 // they are reduced away. Of the others, existential ones are preferred: their player is free to repeat them.
 func (s *search) cover() []qbf.Lit {
-	a, innermost := &s.analysis, s.vars[len(s.vars)-1].depth&^1
+	a, innermost := &s.analysis, s.depths[len(s.vars)-1]&^1
 	a.marks = grown(a.marks, len(s.value))
 	a.uncovered, a.cover = a.uncovered[:0], a.cover[:0]
 	take := func(l qbf.Lit) {

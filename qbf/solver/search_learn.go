@@ -8,23 +8,26 @@ import (
 
 // An analysis is a clause of one player, on its way from a conflict to a lemma by long-distance Q-resolution.
 //
-// The player's literals in it are all false. The opponent's are false, or were open when a clause forced a literal that
-// the opponent gets to see first; only such a one can come in with both signs, which is why that is sound.
+// The player's literals in it are all false. They are resolved away from the deepest out, so that a lemma speaks of a
+// position and not of how the play went on, and at one depth from the last assigned back. The opponent's are false, or
+// were open when a clause forced a literal that the opponent gets to see first. Only such a one can come in with both
+// signs, which is why that is sound, and it is reduced before any literal that was assigned later is resolved away.
 type analysis struct {
 	player qbf.Quantifier
-	mine   []qbf.Lit // including those resolved away
+	mine   []rank // sorted
 	theirs []qbf.Lit
 	marks  []mark  // by literal
-	open   int     // how many of mine are left
-	levels []int32 // the same, by decision level
-	depths []int32 // and by depth
-	depth  int32   // the deepest of them
+	levels []int32 // how many of mine each decision level has
 
-	lemma     []qbf.Lit
-	touched   []qbf.Lit
-	cover     []qbf.Lit
-	uncovered [][]qbf.Lit
+	lemma, touched []qbf.Lit
+	cover          []qbf.Lit
+	uncovered      [][]qbf.Lit
 }
+
+// A rank is the depth of a literal, followed by the place of its negation in the trail.
+type rank uint64
+
+func (s *search) ranked(r rank) qbf.Lit { return s.trail[uint32(r)].Not() }
 
 type mark uint8
 
@@ -35,79 +38,78 @@ const (
 	needed  // not implied
 )
 
-const saveCuts = 1
-
 // learn derives a lemma from a clause that its player cannot satisfy, and goes back to where the lemma forces a
 // literal. It reports false if the player has lost for good.
 func (s *search) learn(player qbf.Quantifier, conflict []qbf.Lit) bool {
 	a := &s.analysis
-	a.player, a.mine, a.theirs, a.open, a.depth = player, a.mine[:0], a.theirs[:0], 0, 0
+	a.player, a.mine, a.theirs = player, a.mine[:0], a.theirs[:0]
 	a.marks, a.levels = grown(a.marks, len(s.value)), grown(a.levels, len(s.decisions)+1)
 	s.resolve(conflict, 0)
-	var cuts []clauseRef
-	for i, depth := len(s.trail)-1, a.depth; a.open > 0; i-- {
-		l := s.trail[i].Not()
-		if a.marks[l] != present || s.owner(l) != player {
-			continue
+	for top, depth := len(s.decisions), int32(-1); len(a.mine) > 0; {
+		l := s.ranked(a.mine[len(a.mine)-1])
+		v, outwards := s.vars[l.Var()], s.depth(l) < depth
+		if depth = s.depth(l); outwards {
+			a.theirs = slices.DeleteFunc(a.theirs, func(u qbf.Lit) bool {
+				if s.depth(u) > depth {
+					a.marks[u] = absent
+				}
+				return a.marks[u] == absent
+			})
 		}
-		v := s.vars[l.Var()]
-		for a.depths[a.depth] == 0 {
-			a.depth--
+		for a.levels[top] == 0 {
+			top--
 		}
-		if a.levels[v.level] == 1 && !slices.ContainsFunc(a.theirs, func(u qbf.Lit) bool {
-			return s.depth(u) < v.depth && (s.value[u] >= 0 || s.vars[u.Var()].level >= v.level)
+		if int(v.level) == top && a.levels[top] == 1 && !slices.ContainsFunc(a.theirs, func(u qbf.Lit) bool {
+			return s.depth(u) < depth && (s.value[u] >= 0 || s.vars[u.Var()].level >= v.level)
 		}) {
-			s.conclude(l, cuts)
+			s.conclude()
 			return true
 		}
-		if saveCuts > 0 && a.depth < depth && a.levels[v.level] > 1 {
-			if cut := s.cut(); cut != 0 {
-				cuts = append(cuts, cut)
-			}
+		// The clause now says in terms of gates that a position is lost. The lemma will speak of the last move instead,
+		// and miss every other way to get there.
+		if outwards && int(v.level) == top && a.levels[top] > 1 {
+			s.keep(s.minimized())
 		}
-		depth = a.depth
+		pop(&a.mine)
 		a.marks[l] = absent
-		a.count(v, -1)
+		a.levels[v.level]--
 		s.store.use(v.reason)
 		s.resolve(s.store.lits(v.reason), l.Var())
 	}
 	return false
 }
 
-func (a *analysis) count(v variable, n int32) {
-	a.depths = grown(a.depths, int(v.block)+1)
-	a.open += int(n)
-	a.levels[v.level] += n
-	a.depths[v.block] += n
-	a.depth = max(a.depth, v.block)
-}
-
 // resolve adds the literals of a clause but the pivot's and those that are false for good.
 func (s *search) resolve(clause []qbf.Lit, pivot qbf.Var) {
 	a := &s.analysis
-	s.work += 2 * len(clause)
+	s.work += 3 * len(clause)
 	for _, l := range clause {
+		if a.marks[l] == present {
+			continue
+		}
 		v := s.vars[l.Var()]
-		if a.marks[l] == present || l.Var() == pivot || v.level == 0 && s.value[l] < 0 {
+		if l.Var() == pivot || v.level == 0 && s.value[l] < 0 {
 			continue
 		}
 		a.marks[l] = present
 		s.order.bump(l.Var())
-		if s.owner(l) == a.player {
-			a.mine = append(a.mine, l)
-			a.count(v, 1)
-		} else {
+		if s.owner(l) != a.player {
 			a.theirs = append(a.theirs, l)
+			continue
 		}
+		r := rank(s.depth(l))<<32 | rank(v.place)
+		i, _ := slices.BinarySearch(a.mine, r)
+		a.mine = slices.Insert(a.mine, i, r)
+		a.levels[v.level]++
 	}
 }
 
-// current returns the clause as it stands, without the player's literals that the others imply.
-func (s *search) current(keep qbf.Lit) []qbf.Lit {
+// minimized returns the clause as it stands, the next pivot first, without the player's literals that the others imply.
+func (s *search) minimized() []qbf.Lit {
 	a := &s.analysis
 	a.lemma = a.lemma[:0]
-	for _, l := range a.mine {
-		if a.marks[l] == present && (l == keep || !s.redundant(l, 0)) {
+	for _, r := range slices.Backward(a.mine) {
+		if l := s.ranked(r); len(a.lemma) == 0 || !s.redundant(l, 0) {
 			a.lemma = append(a.lemma, l)
 		}
 	}
@@ -122,7 +124,7 @@ func (s *search) current(keep qbf.Lit) []qbf.Lit {
 // maxChain bounds the chain of reasons that shows a literal redundant.
 const maxChain = 50
 
-// redundant reports whether resolving on a false literal of the player leads only to literals that are present.
+// redundant reports whether resolving on a false literal of the player leads only to false literals that are present.
 func (s *search) redundant(l qbf.Lit, chain int) bool {
 	a, v := &s.analysis, s.vars[l.Var()]
 	if v.reason == 0 || chain >= maxChain {
@@ -131,9 +133,11 @@ func (s *search) redundant(l qbf.Lit, chain int) bool {
 	for _, m := range s.store.lits(v.reason) {
 		s.work++
 		switch {
-		case m == l.Not() || a.marks[m] == present || a.marks[m] == implied:
-		case s.value[m] < 0 && s.vars[m.Var()].level == 0:
-		case a.marks[m] == needed || s.owner(m) != a.player:
+		case m == l.Not() || a.marks[m] == implied:
+		case s.value[m] >= 0 || s.vars[m.Var()].place > v.place:
+			return false
+		case a.marks[m] == present || s.vars[m.Var()].level == 0:
+		case a.marks[m] == needed || s.owner(m) != a.player || a.levels[s.vars[m.Var()].level] == 0:
 			return false
 		default:
 			a.touched = append(a.touched, m)
@@ -147,69 +151,38 @@ func (s *search) redundant(l qbf.Lit, chain int) bool {
 	return true
 }
 
-// cut stores the clause as it stands, when it has just lost its deepest literals. It then says, in terms of gates, that
-// a position is lost. The lemma will speak of the moves that led there instead, and miss every other way to get there.
-func (s *search) cut() clauseRef {
-	lits := s.current(0)
-	for i := range min(2, len(lits)) {
-		s.raise(lits, i, -1)
-	}
-	if len(lits) < 2 || s.owner(lits[1]) != s.analysis.player || s.vars[lits[0].Var()].level != s.vars[lits[1].Var()].level {
+// keep stores a false clause whose first literal is its deepest, unless that is the only one. The other watch is the literal
+// that backtracking opens first.
+func (s *search) keep(lits []qbf.Lit) clauseRef {
+	if len(lits) < 2 {
 		return 0
 	}
-	return s.store.add(s.analysis.player, lits, s.glue(lits))
-}
-
-// raise moves to position i the last assigned of the later literals that are the player's or outside depth.
-func (s *search) raise(lits []qbf.Lit, i int, depth int32) {
-	best := int32(-1)
-	for j := i; j < len(lits); j++ {
-		if v := s.vars[lits[j].Var()]; v.level > best && (v.depth < depth || s.owner(lits[j]) == s.analysis.player) {
-			best, lits[i], lits[j] = v.level, lits[j], lits[i]
+	for i := 2; i < len(lits); i++ {
+		if s.vars[lits[i].Var()].level > s.vars[lits[1].Var()].level {
+			lits[1], lits[i] = lits[i], lits[1]
 		}
 	}
+	ref := s.store.addLemma(s.analysis.player, lits)
+	s.attach(ref)
+	return ref
 }
 
-// conclude ends the analysis with a lemma that forces a literal.
-func (s *search) conclude(forced qbf.Lit, cuts []clauseRef) {
+// conclude ends the analysis with a lemma that forces its deepest literal.
+func (s *search) conclude() {
 	a := &s.analysis
-	lits := s.current(forced)
-	i := slices.Index(lits, forced)
-	lits[0], lits[i] = forced, lits[0]
-	s.raise(lits, 1, s.depth(forced))
-	for _, l := range a.mine {
-		a.marks[l] = absent
+	lits := s.minimized()
+	reason, level := s.keep(lits), 0
+	if reason != 0 {
+		level = int(s.vars[lits[1].Var()].level)
+	}
+	for _, r := range a.mine {
+		l := s.ranked(r)
+		a.marks[l], a.levels[s.vars[l.Var()].level] = absent, 0
 	}
 	for _, l := range a.theirs {
 		a.marks[l] = absent
 	}
-	clear(a.levels)
-	clear(a.depths)
 	s.order.decay()
-
-	var reason clauseRef
-	level := 0
-	if len(lits) > 1 {
-		reason, level = s.store.add(a.player, lits, s.glue(lits)), int(s.vars[lits[1].Var()].level)
-		cuts = append(cuts, reason)
-	}
-	for _, ref := range cuts {
-		s.attach(ref)
-	}
 	s.backtrack(level)
-	s.assign(forced, reason)
-}
-
-// glue returns the number of decision levels among the false literals. A lemma with few is likely to be of use again.
-func (s *search) glue(lits []qbf.Lit) int {
-	var levels [4]uint64
-	glue := 0
-	for _, l := range lits {
-		level := s.vars[l.Var()].level
-		if word, bit := &levels[level/64%4], uint64(1)<<(level%64); s.value[l] < 0 && *word&bit == 0 {
-			*word |= bit
-			glue++
-		}
-	}
-	return glue
+	s.assign(lits[0], reason)
 }

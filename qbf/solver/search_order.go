@@ -18,12 +18,12 @@ type orderKey struct {
 
 const activityDecay = 0.950
 
-// newOrder orders vars, which are sorted by depth.
-func newOrder(vars []variable) order {
-	o := order{keys: make([]orderKey, len(vars)), boost: 1}
-	for v := 1; v < len(vars); v++ {
-		o.keys[v] = orderKey{depth: vars[v].depth, place: int32(len(o.heap))}
-		o.heap = append(o.heap, qbf.Var(v))
+// newOrder orders the variables that have these depths.
+func newOrder(depths []int32) order {
+	o := order{keys: make([]orderKey, len(depths)), boost: 1}
+	for v := 1; v < len(depths); v++ {
+		o.keys[v] = orderKey{depth: depths[v], place: -1}
+		o.push(qbf.Var(v))
 	}
 	return o
 }

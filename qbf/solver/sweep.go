@@ -72,7 +72,7 @@ func (s *sweeper) merge(v qbf.Var) qbf.Lit {
 	flip := s.values[v][0]&1 == 1
 	l, key := v.Lit().NotIf(flip), s.values[v].notIf(flip)
 	other, ok := s.classes[key]
-	if !ok {
+	if !ok || !s.turn.spend(0) {
 		s.classes[key] = l
 		return v.Lit()
 	}

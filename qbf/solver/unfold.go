@@ -6,45 +6,31 @@ import (
 	"sabot/qbf"
 )
 
-// unfoldBlock removes a block, which is not the first, by taking both values of each of its variables. Each case gets its
-// own copy of the variables further in. It returns nil once the circuit has more than limit nodes.
-func unfoldBlock(t *turn, f *qbf.Formula, level, limit int) *qbf.Formula {
-	f = compact(f)
-	outer := 0
-	for _, b := range f.Prefix[:level] {
-		outer += len(b.Vars)
-	}
-	q := f.Prefix[level].Quantifier
-	for level < len(f.Prefix) && f.Prefix[level].Quantifier == q && int(f.Prefix[level].Vars[0]) == outer+1 {
-		if f = compact(unfoldVar(f, level)); !t.spend(60*f.Circuit.Len()) || f.Circuit.Len() > limit {
+// unfold removes the last block of f, which is not its first, by taking both values of each of its variables.
+// It returns nil once the circuit has more than limit nodes.
+func unfold(t *turn, f *qbf.Formula, limit int) *qbf.Formula {
+	blocks := len(f.Prefix)
+	q := f.Prefix[blocks-1].Quantifier
+	for f = compact(f); len(f.Prefix) == blocks; f = compact(f) {
+		c, root, vars := f.Circuit, goal(f, q.Dual()), f.Prefix[blocks-1].Vars
+		var cases [2][]qbf.Lit
+		for i := range cases {
+			cases[i] = c.Copy(c, c.Polarities(root), func(v qbf.Var) qbf.Lit {
+				if v == vars[len(vars)-1] {
+					return qbf.Const(i == 1)
+				}
+				return v.Lit()
+			})
+		}
+		f.Output = conjoin(c, root, cases).NotIf(q == qbf.Exists)
+		if !t.spend(20*c.NumArgs()) || c.Len() > 3*limit {
 			return nil
 		}
 	}
-	return f
-}
-
-// unfoldVar removes the last variable of the last block or of the one before it, in f's own circuit.
-func unfoldVar(f *qbf.Formula, level int) *qbf.Formula {
-	c, b := f.Circuit, f.Prefix[level]
-	x, root := b.Vars[len(b.Vars)-1], goal(f, b.Quantifier.Dual())
-	g := &qbf.Formula{Circuit: c, Prefix: f.Prefix.Filter(func(v qbf.Var) bool { return v != x })}
-	cone := c.Polarities(root)
-	cases := [2][]qbf.Lit{}
-	for i := range cases {
-		cases[i] = c.Copy(c, cone, func(v qbf.Var) qbf.Lit {
-			if v == x {
-				return qbf.Const(i == 1)
-			} else if v > x && i == 1 {
-				twin := c.Input()
-				g.Prefix.Bind(b.Quantifier.Dual(), twin.Var())
-				return twin
-			}
-			return v.Lit()
-		})
-		cone = grown(cone, c.Len())
+	if f.Circuit.Len() > limit {
+		return nil
 	}
-	g.Output = conjoin(c, root, cases).NotIf(b.Quantifier == qbf.Exists)
-	return g
+	return f
 }
 
 // conjoin returns the conjunction of two images of root. It is pushed through conjunctions, and through disjunctions whose
