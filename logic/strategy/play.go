@@ -209,8 +209,7 @@ func (p Play) after(t turn) Play {
 var errNoState = errors.New("the model has no such state")
 
 func (p Play) name(e *pair) string {
-	m := p.strategy.Model()
-	return fmt.Sprintf("from %q to %q", m.Name(e.From), m.Name(e.To))
+	return fmt.Sprintf("from %q to %q", p.strategy.proof.Name(e.From), p.strategy.proof.Name(e.To))
 }
 
 // wishes checks that each part of a move changes something.

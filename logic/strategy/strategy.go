@@ -39,6 +39,9 @@ func New(m *logic.Model, proof *cert.Proof, state logic.State) (*Strategy, error
 // Model returns the model as it is before play.
 func (s *Strategy) Model() *logic.Model { return s.proof.Model }
 
+// NameStates makes errors call states by other names than their ids.
+func (s *Strategy) NameStates(name func(logic.State) string) { s.proof.Name = name }
+
 // Formula returns the formula that is played, with a budget in place of any "?".
 func (s *Strategy) Formula() *logic.Formula { return logic.MustParse(s.formula) }
 

@@ -70,7 +70,7 @@ func (v *checker) checkPursuit(l *lemma) error {
 	v.Sever(l.Cube, exits)
 	for _, p := range l.Plans {
 		if !v.Proves(g.Right, false, p.State) {
-			return fmt.Errorf("at %q, the operand may hold without the exits", v.name(p.State))
+			return fmt.Errorf("at %q, the operand may hold without the exits", v.Name(p.State))
 		}
 	}
 	return nil

@@ -18,20 +18,20 @@ func (v *checker) eachPlan(l *lemma, op logic.Op, wins bool, check func(*plan) e
 		p := &l.Plans[i]
 		decided, open := v.Operands(l.Game, wins, p.State)
 		if !open {
-			return fmt.Errorf("the operands rule out %q", v.name(p.State))
+			return fmt.Errorf("the operands rule out %q", v.Name(p.State))
 		}
 		if decided {
 			continue
 		}
 		if err := check(p); err != nil {
-			return fmt.Errorf("at %q, %w", v.name(p.State), err)
+			return fmt.Errorf("at %q, %w", v.Name(p.State), err)
 		}
 	}
 	return nil
 }
 
 func (v *checker) leaves(e *pair) error {
-	return fmt.Errorf("the traveller may leave the region for %q", v.name(e.To))
+	return fmt.Errorf("the traveller may leave the region for %q", v.Name(e.To))
 }
 
 // invariant checks that the cube outlasts play in which a side makes any wishes, and the other those in the set.
@@ -113,7 +113,7 @@ func (v *checker) checkSiege(l *lemma) error {
 			switch {
 			case !v.MayHave(e) && !foe.CanAdd(e) || target != nil && target.Rank < p.Rank:
 			case !team.CanCut(e) || foe.CanAdd(e):
-				return fmt.Errorf("the edge to %q neither goes down nor can be cut for good", v.name(e.To))
+				return fmt.Errorf("the edge to %q neither goes down nor can be cut for good", v.Name(e.To))
 			case target == nil:
 				changes, exits = changes+1, exits.Plus(e.Cost)
 			default:

@@ -71,7 +71,7 @@ func (v *checker) checkWin(l *lemma) error {
 			}
 		}
 		if replies.possible() {
-			return fmt.Errorf("no premise covers the step to %q", v.name(step.To))
+			return fmt.Errorf("no premise covers the step to %q", v.Name(step.To))
 		}
 	}
 	return nil
@@ -82,10 +82,10 @@ func (v *checker) checkLoss(l *lemma) error {
 	team := l.Game.Team
 	for _, r := range l.Replies {
 		if !v.follows(l, r.Premise, r.To) {
-			return fmt.Errorf("the premise for the step to %q says something else", v.name(r.To))
+			return fmt.Errorf("the premise for the step to %q says something else", v.Name(r.To))
 		}
 		if m := r.Premise.Margin; m != nil && (len(r.Move) > 0 || v.AtRisk(m, l.Margin).Plus(team.Demon) > m.Slack) {
-			return fmt.Errorf("the round can use up the margin of the premise for the step to %q", v.name(r.To))
+			return fmt.Errorf("the round can use up the margin of the premise for the step to %q", v.Name(r.To))
 		}
 	}
 	if l.Margin != nil && v.outnumbers(l, team) {
@@ -95,7 +95,7 @@ func (v *checker) checkLoss(l *lemma) error {
 	for _, r := range l.Replies {
 		reply, err := v.Legal(r.Move, l.Game.Foe)
 		if err != nil {
-			return fmt.Errorf("before the step to %q, %w", v.name(r.To), err)
+			return fmt.Errorf("before the step to %q, %w", v.Name(r.To), err)
 		}
 		moves.avoid(reply, r.Premise.Cube, v.Pair(l.State, r.To).Present())
 	}

@@ -79,13 +79,11 @@ func (v *checker) check() (int, error) {
 	v.AssumeFile()
 	for _, claim := range v.Claims {
 		if !v.Proves(v.Root, claim.Holds, claim.State) {
-			return -1, fmt.Errorf("nothing shows that the formula is %v at %q", claim.Holds, v.name(claim.State))
+			return -1, fmt.Errorf("nothing shows that the formula is %v at %q", claim.Holds, v.Name(claim.State))
 		}
 	}
 	return -1, nil
 }
-
-func (v *checker) name(s logic.State) string { return v.Model.Name(s) }
 
 func (v *checker) checkLemma(l *lemma) error {
 	if l.Margin != nil && (l.Rule != cert.Round || l.Wins) {

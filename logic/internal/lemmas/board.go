@@ -34,7 +34,8 @@ func (p *Pair) Missing() Literal { return Literal{p, false} }
 // A board is a set of serial models: those that play can reach and that fit an assumption.
 type board struct {
 	Model *logic.Model
-	most  Budgets // the largest for lasting changes
+	Name  func(logic.State) string // in errors
+	most  Budgets                  // the largest for lasting changes
 	rows  [][]Pair
 	named []*Pair // the proof's edges
 

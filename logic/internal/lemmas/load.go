@@ -18,7 +18,7 @@ func Load(m *logic.Model, from *cert.Proof) (*Proof, int, error) {
 	}
 	n := normaliser{model: m, nodes: map[string]*Node{}, games: map[Rules]*Game{}, paths: map[*logic.Formula]*Node{}}
 	r := resolver{Proof: &Proof{Root: n.term(f), Lemmas: make([]Lemma, len(from.Lemmas))}}
-	r.board = board{Model: m, most: n.most, rows: make([][]Pair, m.NumStates())}
+	r.board = board{Model: m, Name: m.Name, most: n.most, rows: make([][]Pair, m.NumStates())}
 	r.forget()
 	if n.asks {
 		r.fail(`its formula has a "?"`)

@@ -75,7 +75,7 @@ func (b *board) Legal(move []Literal, budgets Budgets) (Wishes, error) {
 	for _, wish := range move {
 		if !wish.Present && wish.From != checked {
 			if checked = wish.From; !b.survives(wish.From, wishes) {
-				return nil, fmt.Errorf("the cuts must leave %q one of its edges", b.Model.Name(wish.From))
+				return nil, fmt.Errorf("the cuts must leave %q one of its edges", b.Name(wish.From))
 			}
 		}
 	}

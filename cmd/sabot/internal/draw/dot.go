@@ -74,15 +74,18 @@ func (p *Picture) WriteDOT(w io.Writer) error {
 		fmt.Fprintf(b, "  n%d [label=%s, fillcolor=%q%s]\n", i, label(Shown(s.Name, maxName), hidden), fills[s.Verdict], start)
 	}
 	_, uniform := p.UniformCost()
-	for i, e := range p.Edges {
-		both := ""
-		if j := p.EdgeIndex(logic.Pair{From: e.To, To: e.From}); j >= 0 && j != i && e.mirrors(p.Edges[j]) {
-			if j < i {
-				continue
-			}
-			both = ", dir=both"
+	for _, e := range p.Edges {
+		from, to, more := p.Index(e.From), p.Index(e.To), ""
+		switch reverse := p.EdgeIndex(logic.Pair{From: e.To, To: e.From}); {
+		case reverse < 0 || from == to:
+		case e.mirrors(p.Edges[reverse]) && from > to:
+			continue
+		case e.mirrors(p.Edges[reverse]):
+			more = ", dir=both"
+		case from > to:
+			more = ", constraint=false" // so that states nearer the start stay to the left
 		}
-		fmt.Fprintf(b, "  n%d -> n%d [%s%s]\n", p.Index(e.From), p.Index(e.To), e.attributes(!uniform), both)
+		fmt.Fprintf(b, "  n%d -> n%d [%s%s]\n", from, to, e.attributes(!uniform), more)
 	}
 	b.WriteString("}\n")
 	return b.Flush()

@@ -13,8 +13,8 @@ import (
 const DefaultStates = 60
 
 const (
-	// leastStates is how many states a picture of a part has, if the play is near so many.
-	leastStates = 16
+	// leastStates is how far a line of play is filled up with the states around it, unless more are asked for.
+	leastStates = 20
 	// edgesPerState bounds the edges that play does not touch.
 	edgesPerState = 6
 )
@@ -73,8 +73,8 @@ func (p *Picture) Colour(verdicts []logic.Verdict) {
 	}
 }
 
-// New shows all of a model that has at most limit states. Of a larger one it shows the line of play and the states next
-// to it, or without an explanation the states nearest to the initial one.
+// New shows all of a model that has at most limit states. Of a larger one it shows the line of play and some states
+// around it, or without an explanation the states nearest to the initial one.
 func New(m *logic.Model, e *narrate.Explanation, limit int) *Picture {
 	p := &Picture{Model: m, Start: m.Initial(), Loops: true, states: map[logic.State]int{}, edges: map[logic.Pair]int{}}
 	if e != nil {
@@ -117,9 +117,8 @@ func (p *Picture) chooseStates(e *narrate.Explanation, limit int) {
 		}
 	}
 	show(max(p.Start, 0))
-	enough := limit
-	if e != nil && p.Model.NumStates() > limit {
-		enough = min(limit, leastStates)
+	whole := p.Model.NumStates() <= limit
+	if e != nil && !whole {
 		for _, scene := range e.Line {
 			for _, r := range scene.Rounds {
 				changes := r.Changes()
@@ -129,16 +128,17 @@ func (p *Picture) chooseStates(e *narrate.Explanation, limit int) {
 				}
 			}
 		}
+		if limit <= DefaultStates {
+			limit = min(limit, leastStates)
+		}
 	}
-	core, next := len(p.States), logic.State(0)
-	for i := 0; i < len(p.States) && (i < core || len(p.States) < enough); i++ {
+	for i, next := 0, logic.State(0); i < len(p.States); i++ {
 		for _, edge := range p.Model.Out(p.States[i].ID) {
 			show(edge.To)
 		}
 		// Go on into another component, if the whole model fits or nothing says where to start.
-		for i+1 == len(p.States) && int(next) < p.Model.NumStates() && (p.Model.NumStates() <= limit || p.Start == logic.NoState) && len(p.States) < limit {
+		for ; (whole || p.Start == logic.NoState) && i+1 == len(p.States) && len(p.States) < min(limit, p.Model.NumStates()); next++ {
 			show(next)
-			next++
 		}
 	}
 }

@@ -99,7 +99,7 @@ func (g *game) parse(words []word) (move strategy.Move, to logic.State, err erro
 	}
 	for len(words) > 0 && err == nil {
 		end := 1 + slices.IndexFunc(words[1:], isVerb)
-		if end == 0 {
+		if end == 0 || words[0].keyword() == "go" {
 			end = len(words)
 		}
 		verb, items := words[0].keyword(), separate(words[1:end])

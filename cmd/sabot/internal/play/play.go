@@ -26,7 +26,7 @@ const Help = `  cut A->B, C->D    cut edges
   edges [STATE]     list a state's edges and costs
   undo, help, quit
 A round is one line, such as cut A->B add C->D. If the traveller is yours, it lasts until her step.
-Write a name in double quotes if it has spaces, commas or arrows.`
+Write a name in double quotes if it has commas or arrows, or is one of these words.`
 
 // A Console is where a game is played.
 type Console struct {
@@ -60,6 +60,7 @@ type moment struct {
 // Run plays until the game is over, the user quits, or the input ends.
 func Run(ctx context.Context, s *strategy.Strategy, console Console) error {
 	g := &game{Console: console, Narrator: narrate.New(s.Model()), model: s.Model(), formula: s.Formula().String(), moment: moment{s.Start(), 1}}
+	s.NameStates(g.Name)
 	g.sayf("%s is %v at %s. Try to show otherwise; type help for the moves.",
 		narrate.Formula(s.Formula()), s.Holds(), g.State(g.Position().State))
 	lines := bufio.NewScanner(console.In)
@@ -67,7 +68,7 @@ func Run(ctx context.Context, s *strategy.Strategy, console Console) error {
 	for g.advance(ctx) {
 		for moved := false; !moved; {
 			if g.Prompt("> "); !lines.Scan() {
-				g.Echo("quit")
+				g.Say("quit")
 				return lines.Err()
 			}
 			g.Echo(lines.Text())
@@ -217,7 +218,7 @@ func (g *game) obey(line string) (moved bool, err error) {
 	}
 	before := g.moment
 	switch rest := words[1:]; words[0].keyword() {
-	case "quit", "exit":
+	case "quit":
 		return false, errQuit
 	case "help", "?":
 		for line := range strings.SplitSeq(Help, "\n") {

@@ -1,0 +1,15 @@
+package draw
+
+import (
+	"errors"
+	"testing"
+)
+
+func TestOnlyDOTNeedsNoGraphviz(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	for _, format := range Formats() {
+		if err := Available(format); errors.Is(err, ErrNoGraphviz) == (format == "dot") {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+}
