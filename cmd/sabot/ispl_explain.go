@@ -46,6 +46,9 @@ func moveText(m *ispl.Model, part symbolic.Part, move symbolic.Move) string {
 		to = "no successor"
 	}
 	text := fmt.Sprintf("s%d:", move.From)
+	if move.Aim > 0 && len(m.Fairness) > 1 {
+		text = fmt.Sprintf("s%d, for fairness condition %d:", move.From, move.Aim)
+	}
 	for _, turn := range move.Turns {
 		text += map[bool]string{true: " play", false: " if"}[turn.Winning]
 		for i, agent := range turn.Agents {
@@ -83,6 +86,7 @@ type (
 		From      int        `json:"from"`
 		To        []int      `json:"to"`
 		Turns     []turnJSON `json:"turns,omitempty"`
+		Aim       int        `json:"fairness_condition,omitempty"`
 		Observers []string   `json:"observers,omitempty"`
 	}
 	turnJSON struct {
@@ -102,7 +106,7 @@ func explanationJSON(m *ispl.Model, x *sabot.AgentExplanation) any {
 	for _, part := range x.Parts {
 		p := partJSON{Formula: part.Formula.String(), Holds: part.Holds, State: part.State, CutShort: part.CutShort}
 		for _, move := range part.Moves {
-			row := moveJSON{From: move.From, To: append([]int{}, move.To...), Observers: agentNames(m, move.Observers)}
+			row := moveJSON{From: move.From, To: append([]int{}, move.To...), Aim: move.Aim, Observers: agentNames(m, move.Observers)}
 			for _, turn := range move.Turns {
 				actions := map[string]string{}
 				for i, agent := range turn.Agents {

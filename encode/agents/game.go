@@ -136,65 +136,6 @@ func (g *Game) update(agent int, rules ispl.Update) Update {
 	return u
 }
 
-// Keeps returns the condition that a variable does not change.
-func (g *Game) Keeps(variable int) qbf.Lit { return g.equalWords(g.Now[variable], g.Next[variable]) }
-
-// Relation returns the condition that some enabled rule of u gives the next values of its variables.
-func (g *Game) Relation(u Update) qbf.Lit {
-	frame := newFrame(g, u.Variables)
-	var fired []qbf.Lit
-	for _, rule := range u.Rules {
-		parts := []qbf.Lit{rule.When}
-		var changed []int
-		for _, set := range rule.Sets {
-			parts, changed = append(parts, set.Holds), append(changed, set.Variable)
-		}
-		slices.Sort(changed)
-		fired = append(fired, g.Circuit.And(frame.appendWithout(parts, changed)...))
-	}
-	return g.Circuit.Or(fired...)
-}
-
-// Transition returns the conjuncts of "the actions are allowed, and lead from Now to Next", agent by agent.
-func (g *Game) Transition() []qbf.Lit {
-	byAgent := make([][]qbf.Lit, len(g.Protocol))
-	for i, allowed := range g.Protocol {
-		byAgent[i] = []qbf.Lit{allowed}
-	}
-	for _, u := range g.Updates {
-		byAgent[u.Agent] = append(byAgent[u.Agent], g.Relation(u))
-	}
-	return slices.Concat(byAgent...)
-}
-
-// A frame is a balanced tree of the conditions that variables do not change. A rule that sets k of n variables keeps
-// the others with k·log n of its subtrees.
-type frame struct {
-	keeps       qbf.Lit
-	last        int // variable
-	left, right *frame
-}
-
-func newFrame(g *Game, variables []int) *frame {
-	n := len(variables)
-	if n == 1 {
-		return &frame{keeps: g.Keeps(variables[0]), last: variables[0]}
-	}
-	left, right := newFrame(g, variables[:n/2]), newFrame(g, variables[n/2:])
-	return &frame{g.Circuit.And(left.keeps, right.keeps), right.last, left, right}
-}
-
-func (f *frame) appendWithout(parts []qbf.Lit, changed []int) []qbf.Lit {
-	switch {
-	case len(changed) == 0:
-		return append(parts, f.keeps)
-	case f.left == nil:
-		return parts
-	}
-	n, _ := slices.BinarySearch(changed, f.left.last+1)
-	return f.right.appendWithout(f.left.appendWithout(parts, changed[:n]), changed[n:])
-}
-
 // Value returns the number that a word of inputs holds.
 func (w Word) Value(input func(qbf.Var) bool) (value int64) {
 	for i, bit := range w {

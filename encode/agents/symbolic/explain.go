@@ -32,6 +32,9 @@ type Move struct {
 	To   []int
 	// Turns are in the order of the quantifiers. The other side's last turn is left out: it decides among To.
 	Turns []Turn
+	// Aim, in a play that has to be fair, counts from 1 the fairness condition that it is making for. After a state that
+	// meets it, the next one is due.
+	Aim int
 	// Observers, for a move without turns, is the agents to whom the two states look the same. It is empty for O.
 	Observers []int
 }
@@ -57,7 +60,7 @@ func (e *Engine) Explain(ctx context.Context, t *agents.Term) (explanation *Expl
 		states := e.exceptions(initial, t, true, false)
 		holds := states == bdd.False
 		if holds {
-			states = e.And(initial, e.value(e.g.Fair()))
+			states = e.telling(e.And(initial, e.value(e.g.Fair())), t)
 		}
 		if states == bdd.False {
 			return
@@ -70,6 +73,17 @@ func (e *Engine) Explain(ctx context.Context, t *agents.Term) (explanation *Expl
 		explanation = &x.Explanation
 	})
 	return explanation, err
+}
+
+// telling returns those of states in which t does not hold for a trivial reason, as p -> AF q does without p; or all of
+// them, if there are none.
+func (e *Engine) telling(states bdd.Node, t *agents.Term) bdd.Node {
+	if t.Op == agents.Not && t.Args[0].Op == agents.And && t.Args[0].Args[0].Op == agents.Leaf {
+		if premised := e.And(states, e.value(t.Args[0].Args[0])); premised != bdd.False {
+			return premised
+		}
+	}
+	return states
 }
 
 // A claim says that a term has a value at a state.
@@ -254,6 +268,9 @@ func (x *explainer) play(part *Part, c claim) {
 		part.CutShort = !l.choose(0, x.cubes[l.from], nil) || part.CutShort
 		x.Release(mark)
 		for _, move := range l.moves {
+			if c.term.Op == agents.Recur {
+				move.Aim = queue[i].condition + 1
+			}
 			part.Moves, successors = append(part.Moves, move), successors+max(1, len(move.To))
 			for _, state := range move.To {
 				if p := (position{state, condition}); !seen[p] {
