@@ -23,11 +23,10 @@ type block struct {
 	found  []*lemma       // per arc of the state
 }
 
-// A goal is an operator to be decided under a bound. A conjecture may stand in for its lasting value, if allowed.
+// A goal is an operator to be decided under a bound.
 type goal struct {
-	op         *operator
-	bound      frames.Level
-	conjecture bool
+	op    *operator
+	bound frames.Level
 }
 
 // playRound decides the operator at s, given how to evaluate the next position. The hint is a move to try first; the

@@ -12,6 +12,7 @@ import (
 // round either refutes the conjecture for good, or shows what its cube must have. Either way, whatever leaned on it is
 // played again. Conjectures are taken breadth first, so the search deepens round by round, and it ends as soon as
 // those that the first one leads to support one another: that is an induction, and they hold for good.
+// Under a bound, a conjecture is made for the rounds that are left, and covers only positions with no more left.
 
 // A claim is the standing of a conjectured lemma.
 type claim struct {
@@ -37,38 +38,40 @@ type conjectures struct {
 }
 
 // conjectured returns a conjecture that covers the position, or nil. One that the sweep has reached adds no work.
-func (w *worker) conjectured(op *operator, s logic.State) (found *lemma) {
-	claims := &w.site(op, s).claims
+func (w *worker) conjectured(g goal, s logic.State) (found *lemma) {
+	claims := &w.site(g.op, s).claims
 	w.work += int64(claims.Len()) / 4
 	for i := claims.Find(w.holds, 0); i >= 0; i = claims.Find(w.holds, i+1) {
-		if l := claims.At(i); l.claim.sweep == op.conjectures.sweep {
+		switch l := claims.At(i); {
+		case l.level < g.bound:
+		case l.claim.sweep == g.op.conjectures.sweep:
 			return l
-		} else if found == nil {
+		case found == nil:
 			found = l
 		}
 	}
 	return found
 }
 
-func (w *worker) conjecture(op *operator, s logic.State) *lemma {
-	why := w.newSupport()
+func (w *worker) conjecture(g goal, s logic.State) *lemma {
+	op, why := g.op, w.newSupport()
 	w.justifyOperands(op.node, s, op.lasting, why)
-	l := w.conclude(why, op, s, op.lasting, frames.Forever)
+	l := w.conclude(why, op, s, op.lasting, g.bound)
 	l.claim = &claim{at: w.position(), stale: true}
 	w.site(op, s).claims.Add(l)
 	op.conjectures.all = append(op.conjectures.all, l)
 	return l
 }
 
-// close decides the unbounded operator at s, or shows its lasting value up to the horizon.
-func (w *worker) close(op *operator, s logic.State, horizon frames.Level) *lemma {
-	home := w.position()
+// close decides a goal at s.
+func (w *worker) close(g goal, s logic.State) *lemma {
+	op, home := g.op, w.position()
 	for {
-		root := w.decide(goal{op, frames.Forever, true}, s)
+		root := w.decide(g, s)
 		if root.claim == nil {
 			return root
 		}
-		sw := &sweep{op: op, horizon: horizon}
+		sw := &sweep{op: op}
 		op.conjectures.sweep = sw
 		w.sweep(sw, root)
 		w.goTo(home)
@@ -79,7 +82,7 @@ func (w *worker) close(op *operator, s logic.State, horizon frames.Level) *lemma
 		if w.work > w.reportAt {
 			w.reportAt = w.work + min(w.work/4, 3_000_000) + 100*int64(len(op.conjectures.all))
 			if !root.claim.settled && w.holds.Covers(root.cube) {
-				w.report(op, tested(root))
+				w.report(op, min(tested(root), g.bound))
 			}
 		}
 		if w.restartIsDue(op) {
@@ -111,9 +114,9 @@ func (w *worker) test(sw *sweep, l *lemma) {
 	op, c := sw.op, l.claim
 	w.goTo(c.at)
 	w.depth = max(w.depth, c.depth+1)
-	result := w.recall(op, l.state, frames.Forever)
+	result := w.recall(op, l.state, l.level)
 	if result == nil {
-		result = w.playRound(op, l.state, goal{op, frames.Forever, true}, &c.hint)
+		result = w.playRound(op, l.state, goal{op, l.level.Previous()}, &c.hint)
 		if slices.ContainsFunc(result.premises, func(p premise) bool { return p.claim != nil }) {
 			w.revise(sw, l, result)
 			return
@@ -149,22 +152,17 @@ func (w *worker) revise(sw *sweep, l, result *lemma) {
 	}
 }
 
-// establish turns the conjectures of a sweep that changed nothing into lemmas. They hold for good, unless some lie
-// untested at the horizon: then each holds for the rounds that are left until there.
+// establish turns the conjectures of a sweep that changed nothing into lemmas. If no bound was reached on the way,
+// they hold for good.
 func (w *worker) establish(sw *sweep) {
 	reached := sw.queue
-	if sw.frontier {
-		for _, l := range reached {
-			if l.level, l.claim.sweep = max(sw.horizon-l.claim.depth, 0), nil; l.level == 0 {
-				l.proof = proof{operands: l.operands}
-			}
-		}
-		for _, l := range reached {
-			sw.disturb(l)
-		}
-	}
+	bounded := slices.ContainsFunc(reached, func(l *lemma) bool {
+		return slices.ContainsFunc(l.premises, func(p premise) bool { return p.claim == nil && p.level != frames.Forever })
+	})
 	for _, l := range reached {
-		l.claim = nil
+		if l.claim = nil; !bounded {
+			l.level = frames.Forever
+		}
 	}
 	for _, l := range reached {
 		sw.op.sites[l.state].claims.Remove(func(other *lemma) bool { return other.claim == nil })

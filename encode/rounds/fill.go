@@ -28,7 +28,7 @@ func (w *worker) fill(b *block, hint []frames.Lit) {
 	if !b.op.foe.idle {
 		f.mend()
 	}
-	if b.next.conjecture && b.op.lasting {
+	if b.op.lasting {
 		f.aim()
 	}
 	if w.style.planned && b.op.lasting && b.op.bounds.file.lost && b.op.team.class(f.left[demon]) >= 0 {
@@ -99,7 +99,7 @@ func (f *filler) aim() {
 	}
 }
 
-// nearest returns the cube of a lasting win that costs least to bring about, or nil if one fits or none is affordable.
+// nearest returns the cube of a win that costs least to bring about, or nil if one fits or none is affordable.
 func (f *filler) nearest(at *site) (cube frames.Cube) {
 	reach, cheapest := f.op.team.reach(f.left), logic.Inf
 	for _, list := range [...]*frames.List[*lemma]{&at.lemmas[index(true)], &at.claims} {
@@ -107,7 +107,7 @@ func (f *filler) nearest(at *site) (cube frames.Cube) {
 			f.work++
 			l := list.At(i)
 			switch cost := f.shortfall(l.cube, &reach); {
-			case l.level != frames.Forever:
+			case l.level < f.next.bound:
 			case cost == 0:
 				return nil
 			case cost < cheapest:

@@ -28,9 +28,6 @@ func (w *worker) solve(n *term.Node, s logic.State) *lemma {
 	return l
 }
 
-// shallow is the bound up to which plain search is quicker than looking for an induction.
-const shallow = 2
-
 func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
 	if op.node.Kind == term.Next {
 		if w.maxDepth == 0 {
@@ -41,25 +38,12 @@ func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
 		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
 	}
 	limit := min(k, w.maxDepth)
-	if limit > shallow {
-		if l := w.close(op, s, limit); op.decides(l, k) {
-			return l
-		} else if l.value == op.lasting {
-			w.report(op, limit)
-			panic(halt{})
-		}
+	l := w.close(goal{op, limit}, s)
+	if !op.decides(l, k) {
+		w.report(op, limit)
+		panic(halt{})
 	}
-	for depth := min(1, limit); ; depth += min(depth, limit-depth) {
-		l := w.decide(goal{op: op, bound: depth}, s)
-		w.depth = max(w.depth, depth)
-		if op.decides(l, k) {
-			return l
-		}
-		w.report(op, depth)
-		if depth == limit {
-			panic(halt{})
-		}
-	}
+	return l
 }
 
 // decide evaluates a goal with whatever effort it takes.
@@ -81,15 +65,15 @@ func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
 	switch effort {
 	case quick:
 		l := w.recall(op, s, g.bound)
-		if l == nil && g.conjecture {
-			l = w.conjectured(op, s)
+		if l == nil {
+			l = w.conjectured(g, s)
 		}
 		if l == nil && !op.node.Args[0].Dynamic && !op.node.Args[1].Dynamic {
 			l = w.byOperands(g, s)
 		}
 		return l
 	case linear:
-		if g.bound > 1 && w.style.boundShare >= 0 {
+		if g.bound > 0 && w.style.boundShare >= 0 {
 			if l := w.byBounds(g, s); l != nil && op.decides(l, g.bound) {
 				return l
 			}
@@ -99,14 +83,7 @@ func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
 	if l := w.byOperands(g, s); l != nil {
 		return l
 	}
-	if g.conjecture {
-		return w.conjecture(op, s)
-	}
-	if l := w.recall(op, s, g.bound); l != nil {
-		return l // a sibling's search has passed through here
-	}
-	var hint []frames.Lit
-	return w.learn(w.playRound(op, s, goal{op: op, bound: g.bound - 1}, &hint), s)
+	return w.conjecture(g, s)
 }
 
 // byOperands returns a lemma if the operands decide U or R at s, or no round is left.

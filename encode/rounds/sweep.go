@@ -3,8 +3,6 @@ package rounds
 import (
 	"cmp"
 	"slices"
-
-	"sabot/qbf/frames"
 )
 
 // A sweep visits the conjectures that a root leans on, and tests the stale ones. The order matters by a factor of
@@ -12,14 +10,12 @@ import (
 // Those whose premises have only grown wait for a batch, deepest first, so that one test takes in many changes.
 type sweep struct {
 	op       *operator
-	horizon  frames.Level
 	pressing []*lemma // a premise was settled
 	queue    []*lemma // all that were reached, in that order
 	next     int
 	batch    []*lemma
 	waiting  []*lemma // for the next batch
 	changed  bool
-	frontier bool // some conjecture lies untested at the horizon
 }
 
 // sweep runs until nothing is stale, or it is time to restart or report.
@@ -31,10 +27,6 @@ func (w *worker) sweep(sw *sweep, root *lemma) {
 			continue
 		}
 		c.queued = false
-		if c.stale && c.depth >= sw.horizon {
-			sw.frontier = true
-			continue
-		}
 		if c.stale {
 			sw.changed = true
 			if w.test(sw, l); w.restartIsDue(sw.op) || w.work > w.reportAt {

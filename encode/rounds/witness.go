@@ -120,9 +120,7 @@ func (w *worker) justifyFixpoint(n *term.Node, s logic.State, value bool, why *s
 		if w.justifyOperands(n, u, value, why) != undecided {
 			continue
 		}
-		if rounds != frames.Forever {
-			rounds--
-		}
+		rounds = rounds.Previous()
 		w.justifyStep(n, u, value, why, step)
 	}
 	for _, g := range gaps {

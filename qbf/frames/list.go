@@ -15,6 +15,14 @@ const Forever Level = math.MaxInt64
 // Next returns the level one round further.
 func (l Level) Next() Level { return min(l, Forever-1) + 1 }
 
+// Previous returns the level one round nearer. Forever stays as it is.
+func (l Level) Previous() Level {
+	if l == Forever {
+		return l
+	}
+	return l - 1
+}
+
 // A Lemma says that something is so in every position that fits its cube.
 type Lemma interface {
 	comparable
