@@ -82,8 +82,15 @@ func (c *Chart) Write(w io.Writer, format string) error {
 	return err
 }
 
-// pdf encodes text as the fonts of a vgpdf.Canvas are encoded.
+// pdf gives a vgpdf.Canvas what it assumes: colours that are not premultiplied, and text in its fonts' encoding.
 type pdf struct{ *vgpdf.Canvas }
+
+func (p pdf) SetColor(c color.Color) {
+	if tint, ok := c.(color.NRGBA); ok {
+		c = color.RGBA(tint)
+	}
+	p.Canvas.SetColor(c)
+}
 
 func (p pdf) FillString(face font.Face, at vg.Point, text string) {
 	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text)
