@@ -256,12 +256,17 @@ func (a axis) apply(out *plot.Axis) {
 	}
 	switch {
 	case a.log:
-		out.Scale, out.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+		out.Scale, out.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
 		out.Min = math.Pow10(int(math.Floor(math.Log10(out.Min))))
 		out.Max = max(out.Max*1.2, out.Min*10)
 	case out.Min == out.Max:
 		out.Min, out.Max = out.Min-1, out.Max+1
 	}
+}
+
+// logTicks leaves out those beyond the axis, for whose labels the plot would keep room.
+func logTicks(low, high float64) []plot.Tick {
+	return slices.DeleteFunc(plot.LogTicks{Prec: -1}.Ticks(low, high), func(t plot.Tick) bool { return t.Value < low || t.Value > high })
 }
 
 // ticksAt marks sorted values, and labels those that leave room.
