@@ -63,12 +63,17 @@ func TestConformanceThroughFiles(t *testing.T) {
 				return readErr
 			}
 			var result solver.Result
+			ctx, cancel := context.WithTimeout(t.Context(), patience)
 			if in.CNF != nil {
-				result = solver.SolveCNF(t.Context(), in.CNF, solver.Options{Jobs: 1})
+				result = solver.SolveCNF(ctx, in.CNF, solver.Options{Jobs: 1})
 			} else {
-				result = solver.Solve(t.Context(), in.Circuit, solver.Options{Jobs: 1})
+				result = solver.Solve(ctx, in.Circuit, solver.Options{Jobs: 1})
 			}
-			err = errors.Join(err, disagreement(kind, result.Verdict == solver.True, want))
+			if cancel(); result.Verdict == solver.Unknown {
+				err = errors.Join(err, fmt.Errorf("%v ran out of time", kind))
+			} else {
+				err = errors.Join(err, disagreement(kind, result.Verdict == solver.True, want))
+			}
 		}
 		return err
 	})
