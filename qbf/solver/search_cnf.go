@@ -6,7 +6,7 @@ import (
 	"sabot/qbf"
 )
 
-// searchCNF decides f by search. The prefix must number its variables in order, from 1.
+// searchCNF decides f by search. The prefix must have variables, numbered in order from 1.
 //
 // The negation of a CNF propagates next to nothing, so the universal player starts without clauses. It gets one from each
 // play that satisfies the matrix.

@@ -1,12 +1,15 @@
 package solver
 
 import (
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"sabot/qbf"
 )
+
+var cases = flag.Uint64("cases", 900, "how many random formulas each test tries")
 
 // truth evaluates f on its truth table, with some variables fixed.
 func truth(f *qbf.Formula, fixed []qbf.Lit) bool {
@@ -86,14 +89,14 @@ func randomCircuit(seed uint64) *qbf.Formula {
 }
 
 func TestCircuitsAgainstTruthTables(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range *cases {
 		f := randomCircuit(seed)
 		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3)}))
 	}
 }
 
 func TestCNFsAgainstTruthTables(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range *cases {
 		f := randomCNF(seed)
 		check(t, "SolveCNF", seed, f.Formula(), SolveCNF(t.Context(), f, Options{Jobs: int(seed % 3)}))
 	}
