@@ -162,6 +162,10 @@ var mutations = []mutation{
 			r.To = x.state()
 		}
 	}},
+	{"alter a share", true, func(x *mutant, l *cert.Lemma) { // more for one reply, in place of another
+		l.Replies = without(x, l.Replies)
+		oneOf(x, l.Replies).Share = *oneOf(x, []string{"1", "2", "3", "9", "inf", "-1"})
+	}},
 	{"drop a wish", true, func(x *mutant, l *cert.Lemma) {
 		p := oneOf(x, l.Region)
 		l.Move, p.Cut = without(x, l.Move), without(x, p.Cut)

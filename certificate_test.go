@@ -92,6 +92,8 @@ func features(c *cert.Certificate) iter.Seq[string] {
 				switch {
 				case l.Margin != nil:
 					name = "margin"
+				case slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }):
+					name = "flow"
 				case slices.ContainsFunc(l.Replies, twin):
 					name = "twin"
 				case l.Rule == cert.Round:
@@ -113,7 +115,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 	t.Helper()
 	t.Log(seen)
 	for _, name := range []string{
-		"operands", "round won: true", "round won: false", "margin", "twin", "instance",
+		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "instance",
 		"fence", "siege", "trap", "timed trap", "breach", "mended breach", "pursuit",
 	} {
 		if seen[name] == 0 {

@@ -36,9 +36,15 @@ func (w *worker) playRound(op *operator, s logic.State, next goal, hint *[]frame
 	b.state, b.next, b.op, b.team, b.move = s, next, op, w.newPicker(op.team, &op.activity), b.move[:0]
 	b.plan = nil
 	w.scout(b, quick)
-	won := false
+	won, barrier, flowAt := false, op.barrier, w.work+w.style.flowAfter*int64(len(w.edges))
 	for first := true; !won; first = false {
-		if first && len(*hint) > 0 && w.answers(b.team, *hint) {
+		if barrier != nil && w.work >= flowAt {
+			lost, cut := w.outflows(b, barrier)
+			if barrier = nil; lost {
+				break
+			}
+			b.move, *hint = b.move[:0], cut
+		} else if first && len(*hint) > 0 && w.answers(b.team, *hint) {
 			b.move = append(b.move[:0], *hint...)
 		} else if w.pick(b.team) {
 			b.move = append(b.move[:0], b.team.picked...)

@@ -11,15 +11,6 @@ import (
 	"sabot/qbf/frames"
 )
 
-// Certificate returns a certificate of the one Proof, or nil.
-func (e *Engine) Certificate(ctx context.Context) (*cert.Certificate, error) {
-	proof, err := e.Proof(ctx)
-	if proof == nil {
-		return nil, err
-	}
-	return cert.New(e.model, proof), nil
-}
-
 // Proof returns the proof of the verdicts that the last Check reached, or nil if it reached none.
 // The engine must have been made with Certify.
 func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
@@ -153,7 +144,11 @@ func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 	}
 	for i, p := range l.premises {
 		if l.rule == byRound && !l.value {
-			out.Replies = append(out.Replies, cert.Reply{Move: x.move(p.reply), To: x.state(p.step.other), Premise: x.lemmas[p.lemma]})
+			reply := cert.Reply{Move: x.move(p.reply), To: x.state(p.step.other), Premise: x.lemmas[p.lemma]}
+			if p.share > 0 {
+				reply.Share = p.share.String()
+			}
+			out.Replies = append(out.Replies, reply)
 		} else if i == 0 || p.lemma != l.premises[i-1].lemma {
 			out.Premises = append(out.Premises, x.lemmas[p.lemma])
 		}

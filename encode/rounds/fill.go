@@ -20,6 +20,7 @@ type filler struct {
 // fill spends what is left of the team's budget.
 func (w *worker) fill(b *block, hint []frames.Lit) {
 	f := filler{w, b, b.op.team.budget}
+	w.scratchWishes()
 	for _, wish := range b.move {
 		w.branching.chosen.Add(wish)
 		f.left[wish&1] -= w.cost(pairOf(wish))

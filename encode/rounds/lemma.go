@@ -49,6 +49,7 @@ type premise struct {
 	*lemma // nil in a win: the pair is no edge by then
 	step   arc
 	reply  []frames.Lit
+	share  logic.Cost // of a flow: what the demon must spend on this premise alone
 }
 
 // A support gathers what a value rests on.

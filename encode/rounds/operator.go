@@ -18,8 +18,9 @@ type operator struct {
 	conjectures           conjectures // of U and R
 	bounds                bounds
 
-	operand *operator // of X: holds the lemmas of the operand itself
-	last    *lemma    // and there, the last one found
+	operand *operator  // of X: holds the lemmas of the operand itself
+	barrier *term.Node // of X: what a minimum cut can bring about, if anything
+	last    *lemma     // and there, the last one found
 	lastAt  stamp
 }
 
@@ -55,7 +56,7 @@ func (w *worker) operator(n *term.Node) *operator {
 			w.inherit(op, key)
 		}
 		if n.Kind == term.Next {
-			op.operand = &operator{node: n}
+			op.operand, op.barrier = &operator{node: n}, barrier(n.Args[0])
 		}
 		w.operators[key] = op
 	}

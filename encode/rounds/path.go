@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"sabot/encode/round"
 	"sabot/encode/term"
 	"sabot/logic"
 )
@@ -18,11 +19,16 @@ type pathNode struct {
 	via      arc // back towards the start
 }
 
+// isReachability reports whether n is an unbounded A(a R b) over plain operands, which one path refutes.
+func isReachability(n *term.Node) bool {
+	return n.Kind == term.Release && n.Rules == round.Rules{} && n.Bound == term.Unbounded && !n.Args[0].Temporal && !n.Args[1].Temporal
+}
+
 // findPath refutes an unbounded A(a R b) by the path that rests on the fewest edges that can change, and adds it to
 // the support. It reports false if there is no path, or the operator is of another kind. Reachability is the commonest
 // goal inside a game, and a path that nobody can cut settles it for the whole game.
 func (w *worker) findPath(n *term.Node, start logic.State, why *support) bool {
-	if n.Kind != term.Release || n.Rules.Obstruct || n.Bound != term.Unbounded || n.Args[0].Temporal || n.Args[1].Temporal {
+	if !isReachability(n) {
 		return false
 	}
 	f := &w.paths

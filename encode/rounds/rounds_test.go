@@ -20,7 +20,7 @@ var cases = flag.Int("cases", 1500, "random cases in each property test")
 // testStyles adds to the real styles some that take the paths which tiny games seldom need.
 var testStyles = append(slices.Clone(styles),
 	style{restart: 1, boundShare: -1, patience: 2000},
-	style{restart: 1, boundShare: -1, patience: -1, greedy: true},
+	style{restart: 1, boundShare: -1, patience: -1, greedy: true, flowAfter: 1 << 30},
 	style{restart: 40, boundShare: 1000, patience: -1, planned: true},
 )
 
@@ -54,6 +54,9 @@ func verdicts(t testing.TB, e engine, f *logic.Formula, states []logic.State) (v
 	return verdicts
 }
 
+// flow stands for a lost round with shares.
+const flow cert.Rule = "flow"
+
 // certify has the verifier check the engine's last verdicts, and counts the rules that they rest on.
 func certify(t *testing.T, e *Engine, name string, used map[cert.Rule]int) {
 	t.Helper()
@@ -66,6 +69,9 @@ func certify(t *testing.T, e *Engine, name string, used map[cert.Rule]int) {
 	}
 	for _, l := range proof.Lemmas {
 		used[l.Rule]++
+		if slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }) {
+			used[flow]++
+		}
 	}
 }
 
@@ -165,6 +171,51 @@ func TestMarginsAgreeWithTheExplicitEngine(t *testing.T) {
 	})
 	if used[cert.Instance] == 0 {
 		t.Error("no case rests on a margin")
+	}
+}
+
+func TestFlowsAgreeWithTheExplicitEngine(t *testing.T) {
+	operands := []string{"AG !x", "A(y R !x)", "(AG !x & EF y)", "EX <demon 2> X AG !x"}
+	used := agree(t, *cases/2, func(seed uint64) (*logic.Model, *logic.Formula) {
+		m, f := randomGame(seed, 5, 0.7)
+		return m, logic.MustParse(f.Quantifier.String() + " X " + operands[seed%4])
+	})
+	if used[flow] == 0 {
+		t.Error("no case rests on a flow")
+	}
+}
+
+// Layers of width n, each joined to the next by all pairs, have a cut of n*n edges between any two, and no smaller one.
+func TestAOneRoundCutTakesPolynomialWork(t *testing.T) {
+	const width, layers = 12, 4
+	parts := logic.Parts{Atoms: map[string][]logic.State{}, Names: []string{"start"}}
+	for s := range logic.State(1 + width*layers) {
+		parts.Edges = append(parts.Edges, logic.Edge{From: s, To: s, Cost: logic.Inf})
+		next, cost := 1+(s+width-1)/width*width, logic.Unit
+		if s == 0 {
+			cost = logic.Inf
+		} else {
+			parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		}
+		if next > width*layers {
+			parts.Atoms["x"] = append(parts.Atoms["x"], s)
+			continue
+		}
+		for i := range logic.State(width) {
+			parts.Edges = append(parts.Edges, logic.Edge{From: s, To: next + i, Cost: cost})
+		}
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for budget, want := range map[int]logic.Verdict{width*width - 1: logic.Fails, width * width: logic.Holds} {
+		e := newEngine(m, true, styles[0])
+		f := logic.MustParse(fmt.Sprintf("<demon %d> X AG !x", budget))
+		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.workers[0].work > 100*int64(len(parts.Edges)) {
+			t.Errorf("%v is %v after %d work, want %v", f, got, e.workers[0].work, want)
+		}
+		certify(t, e, f.String(), map[cert.Rule]int{})
 	}
 }
 

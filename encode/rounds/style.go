@@ -9,15 +9,16 @@ type style struct {
 	restart    int   // refuted conjectures before the first restart
 	boundShare int64 // percent of the work that may go to surveys which decide nothing; negative for no bounds at all
 	patience   int   // failures after which a picker turns to the SAT solver
+	flowAfter  int64 // work for each edge after which a block that has a barrier turns to a flow
 }
 
 // styles race in this order. The first keeps moves small, which keeps positions and cubes few. The second wins races
 // against time, where every round's budget counts. The others run only if there are cores for them.
 var styles = []style{
-	{restart: 40, boundShare: 25, patience: 2000},
-	{restart: 100, boundShare: 25, patience: 2000, planned: true, greedy: true},
-	{restart: 20, boundShare: 5, patience: 2000, greedy: true},
-	{restart: 1000, boundShare: 50, patience: 2000, planned: true},
+	{restart: 40, boundShare: 25, patience: 2000, flowAfter: 8},
+	{restart: 100, boundShare: 25, patience: 2000, flowAfter: 8, planned: true, greedy: true},
+	{restart: 20, boundShare: 5, patience: 2000, flowAfter: 8, greedy: true},
+	{restart: 1000, boundShare: 50, patience: 2000, flowAfter: 8, planned: true},
 }
 
 // minStyles is how many styles take turns on a single core.

@@ -95,9 +95,10 @@ type Margin struct {
 
 // A Reply is a way to answer some of the team's moves.
 type Reply struct {
-	Move    []Literal `json:"move,omitzero"` // the opponents'
-	To      int       `json:"to"`            // the traveller's step
-	Premise int       `json:"premise"`       // the lemma for the position that follows
+	Move    []Literal `json:"move,omitzero"`  // the opponents'
+	To      int       `json:"to"`             // the traveller's step
+	Premise int       `json:"premise"`        // the lemma for the position that follows
+	Share   string    `json:"share,omitzero"` // a cost that the team's demon must spend on this reply alone
 }
 
 // A Plan is what happens at one state of a region.

@@ -92,17 +92,39 @@ func (v *checker) checkLoss(l *lemma) error {
 		return nil
 	}
 	moves := v.choose(team)
+	var shares []logic.Cost // by clause
 	for _, r := range l.Replies {
 		reply, err := v.Legal(r.Move, l.Game.Foe)
 		if err != nil {
 			return fmt.Errorf("before the step to %q, %w", v.Name(r.To), err)
 		}
-		moves.avoid(reply, r.Premise.Cube, v.Pair(l.State, r.To).Present())
+		before := len(moves.clauses)
+		if moves.avoid(reply, r.Premise.Cube, v.Pair(l.State, r.To).Present()); len(moves.clauses) > before {
+			shares = append(shares, r.Share)
+		}
 	}
-	if moves.possible() {
+	if !overdrawn(moves.clauses, shares, team.Demon) && moves.possible() {
 		return errors.New("the team has a move that no reply answers")
 	}
 	return nil
+}
+
+// overdrawn reports whether the clauses' shares show that no move meets them all. Each clause with a share needs a cut,
+// and each cut costs at least the shares of the clauses that it meets, so a move costs at least all the shares.
+func overdrawn(clauses []clause, shares []logic.Cost, budget logic.Cost) bool {
+	load, total := map[*pair]logic.Cost{}, logic.Cost(0)
+	for i, c := range clauses {
+		if shares[i] == 0 || len(c.notAll) > 0 {
+			continue
+		}
+		for _, wish := range c.some {
+			if load[wish.Pair] = load[wish.Pair].Plus(shares[i]); wish.Present || load[wish.Pair] > wish.Cost {
+				return false
+			}
+		}
+		total = total.Plus(shares[i])
+	}
+	return total > budget
 }
 
 // outnumbers reports whether the margin leaves more steps than the team can cut, to premises that it cannot avoid.

@@ -57,6 +57,7 @@ type Reply struct {
 	Move    []Literal
 	To      logic.State
 	Premise *Lemma
+	Share   logic.Cost
 }
 
 // A Plan is what happens at one state of a region.

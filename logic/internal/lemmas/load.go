@@ -1,6 +1,7 @@
 package lemmas
 
 import (
+	"cmp"
 	"fmt"
 
 	"sabot/logic"
@@ -130,7 +131,7 @@ func (r *resolver) resolve(l *Lemma, from *cert.Lemma) {
 		Level: cert.Forever, Cube: r.cube(from.Cube), Uses: r.lemmas(from.Uses), Move: each(from.Move, r.literal),
 		Premises: r.lemmas(from.Premises),
 		Replies: each(from.Replies, func(reply cert.Reply) Reply {
-			return Reply{each(reply.Move, r.literal), r.state(reply.To), r.lemma(reply.Premise)}
+			return Reply{each(reply.Move, r.literal), r.state(reply.To), r.lemma(reply.Premise), r.share(reply.Share)}
 		}),
 	}
 	if from.Level != nil {
@@ -169,6 +170,14 @@ func (r *resolver) margin(from *cert.Margin) *Margin {
 		m.Edges[e.Pair] = true
 	}
 	return m
+}
+
+func (r *resolver) share(text string) logic.Cost {
+	share, err := logic.ParseCost(cmp.Or(text, "0"))
+	if err != nil {
+		r.fail("a share: %w", err)
+	}
+	return share
 }
 
 func (r *resolver) region(l *Lemma, plans []cert.Plan) {
