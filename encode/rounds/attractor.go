@@ -11,10 +11,12 @@ import (
 // An attractor finds, in linear time, the states from which one party can force play into a target set within so
 // many rounds, when the demon's cuts last for a single step. With no budget it is the labelling of CTL.
 type attractor struct {
-	epoch uint32
-	cells []cell
-	open  []tally       // per state, the cost of the edges that the team would have to cut
-	order []logic.State // the attracted states, by rank
+	epoch   uint32
+	cells   []cell
+	open    []tally       // per state, the cost of the edges that the team would have to cut
+	order   []logic.State // the attracted states, by rank
+	waiting []logic.State // the admitted states, of which some may have been attracted since
+	arcs    int           // that leave them
 	arena
 }
 
@@ -71,7 +73,7 @@ func (a *attractor) reset(states int, in arena) {
 		clear(a.cells)
 		a.epoch++
 	}
-	a.order, a.arena = a.order[:0], in
+	a.order, a.waiting, a.arcs, a.arena = a.order[:0], a.waiting[:0], 0, in
 }
 
 func (a *attractor) seen(s logic.State) bool { return a.cells[s].epoch == a.epoch }
@@ -106,8 +108,8 @@ func (a *attractor) weight(b *board, p pair) logic.Cost {
 
 // admit makes s a state that may be attracted.
 func (a *attractor) admit(b *board, s logic.State) {
-	c, open := cell{epoch: a.epoch, rank: pending}, tally{}
-	for _, e := range b.out(s) {
+	c, open, arcs := cell{epoch: a.epoch, rank: pending}, tally{}, b.out(s)
+	for _, e := range arcs {
 		if a.live.Has(e.pair.present()) {
 			c.left++
 			if a.herding && a.weighted() {
@@ -115,7 +117,7 @@ func (a *attractor) admit(b *board, s logic.State) {
 			}
 		}
 	}
-	a.cells[s] = c
+	a.cells[s], a.waiting, a.arcs = c, append(a.waiting, s), a.arcs+len(arcs)
 	if a.weighted() {
 		a.open[s] = open
 	}
@@ -130,42 +132,94 @@ func (a *attractor) enter(s logic.State) {
 }
 
 // run attracts all that can be, given the targets and the admitted states. It returns the arcs it looked at.
+//
+// Each rank comes from the arcs into the one before. On a large model, following those backwards misses the cache at
+// every arc, and reading on through the arcs of all waiting states is quicker unless the rank is small (Beamer's
+// direction-optimising search). A few such scans also cost less than listing the arcs backwards at all.
 func (a *attractor) run(b *board) (work int) {
-	budget := min(a.budget, logic.MaxCost)
-	for i := 0; i < len(a.order); i++ {
-		t := a.order[i]
-		rank, arcs := a.cells[t].rank+1, b.in(t)
-		work += 1 + len(arcs)
-		for _, e := range arcs {
-			c := &a.cells[e.other]
-			if c.rank != pending || c.epoch != a.epoch {
-				continue
-			}
-			live := a.live.Has(e.pair.present())
-			if !live && (a.spare == nil || !a.spare.Has(e.pair.present())) {
-				continue
-			}
-			if live {
-				c.left--
-			}
-			var attracted bool
-			switch {
-			case !a.weighted():
-				attracted = !a.herding || c.left == 0
-			case a.herding:
-				if live {
-					a.open[e.other].subtract(a.weight(b, e.pair))
+	const (
+		minScan   = 4096 // states
+		missCost  = 32   // in arcs scanned
+		freeScans = 6
+	)
+	credit := 0
+	if b.inAt == nil {
+		credit = freeScans * a.arcs
+	}
+	large, degree := len(a.waiting) >= minScan, len(b.edges)/len(a.cells)
+	for i := 0; i < len(a.order); {
+		rank, end := a.cells[a.order[i]].rank, len(a.order)
+		for a.cells[a.order[end-1]].rank > rank {
+			end--
+		}
+		layer := a.order[i:end]
+		if i, credit = end, credit+missCost*degree*len(layer); large && credit >= a.arcs {
+			credit, work = credit-a.arcs, work+a.arcs/4
+			a.scan(b, layer, rank+1)
+			continue
+		}
+		credit = 0
+		for _, t := range layer {
+			arcs := b.in(t)
+			work += 1 + len(arcs)
+			for _, e := range arcs {
+				if c := &a.cells[e.other]; c.rank == pending && c.epoch == a.epoch {
+					a.follow(b, e.other, e.pair, rank+1)
 				}
-				c.entry = c.entry || a.onlyIf == nil || a.onlyIf.Has(e.pair.present())
-				attracted = c.entry && a.open[e.other].within(budget)
-			default:
-				a.open[e.other].add(a.weight(b, e.pair))
-				attracted = c.left == 0 || !a.open[e.other].within(budget)
-			}
-			if attracted {
-				c.rank, a.order = rank, append(a.order, e.other)
 			}
 		}
 	}
 	return work
+}
+
+// scan follows the arcs from the waiting states into a layer.
+func (a *attractor) scan(b *board, layer []logic.State, rank int32) {
+	inLayer := make(stateSet, len(a.cells)/64+1)
+	for _, t := range layer {
+		inLayer.add(t)
+	}
+	waiting := a.waiting[:0]
+	for _, s := range a.waiting {
+		c, arcs := &a.cells[s], b.out(s)
+		for _, e := range arcs {
+			if inLayer.has(e.other) && c.rank == pending {
+				a.follow(b, s, e.pair, rank)
+			}
+		}
+		if c.rank == pending {
+			waiting = append(waiting, s)
+		} else {
+			a.arcs -= len(arcs)
+		}
+	}
+	a.waiting = waiting
+}
+
+// follow takes in that a pair leads from a pending state to an attracted one, and attracts the state if that is enough.
+func (a *attractor) follow(b *board, s logic.State, p pair, rank int32) {
+	live := a.live.Has(p.present())
+	if !live && (a.spare == nil || !a.spare.Has(p.present())) {
+		return
+	}
+	c, budget := &a.cells[s], min(a.budget, logic.MaxCost)
+	if live {
+		c.left--
+	}
+	var attracted bool
+	switch {
+	case !a.weighted():
+		attracted = !a.herding || c.left == 0
+	case a.herding:
+		if live {
+			a.open[s].subtract(a.weight(b, p))
+		}
+		c.entry = c.entry || a.onlyIf == nil || a.onlyIf.Has(p.present())
+		attracted = c.entry && a.open[s].within(budget)
+	default:
+		a.open[s].add(a.weight(b, p))
+		attracted = c.left == 0 || !a.open[s].within(budget)
+	}
+	if attracted {
+		c.rank, a.order = rank, append(a.order, s)
+	}
 }

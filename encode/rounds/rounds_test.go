@@ -142,6 +142,19 @@ func TestLargerGamesHaveValidCertificates(t *testing.T) {
 	}
 }
 
+// Large models are labelled in two directions. The verifier works out every state's verdict again, in its own way.
+func TestLargeLabellingsHaveValidCertificates(t *testing.T) {
+	m, _ := familyGame(t, "network", 5000, 1)
+	for _, text := range []string{
+		"EF<=3 bad", "EF<=6 @s7", "A(!@s9 U EF<=2 bad)", "<obstruct 2> G !bad", "<obstruct 2> G<=2 !bad", "<obstruct 4> F<=5 bad",
+		"<demon 9> F bad", "<demon 9> F<=40 bad",
+	} {
+		e := newEngine(m, true, styles[0])
+		verdicts(t, e, logic.MustParse(text), allStates(m))
+		certify(t, e, text, map[cert.Rule]int{})
+	}
+}
+
 // Margins are checked on fans with random costs, some of whose handles can be cut.
 func TestMarginsAgreeWithTheExplicitEngine(t *testing.T) {
 	used := agree(t, *cases/10, func(seed uint64) (*logic.Model, *logic.Formula) {
