@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"sabot"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/explicit"
+	"sabot/logic/generate"
+	"sabot/logic/modelio"
 	"sabot/logic/strategy"
 )
 
@@ -280,6 +283,49 @@ func TestPositionsOffTheStrategy(t *testing.T) {
 	} {
 		if _, err := s.Move(position); !errors.Is(err, strategy.ErrOffStrategy) {
 			t.Errorf("%v: %v", position, err)
+		}
+	}
+}
+
+func TestAnAngelWhoAffordsEveryPairGoesStraightToTheViolation(t *testing.T) {
+	m, err := modelio.Read(strings.NewReader(`digraph { initial=a; absent_cost=1; x [atoms=bad]
+		a -> b -> c -> d -> x; {a b c d} -> a }`), modelio.DOT, modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := certified(t, m, logic.MustParse("<demon 1 vs angel 1> G !bad"), false).Strategy()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if line, err := s.Line(t.Context()); err != nil || len(line) != 1 || len(line[0].Rounds) != 1 {
+		t.Errorf("the line of play is %+v, %v; want one round", line, err)
+	}
+}
+
+// BenchmarkExplain sums up strategies whose one lemma covers most of a large model.
+func BenchmarkExplain(b *testing.B) {
+	families := generate.Families()
+	network := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == "network" })]
+	for _, size := range []int{10_000, 100_000} {
+		game, err := network.Game(size, 1)
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, formula := range []string{"<demon 5> G !bad", "<demon 9> F bad"} {
+			result, err := sabot.Check(b.Context(), game.Model, formula, sabot.Options{Certify: true})
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.Run(fmt.Sprint(size, "/", formula), func(b *testing.B) {
+				for b.Loop() {
+					s, err := result.Strategy()
+					if err != nil {
+						b.Fatal(err)
+					}
+					line, _ := s.Line(b.Context())
+					s.Plans(line)
+				}
+			})
 		}
 	}
 }

@@ -78,8 +78,9 @@ func (w *worker) makeSurvey(op *operator, v *survey) {
 	s := surveyor{w, v, op}
 	mayWin := !w.addsUnlisted(op.foe) && !left.Temporal
 	if op.lasting {
-		// Cuts help a breach little, so only the file's position is worth one.
-		v.lost = w.stamp == fileStamp && !w.addsUnlisted(op.team) && s.breach()
+		// Cuts help a breach little, so only the file's position is worth one. An opponent who affords the unlisted
+		// pairs has a way through in a round or two, where a breach would take the listed ones.
+		v.lost = w.stamp == fileStamp && !w.addsUnlisted(op.team) && !w.addsUnlisted(op.foe) && s.breach()
 		v.won = mayWin && !right.Dynamic && s.fence()
 		v.pursued = right.Temporal && !right.Dynamic && op.team.budget[angel] == 0 && s.pursuit()
 	} else {

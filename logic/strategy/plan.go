@@ -84,17 +84,31 @@ type planner struct {
 	wished  lemmas.Wishes  // by the winner, somewhere
 	losers  lemmas.Budgets // the largest whose use is not listed
 	assumed *lemma
+	regions map[*lemma]lemmas.Wishes // their cubes, which are long and are asked about at state after state
 }
 
 func (w *planner) assume(l *lemma) {
-	if w.assumed != l {
-		w.assumed = l
+	switch w.assumed = l; {
+	case l.Region == nil:
 		w.Assume(l.Cube, nil)
+	case w.regions[l] == nil:
+		w.regions[l] = inCube(w.Proof, l)
 	}
 }
 
+// sure reports whether a literal holds wherever the assumed lemma fits.
+func (w *planner) sure(l literal) bool {
+	switch {
+	case w.assumed.Region == nil:
+		return w.Sure(l)
+	case l.Fixed:
+		return l.Present != l.Absent
+	}
+	return w.regions[w.assumed].Has(l)
+}
+
 func (s *Strategy) newPlanner() *planner {
-	w := &planner{Proof: s.proof, wished: lemmas.Wishes{}}
+	w := &planner{Proof: s.proof, wished: lemmas.Wishes{}, regions: map[*lemma]lemmas.Wishes{}}
 	s.current = nil
 	for i := range w.Lemmas {
 		l := &w.Lemmas[i]
@@ -157,6 +171,9 @@ const maxRivals = 100
 // condition returns enough of the first lemma's cube to tell it from the later ones that act differently. One of them
 // all fits, so it is enough to contradict a rival's cube, or to supply what the rival's lacks.
 func (w *planner) condition(fitting []*lemma, actions []Rule) []literal {
+	if !slices.ContainsFunc(actions, func(r Rule) bool { return !reflect.DeepEqual(r, actions[0]) }) {
+		return nil
+	}
 	cube := slices.DeleteFunc(slices.Collect(w.Literals(fitting[0].Cube)), w.always)
 	if len(fitting) > maxRivals {
 		return cube
@@ -167,14 +184,14 @@ func (w *planner) condition(fitting []*lemma, actions []Rule) []literal {
 			continue
 		}
 		w.assume(rival)
-		clashes := slices.DeleteFunc(slices.Clone(cube), func(c literal) bool { return rival.Rule == cert.Siege || !w.Sure(c.Not()) })
+		clashes := slices.DeleteFunc(slices.Clone(cube), func(c literal) bool { return rival.Rule == cert.Siege || !w.sure(c.Not()) })
 		switch changed := slices.IndexFunc(clashes, func(c literal) bool { return c.Present == c.Absent }); {
 		case slices.ContainsFunc(clashes, func(c literal) bool { return needed[c] }):
 		case len(clashes) > 0:
 			needed[clashes[max(changed, 0)]] = true
 		default:
 			for _, c := range cube {
-				needed[c] = needed[c] || !w.Sure(c)
+				needed[c] = needed[c] || !w.sure(c)
 			}
 		}
 	}
@@ -189,7 +206,7 @@ func (w *planner) rule(l *lemma, s logic.State) Rule {
 	case l.Rule == cert.Fence:
 		move = plan.Cuts
 	case l.Rule == cert.Siege && plan.Way != nil:
-		move, spare = besiege(w.Proof, l, s, w.MayHave)
+		move, spare = besiege(w.Proof, l, s, func(e *pair) bool { return !w.sure(e.Missing()) })
 	}
 	return w.effective(Rule{State: s, Move: moveOf(move), Spare: moveOf(spare).Cut})
 }
@@ -198,7 +215,7 @@ func (w *planner) rule(l *lemma, s logic.State) Rule {
 func (w *planner) effective(r Rule) Rule {
 	var wishes []literal
 	for i, ends := range slices.Concat(r.Move.Cut, r.Move.Add) {
-		if wish := (literal{Pair: w.Pair(ends.From, ends.To), Present: i >= len(r.Move.Cut)}); !w.Sure(wish) && !w.always(wish) {
+		if wish := (literal{Pair: w.Pair(ends.From, ends.To), Present: i >= len(r.Move.Cut)}); !w.sure(wish) && !w.always(wish) {
 			wishes = append(wishes, wish)
 		}
 	}

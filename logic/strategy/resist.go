@@ -6,6 +6,7 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
+	"sabot/logic/internal/lemmas"
 )
 
 // No move saves the loser, but some show the strategy better than others. Where the winner must make progress, the
@@ -126,9 +127,9 @@ func (r *resistance) try(wishes []literal) outcome {
 	return o
 }
 
-// spoilers returns the wishes that go against a lemma, which may be nil.
+// spoilers returns the loser's first wishes that go against a lemma, which may be nil.
 func (r *resistance) spoilers(l *lemma) (wishes []literal) {
-	if l == nil {
+	if l == nil || r.loser() == (lemmas.Budgets{}) {
 		return nil
 	}
 	cubes := []cert.Cube{l.Cube}
@@ -137,7 +138,11 @@ func (r *resistance) spoilers(l *lemma) (wishes []literal) {
 	}
 	for _, cube := range cubes {
 		for c := range r.strategy.proof.Literals(cube) {
-			wishes = append(wishes, c.Not())
+			if r.loser().Afford(c.Not()) {
+				if wishes = append(wishes, c.Not()); len(wishes) == maxWishes*maxThreats {
+					return wishes
+				}
+			}
 		}
 	}
 	return wishes
