@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sabot/logic"
+	"sabot/sat"
 )
 
 // A ladder lists, in order, every budget at which a verdict can turn. A budget matters only through the picks that it
@@ -30,9 +31,7 @@ func newLadder(m *logic.Model) ladder {
 			costs = append(costs, cost)
 		}
 		total = min(total+cost*min(logic.Cost(copies), logic.MaxCost/cost+1), logic.MaxCost)
-		for cost != 0 {
-			step, cost = cost, step%cost
-		}
+		step = sat.GCD(step, cost)
 	}
 	for _, e := range m.Edges() {
 		add(e.Cost, 1)

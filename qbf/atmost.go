@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"sabot/sat"
 )
 
 // A Weighted is a literal that counts for a positive weight when it is true.
@@ -25,7 +27,7 @@ func (c *Circuit) AtMost(terms []Weighted, limit int64) Lit {
 	slices.SortStableFunc(terms, func(a, b Weighted) int { return cmp.Compare(b.Weight, a.Weight) })
 	var unit int64
 	for _, t := range terms {
-		unit = GCD(unit, t.Weight)
+		unit = sat.GCD(unit, t.Weight)
 	}
 	for i := range terms {
 		terms[i].Weight /= unit
@@ -34,14 +36,6 @@ func (c *Circuit) AtMost(terms []Weighted, limit int64) Lit {
 		return within
 	}
 	return c.adders(terms, limit/unit)
-}
-
-// GCD returns the greatest common divisor of two numbers that are not negative.
-func GCD(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // diagram has a node for each term and each amount that can be left before it, unless that pays for all the rest.
@@ -85,31 +79,22 @@ func (c *Circuit) diagram(terms []Weighted, limit int64) (Lit, bool) {
 	return nodes[0], true
 }
 
-// adders sums the bits of the weights column by column, and compares the sum with limit from the lowest bit up.
+// adders sums the weights in binary, and compares the sum with limit from the lowest bit up.
 func (c *Circuit) adders(terms []Weighted, limit int64) Lit {
+	digits, overflow := sat.Sum(func(yield func(Lit, uint64) bool) {
+		for i := 0; i < len(terms) && yield(terms[i].Lit, uint64(terms[i].Weight)); i++ {
+		}
+	}, bits.Len64(uint64(max(limit, terms[0].Weight))), False, func(x, y, z Lit) (sum, carry Lit) {
+		odd := c.Xor(x, y)
+		return c.Xor(odd, z), c.Ite(odd, z, x)
+	})
 	within := True
-	var column []Lit
-	for bit := 0; len(column) > 0 || bit < bits.Len64(uint64(max(limit, terms[0].Weight))); bit++ {
-		for _, t := range terms {
-			if t.Weight>>bit&1 == 1 {
-				column = append(column, t.Lit)
-			}
-		}
-		if len(column)%2 == 0 {
-			column = append(column, False)
-		}
-		var carries []Lit
-		for len(column) > 1 {
-			x, y, z := column[0], column[1], column[2]
-			odd := c.Xor(x, y)
-			column, carries = append(column[3:], c.Xor(odd, z)), append(carries, c.Ite(odd, z, x))
-		}
-		if limit>>bit&1 == 1 {
-			within = c.Or(column[0].Not(), within)
+	for i, digit := range digits {
+		if limit>>i&1 == 1 {
+			within = c.Or(digit.Not(), within)
 		} else {
-			within = c.And(column[0].Not(), within)
+			within = c.And(digit.Not(), within)
 		}
-		column = carries
 	}
-	return within
+	return c.And(within, c.Or(overflow...).Not())
 }

@@ -1,30 +1,42 @@
 package sat
 
-import "math/bits"
+import (
+	"iter"
+	"math/bits"
+)
 
-// addUp bounds a sum with binary adders. They propagate poorly, but take one full
-// adder for each set bit of a weight, whatever the bound. No weight may exceed bound.
-func (s *Solver) addUp(terms []term, bound uint64) {
-	digits := make([]Lit, bits.Len64(bound))
-	var column []Lit
-	for i := range digits {
-		for _, t := range terms {
-			if t.weight>>i&1 == 1 {
-				column = append(column, t.lit)
+// Sum adds up the weights of the true literals in binary, in any kind of gates. It returns so many digits, lowest first,
+// and the carries out of the last. It takes one full adder for each set bit of a weight, and no weight may have more digits.
+func Sum[L any](terms iter.Seq2[L, uint64], width int, zero L, fullAdder func(a, b, c L) (sum, carry L)) (digits, overflow []L) {
+	var column []L
+	for i := range width {
+		for l, weight := range terms {
+			if weight>>i&1 == 1 {
+				column = append(column, l)
 			}
 		}
 		if len(column)%2 == 0 {
-			column = append(column, False)
+			column = append(column, zero)
 		}
-		var carries []Lit
+		var carries []L
 		for len(column) > 1 {
-			sum, carry := s.fullAdder(column[0], column[1], column[2])
+			sum, carry := fullAdder(column[0], column[1], column[2])
 			column, carries = append(column[3:], sum), append(carries, carry)
 		}
-		digits[i], column = column[0], carries
+		digits, column = append(digits, column[0]), carries
 	}
-	for _, overflow := range column {
-		s.Add(overflow.Not())
+	return digits, column
+}
+
+// addUp bounds a sum with binary adders. They propagate poorly, but their size does not depend on the bound.
+// No weight may exceed it.
+func (s *Solver) addUp(terms []term, bound uint64) {
+	digits, overflow := Sum(func(yield func(Lit, uint64) bool) {
+		for i := 0; i < len(terms) && yield(terms[i].lit, terms[i].weight); i++ {
+		}
+	}, bits.Len64(bound), False, s.fullAdder)
+	for _, carry := range overflow {
+		s.Add(carry.Not())
 	}
 	// The sum is too large if it has a 1 where the bound has a 0, and all of the
 	// bound's higher 1s.

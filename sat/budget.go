@@ -51,7 +51,7 @@ func (s *Solver) AtMost(lits []Lit, weights []int64, bound int64) {
 		case w > 0 && l != False:
 			b.terms = append(b.terms, term{l, uint64(w)})
 			total = min(total+uint64(w), b.bound+1)
-			unit = gcd(unit, uint64(w))
+			unit = GCD(unit, uint64(w))
 		}
 	}
 	if total <= b.bound {
@@ -71,7 +71,8 @@ func (s *Solver) AtMost(lits []Lit, weights []int64, bound int64) {
 	s.budgets = append(s.budgets, b)
 }
 
-func gcd(a, b uint64) uint64 {
+// GCD returns the greatest common divisor of two weights: the unit in which to count them.
+func GCD[W ~int64 | ~uint64](a, b W) W {
 	for b != 0 {
 		a, b = b, a%b
 	}

@@ -13,6 +13,7 @@ import (
 	"sabot/encode/term"
 	"sabot/logic"
 	"sabot/qbf"
+	"sabot/sat"
 )
 
 // A TooLargeError refuses an unrolling before it is built.
@@ -169,7 +170,7 @@ func (e *estimator) wish(p round.Player) float64 {
 	}
 	var unit, setBits int64
 	for _, c := range affordable {
-		unit = qbf.GCD(unit, int64(c))
+		unit = sat.GCD(unit, int64(c))
 	}
 	for _, c := range affordable {
 		setBits += int64(bits.OnesCount64(uint64(int64(c) / unit)))
