@@ -19,26 +19,10 @@ import (
 
 // commands is in the order that help lists them.
 var commands = []*command{
-	checkCommand,
-	verifyCommand,
-	playCommand,
-	drawCommand,
-
-	infoCommand,
-	convertCommand,
-
-	translateCommand,
-
-	encodeCommand,
-	reduceCommand,
-
-	solveCommand,
-
-	generateCommand,
-	crosscheckCommand,
-	benchCommand,
-	plotCommand,
-
+	checkCommand, verifyCommand, playCommand, drawCommand,
+	infoCommand, convertCommand, translateCommand,
+	encodeCommand, reduceCommand, solveCommand,
+	generateCommand, crosscheckCommand, benchCommand, plotCommand,
 	versionCommand,
 }
 
