@@ -20,10 +20,14 @@ for solver; do
 	set -- "$@" --solver "$solver"
 done
 
-# Each game is unrolled to the round at which the reference prototype concluded. That is far short of brDepth, and the
-# unrolling is not timed, so the peers get the easier question.
-awk -F '\t' '$2 == "medium" { sub(/\.json$/, "", $1); print $1, $4 }' "$cases/games/cases.tsv" | while read -r game depth; do
-	"$SABOT" encode "$cases/games/$game.json" -f "$cases/games/$game.txt" --depth "$depth" --quiet -o "$out/unrolled/${game#*/}.qcir"
+# Each game is unrolled to the round at which the reference prototype concluded, or on until the bounded game has the
+# same verdict. That is far short of brDepth, and the unrolling is not timed, so the peers get the easier question.
+awk -F '\t' '$2 == "medium" { sub(/\.json$/, "", $1); print $1, $3, $4 }' "$cases/games/cases.tsv" | while read -r game verdict depth; do
+	model=$cases/games/$game.json formula=$cases/games/$game.txt
+	while "$SABOT" check "$model" "$(sed -E "s/> ([FG]) /> \\1<=$depth /" "$formula")" --quiet | grep -qv "^$verdict"; do
+		depth=$((depth + 1))
+	done
+	"$SABOT" encode "$model" -f "$formula" --depth "$depth" --quiet -o "$out/unrolled/${game#*/}.qcir"
 done
 "$SABOT" bench "$cases/games/medium" --engine rounds --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" bench "$out/unrolled" "$@" --timeout "${timeout}s" -o "$out/games.jsonl"
