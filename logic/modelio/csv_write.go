@@ -1,7 +1,6 @@
 package modelio
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -52,18 +51,10 @@ func (e *Export) writeCSV(edgeTable, nodeTable io.Writer, format Format) error {
 	})
 }
 
-func newCSVWriter(out io.Writer, format Format) *csv.Writer {
-	w := csv.NewWriter(out)
-	if format == TSV {
-		w.Comma = '\t'
-	}
-	return w
-}
-
 func columnName(name string) string { return strings.TrimSpace(strings.TrimLeft(name, "# ")) }
 
 // writeTable writes n rows: the cells that lead fills in, then the attributes.
-func writeTable(w *csv.Writer, leading []string, t *table, n int, lead func(cells []string, row int)) error {
+func writeTable(w *csvWriter, leading []string, t *table, n int, lead func(cells []string, row int)) error {
 	cells := slices.Concat(leading, t.names())
 	place := map[string]int{}
 	for i, name := range cells {

@@ -1,7 +1,6 @@
 package modelio
 
 import (
-	"encoding/csv"
 	"io"
 	"slices"
 	"strings"
@@ -71,7 +70,7 @@ func (g *Graph) preambleRow(start int, ids, pairs []string) (err error) {
 }
 
 // writePreambleRow writes the row for the graph, a state or an edge, by the number of ids.
-func writePreambleRow(w *csv.Writer, attributes []attribute, ids ...string) {
+func writePreambleRow(w *csvWriter, attributes []attribute, ids ...string) {
 	row := append([]string{preambleTags[len(ids)]}, ids...)
 	for _, a := range attributes {
 		if strings.TrimSpace(a.name) != "" && strings.TrimSpace(a.value) != "" {

@@ -119,3 +119,22 @@ func describe(m *logic.Model) string {
 	}
 	return strings.Join(slices.Concat(head, states, []string{"|"}, edges), " ")
 }
+
+func TestCellsAreNoFormulas(t *testing.T) {
+	m, err := Read(strings.NewReader(`digraph { "=1+1" -> "@a" -> "'=b" -> "-5" -> "'c" -> "=1+1" }`), DOT, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file strings.Builder
+	if err := Write(&file, m, CSV); err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range []string{"\n'=1+1,'@a,", "\n'@a,''=b,", "\n''=b,-5,", "\n-5,'c,"} {
+		if !strings.Contains(file.String(), row) {
+			t.Errorf("no row begins %q in\n%s", row[1:], &file)
+		}
+	}
+	if back := writeAndRead(t, FromModel(m), CSV); describe(back) != describe(m) {
+		t.Errorf("got %s, want %s", describe(back), describe(m))
+	}
+}

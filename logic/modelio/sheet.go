@@ -62,7 +62,7 @@ func (s *sheet) nextRecord() error {
 		}
 		filled := false
 		for i, cell := range s.row {
-			s.row[i] = strings.TrimSpace(cell)
+			s.row[i] = cellText(strings.TrimSpace(cell))
 			filled = filled || s.row[i] != ""
 		}
 		if filled {

@@ -1,7 +1,6 @@
 package modelio
 
 import (
-	"encoding/csv"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +58,7 @@ func (e *Export) writeVITAMINPreamble(out writer, m *logic.Model) {
 	var graph, nodes table
 	graph.adopt(&e.g.graph, "initial", "atoms")
 	nodes.adopt(&e.g.nodes, "atoms")
-	w := csv.NewWriter(out)
+	w := newCSVWriter(out, CSV)
 	write := func(attributes []attribute, ids ...string) {
 		for i, a := range attributes { // a second line would be no comment
 			attributes[i] = attribute{strings.ReplaceAll(a.name, "\n", " "), strings.ReplaceAll(a.value, "\n", " ")}

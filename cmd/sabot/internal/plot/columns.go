@@ -10,6 +10,7 @@ import (
 
 	"sabot/cmd/sabot/internal/bench"
 	"sabot/cmd/sabot/internal/family"
+	"sabot/logic/modelio"
 )
 
 // A column is one way to read a row: to filter by, to group by, or to tabulate.
@@ -96,16 +97,8 @@ func WriteTable(w io.Writer, rows []bench.Row) error {
 	for _, c := range used {
 		records[0] = append(records[0], c.name)
 		for i, row := range rows {
-			records[1+i] = append(records[1+i], cell(c.of(row)))
+			records[1+i] = append(records[1+i], modelio.TextCell(c.of(row)))
 		}
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// cell keeps a spreadsheet from running text as a formula.
-func cell(text string) string {
-	if strings.IndexAny(text, "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
 }

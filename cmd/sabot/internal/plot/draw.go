@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"sabot/logic/modelio"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
@@ -102,7 +104,7 @@ func (c *Chart) writePoints(w io.Writer) error {
 	for _, p := range c.panels {
 		for _, s := range p.series {
 			for _, pt := range s.points {
-				records = append(records, []string{cell(s.name), cell(p.x.label), decimal(pt.x), cell(p.y.label),
+				records = append(records, []string{modelio.TextCell(s.name), modelio.TextCell(p.x.label), decimal(pt.x), modelio.TextCell(p.y.label),
 					decimal(pt.y), decimal(pt.low), decimal(pt.high), strconv.FormatBool(pt.atLeast)})
 			}
 		}
