@@ -14,6 +14,16 @@ import (
 // turn is the work after which a search lets the next one run. The first has one turn before any other starts.
 const turn = 60_000
 
+// A search that deepens joins after so many turns of the first, and its own turns are so many times shorter.
+const lateStart, shortTurn = 100, 8
+
+func (s style) turn() int64 {
+	if s.deepens {
+		return turn / shortTurn
+	}
+	return turn
+}
+
 // race runs the styles until one has been through all the job's states.
 func (j *job) race(ctx context.Context) {
 	ctx, finish := context.WithCancel(ctx)
@@ -27,31 +37,39 @@ func (j *job) race(ctx context.Context) {
 		finish()
 		turns.leave()
 	}
-	started, entrants := 1, min(max(j.options.Jobs, minStyles), len(j.styles))
+	start := func(i int) {
+		admitted := turns.join()
+		running.Go(func() {
+			<-admitted
+			enter(i, turns.yield)
+		})
+	}
+	pauses, entrants := 0, min(max(j.options.Jobs, minStyles), len(j.styles))
 	if !searchesDeep(j.term.Node, map[int]bool{}) {
 		entrants = 1
 	}
 	enter(0, func() {
-		for ; started < entrants; started++ {
-			i, admitted := started, turns.join()
-			running.Go(func() {
-				<-admitted
-				enter(i, turns.yield)
-			})
+		pauses++
+		for i, s := range j.styles {
+			if i > 0 && (!s.deepens && pauses == 1 && i < entrants || s.deepens && pauses == lateStart && isDeep(j.term.Node)) {
+				start(i)
+			}
 		}
 		turns.yield()
 	})
 	running.Wait()
 }
 
-// searchesDeep reports whether n has a U or R that changes the model. Styles differ only on those.
+// isDeep reports whether n is a U or R that changes the model. Styles differ only on those.
+func isDeep(n *term.Node) bool { return n.Kind > term.Next && !n.Rules.Static() }
+
+// searchesDeep reports whether n has such an operator in it.
 func searchesDeep(n *term.Node, seen map[int]bool) bool {
 	if !n.Dynamic || seen[n.ID] {
 		return false
 	}
 	seen[n.ID] = true
-	return n.Kind > term.Next && !n.Rules.Static() ||
-		slices.ContainsFunc(n.Args, func(a term.Term) bool { return searchesDeep(a.Node, seen) })
+	return isDeep(n) || slices.ContainsFunc(n.Args, func(a term.Term) bool { return searchesDeep(a.Node, seen) })
 }
 
 // A turnstile lets a number of searches run, and the others wait in line.

@@ -293,6 +293,28 @@ func TestMaxDepthGivesAVerdictOrABoundedOne(t *testing.T) {
 	}
 }
 
+func TestADeepeningSearchShowsWhatIsTrue(t *testing.T) {
+	shown := 0
+	for seed := range uint64(*cases / 5) {
+		m, f := randomGame(seed, 5, 0.55)
+		if f.Bounded {
+			continue
+		}
+		e := New(m, Options{MaxDepth: -1, Progress: func(o logic.Outcome) {
+			bounded := *f
+			bounded.Bounded, bounded.Bound, shown = true, o.Depth, shown+1
+			if want := verdicts(t, explicit.New(m), &bounded, []logic.State{0})[0]; o.Bounded != want {
+				t.Errorf("seed %d: %v is %v, want %v", seed, &bounded, o.Bounded, want)
+			}
+		}})
+		e.styles = []style{{restart: 40, boundShare: -1, patience: 2000, deepens: true}}
+		verdicts(t, e, f, []logic.State{0})
+	}
+	if shown == 0 {
+		t.Error("nothing was shown before a verdict")
+	}
+}
+
 func familyGame(t testing.TB, name string, size int, seed uint64) (*logic.Model, *logic.Formula) {
 	families := generate.Families()
 	game, err := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == name })].Game(size, seed)

@@ -22,13 +22,13 @@ func (w *worker) solve(n *term.Node, s logic.State) *lemma {
 	if l == nil {
 		playing, cached := w.playing, w.cached
 		w.playing, w.cached = true, true
-		l = w.search(op, s, k)
+		l = w.search(op, s, k, w.style.deepens && !playing)
 		w.playing, w.cached = playing, cached
 	}
 	return l
 }
 
-func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
+func (w *worker) search(op *operator, s logic.State, k frames.Level, deepen bool) *lemma {
 	if op.node.Kind == term.Next {
 		if w.maxDepth == 0 {
 			panic(halt{})
@@ -38,12 +38,17 @@ func (w *worker) search(op *operator, s logic.State, k frames.Level) *lemma {
 		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
 	}
 	limit := min(k, w.maxDepth)
-	l := w.close(goal{op, limit}, s)
-	if !op.decides(l, k) {
-		w.report(op, limit)
-		panic(halt{})
+	for depth := frames.Level(1); ; depth += 1 + depth/4 {
+		if !deepen || depth > limit {
+			depth = limit
+		}
+		if l := w.close(goal{op, depth}, s); op.decides(l, k) {
+			return l
+		}
+		if w.report(op, depth); depth == limit {
+			panic(halt{})
+		}
 	}
-	return l
 }
 
 // decide evaluates a goal with whatever effort it takes.

@@ -6,6 +6,10 @@ type style struct {
 	planned bool // on a minimum cut
 	greedy  bool // on the most active wishes
 
+	// A search that deepens decides the outermost operator under one bound after another. That seldom ends sooner,
+	// but it has something to show if time runs out: conjectures may be revised for ever without one round being sure.
+	deepens bool
+
 	restart    int   // refuted conjectures before the first restart
 	boundShare int64 // percent of the work that may go to surveys which decide nothing; negative for no bounds at all
 	patience   int   // failures after which a picker turns to the SAT solver
@@ -13,12 +17,14 @@ type style struct {
 }
 
 // styles race in this order. The first keeps moves small, which keeps positions and cubes few. The second wins races
-// against time, where every round's budget counts. The others run only if there are cores for them.
+// against time, where every round's budget counts. The next run only if there are cores for them. The last gets a small
+// share of a long search.
 var styles = []style{
 	{restart: 40, boundShare: 25, patience: 2000, flowAfter: 8},
 	{restart: 100, boundShare: 25, patience: 2000, flowAfter: 8, planned: true, greedy: true},
 	{restart: 20, boundShare: 5, patience: 2000, flowAfter: 8, greedy: true},
 	{restart: 1000, boundShare: 50, patience: 2000, flowAfter: 8, planned: true},
+	{restart: 40, boundShare: 25, patience: 2000, flowAfter: 8, deepens: true},
 }
 
 // minStyles is how many styles take turns on a single core.

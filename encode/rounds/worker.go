@@ -63,7 +63,7 @@ func (w *worker) tick(work int) {
 		w.checkAt = w.work + 10_000
 		if w.work >= w.pauseAt && w.playing {
 			w.pause()
-			w.pauseAt = w.work + turn
+			w.pauseAt = w.work + w.style.turn()
 		}
 		if w.ctx.Err() != nil {
 			panic(halt{})
