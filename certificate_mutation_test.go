@@ -199,6 +199,10 @@ var mutations = []mutation{
 		l.Region = append(l.Region, p)
 	}},
 	{"shrink a region", true, func(x *mutant, l *cert.Lemma) { l.Region = without(x, l.Region) }},
+	{"narrow the angels", false, func(x *mutant, _ *cert.Lemma) { // so that the cubes need not speak of the rest
+		x.Targets = append(without(x, x.Targets), x.name())
+		x.remodel(func(p *logic.Parts) { p.AbsentCost = logic.Unit })
+	}},
 	{"change a budget", false, func(x *mutant, _ *cert.Lemma) {
 		factor := logic.Cost(1 + 3*x.IntN(2))
 		x.rewrite(func(f *logic.Formula) {
@@ -398,7 +402,7 @@ func (o *oracle) checkLemmas(ctx context.Context, suspects []int) error {
 	}
 	paths, sets, formulas := cert.Operators(o.formula), o.edgeSets(), map[bounded]*logic.Formula{}
 	for i, l := range o.Lemmas {
-		if !slices.Contains(suspects, i) {
+		if !slices.Contains(suspects, i) || o.Targets != nil { // with targets, only the claims are about this model
 			continue
 		}
 		plans, path := l.Region, paths[l.Operator]

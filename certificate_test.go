@@ -84,6 +84,9 @@ func reread(t testing.TB, c *cert.Certificate) *cert.Certificate {
 func features(c *cert.Certificate) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, p := range c.Proofs {
+			if p.Targets != nil && !yield("targets") {
+				return
+			}
 			for _, l := range p.Lemmas {
 				name := string(l.Rule)
 				twin := func(r cert.Reply) bool {
@@ -115,7 +118,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 	t.Helper()
 	t.Log(seen)
 	for _, name := range []string{
-		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "instance",
+		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "targets", "instance",
 		"fence", "siege", "trap", "timed trap", "breach", "mended breach", "pursuit",
 	} {
 		if seen[name] == 0 {

@@ -31,9 +31,14 @@ func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
 	if len(x.Claims) == 0 {
 		return nil, nil
 	}
-	for _, w := range e.workers {
+	for _, w := range append(slices.Clip(e.workers), j.narrowDecider()) {
 		if w == nil || !slices.Contains(j.deciders, w) {
 			continue
+		}
+		if w.narrowing != nil {
+			for _, s := range w.narrowing.targets {
+				x.Targets = append(x.Targets, e.model.Name(s))
+			}
 		}
 		why := w.newSupport()
 		why.lemmasOnly, w.pause = true, func() {}

@@ -4,6 +4,7 @@
 package rounds
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -81,17 +82,21 @@ func (e *Engine) widen(nodes []*term.Node) {
 
 func (e *Engine) worker(i int) *worker {
 	if e.workers[i] == nil {
-		maxDepth := frames.Forever
-		if e.options.MaxDepth >= 0 {
-			maxDepth = frames.Level(e.options.MaxDepth)
-		}
-		e.workers[i] = &worker{
-			board: newBoard(e.model, e.most), style: e.styles[i], certify: e.options.Certify, maxDepth: maxDepth,
-			operators: map[operatorKey]*operator{}, peers: map[operatorKey][]*operator{},
-		}
+		e.workers[i] = e.newWorker(e.model, e.styles[i])
 	}
 	e.workers[i].adopt(e.table.Nodes())
 	return e.workers[i]
+}
+
+func (e *Engine) newWorker(m *logic.Model, s style) *worker {
+	maxDepth := frames.Forever
+	if e.options.MaxDepth >= 0 {
+		maxDepth = frames.Level(e.options.MaxDepth)
+	}
+	return &worker{
+		board: newBoard(m, e.most), style: s, certify: e.options.Certify, maxDepth: maxDepth,
+		operators: map[operatorKey]*operator{}, peers: map[operatorKey][]*operator{},
+	}
 }
 
 // A job is one call of Check, which several workers may share.
@@ -145,6 +150,7 @@ func (j *job) record(i int, w *worker, outcome logic.Outcome, err error) {
 	case err != nil:
 		j.err = err
 	case old.Verdict != logic.Unknown:
+	case w.narrowing != nil && cmp.Or(outcome.Verdict, outcome.Bounded) != w.narrowing.verdict:
 	case outcome.Verdict != logic.Unknown:
 		*old, j.deciders[i] = logic.Outcome{Verdict: outcome.Verdict, Depth: max(old.Depth, outcome.Depth)}, w
 	case outcome.Bounded != logic.Unknown && (old.Bounded == logic.Unknown || outcome.Depth > old.Depth):

@@ -30,30 +30,37 @@ func (j *job) race(ctx context.Context) {
 	defer finish()
 	var running sync.WaitGroup
 	turns := turnstile{free: max(j.options.Jobs, 1) - 1}
-	enter := func(i int, pause func()) {
-		w := j.worker(i)
+	enter := func(w *worker, pause func()) {
+		defer turns.leave()
+		if w == nil {
+			return
+		}
 		w.pause, w.pauseAt = pause, w.work+turn
-		j.attempt(ctx, w)
-		finish()
-		turns.leave()
+		if j.attempt(ctx, w); w.narrowing == nil || j.decided(0) {
+			finish()
+		}
 	}
-	start := func(i int) {
+	start := func(entrant func() *worker) {
 		admitted := turns.join()
 		running.Go(func() {
 			<-admitted
-			enter(i, turns.yield)
+			enter(entrant(), turns.yield)
 		})
 	}
 	pauses, entrants := 0, min(max(j.options.Jobs, minStyles), len(j.styles))
 	if !searchesDeep(j.term.Node, map[int]bool{}) {
 		entrants = 1
 	}
-	enter(0, func() {
+	first := j.worker(0)
+	enter(first, func() {
 		pauses++
 		for i, s := range j.styles {
 			if i > 0 && (!s.deepens && pauses == 1 && i < entrants || s.deepens && pauses == lateStart && isDeep(j.term.Node)) {
-				start(i)
+				start(func() *worker { return j.worker(i) })
 			}
+		}
+		if pauses == 1 && len(j.states) == 1 && first.unlisted {
+			start(func() *worker { return j.narrowed(ctx) })
 		}
 		turns.yield()
 	})

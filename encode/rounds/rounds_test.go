@@ -232,6 +232,56 @@ func TestAOneRoundCutTakesPolynomialWork(t *testing.T) {
 	}
 }
 
+// A narrowed search has no say where it fails, so it is run here on its own.
+func TestNarrowedAngelsAgreeWithTheExplicitEngine(t *testing.T) {
+	found := map[logic.Verdict]int{}
+	for seed := range uint64(*cases) {
+		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Depth: 1 + int(seed%2), Logic: generate.SUL})
+		parts := m.Parts()
+		parts.AbsentCost = logic.Unit
+		m, err := logic.NewModel(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := newEngine(m, true, styles[0])
+		verdicts(t, e, f, nil)
+		j := e.last
+		j.states, j.outcomes, j.deciders = []logic.State{0}, make([]logic.Outcome, 1), make([]*worker, 1)
+		w := j.narrowed(context.Background())
+		if w == nil {
+			continue
+		}
+		w.pause = func() {}
+		j.attempt(context.Background(), w)
+		got := j.outcomes[0].Verdict
+		if found[got]++; got == logic.Unknown {
+			continue
+		}
+		if want := verdicts(t, explicit.New(m), f, j.states)[0]; got != want {
+			t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
+		}
+		certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
+	}
+	if len(found) < 3 {
+		t.Errorf("the narrowed searches gave %v", found)
+	}
+}
+
+func TestAnAngelWhoAffordsEveryPairOfALargeModel(t *testing.T) {
+	m, _ := familyGame(t, "network", 300, 1)
+	parts := m.Parts()
+	parts.AbsentCost = logic.Unit
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := New(m, Options{Jobs: 1, MaxDepth: -1, Certify: true})
+	if got := verdicts(t, e, logic.MustParse("<angel 2> G (bad -> EX @s0)"), []logic.State{0})[0]; got != logic.Holds || e.last.narrowDecider() == nil {
+		t.Errorf("got %v, by the narrowed search: %v", got, e.last.narrowDecider() != nil)
+	}
+	certify(t, e, "network", map[cert.Rule]int{})
+}
+
 func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
 	for seed := range uint64(*cases / 10) {
 		m, _ := randomGame(seed, 5, 0.55)

@@ -12,9 +12,10 @@ import (
 // A worker is one single-threaded search, with its own board and lemmas.
 type worker struct {
 	*board
-	style    style
-	certify  bool
-	maxDepth frames.Level
+	style     style
+	narrowing *narrowing // of the model, if any
+	certify   bool
+	maxDepth  frames.Level
 
 	nodes     []nodeState
 	operators map[operatorKey]*operator

@@ -31,9 +31,10 @@ func New(m *logic.Model, proofs ...*Proof) *Certificate {
 type Proof struct {
 	Formula string   `json:"formula"`
 	Claims  []Claim  `json:"claims"`
-	Uses    []int    `json:"uses,omitempty"`   // the lemmas that the claims rest on directly
-	States  []string `json:"states,omitempty"` // the states that lemmas mention
-	Edges   []Edge   `json:"edges,omitempty"`  // the pairs that lemmas mention
+	Targets []string `json:"targets,omitempty"` // if any: in the lemmas, angels add only those unlisted pairs that lead to these states
+	Uses    []int    `json:"uses,omitempty"`    // the lemmas that the claims rest on directly
+	States  []string `json:"states,omitempty"`  // the states that lemmas mention
+	Edges   []Edge   `json:"edges,omitempty"`   // the pairs that lemmas mention
 	Lemmas  []Lemma  `json:"lemmas,omitempty"`
 }
 

@@ -33,11 +33,12 @@ func (p *Pair) Missing() Literal { return Literal{p, false} }
 
 // A board is a set of serial models: those that play can reach and that fit an assumption.
 type board struct {
-	Model *logic.Model
-	Name  func(logic.State) string // in errors
-	most  Budgets                  // the largest for lasting changes
-	rows  [][]Pair
-	named []*Pair // the proof's edges
+	Model   *logic.Model
+	Name    func(logic.State) string // in errors
+	most    Budgets                  // the largest for lasting changes
+	targets []logic.State            // if not nil, the only states to which an unlisted pair can lead
+	rows    [][]Pair
+	named   []*Pair // the proof's edges
 
 	assumption
 	epochs int
@@ -49,8 +50,8 @@ type assumption struct {
 	severed bool // it is no real model: see Sever
 }
 
-// dense reports whether some angel can add the unlisted pairs.
-func (b *board) dense() bool { return b.Model.AbsentCost() <= b.most.Angel }
+// dense reports whether some angel can add all the unlisted pairs.
+func (b *board) dense() bool { return b.Model.AbsentCost() <= b.most.Angel && b.targets == nil }
 
 // Row returns the pairs that leave s and could ever be edges, by target.
 func (b *board) Row(s logic.State) []Pair {
@@ -66,6 +67,11 @@ func (b *board) makeRow(s logic.State) []Pair {
 		edges = make([]logic.Edge, b.Model.NumStates())
 		for t := range edges {
 			edges[t] = b.Model.Edge(logic.Pair{From: s, To: logic.State(t)})
+		}
+	}
+	for _, t := range b.targets {
+		if i, listed := slices.BinarySearchFunc(edges, t, func(e logic.Edge, t logic.State) int { return int(e.To - t) }); !listed {
+			edges = slices.Insert(slices.Clip(edges), i, b.Model.Edge(logic.Pair{From: s, To: t}))
 		}
 	}
 	row := make([]Pair, len(edges))

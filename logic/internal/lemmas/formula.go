@@ -170,3 +170,26 @@ func (n *normaliser) intern(name string, node Node) Term {
 	}
 	return Term{Node: n.nodes[string(key)]}
 }
+
+// angelsServe reports whether every angel in t who affords a cost is on the side that wants t to have a value. If t has
+// that value while they forgo some moves, it has it all the more with them.
+func angelsServe(t Term, value bool, cost logic.Cost, seen map[Term]bool) bool {
+	value = value != t.Negated
+	if seen[Term{t.Node, value}] {
+		return true
+	}
+	seen[Term{t.Node, value}] = true
+	args := t.Args
+	if g := t.Game; g != nil {
+		if value && g.Foe.Angel >= cost || !value && g.Team.Angel >= cost {
+			return false
+		}
+		args = []Term{g.Left, g.Right}
+	}
+	for _, a := range args {
+		if !angelsServe(a, value, cost, seen) || t.Op == logic.Iff && !angelsServe(a, !value, cost, seen) {
+			return false
+		}
+	}
+	return true
+}

@@ -56,6 +56,17 @@ func (r *resolver) tables(from *cert.Proof) {
 	for _, claim := range from.Claims {
 		r.Claims = append(r.Claims, Claim{r.lookup(claim.State), claim.Holds})
 	}
+	if len(from.Targets) > 0 {
+		r.targets = each(from.Targets, r.lookup)
+		for _, claim := range r.Claims {
+			if !angelsServe(r.Root, claim.Holds, r.Model.AbsentCost(), map[Term]bool{}) {
+				r.fail("it has targets, but an angel who affords the unlisted pairs plays against its claim")
+			}
+		}
+	}
+	if r.err != nil {
+		return
+	}
 	r.Uses, r.states = r.lemmas(from.Uses), each(from.States, r.lookup)
 	listed := make(map[logic.Pair]bool, len(from.Edges))
 	for _, e := range from.Edges {
