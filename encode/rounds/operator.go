@@ -17,6 +17,7 @@ type operator struct {
 	activity, foeActivity activity
 	conjectures           conjectures // of U and R
 	bounds                bounds
+	asked                 frames.Level // the last bound, if the style overshoots
 
 	operand *operator  // of X: holds the lemmas of the operand itself
 	barrier *term.Node // of X: what a minimum cut can bring about, if anything

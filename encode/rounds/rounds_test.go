@@ -296,6 +296,21 @@ func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
 	}
 }
 
+func TestLemmasCarryOverBetweenBounds(t *testing.T) {
+	for seed := range uint64(*cases / 10) {
+		m, f := randomGame(seed, 5, 0.55)
+		e := newEngine(m, true, style{restart: 40, boundShare: -1, patience: 2000, overshoots: true})
+		for bound := range 8 {
+			g := *f
+			g.Bounded, g.Bound = true, bound
+			if got, want := verdicts(t, e, &g, allStates(m)), verdicts(t, explicit.New(m), &g, allStates(m)); !slices.Equal(got, want) {
+				t.Fatalf("seed %d: %v is %v, want %v", seed, &g, got, want)
+			}
+			certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
+		}
+	}
+}
+
 // A search that is stopped anywhere leaves the engine sound, and what it showed is true.
 func TestAStoppedSearchLeavesTheEngineSound(t *testing.T) {
 	for seed := range uint64(*cases / 3) {

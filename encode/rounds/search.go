@@ -22,13 +22,13 @@ func (w *worker) solve(n *term.Node, s logic.State) *lemma {
 	if l == nil {
 		playing, cached := w.playing, w.cached
 		w.playing, w.cached = true, true
-		l = w.search(op, s, k, w.style.deepens && !playing)
+		l = w.search(op, s, k, !playing)
 		w.playing, w.cached = playing, cached
 	}
 	return l
 }
 
-func (w *worker) search(op *operator, s logic.State, k frames.Level, deepen bool) *lemma {
+func (w *worker) search(op *operator, s logic.State, k frames.Level, outermost bool) *lemma {
 	if op.node.Kind == term.Next {
 		if w.maxDepth == 0 {
 			panic(halt{})
@@ -38,8 +38,17 @@ func (w *worker) search(op *operator, s logic.State, k frames.Level, deepen bool
 		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
 	}
 	limit := min(k, w.maxDepth)
+	if w.style.overshoots && outermost {
+		if further := min(2*op.asked, w.maxDepth); op.asked < k && limit < further {
+			if l := w.close(goal{op, further}, s); op.decides(l, k) {
+				op.asked = further
+				return l
+			}
+		}
+		op.asked = min(k, frames.Forever/2)
+	}
 	for depth := frames.Level(1); ; depth += 1 + depth/4 {
-		if !deepen || depth > limit {
+		if !w.style.deepens || !outermost || depth > limit {
 			depth = limit
 		}
 		if l := w.close(goal{op, depth}, s); op.decides(l, k) {

@@ -9,6 +9,8 @@ type style struct {
 	// A search that deepens decides the outermost operator under one bound after another. That seldom ends sooner,
 	// but it has something to show if time runs out: conjectures may be revised for ever without one round being sure.
 	deepens bool
+	// A search that overshoots answers a series of growing bounds by doubling them, so that one proof serves many.
+	overshoots bool
 
 	restart    int   // refuted conjectures before the first restart
 	boundShare int64 // percent of the work that may go to surveys which decide nothing; negative for no bounds at all
@@ -21,7 +23,7 @@ type style struct {
 // share of a long search.
 var styles = []style{
 	{restart: 40, boundShare: 25, patience: 2000, flowAfter: 8},
-	{restart: 100, boundShare: 25, patience: 2000, flowAfter: 8, planned: true, greedy: true},
+	{restart: 100, boundShare: 25, patience: 2000, flowAfter: 8, planned: true, greedy: true, overshoots: true},
 	{restart: 20, boundShare: 5, patience: 2000, flowAfter: 8, greedy: true},
 	{restart: 1000, boundShare: 50, patience: 2000, flowAfter: 8, planned: true},
 	{restart: 40, boundShare: 25, patience: 2000, flowAfter: 8, deepens: true},
