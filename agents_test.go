@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"sabot"
-	"sabot/internal/shared"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
 	"sabot/logic/ispl/generate"
+	"sabot/scripts/shared"
 )
 
 var (

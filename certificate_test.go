@@ -13,12 +13,12 @@ import (
 
 	"sabot"
 	"sabot/encode/reduce"
-	"sabot/internal/shared"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/generate"
 	"sabot/logic/modelio"
 	qbfs "sabot/qbf/generate"
+	"sabot/scripts/shared"
 )
 
 var proofCases = flag.Int("proofs", 240, "tiny games whose certificates are mutated, and whose strategies are opposed")

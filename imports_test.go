@@ -28,7 +28,7 @@ func TestImportsPointDown(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
 		importer := paths[0]
-		if importer == "sabot/internal/shared" || within(importer, "sabot/scripts") {
+		if within(importer, "sabot/scripts") {
 			continue
 		}
 		if layer(importer) < 0 {

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"sabot"
-	"sabot/internal/shared"
 	"sabot/logic"
 	"sabot/logic/generate"
 	"sabot/logic/modelio"
+	"sabot/scripts/shared"
 )
 
 var (

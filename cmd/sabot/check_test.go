@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"sabot/internal/shared"
 	"sabot/qbf/external"
+	"sabot/scripts/shared"
 )
 
 var realLimit = flag.String("real", "200ms", "the time limit for each question on a public graph")

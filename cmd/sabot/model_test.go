@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"sabot"
-	"sabot/internal/shared"
 	"sabot/logic"
+	"sabot/scripts/shared"
 )
 
 // TestRealGraphs reads public graphs under the flags that users would give, and checks counts and verdicts.

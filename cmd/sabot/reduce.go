@@ -50,7 +50,7 @@ func reduceFile(ctx context.Context, input string, target reduce.Logic, modelPat
 	if err := cmp.Or(checkOutput(modelPath, input, formulaPath), checkOutput(formulaPath, input)); err != nil {
 		return err
 	}
-	instance, err := format.ReadFile(input)
+	instance, err := format.ReadFile(input, defaultMemory()/bytesPerQBFByte)
 	if err != nil {
 		return err
 	}

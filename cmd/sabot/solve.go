@@ -33,15 +33,18 @@ sabot solve planning.qdimacs.gz --timeout 10s --jobs 1`,
 		return func(ctx context.Context, args []string) (exitCode, error) {
 			ctx, stop := memory.watch(ctx)
 			defer stop()
-			return solve(ctx, args, *timeout, *jobs)
+			return solve(ctx, args, *timeout, *jobs, memory.limit())
 		}
 	},
 }
 
+// bytesPerQBFByte is the least memory that a byte of an instance's text takes while it is read.
+const bytesPerQBFByte = 4
+
 // solveExits are the exit codes that the scripts of SAT and QBF solvers expect.
 var solveExits = [...]exitCode{solver.Unknown: 0, solver.True: 10, solver.False: 20}
 
-func solve(ctx context.Context, args []string, timeout time.Duration, jobs int) (exitCode, error) {
+func solve(ctx context.Context, args []string, timeout time.Duration, jobs int, memory int64) (exitCode, error) {
 	switch {
 	case len(args) != 1:
 		return exitBadInput, usagef("solve takes one file")
@@ -54,7 +57,7 @@ func solve(ctx context.Context, args []string, timeout time.Duration, jobs int) 
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	instance, err := format.ReadFile(args[0])
+	instance, err := format.ReadFile(args[0], memory/bytesPerQBFByte)
 	if err != nil {
 		return exitBadInput, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
+	"sabot/logic/modelio"
 	"sabot/logic/verify"
 )
 
@@ -92,7 +93,7 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 }
 
 func (v *verifyFlags) judge(ctx context.Context, modelPath, path string) (ruling, error) {
-	c, err := cert.Load(path)
+	c, err := cert.Load(path, modelio.Options{MaxBytes: v.model.memory.limit()})
 	if err != nil {
 		return ruling{}, err
 	}

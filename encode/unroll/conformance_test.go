@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
-	"sabot/internal/shared"
 	"sabot/logic"
 	"sabot/qbf"
 	"sabot/qbf/external"
 	"sabot/qbf/format"
 	"sabot/qbf/solver"
+	"sabot/scripts/shared"
 )
 
 var full = flag.Bool("full", false, "run every conformance case, not a sample")

@@ -21,14 +21,14 @@ func (c *Certificate) Write(w io.Writer) error {
 	return err
 }
 
-// Load reads a certificate's file, which may be gzipped and has the size limit of a model's. The path "-" is standard
+// Load reads a certificate's file, which may be gzipped and has the size limits of a model's. The path "-" is standard
 // input. Load does not check the proofs: package verify does.
-func Load(path string) (*Certificate, error) {
-	text, err := modelio.ReadText(path)
+func Load(path string, options modelio.Options) (*Certificate, error) {
+	text, err := modelio.LoadText(path, options)
 	if err != nil {
 		return nil, err
 	}
-	c, err := Parse(text)
+	c, err := Parse(text.String())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"sabot/internal/shared"
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
+	"sabot/scripts/shared"
 )
 
 func TestConformance(t *testing.T) {

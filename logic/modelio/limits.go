@@ -2,9 +2,10 @@ package modelio
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
+
+	"sabot/qbf/stream"
 )
 
 // The limits are far above any model that can be checked. They make an absurd input fail at once.
@@ -19,7 +20,7 @@ const (
 )
 
 // ErrTooLarge is the error for a file or a graph above these limits, or above [Options.MaxBytes].
-var ErrTooLarge = errors.New("too large")
+var ErrTooLarge = stream.ErrTooLarge
 
 // bytesEach is the least memory that a state or an edge takes while a model is made.
 const bytesEach = 128

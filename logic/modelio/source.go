@@ -1,15 +1,14 @@
 package modelio
 
 import (
-	"bufio"
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"strings"
 	"unicode/utf8"
+
+	"sabot/qbf/stream"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -55,7 +54,10 @@ func (s source) wrap(err error) error {
 
 func readSource(r io.Reader, name string, limit int64) (source, error) {
 	s := source{name: name}
-	text, err := readAll(r, limit)
+	text, err := stream.ReadAll(r, limit)
+	if err == ErrTooLarge {
+		err = fileTooLarge(limit)
+	}
 	if err != nil {
 		return s, s.wrap(err)
 	}
@@ -71,67 +73,4 @@ func readSource(r io.Reader, name string, limit int64) (source, error) {
 		return s, s.errorf("the file is empty")
 	}
 	return s, nil
-}
-
-// readAll returns all that r holds, gunzipped if need be, unless that is more than limit bytes.
-func readAll(r io.Reader, limit int64) (string, error) {
-	var size int64
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			size = info.Size()
-		}
-	}
-	buffered := bufio.NewReader(r)
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		text, err := gunzip(io.LimitReader(buffered, limit), limit)
-		if err != nil && !errors.Is(err, ErrTooLarge) {
-			err = fmt.Errorf("the gzip data is damaged or cut short: %w", err)
-		}
-		return text, err
-	}
-	return readUpTo(buffered, size, limit)
-}
-
-// readUpTo reads in pieces, so that a stream which proves too long has cost no more memory than the limit.
-// A correct guess of the size saves a copy.
-func readUpTo(r io.Reader, size, limit int64) (string, error) {
-	var pieces []string
-	buffer := make([]byte, min(size+4096, 1<<18))
-	for total, want := int64(0), size+512; max(size, total) <= limit; want = min(total, 1<<24) {
-		var piece strings.Builder
-		piece.Grow(int(want))
-		n, err := io.CopyBuffer(&piece, io.LimitReader(r, want), buffer)
-		pieces, total = append(pieces, piece.String()), total+n
-		if err != nil {
-			return "", err
-		}
-		if n < want && total <= limit {
-			return strings.Join(pieces, ""), nil
-		}
-	}
-	return "", fileTooLarge(limit)
-}
-
-// gunzip measures a long stream before it keeps it, so that refusing a gzip bomb takes little memory.
-func gunzip(r io.Reader, limit int64) (string, error) {
-	const short = 64 << 20
-	var packed bytes.Buffer
-	unpacked, err := gzip.NewReader(io.TeeReader(r, &packed))
-	if err != nil {
-		return "", err
-	}
-	if text, err := readUpTo(unpacked, 0, min(short, limit)); limit <= short || !errors.Is(err, ErrTooLarge) {
-		return text, err
-	}
-	if err := unpacked.Reset(io.MultiReader(bytes.NewReader(packed.Bytes()), io.TeeReader(r, &packed))); err != nil {
-		return "", err
-	}
-	size, err := io.Copy(io.Discard, io.LimitReader(unpacked, limit+1))
-	if err == nil {
-		err = unpacked.Reset(&packed)
-	}
-	if err != nil {
-		return "", err
-	}
-	return readUpTo(unpacked, size, limit)
 }

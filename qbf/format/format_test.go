@@ -14,8 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"sabot/internal/shared"
 	"sabot/qbf"
+	"sabot/qbf/stream"
+	"sabot/scripts/shared"
 )
 
 // truth decides a small formula by substituting both values for each variable.
@@ -221,7 +222,7 @@ func TestDepthTakesNoStack(t *testing.T) {
 func TestReadsPublicInstances(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(shared.Path(t, "qbf"), "*.gz"))
 	for _, path := range paths {
-		if in, err := ReadFile(path); err != nil || strings.HasSuffix(path, ".qcir.gz") != (in.Format == QCIR) {
+		if in, err := ReadFile(path, MaxBytes); err != nil || strings.HasSuffix(path, ".qcir.gz") != (in.Format == QCIR) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
@@ -267,6 +268,18 @@ func BenchmarkFormats(b *testing.B) {
 					Write(io.Discard, in.Circuit, format, nil)
 				}
 			})
+		}
+	}
+}
+
+func TestATextPastTheLimitIsRefused(t *testing.T) {
+	text := "p cnf 1 1\n1 0\n" + strings.Repeat(" ", 1<<20)
+	for _, content := range []string{text, zipped(text)} {
+		if _, err := readUpTo(strings.NewReader(content), "f", 1<<20); !errors.Is(err, stream.ErrTooLarge) {
+			t.Errorf("got %v", err)
+		}
+		if _, err := readUpTo(strings.NewReader(content), "f", int64(len(text))); err != nil {
+			t.Error(err)
 		}
 	}
 }

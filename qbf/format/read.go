@@ -1,12 +1,13 @@
 package format
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
+	"strings"
+
+	"sabot/qbf/stream"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,27 +16,36 @@ import (
 // MaxBytes is the size of the largest text that is read, after decompression. Counts within it fit 32 bits.
 const MaxBytes = 1 << 30
 
-// ReadFile reads an instance from a file, or from standard input if path is "-".
-func ReadFile(path string) (*Instance, error) {
+// ReadFile reads an instance from a file, or from standard input if path is "-". It refuses a text that is longer than
+// limit, or than MaxBytes.
+func ReadFile(path string, limit int64) (*Instance, error) {
 	if path == "-" {
-		return Read(os.Stdin, "standard input")
+		return readUpTo(os.Stdin, "standard input", limit)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(file, path)
+	return readUpTo(file, path, limit)
 }
 
 // Read reads an instance, gzipped or not, and tells its format by its content. The name is for messages.
-func Read(r io.Reader, name string) (*Instance, error) {
-	text, err := readText(r)
-	s := &scanner{file: name, text: text, line: 1}
-	if err != nil {
-		s.line += bytes.Count(text, []byte("\n"))
-		return nil, s.errorf("%v", err)
+func Read(r io.Reader, name string) (*Instance, error) { return readUpTo(r, name, MaxBytes) }
+
+func readUpTo(r io.Reader, name string, limit int64) (*Instance, error) {
+	limit = min(limit, MaxBytes)
+	raw, err := stream.ReadAll(r, limit)
+	if err == stream.ErrTooLarge {
+		return nil, fmt.Errorf("%s: %w: only %d MiB of text fit the limits on size and memory", name, err, limit>>20)
 	}
+	if err == nil {
+		raw, _, err = transform.String(unicode.BOMOverride(transform.Nop), raw)
+	}
+	if err != nil {
+		return nil, (&scanner{file: name, line: 1 + strings.Count(raw, "\n")}).errorf("%v", err)
+	}
+	s := &scanner{file: name, text: []byte(raw), line: 1}
 	s.skipComments("#cC")
 	switch start := *s; {
 	case s.atEnd():
@@ -47,24 +57,4 @@ func Read(r io.Reader, name string) (*Instance, error) {
 	default:
 		return nil, start.expected(`a DIMACS header ("p cnf 3 2") or a QCIR statement ("exists(1, 2)")`)
 	}
-}
-
-func readText(r io.Reader) ([]byte, error) {
-	buffered := bufio.NewReader(r)
-	r = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
-		}
-		r = unzipped
-	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
-	switch {
-	case len(text) > MaxBytes:
-		err = fmt.Errorf("the text is longer than the limit of %d bytes", MaxBytes)
-	case err == io.ErrUnexpectedEOF:
-		err = fmt.Errorf("the compressed file is cut short: %w", err)
-	}
-	return text, err
 }

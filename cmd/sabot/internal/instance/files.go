@@ -112,7 +112,7 @@ func identify(path string) ([]File, error) {
 
 // recognise reads a QBF under any name.
 func recognise(path string) ([]File, error) {
-	in, err := format.ReadFile(path)
+	in, err := format.ReadFile(path, format.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +150,7 @@ func (f File) Load() (Instance, error) {
 	in := Instance{Name: f.Name, Formula: f.Formula}
 	switch f.Kind {
 	case QBF:
-		read, err := format.ReadFile(f.Path)
+		read, err := format.ReadFile(f.Path, format.MaxBytes)
 		if err == nil {
 			in.CNF, in.Circuit = read.CNF, read.Circuit
 		}
