@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"time"
 
 	"sabot/logic"
 	"sabot/logic/cert"
@@ -133,24 +132,13 @@ func TestShortcutsAgreeWithTheExplicitEngine(t *testing.T) {
 	}
 }
 
-// Games too large for the explicit engine have the verifier as their second opinion. The few hard ones are left out.
+// Games too large for the explicit engine have the verifier as their second opinion.
 func TestLargerGamesHaveValidCertificates(t *testing.T) {
-	certified := 0
 	for seed := range uint64(*cases / 5) {
 		m, f := randomGame(seed, 9, 0.9)
 		e := newEngine(m, true, testStyles[seed%uint64(len(testStyles))], styles[0])
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		outcomes, err := e.Check(ctx, f, allStates(m))
-		if cancel(); err != nil {
-			t.Fatal(err)
-		}
-		if outcomes[0].Verdict != logic.Unknown {
-			certified++
-			certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
-		}
-	}
-	if certified == 0 {
-		t.Error("no game was decided")
+		verdicts(t, e, f, allStates(m))
+		certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
 	}
 }
 

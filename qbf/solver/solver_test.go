@@ -89,14 +89,14 @@ func randomCircuit(seed uint64) *qbf.Formula {
 }
 
 func TestCircuitsAgainstTruthTables(t *testing.T) {
-	for seed := range *cases {
+	for seed := range max(*cases, 3000) {
 		f := randomCircuit(seed)
 		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3)}))
 	}
 }
 
 func TestCNFsAgainstTruthTables(t *testing.T) {
-	for seed := range *cases {
+	for seed := range max(*cases, 3000) {
 		f := randomCNF(seed)
 		check(t, "SolveCNF", seed, f.Formula(), SolveCNF(t.Context(), f, Options{Jobs: int(seed % 3)}))
 	}
