@@ -81,13 +81,12 @@ func (c *Circuit) diagram(terms []Weighted, limit int64) (Lit, bool) {
 
 // adders sums the weights in binary, and compares the sum with limit from the lowest bit up.
 func (c *Circuit) adders(terms []Weighted, limit int64) Lit {
-	digits, overflow := sat.Sum(func(yield func(Lit, uint64) bool) {
-		for i := 0; i < len(terms) && yield(terms[i].Lit, uint64(terms[i].Weight)); i++ {
-		}
-	}, bits.Len64(uint64(max(limit, terms[0].Weight))), False, func(x, y, z Lit) (sum, carry Lit) {
+	weighted := func(i int) (Lit, uint64) { return terms[i].Lit, uint64(terms[i].Weight) }
+	fullAdder := func(x, y, z Lit) (sum, carry Lit) {
 		odd := c.Xor(x, y)
 		return c.Xor(odd, z), c.Ite(odd, z, x)
-	})
+	}
+	digits, overflow := sat.Sum(len(terms), weighted, bits.Len64(uint64(max(limit, terms[0].Weight))), False, fullAdder)
 	within := True
 	for i, digit := range digits {
 		if limit>>i&1 == 1 {

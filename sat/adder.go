@@ -1,17 +1,14 @@
 package sat
 
-import (
-	"iter"
-	"math/bits"
-)
+import "math/bits"
 
-// Sum adds up the weights of the true literals in binary, in any kind of gates. It returns so many digits, lowest first,
+// Sum adds up in binary the weights of those of n terms that hold, in any kind of gates. It returns so many digits, lowest first,
 // and the carries out of the last. It takes one full adder for each set bit of a weight, and no weight may have more digits.
-func Sum[L any](terms iter.Seq2[L, uint64], width int, zero L, fullAdder func(a, b, c L) (sum, carry L)) (digits, overflow []L) {
+func Sum[L any](n int, term func(int) (L, uint64), width int, zero L, fullAdder func(a, b, c L) (sum, carry L)) (digits, overflow []L) {
 	var column []L
 	for i := range width {
-		for l, weight := range terms {
-			if weight>>i&1 == 1 {
+		for j := range n {
+			if l, weight := term(j); weight>>i&1 == 1 {
 				column = append(column, l)
 			}
 		}
@@ -31,10 +28,8 @@ func Sum[L any](terms iter.Seq2[L, uint64], width int, zero L, fullAdder func(a,
 // addUp bounds a sum with binary adders. They propagate poorly, but their size does not depend on the bound.
 // No weight may exceed it.
 func (s *Solver) addUp(terms []term, bound uint64) {
-	digits, overflow := Sum(func(yield func(Lit, uint64) bool) {
-		for i := 0; i < len(terms) && yield(terms[i].lit, terms[i].weight); i++ {
-		}
-	}, bits.Len64(bound), False, s.fullAdder)
+	weighted := func(i int) (Lit, uint64) { return terms[i].lit, terms[i].weight }
+	digits, overflow := Sum(len(terms), weighted, bits.Len64(bound), False, s.fullAdder)
 	for _, carry := range overflow {
 		s.Add(carry.Not())
 	}

@@ -31,10 +31,12 @@ func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
 	if len(x.Claims) == 0 {
 		return nil, nil
 	}
-	for _, w := range append(slices.Clip(e.workers), j.narrowDecider()) {
-		if w == nil || !slices.Contains(j.deciders, w) {
+	exported := map[*worker]bool{}
+	for _, w := range j.deciders {
+		if w == nil || exported[w] {
 			continue
 		}
+		exported[w] = true
 		if w.narrowing != nil {
 			for _, s := range w.narrowing.targets {
 				x.Targets = append(x.Targets, e.model.Name(s))

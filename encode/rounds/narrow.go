@@ -108,11 +108,3 @@ func (j *job) narrowed(ctx context.Context) *worker {
 	w.adopt(j.table.Nodes())
 	return w
 }
-
-// narrowDecider returns the narrowed worker if it gave the verdict, which is then the job's only one.
-func (j *job) narrowDecider() *worker {
-	if w := j.deciders[0]; w != nil && w.narrowing != nil {
-		return w
-	}
-	return nil
-}

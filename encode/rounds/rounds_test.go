@@ -276,8 +276,11 @@ func TestAnAngelWhoAffordsEveryPairOfALargeModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	e := New(m, Options{Jobs: 1, MaxDepth: -1, Certify: true})
-	if got := verdicts(t, e, logic.MustParse("<angel 2> G (bad -> EX @s0)"), []logic.State{0})[0]; got != logic.Holds || e.last.narrowDecider() == nil {
-		t.Errorf("got %v, by the narrowed search: %v", got, e.last.narrowDecider() != nil)
+	if got := verdicts(t, e, logic.MustParse("<angel 2> G (bad -> EX @s0)"), []logic.State{0})[0]; got != logic.Holds {
+		t.Fatalf("got %v", got)
+	}
+	if e.last.deciders[0].narrowing == nil {
+		t.Error("the verdict is not the narrowed search's")
 	}
 	certify(t, e, "network", map[cert.Rule]int{})
 }

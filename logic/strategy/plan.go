@@ -88,6 +88,9 @@ type planner struct {
 }
 
 func (w *planner) assume(l *lemma) {
+	if w.assumed == l {
+		return
+	}
 	switch w.assumed = l; {
 	case l.Region == nil:
 		w.Assume(l.Cube, nil)

@@ -58,8 +58,9 @@ func (r *resolver) tables(from *cert.Proof) {
 	}
 	if len(from.Targets) > 0 {
 		r.targets = each(from.Targets, r.lookup)
+		seen := map[Term]bool{}
 		for _, claim := range r.Claims {
-			if !angelsServe(r.Root, claim.Holds, r.Model.AbsentCost(), map[Term]bool{}) {
+			if !angelsServe(r.Root, claim.Holds, r.Model.AbsentCost(), seen) {
 				r.fail("it has targets, but an angel who affords the unlisted pairs plays against its claim")
 			}
 		}
@@ -142,7 +143,7 @@ func (r *resolver) resolve(l *Lemma, from *cert.Lemma) {
 		Level: cert.Forever, Cube: r.cube(from.Cube), Uses: r.lemmas(from.Uses), Move: each(from.Move, r.literal),
 		Premises: r.lemmas(from.Premises),
 		Replies: each(from.Replies, func(reply cert.Reply) Reply {
-			return Reply{each(reply.Move, r.literal), r.state(reply.To), r.lemma(reply.Premise), r.share(reply.Share)}
+			return Reply{each(reply.Move, r.literal), r.state(reply.To), r.lemma(reply.Premise), r.cost("a share", cmp.Or(reply.Share, "0"))}
 		}),
 	}
 	if from.Level != nil {
@@ -172,10 +173,7 @@ func (l *Lemma) enter(s logic.State) {
 }
 
 func (r *resolver) margin(from *cert.Margin) *Margin {
-	slack, err := logic.ParseCost(from.Slack)
-	if err != nil {
-		r.fail("its slack: %w", err)
-	}
+	slack := r.cost("its slack", from.Slack)
 	m := &Margin{r.cube(from.Edges), map[*Pair]bool{}, slack}
 	for e := range r.Literals(m.Cube) {
 		m.Edges[e.Pair] = true
@@ -183,12 +181,12 @@ func (r *resolver) margin(from *cert.Margin) *Margin {
 	return m
 }
 
-func (r *resolver) share(text string) logic.Cost {
-	share, err := logic.ParseCost(cmp.Or(text, "0"))
+func (r *resolver) cost(what, text string) logic.Cost {
+	cost, err := logic.ParseCost(text)
 	if err != nil {
-		r.fail("a share: %w", err)
+		r.fail("%s: %w", what, err)
 	}
-	return share
+	return cost
 }
 
 func (r *resolver) region(l *Lemma, plans []cert.Plan) {
