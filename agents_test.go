@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"sabot"
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
 	"sabot/logic/ispl/generate"
-	"sabot/scripts/shared"
 )
 
 var (
@@ -145,11 +145,11 @@ func TestTranslationsHoldInTheSameStates(t *testing.T) {
 }
 
 func TestSharedISPLModels(t *testing.T) {
-	for _, row := range shared.Table(t, "ispl", "cases.tsv") {
+	for _, row := range reference.Table(t, "ispl", "cases.tsv") {
 		if row["verdicts"] == "open" {
 			continue
 		}
-		m, err := sabot.LoadISPL(shared.Path(t, "ispl", row["file"]))
+		m, err := sabot.LoadISPL(reference.Path(t, "ispl", row["file"]))
 		if err != nil {
 			t.Fatal(err)
 		}

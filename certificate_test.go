@@ -13,12 +13,12 @@ import (
 
 	"sabot"
 	"sabot/encode/reduce"
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/generate"
 	"sabot/logic/modelio"
 	qbfs "sabot/qbf/generate"
-	"sabot/scripts/shared"
 )
 
 var proofCases = flag.Int("proofs", 240, "tiny games whose certificates are mutated, and whose strategies are opposed")
@@ -128,7 +128,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 }
 
 func TestConformanceCasesAreCertified(t *testing.T) {
-	for _, c := range shared.Conformance(t) {
+	for _, c := range reference.Conformance(t) {
 		certificate := reread(t, certified(t, c.Model, c.Formula, true).Certificate)
 		if err := sabot.Verify(t.Context(), c.Model, certificate); err != nil {
 			t.Fatalf("%s: %v", c.Name, err)
@@ -143,7 +143,7 @@ func TestConformanceCasesAreCertified(t *testing.T) {
 }
 
 func TestGamesAreCertifiedAndPlayed(t *testing.T) {
-	for _, g := range shared.Games(t, strings.Split(*tiers, ",")...) {
+	for _, g := range reference.Games(t, strings.Split(*tiers, ",")...) {
 		m, f := g.Load(t)
 		result := certified(t, m, f, false)
 		if err := sabot.Verify(t.Context(), m, reread(t, result.Certificate)); err != nil {

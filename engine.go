@@ -10,6 +10,7 @@ import (
 
 	"sabot/encode/rounds"
 	"sabot/encode/unroll"
+	"sabot/internal/limit"
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/qbf/external"
@@ -88,5 +89,5 @@ func parseSolver(line string, engine Engine) (external.Command, error) {
 
 // isLimit reports whether an engine's error says that the game is too big for it, and not that the input is bad.
 func isLimit(err error) bool {
-	return errors.Is(err, explicit.ErrTooBig) || errors.As(err, new(*unroll.TooLargeError))
+	return errors.Is(err, limit.ErrTooLarge)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // layers are the top-level folders; "" is the root package. Imports point down this list only.
-var layers = []string{"cmd", "", "encode", "logic", "qbf", "sat"}
+var layers = []string{"cmd", "", "encode", "logic", "qbf", "sat", "internal"}
 
 func within(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") })
@@ -28,7 +28,7 @@ func TestImportsPointDown(t *testing.T) {
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
 		importer := paths[0]
-		if within(importer, "sabot/scripts") {
+		if within(importer, "sabot/scripts", "sabot/internal/reference") {
 			continue
 		}
 		if layer(importer) < 0 {
@@ -41,7 +41,7 @@ func TestImportsPointDown(t *testing.T) {
 			case !within(imported, "sabot"):
 			case layer(imported) < layer(importer):
 				t.Errorf("%s imports %s, which is above it", importer, imported)
-			case within(importer, "sabot/logic/explicit") && imported != "sabot/logic",
+			case within(importer, "sabot/logic/explicit") && imported != "sabot/logic" && imported != "sabot/internal/limit",
 				within(importer, "sabot/logic/verify") && !within(imported, "sabot/logic", "sabot/sat"):
 				t.Errorf("%s imports %s, and so is no second opinion", importer, imported)
 			}

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"sabot"
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/generate"
 	"sabot/logic/modelio"
-	"sabot/scripts/shared"
 )
 
 var (
@@ -41,7 +41,7 @@ func verdicts(result sabot.Result) []logic.Verdict {
 
 // The QBF engine cannot reach brDepth in every case, so it may answer unknown; it must never be wrong.
 func TestConformance(t *testing.T) {
-	cases := shared.Conformance(t)
+	cases := reference.Conformance(t)
 	for _, options := range []sabot.Options{{Engine: sabot.Rounds}, {Engine: sabot.QBF, MaxDepth: new(2), Jobs: 1}} {
 		options.AllStates = true
 		t.Run(options.Engine.String(), func(t *testing.T) {
@@ -62,7 +62,7 @@ func TestConformance(t *testing.T) {
 }
 
 func TestGames(t *testing.T) {
-	for _, game := range shared.Games(t, strings.Split(*tiers, ",")...) {
+	for _, game := range reference.Games(t, strings.Split(*tiers, ",")...) {
 		t.Run(game.Name, func(t *testing.T) {
 			m, f := game.Load(t)
 			if got := check(t, m, f, sabot.Options{}).Verdict; got != game.Want && game.Want != logic.Unknown {

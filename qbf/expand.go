@@ -1,12 +1,13 @@
 package qbf
 
 import (
-	"errors"
 	"slices"
+
+	"sabot/internal/limit"
 )
 
 // ErrTooLarge says that an expansion outgrew its limit.
-var ErrTooLarge = errors.New("the expansion is too large")
+var ErrTooLarge = limit.Errorf("the expansion is too large")
 
 // expandVisits is how many nodes Expand may look at for each that it may build.
 const expandVisits = 32

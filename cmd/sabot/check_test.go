@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"sabot/internal/reference"
 	"sabot/qbf/external"
-	"sabot/scripts/shared"
 )
 
 var realLimit = flag.String("real", "200ms", "the time limit for each question on a public graph")
@@ -58,14 +58,14 @@ func TestInterrupt(t *testing.T) {
 
 // A question that runs out of time is left out: speed is for benchmarks to judge.
 func TestPublicGraphs(t *testing.T) {
-	rows := shared.Table(t, "real", "cases.tsv")
+	rows := reference.Table(t, "real", "cases.tsv")
 	decided := 0
 	for _, row := range rows {
 		command, err := external.Parse("sabot check --json " + row["flags"])
 		if err != nil {
 			t.Fatal(err)
 		}
-		args := append(command[1:], "--timeout", *realLimit, shared.Path(t, "real", row["file"]), row["formula"])
+		args := append(command[1:], "--timeout", *realLimit, reference.Path(t, "real", row["file"]), row["formula"])
 		output, _ := exec.Command(command[0], args...).Output()
 		var result struct{ Verdict string }
 		if err := json.Unmarshal(output, &result); err != nil || result.Verdict != row["verdict"] && result.Verdict != "unknown" {

@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"sabot"
+	"sabot/internal/reference"
 	"sabot/logic"
-	"sabot/scripts/shared"
 )
 
 // TestRealGraphs reads public graphs under the flags that users would give, and checks counts and verdicts.
 func TestRealGraphs(t *testing.T) {
 	word := regexp.MustCompile(`'[^']*'|\S+`)
-	for _, c := range shared.Table(t, "real", "cases.tsv") {
+	for _, c := range reference.Table(t, "real", "cases.tsv") {
 		name := c["file"] + " " + c["flags"] + " " + c["formula"]
 		var args []string
 		for _, arg := range word.FindAllString(c["flags"], -1) {
@@ -27,7 +27,7 @@ func TestRealGraphs(t *testing.T) {
 		if err := flags.Parse(append(args, "--quiet")); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		m, err := model.load(shared.Path(t, "real", c["file"]))
+		m, err := model.load(reference.Path(t, "real", c["file"]))
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"sabot/internal/limit"
 	"sabot/qbf"
 )
 
@@ -12,7 +13,7 @@ import (
 var ErrNeedsAllStates = errors.New("knowledge, O and fairness range over all reachable states, and have no bounded form")
 
 // ErrTooLarge is the error for an unrolling past its limits.
-var ErrTooLarge = errors.New("the unrolled game is too large")
+var ErrTooLarge = limit.Errorf("the unrolled game is too large")
 
 // IsLocal reports whether t only looks ahead from a state, without fairness.
 func (t *Term) IsLocal() bool { return !t.global }

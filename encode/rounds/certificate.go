@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/qbf/frames"

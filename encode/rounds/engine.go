@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

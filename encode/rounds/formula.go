@@ -3,7 +3,7 @@ package rounds
 import (
 	"slices"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 )
 

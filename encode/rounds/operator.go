@@ -1,8 +1,8 @@
 package rounds
 
 import (
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"sabot/encode/round"
+	"sabot/encode/internal/round"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

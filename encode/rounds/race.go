@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 )
 
 // No one way of choosing moves suits every game, so searches of different styles race. They take turns by work done,

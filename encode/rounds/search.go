@@ -1,7 +1,7 @@
 package rounds
 
 import (
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

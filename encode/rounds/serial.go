@@ -3,7 +3,7 @@ package rounds
 import (
 	"slices"
 
-	"sabot/encode/round"
+	"sabot/encode/internal/round"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf/frames"
 )

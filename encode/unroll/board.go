@@ -3,8 +3,8 @@ package unroll
 import (
 	"slices"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 )
 

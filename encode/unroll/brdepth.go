@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math/big"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 )
 

@@ -11,12 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/qbf"
 	"sabot/qbf/external"
 	"sabot/qbf/format"
 	"sabot/qbf/solver"
-	"sabot/scripts/shared"
 )
 
 var full = flag.Bool("full", false, "run every conformance case, not a sample")
@@ -26,7 +26,7 @@ const patience = 20 * time.Second
 
 // eachUnrolling gives check every state of one conformance case in so many, at depths 0 to 3, with its truth.
 func eachUnrolling(t *testing.T, oneIn int, check func(*qbf.Formula, bool) error) {
-	for i, c := range shared.Conformance(t) {
+	for i, c := range reference.Conformance(t) {
 		if i%oneIn != 0 && !*full {
 			continue
 		}
@@ -114,7 +114,7 @@ func TestConformanceWithOtherSolvers(t *testing.T) {
 func TestConformanceOfTheEngine(t *testing.T) {
 	const depth = 4
 	decided, all := 0, 0
-	for i, c := range shared.Conformance(t) {
+	for i, c := range reference.Conformance(t) {
 		if i%10 != 0 && !*full {
 			continue
 		}

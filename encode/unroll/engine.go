@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"sabot/encode/term"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf"
 	"sabot/qbf/external"

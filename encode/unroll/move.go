@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf"
 )

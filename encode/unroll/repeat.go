@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"sabot/encode/round"
+	"sabot/encode/internal/round"
 	"sabot/logic"
 	"sabot/qbf"
 )

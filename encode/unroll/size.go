@@ -9,8 +9,9 @@ import (
 	"sort"
 	"strconv"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
+	"sabot/internal/limit"
 	"sabot/logic"
 	"sabot/qbf"
 	"sabot/sat"
@@ -35,6 +36,8 @@ func (e *TooLargeError) Error() string {
 	}
 	return fmt.Sprintf("%s; --depth %d fits", text, e.Fits)
 }
+
+func (e *TooLargeError) Unwrap() error { return limit.ErrTooLarge }
 
 // reach is all that a play from one state can touch.
 type reach struct {

@@ -9,8 +9,8 @@ import (
 	"math"
 	"strconv"
 
-	"sabot/encode/round"
-	"sabot/encode/term"
+	"sabot/encode/internal/round"
+	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf"
 )

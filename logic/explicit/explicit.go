@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sabot/internal/limit"
 	"sabot/logic"
 )
 
@@ -15,7 +16,7 @@ import (
 const DefaultLimit = 256 << 20
 
 // ErrTooBig is the error of a game that has too many positions or moves to list.
-var ErrTooBig = errors.New("the game is too big for the explicit engine")
+var ErrTooBig = limit.Errorf("the game is too big for the explicit engine")
 
 // An Engine remembers what it has worked out about one model. It is not safe for concurrent use.
 type Engine struct {

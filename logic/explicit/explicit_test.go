@@ -6,14 +6,14 @@ import (
 	"slices"
 	"testing"
 
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
-	"sabot/scripts/shared"
 )
 
 func TestConformance(t *testing.T) {
-	for _, c := range shared.Conformance(t) {
+	for _, c := range reference.Conformance(t) {
 		outcomes, err := explicit.New(c.Model).Check(t.Context(), c.Formula, c.States)
 		if err != nil {
 			t.Errorf("%s: %v", c.Name, err)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"sabot/qbf/stream"
+	"sabot/internal/stream"
 )
 
 // The limits are far above any model that can be checked. They make an absurd input fail at once.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sabot/qbf/stream"
+	"sabot/internal/stream"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"

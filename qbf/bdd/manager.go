@@ -10,9 +10,10 @@ package bdd
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
+
+	"sabot/internal/limit"
 )
 
 // A Node is a Boolean function. Equal functions are equal nodes.
@@ -58,7 +59,7 @@ const (
 )
 
 // ErrTooManyNodes is why Run gives up when a Node can number no more.
-var ErrTooManyNodes = errors.New("the decision diagrams have more than 2^30 nodes")
+var ErrTooManyNodes = limit.Errorf("the decision diagrams have more than 2^30 nodes")
 
 // A Manager owns nodes. Its operations may only be called within Run.
 type Manager struct {

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
+	"sabot/internal/reference"
+	"sabot/internal/stream"
 	"sabot/qbf"
-	"sabot/qbf/stream"
-	"sabot/scripts/shared"
 )
 
 // truth decides a small formula by substituting both values for each variable.
@@ -220,7 +220,7 @@ func TestDepthTakesNoStack(t *testing.T) {
 }
 
 func TestReadsPublicInstances(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(shared.Path(t, "qbf"), "*.gz"))
+	paths, _ := filepath.Glob(filepath.Join(reference.Path(t, "qbf"), "*.gz"))
 	for _, path := range paths {
 		if in, err := ReadFile(path, MaxBytes); err != nil || strings.HasSuffix(path, ".qcir.gz") != (in.Format == QCIR) {
 			t.Errorf("%s: %v", path, err)

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"sabot/qbf/stream"
+	"sabot/internal/stream"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"

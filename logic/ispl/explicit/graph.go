@@ -5,9 +5,9 @@ package explicit
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"slices"
 
+	"sabot/internal/limit"
 	"sabot/logic/ispl"
 )
 
@@ -15,7 +15,7 @@ import (
 const maxSize = 10_000_000
 
 // ErrTooLarge is the error for a model past maxSize.
-var ErrTooLarge = errors.New("the model has too many states and joint actions to list")
+var ErrTooLarge = limit.Errorf("the model has too many states and joint actions to list")
 
 // A Graph is the reachable part of a model.
 type Graph struct {

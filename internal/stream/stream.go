@@ -10,10 +10,12 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+
+	"sabot/internal/limit"
 )
 
 // ErrTooLarge is the error for an input past its limit.
-var ErrTooLarge = errors.New("too large")
+var ErrTooLarge = limit.ErrTooLarge
 
 // ReadAll returns all that r holds, gunzipped if need be, or ErrTooLarge if that is more than limit bytes.
 // With another error, it returns what came before it.

@@ -1,27 +1,33 @@
-// Package shared gives tests the reference cases in the folder "shared" beside the repository. A test that asks for
+// Package reference gives tests the reference cases in the folder "shared" beside the repository. A test that asks for
 // them is skipped where the folder is absent.
-package shared
+package reference
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"sabot/logic"
 	"sabot/logic/modelio"
 )
 
+var moduleFile = sync.OnceValues(exec.Command("go", "env", "GOMOD").Output)
+
 // Path returns the path of something in the folder.
 func Path(t testing.TB, elem ...string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(here), "../../../shared")
+	module, err := moduleFile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(filepath.Dir(strings.TrimSpace(string(module))), "../shared")
 	if _, err := os.Stat(dir); err != nil {
 		t.Skip("the reference cases are not here")
 	}

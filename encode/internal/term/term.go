@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 
-	"sabot/encode/round"
+	"sabot/encode/internal/round"
 	"sabot/logic"
 )
 

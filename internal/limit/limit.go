@@ -1,0 +1,18 @@
+// Package limit has the one error for work that is refused, or given up, because of its size.
+package limit
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrTooLarge is what every limit's error is, by [errors.Is].
+var ErrTooLarge = errors.New("too large")
+
+// Errorf returns an error that is ErrTooLarge, and whose whole text is the message, which should name the limit.
+func Errorf(format string, args ...any) error { return exceeded(fmt.Sprintf(format, args...)) }
+
+type exceeded string
+
+func (e exceeded) Error() string { return string(e) }
+func (e exceeded) Unwrap() error { return ErrTooLarge }
