@@ -34,6 +34,7 @@ func addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	flags.Func("absent-cost", "each pair that is not listed costs `N`, a number or inf", setPrice(&o.AbsentCost))
 	flags.BoolVar(&o.Loops, "loops", false, "give every state a self-loop that cannot be cut, so that the traveller may wait or be walled in")
 	flags.BoolVar(&o.Undirected, "undirected", false, "read every edge as two arcs")
+	flags.BoolVar(&o.Plain, "plain", false, "read the paper's model: a link is two arcs, and parallel edges are one")
 	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
 	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
 	flags.StringVar(&o.Nodes, "nodes", "", "a CSV `FILE` of the states' attributes")

@@ -24,7 +24,7 @@ func TestRealGraphs(t *testing.T) {
 		}
 		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 		model := addModelFlags(flags)
-		if err := flags.Parse(append(args, "--quiet")); err != nil {
+		if err := flags.Parse(append(args, "--quiet", "--plain")); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		m, err := model.load(reference.Path(t, "real", c["file"]))

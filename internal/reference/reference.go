@@ -46,6 +46,7 @@ func read(t testing.TB, elem ...string) []byte {
 // A Case is a formula on a tiny model, with its truth at every state.
 type Case struct {
 	Name    string // file, line and formula
+	Kind    string // what the file says that the case tests, such as "links"
 	Model   *logic.Model
 	Formula *logic.Formula
 	States  []logic.State   // all of them, in order
@@ -55,10 +56,22 @@ type Case struct {
 // Conformance returns the cases that were decided by brute force.
 func Conformance(t testing.TB) []Case {
 	t.Helper()
+	return readCases(t, modelio.Options{Plain: true}, "conformance", "paper.jsonl", "corners.jsonl", "random.jsonl")
+}
+
+// Switches returns the cases, also decided by brute force, that have links, parallel edges, shared switches, removal,
+// AND states, totals, now and counting.
+func Switches(t testing.TB) []Case {
+	t.Helper()
+	return readCases(t, modelio.Options{}, "switches", "cases.jsonl")
+}
+
+func readCases(t testing.TB, o modelio.Options, folder string, files ...string) []Case {
+	t.Helper()
 	var cases []Case
-	for _, file := range []string{"paper.jsonl", "corners.jsonl", "random.jsonl"} {
-		for i, line := range bytes.Split(bytes.TrimSpace(read(t, "conformance", file)), []byte("\n")) {
-			c, err := parseCase(line)
+	for _, file := range files {
+		for i, line := range bytes.Split(bytes.TrimSpace(read(t, folder, file)), []byte("\n")) {
+			c, err := parseCase(line, o)
 			if err != nil {
 				t.Fatalf("%s:%d: %v", file, i+1, err)
 			}
@@ -69,8 +82,9 @@ func Conformance(t testing.TB) []Case {
 	return cases
 }
 
-func parseCase(line []byte) (c Case, err error) {
+func parseCase(line []byte, o modelio.Options) (c Case, err error) {
 	var fields struct {
+		Name    string
 		Model   json.RawMessage
 		Formula string
 		HoldsIn []string `json:"holds_in"`
@@ -78,13 +92,14 @@ func parseCase(line []byte) (c Case, err error) {
 	if err := json.Unmarshal(line, &fields); err != nil {
 		return c, err
 	}
-	if c.Model, err = modelio.Read(bytes.NewReader(fields.Model), modelio.JSON, modelio.Options{}); err != nil {
+	if c.Model, err = modelio.Read(bytes.NewReader(fields.Model), modelio.JSON, o); err != nil {
 		return c, err
 	}
 	for s := range logic.State(c.Model.NumStates()) {
 		c.States = append(c.States, s)
 		c.Want = append(c.Want, logic.VerdictOf(slices.Contains(fields.HoldsIn, c.Model.Name(s))))
 	}
+	c.Kind = fields.Name
 	c.Formula, err = logic.Parse(fields.Formula)
 	return c, err
 }
@@ -126,7 +141,7 @@ func Games(t testing.TB, tiers ...string) []Game {
 // Load reads the game's files. It declares the formula's atoms, since a generated model may lack one that holds nowhere.
 func (g Game) Load(t testing.TB) (*logic.Model, *logic.Formula) {
 	t.Helper()
-	m, err := modelio.Load(Path(t, "games", g.Name), modelio.Options{})
+	m, err := modelio.Load(Path(t, "games", g.Name), modelio.Options{Plain: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,6 +24,7 @@ type Options struct {
 	Atoms       []AtomRule
 	Loops       bool // every state gets a self-loop of cost inf
 	Undirected  bool // every edge is two arcs
+	Plain       bool // the paper's model: a link is two arcs, and parallel edges are one, whose cost is their sum
 
 	Source, Target string // the endpoints' columns in an edge list
 	Nodes          string // the path of an edge list's table of states
