@@ -39,7 +39,7 @@ The exit code is 1 if two verdicts contradict each other, and else 0.`,
 sabot bench random --size 12 --density 1..6 --seeds 20 --as qbf,sdl,scl -o density.jsonl
 sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -o part2.jsonl`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		b := benchmark{params: addSweepFlags(flags), sweep: bench.Sweep{Timeout: 10 * time.Second, Memory: 4 << 30}}
+		b := benchmark{jobs: 1, params: addSweepFlags(flags), sweep: bench.Sweep{Timeout: 10 * time.Second, Memory: 4 << 30}}
 		flags.StringSliceVar(&b.sweep.Forms, "as", []string{"qbf"}, "pose each QBF in these `FORMS`: qbf, sdl, scl")
 		flags.StringSliceVar(&b.sweep.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit (default: rounds, unless --solver is given)")
 		flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
@@ -50,7 +50,7 @@ sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -
 			return err
 		})
 		flags.BoolVar(&b.sweep.Retry, "retry", false, "repeat the runs that gave no verdict")
-		flags.IntVarP(&b.jobs, "jobs", "j", 1, "do `N` runs at once")
+		addJobsFlag(flags, &b.jobs, "do `N` runs at once (default 1)")
 		flags.StringVar(&b.shard, "shard", "1/1", "do only part `I/N` of the sweep, from 1/N to N/N")
 		flags.StringVarP(&b.output, "output", "o", "", "append the results to this `FILE`")
 		flags.BoolVarP(&b.quiet, "quiet", "q", false, "show no progress")
@@ -116,7 +116,7 @@ func (b *benchmark) run(ctx context.Context, args []string) (exitCode, error) {
 	}
 	printTally(rows)
 	if conflicts > 0 {
-		fmt.Printf("\nDISAGREEMENT on %s: 'sabot crosscheck' can shrink the case\n", plural(conflicts, "run"))
+		fmt.Fprintf(stdout, "\nDISAGREEMENT on %s: 'sabot crosscheck' can shrink the case\n", plural(conflicts, "run"))
 		return exitFails, nil
 	}
 	return exitOK, nil
@@ -135,8 +135,8 @@ func (b *benchmark) plan(args []string) (jobs []bench.Job, err error) {
 		return nil, usagef("name a plain file for the results, as in -o results.jsonl")
 	case part < 1 || part > parts || b.shard != fmt.Sprintf("%d/%d", part, parts):
 		return nil, usagef("--shard is like 2/8, from 1/8 to 8/8; not %q", b.shard)
-	case b.jobs < 1 || s.Timeout <= 0:
-		return nil, usagef("--jobs and --timeout must be positive")
+	case s.Timeout <= 0:
+		return nil, usagef("--timeout must be positive")
 	}
 	if err := cmp.Or(checkForms(s.Forms...), b.addSolvers(), b.addInstances(args)); err != nil {
 		return nil, err
@@ -229,7 +229,7 @@ func printTally(rows []bench.Row) {
 			columns = append(columns, string(status))
 		}
 	}
-	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	w := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "solver\t%s\tseconds to solve\n", strings.Join(columns, "\t"))
 	for _, label := range slices.Sorted(maps.Keys(counts)) {
 		fmt.Fprint(w, printable(label))

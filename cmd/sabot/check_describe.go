@@ -12,7 +12,7 @@ import (
 
 // describe puts the result of a game into the report.
 func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result) {
-	r.verdict, r.depth, r.elapsed, r.reason = result.Verdict, result.Depth, result.Elapsed, result.Reason
+	r.verdict, r.depth, r.reason = result.Verdict, result.Depth, result.Reason
 	r.state, r.place = "", "in all states"
 	if m.Initial() != logic.NoState {
 		r.state = m.Name(m.Initial())

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,12 +22,14 @@ type evidenceFlags struct {
 	explain                     bool
 	certificatePath, reportPath string
 
-	model       string
-	inputs      []string
-	modelFlags  []string
-	certificate *cert.Certificate // of all the formulas so far
-	sections    []webpage.Section
-	incomplete  bool // some verdict was left without its evidence
+	inputs []string // which no output may replace
+}
+
+// graphEvidence backs up the verdict of one formula on a graph. Each part is nil if it was not asked for, or not ready.
+type graphEvidence struct {
+	certificate *cert.Certificate
+	explanation *narrate.Explanation
+	picture     *draw.Picture
 }
 
 func addEvidenceFlags(flags *pflag.FlagSet) *evidenceFlags {
@@ -41,7 +42,7 @@ func addEvidenceFlags(flags *pflag.FlagSet) *evidenceFlags {
 
 // prepare refuses, before any search, an output that cannot be written.
 func (e *evidenceFlags) prepare(c *checkFlags, model string) error {
-	e.model, e.inputs, e.modelFlags = model, append(c.model.inputs(model), c.files...), spellFlags(c.model.options)
+	e.inputs = append(c.model.inputs(model), c.files...)
 	for _, output := range [][2]string{{"certificate", e.certificatePath}, {"report", e.reportPath}} {
 		if flag, path := output[0], output[1]; c.flags.Changed(flag) && (path == "" || path == "-") {
 			return usagef("--%s needs a file, as the verdicts go to standard output", flag)
@@ -52,48 +53,41 @@ func (e *evidenceFlags) prepare(c *checkFlags, model string) error {
 	if e.reportPath != "" && filepath.Clean(e.reportPath) == filepath.Clean(e.certificatePath) {
 		return usagef("--certificate and --report name the same file")
 	}
-	c.options.Certify = e.explain || e.certificatePath+e.reportPath != ""
+	c.options.Certify = e.explains() || e.certificatePath != ""
 	return nil
 }
 
-// add gathers the evidence of one result, which the report already describes.
-func (e *evidenceFlags) add(ctx context.Context, r *report, game *loadedGame, result sabot.Result) error {
-	if !e.explain && e.certificatePath+e.reportPath == "" {
+// explains reports whether the winner's strategy is needed.
+func (e *evidenceFlags) explains() bool { return e.explain || e.reportPath != "" }
+
+// support explains the current result, which the report already describes.
+func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
+	e := g.evidence
+	if g.result.Certificate == nil {
 		return nil
 	}
-	e.incomplete = e.incomplete || result.Certificate == nil && result.Verdict != logic.Unknown
-	if c := result.Certificate; c != nil && e.certificatePath != "" {
-		if e.certificate == nil {
-			e.certificate = &cert.Certificate{Format: c.Format, Version: c.Version, Model: c.Model, Flags: e.modelFlags}
-		}
-		e.certificate.Proofs = append(e.certificate.Proofs, c.Proofs...)
+	explanation, err := explain(ctx, g.result)
+	if err != nil {
+		return g.questions[i].wrap(err)
 	}
-	var explanation *narrate.Explanation
-	if (e.explain || e.reportPath != "") && result.Certificate != nil && result.Verdict != logic.Unknown {
-		var err error
-		if explanation, err = explain(ctx, result); ctx.Err() == nil && err != nil {
-			return err
-		}
-		e.incomplete = e.incomplete || err != nil
-	}
+	r.evidence.explanation = explanation
 	if e.reportPath != "" {
-		e.addSection(ctx, r, game, result, explanation)
+		r.evidence.picture = draw.New(g.graph, explanation, draw.DefaultStates)
+		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, g.result.Elapsed)
 	}
-	if e.explain && explanation != nil {
-		r.details = append(append(r.details, budgetRemark(result.Threshold)...), explanation.Text()...)
+	if e.explain {
+		r.story = append(budgetRemark(g.result.Threshold), explanation.Text()...)
 		r.add("explanation", explanation.JSON())
 	}
 	return nil
 }
 
 func explain(ctx context.Context, result sabot.Result) (*narrate.Explanation, error) {
-	return await(ctx, func() (*narrate.Explanation, error) {
-		s, err := result.Strategy()
-		if err != nil {
-			return nil, err
-		}
-		return narrate.Explain(ctx, s)
-	})
+	s, err := result.Strategy()
+	if err != nil {
+		return nil, err
+	}
+	return narrate.Explain(ctx, s)
 }
 
 // budgetRemark says which budget the explanation of a threshold is for.
@@ -107,41 +101,55 @@ func budgetRemark(t *sabot.Threshold) []string {
 	return []string{fmt.Sprintf("with a budget of %v:", t.Budget)}
 }
 
-func (e *evidenceFlags) addSection(ctx context.Context, r *report, game *loadedGame, result sabot.Result, explanation *narrate.Explanation) {
-	picture := draw.New(game.model, explanation, draw.DefaultStates)
-	if explanation != nil {
-		colour(ctx, picture, game.checker, explanation.Formula, result.Elapsed)
+// writeEvidence writes the files. What was proved in time is written after a timeout too.
+func (g *graphCheck) writeEvidence(ctx context.Context, reports []report) error {
+	e := g.evidence
+	if e.certificatePath != "" {
+		if err := g.writeCertificate(ctx, reports); err != nil {
+			return err
+		}
 	}
-	section := webpage.NewSection(picture, explanation)
-	section.Verdict, section.Formula = cmp.Or(r.answer, r.verdict.String()), r.place+": "+shorten(r.formula, 5*formulaWidth)
-	if r.reason != nil {
-		section.Details = append(section.Details, r.reason.Error())
+	if e.reportPath == "" {
+		return nil
 	}
-	for _, line := range r.details {
-		section.Details = append(section.Details, shorten(line, 5*formulaWidth))
+	var sections []webpage.Section
+	for _, r := range reports {
+		sections = append(sections, g.section(r))
 	}
-	e.sections = append(e.sections, section)
+	return writeResult(ctx, e.reportPath, func(w io.Writer) error { return webpage.Write(w, filepath.Base(g.path), sections) }, e.inputs...)
 }
 
-// write writes the files. What was proved in time is written after a timeout too.
-func (e *evidenceFlags) write(ctx context.Context, out *reporter) error {
-	if e.incomplete {
-		fmt.Fprintln(os.Stderr, "sabot: stopped before the evidence for a verdict was ready")
-		if out.code == exitOK {
-			out.code = exitUnknown
+func (g *graphCheck) writeCertificate(ctx context.Context, reports []report) error {
+	var all *cert.Certificate
+	for _, r := range reports {
+		c := r.evidence.certificate
+		switch {
+		case c == nil:
+		case all == nil:
+			first := *c
+			first.Flags = readingFlags(g.flags)
+			all = &first
+		default:
+			all.Proofs = append(all.Proofs, c.Proofs...)
 		}
 	}
-	write := func(path string, ready bool, content func(io.Writer) error) error {
-		if path != "" && !ready {
-			fmt.Fprintf(os.Stderr, "sabot: nothing was decided, so %s is not written\n", printable(path))
-		}
-		if path == "" || !ready {
-			return nil
-		}
-		return writeFile(context.WithoutCancel(ctx), path, content, e.inputs...)
+	if all == nil {
+		fmt.Fprintf(os.Stderr, "sabot: nothing was decided, so %s is not written\n", printable(g.evidence.certificatePath))
+		return nil
 	}
-	if err := write(e.certificatePath, e.certificate != nil, e.certificate.Write); err != nil {
-		return err
+	return writeResult(ctx, g.evidence.certificatePath, all.Write, g.evidence.inputs...)
+}
+
+// section is a formula's part of the web page.
+func (g *graphCheck) section(r report) webpage.Section {
+	picture := r.evidence.picture
+	if picture == nil {
+		picture = draw.New(g.graph, nil, draw.DefaultStates)
 	}
-	return write(e.reportPath, e.sections != nil, func(w io.Writer) error { return webpage.Write(w, filepath.Base(e.model), e.sections) })
+	section := webpage.NewSection(picture, r.evidence.explanation)
+	section.Verdict, section.Formula = r.head(), r.place+": "+shorten(r.formula, 5*formulaWidth)
+	for _, line := range r.remarks() {
+		section.Details = append(section.Details, shorten(line, 5*formulaWidth))
+	}
+	return section
 }

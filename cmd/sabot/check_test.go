@@ -16,8 +16,8 @@ import (
 
 var realLimit = flag.String("real", "200ms", "the time limit for each question on a public graph")
 
-// stalled starts a check whose model never arrives.
-func stalled(t *testing.T, flags ...string) (*exec.Cmd, io.WriteCloser, io.Reader) {
+// startStalled starts a check whose model never arrives.
+func startStalled(t *testing.T, flags ...string) (*exec.Cmd, io.WriteCloser, io.Reader) {
 	t.Helper()
 	cmd := exec.Command("sabot", append([]string{"check", "-", "EF p"}, flags...)...)
 	stdin, _ := cmd.StdinPipe()
@@ -37,7 +37,7 @@ func expectUnknown(t *testing.T, cmd *exec.Cmd, stdout io.Reader, reason string)
 }
 
 func TestTimeoutWhileReading(t *testing.T) {
-	cmd, _, stdout := stalled(t, "--timeout", "0.3")
+	cmd, _, stdout := startStalled(t, "--timeout", "0.3")
 	expectUnknown(t, cmd, stdout, "timeout after 300ms while reading the model")
 }
 
@@ -45,7 +45,7 @@ func TestInterrupt(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("cannot send an interrupt")
 	}
-	cmd, stdin, stdout := stalled(t)
+	cmd, stdin, stdout := startStalled(t)
 	// This is more than a pipe holds, so the command is running when the write returns.
 	if _, err := io.WriteString(stdin, strings.Repeat(" ", 1<<21)); err != nil {
 		t.Fatal(err)

@@ -36,7 +36,7 @@ sabot crosscheck --logic sdl --against './mychecker {model} {formula}'
 sabot crosscheck --against depqbf --cases 1000 --junit report.xml
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		c := comparison{timeout: 10 * time.Second, shrinkTime: time.Minute}
+		c := comparison{timeout: 10 * time.Second, shrinkTime: time.Minute, jobs: runtime.GOMAXPROCS(0)}
 		flags.StringVar(&c.against, "against", "", "the `COMMAND` that runs the other tool")
 		c.syntax = addToolFlags(flags)
 		flags.StringVar(&c.syntax.states, "states-pattern", "", "the first group of this `REGEXP` lists the states where the formula holds")
@@ -54,7 +54,7 @@ sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --s
 		flags.Func("shrink-time", "the `TIME` that shrinking a case may take (default 1m)", setDuration(&c.shrinkTime))
 		flags.StringVarP(&c.output, "output", "o", "sabot-findings", "save cases in this `FOLDER`")
 		flags.StringVar(&c.junit, "junit", "", "write JUnit XML to this `FILE`")
-		flags.IntVarP(&c.jobs, "jobs", "j", runtime.GOMAXPROCS(0), "ask about `N` cases at once")
+		addJobsFlag(flags, &c.jobs, "ask about `N` cases at once (default: one for each core)")
 		flags.BoolVarP(&c.quiet, "quiet", "q", false, "show no progress")
 		return c.run
 	},
@@ -109,9 +109,10 @@ type comparison struct {
 	timeout, shrinkTime           time.Duration
 	games                         crosscheck.Games
 
-	other tool.Tool // with only a Format, if there is no --against
-	kind  instance.Kind
-	panel crosscheck.Panel
+	other  tool.Tool // with only a Format, if there is no --against
+	kind   instance.Kind
+	panel  crosscheck.Panel
+	inputs []string // the files of the cases
 }
 
 // The limits on random cases are far above what the engines decide in time.
@@ -166,16 +167,16 @@ func (c *comparison) summarise(counts map[crosscheck.Outcome]int) exitCode {
 		names = append(names, printable(checker.Name))
 	}
 	of := func(status tool.Status) int { return counts[crosscheck.Outcome(status)] }
-	fmt.Printf("%s on %s: %d agree, %d disagree, %d crashed, %d timed out, %d unreadable",
+	fmt.Fprintf(stdout, "%s on %s: %d agree, %d disagree, %d crashed, %d timed out, %d unreadable",
 		strings.Join(names, " against "), plural(c.cases, "case"), counts[crosscheck.Agreement], counts[crosscheck.Disagreement],
 		of(tool.Crashed), of(tool.TimedOut), of(tool.Unreadable))
 	for _, status := range []tool.Status{tool.GaveUp, tool.Skipped} {
 		if of(status) > 0 {
-			fmt.Printf(", %d %s", of(status), status)
+			fmt.Fprintf(stdout, ", %d %s", of(status), status)
 		}
 	}
-	if fmt.Println(); of(crosscheck.TooDeep) > 0 {
-		fmt.Printf("qbf took no part in %d of them, which need more than %d rounds\n", of(crosscheck.TooDeep), crosscheck.UnrolledRounds)
+	if fmt.Fprintln(stdout); of(crosscheck.TooDeep) > 0 {
+		fmt.Fprintf(stdout, "qbf took no part in %d of them, which need more than %d rounds\n", of(crosscheck.TooDeep), crosscheck.UnrolledRounds)
 	}
 	switch {
 	case counts[crosscheck.Disagreement] > 0:
@@ -190,7 +191,7 @@ func (c *comparison) summarise(counts map[crosscheck.Outcome]int) exitCode {
 func (c *comparison) prepare(ctx context.Context, paths []string) (draw func(int) (instance.Instance, error), err error) {
 	g := c.games
 	switch {
-	case min(c.cases, c.jobs, c.variables, g.States, g.Changeable, g.Depth) < 1 || c.timeout <= 0 || c.keep < 0:
+	case min(c.cases, c.variables, g.States, g.Changeable, g.Depth) < 1 || c.timeout <= 0 || c.keep < 0:
 		return nil, usagef("counts, sizes and --timeout must be positive")
 	case max(c.variables, g.States, g.Changeable) > maxCaseSize || g.Depth > maxCaseDepth:
 		return nil, usagef("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
@@ -212,7 +213,7 @@ func (c *comparison) prepare(ctx context.Context, paths []string) (draw func(int
 		draw, err = c.fromSeed(ctx)
 	}
 	c.panel = crosscheck.NewPanel(c.kind, c.other, c.timeout)
-	return draw, cmp.Or(err, checkOutput(c.junit, paths...))
+	return draw, cmp.Or(err, checkOutput(c.junit, c.inputs...))
 }
 
 func (c *comparison) prepareOther() (err error) {
@@ -247,6 +248,7 @@ func (c *comparison) fromFiles(paths []string) (func(int) (instance.Instance, er
 		c.kind = instance.QBF
 	}
 	for _, file := range files {
+		c.inputs = append(c.inputs, file.Path, file.FormulaPath)
 		if file.Kind != c.kind {
 			return nil, fmt.Errorf("%s is no %s; compare one kind of case at a time", file.Path, c.kind)
 		}

@@ -61,11 +61,11 @@ func sizeOf(c instance.Instance) string {
 }
 
 func printResult(title, body string) {
-	fmt.Println(printable(title))
+	fmt.Fprintln(stdout, printable(title))
 	for line := range strings.Lines(body) {
-		fmt.Println("  " + printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+		fmt.Fprintln(stdout, "  "+printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
 	}
-	fmt.Println()
+	fmt.Fprintln(stdout)
 }
 
 // save writes a case as the other tool got it, with sabot's certificate, a script that replays it, and a log.

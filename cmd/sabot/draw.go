@@ -58,7 +58,7 @@ func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	if err := checkOutput(d.output, inputs...); err != nil {
 		return exitBadInput, err
 	}
-	ctx, stop := d.limit(ctx)
+	ctx, stop := d.apply(ctx)
 	defer stop()
 	picture, err := await(ctx, func() (*draw.Picture, error) { return d.compose(ctx, args) })
 	if err == nil {
@@ -91,7 +91,7 @@ func (d *drawFlags) compose(ctx context.Context, args []string) (*draw.Picture, 
 	}
 	if m.Initial() == logic.NoState && f.Question() == nil {
 		d.model.note("the model names no initial state, so no play is shown; give one with --initial STATE")
-		checker, err := sabot.NewChecker(m, sabot.Options{AllStates: true})
+		checker, err := sabot.NewChecker(m, sabot.Options{AllStates: true, Jobs: d.jobs})
 		if err != nil {
 			return nil, err
 		}

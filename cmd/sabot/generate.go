@@ -53,7 +53,7 @@ func printFamilies() {
 				defaults = append(defaults, "--"+p.Name+" "+value)
 			}
 		}
-		fmt.Printf("%-11s %s\n%11s %s\n", f.Name, f.About, "", strings.Join(defaults, " "))
+		fmt.Fprintf(stdout, "%-11s %s\n%11s %s\n", f.Name, f.About, "", strings.Join(defaults, " "))
 	}
 }
 

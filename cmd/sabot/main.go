@@ -8,11 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/pflag"
 )
@@ -57,6 +53,9 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func main() {
 	code, err := run(interruptible(), os.Args[1:])
+	if err == nil {
+		err = stdout.failure()
+	}
 	switch {
 	case errors.Is(err, errInterrupted), errors.Is(err, context.Canceled):
 		code = exitInterrupted
@@ -64,7 +63,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "sabot:", printableLines(err.Error()))
 		code = exitBadInput
 	}
-	os.Exit(int(code))
+	exit(code)
 }
 
 func run(ctx context.Context, args []string) (exitCode, error) {
@@ -76,7 +75,7 @@ func run(ctx context.Context, args []string) (exitCode, error) {
 	switch name {
 	case "help", "--help", "-h", "-help":
 		if len(args) == 0 || args[0] == "help" {
-			fmt.Print(overview())
+			fmt.Fprint(stdout, overview())
 			return exitOK, nil
 		}
 		name, args = args[0], []string{"--help"}
@@ -91,17 +90,11 @@ func run(ctx context.Context, args []string) (exitCode, error) {
 }
 
 func (c *command) run(ctx context.Context, args []string) (exitCode, error) {
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
-	flags.SortFlags = false
-	flags.Usage = func() {}
-	// Attributes are spelt absent_cost, and users carry that over to the flags.
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
-	})
+	flags := newFlagSet(c.name)
 	run := c.setup(flags)
-	err := flags.Parse(args)
+	err := parseFlags(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Print(c.help(flags))
+		fmt.Fprint(stdout, c.help(flags))
 		return exitOK, nil
 	}
 	code := exitBadInput
@@ -114,24 +107,4 @@ func (c *command) run(ctx context.Context, args []string) (exitCode, error) {
 		err = fmt.Errorf("%w\n%s\nRun 'sabot %s --help' for more", err, c.usage(), c.name)
 	}
 	return code, err
-}
-
-var errInterrupted = errors.New("interrupted")
-
-// interruptGrace is how long a command may take to wind up after Ctrl-C.
-const interruptGrace = time.Second
-
-// interruptible returns a context that Ctrl-C cancels. A second Ctrl-C, or the end of the grace, ends the process.
-func interruptible() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		cancel(errInterrupted)
-		signal.Stop(signals)
-		time.Sleep(interruptGrace)
-		os.Exit(int(exitInterrupted))
-	}()
-	return ctx
 }

@@ -13,18 +13,37 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 	"unicode/utf8"
 )
 
 // writeFile gives the file at path all that write produces, or leaves it as it was. It refuses to replace one of
 // the inputs, and gives up when ctx is done. The paths "" and "-" are standard output; a .gz file is compressed.
 func writeFile(ctx context.Context, path string, write func(io.Writer) error, inputs ...string) error {
+	return writeResult(ctx, path, func(w io.Writer) error {
+		if err := write(stoppableWriter{ctx, w}); err != nil {
+			return err
+		}
+		return context.Cause(ctx)
+	}, inputs...)
+}
+
+// errStalled is why a pipe was left unwritten.
+var errStalled = errors.New("nothing reads it")
+
+// pipePatience is how long a pipe may stay unread once time is up. It is within interruptGrace.
+const pipePatience = 700 * time.Millisecond
+
+// writeResult is writeFile for what was found in time. It goes on when ctx is done, and then gives up only on a pipe
+// that is not being read, with errStalled.
+func writeResult(ctx context.Context, path string, write func(io.Writer) error, inputs ...string) error {
 	if err := checkOutput(path, inputs...); err != nil {
 		return err
 	}
-	fill := func(file *os.File) error { return writeStream(ctx, file, strings.HasSuffix(path, ".gz"), write) }
+	fill := func(w io.Writer) error { return writeStream(w, strings.HasSuffix(path, ".gz"), write) }
 	if path == "" || path == "-" {
-		return fill(os.Stdout)
+		return fill(pipeWriter{ctx, os.Stdout})
 	}
 	old, err := os.Stat(path)
 	if err != nil {
@@ -32,17 +51,20 @@ func writeFile(ctx context.Context, path string, write func(io.Writer) error, in
 	}
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
 		if info, err := stream.Stat(); err == nil && os.SameFile(old, info) {
-			return fill(stream)
+			return fill(pipeWriter{ctx, stream})
 		}
 	}
 	// A device or a pipe is written in place. For a plain file, opening it shows that the user may change it.
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	file, err := awaitWith(ctx, pipePatience, func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY, 0) })
+	if stoppedBy(ctx, err) {
+		return stalled(path, err)
+	}
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	defer file.Close()
 	if !old.Mode().IsRegular() {
-		return fill(file)
+		return fill(pipeWriter{ctx, file})
 	}
 	return replaceFile(path, old, fill)
 }
@@ -75,19 +97,17 @@ func checkOutput(path string, inputs ...string) error {
 }
 
 // replaceFile fills a new file beside path and renames it. The old file, if there is one, lends its permissions.
-func replaceFile(path string, old fs.FileInfo, fill func(*os.File) error) error {
+func replaceFile(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	target := path
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		target = real
 	}
-	// Unlike os.CreateTemp, this leaves the permissions to the umask.
 	temp := filepath.Join(filepath.Dir(target), ".sabot-"+strconv.FormatUint(rand.Uint64(), 36))
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, discard, err := createTemporary(temp)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	defer os.Remove(temp)
-	defer file.Close()
+	defer discard()
 	if old != nil {
 		if err := file.Chmod(old.Mode().Perm()); err != nil {
 			return cannotWrite(path, err)
@@ -112,8 +132,8 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-func writeStream(ctx context.Context, file io.Writer, compress bool, write func(io.Writer) error) error {
-	buffer := bufio.NewWriterSize(stoppableWriter{ctx, file}, 64<<10)
+func writeStream(file io.Writer, compress bool, write func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(file, 64<<10)
 	if compress {
 		zip := gzip.NewWriter(buffer)
 		if err := write(zip); err != nil {
@@ -138,6 +158,45 @@ func (s stoppableWriter) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return s.w.Write(p)
+}
+
+// A pipeWriter writes to a file that may block for ever.
+type pipeWriter struct {
+	ctx  context.Context
+	file *os.File
+}
+
+func (w pipeWriter) Write(p []byte) (int, error) {
+	n, err := awaitWith(w.ctx, pipePatience, func() (int, error) { return w.file.Write(p) })
+	if stoppedBy(w.ctx, err) {
+		err = stalled(w.file.Name(), err)
+	}
+	return n, err
+}
+
+func stalled(path string, cause error) error {
+	return fmt.Errorf("%w: cannot write %s: %w", cause, path, errStalled)
+}
+
+// stdout is standard output. A command need not check its writes there, as main fails if one of them has.
+var stdout = new(checkedOutput)
+
+type checkedOutput struct{ err atomic.Pointer[error] }
+
+func (o *checkedOutput) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	if err != nil {
+		o.err.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
+
+// failure returns the error of the first write that failed.
+func (o *checkedOutput) failure() error {
+	if err := o.err.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // printable escapes whatever in a user's text would steer a terminal, line breaks included.

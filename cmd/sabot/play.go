@@ -31,23 +31,19 @@ printf 'cut app->shell\npass\n' | sabot play testdata/access.dot '<demon 1> G !a
 
 // gameFlags are the flags of the commands that show one formula's strategy.
 type gameFlags struct {
-	files   []string
-	timeout *timeoutFlag
-	model   *modelFlags
+	files []string
+	jobs  int
+	limits
+	model *modelFlags
 }
 
 func addGameFlags(flags *pflag.FlagSet) *gameFlags {
 	g := new(gameFlags)
 	flags.StringArrayVarP(&g.files, "file", "f", nil, "read the formula from this `FILE`")
+	addJobsFlag(flags, &g.jobs, threadsUsage)
 	g.timeout, g.model = addTimeoutFlag(flags), addModelFlags(flags)
+	g.memory = g.model.memory
 	return g
-}
-
-// limit returns a context that ends at the limits on time and memory.
-func (g *gameFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := g.timeout.apply(ctx)
-	ctx, unwatch := g.model.memory.watch(ctx)
-	return ctx, func() { unwatch(); stop() }
 }
 
 // read returns the model that the arguments name, and their formula if they have one.
@@ -72,7 +68,7 @@ func (g *gameFlags) read(args []string) (m *logic.Model, f *logic.Formula, err e
 
 // solve decides a formula at the initial state, and keeps its proof.
 func (g *gameFlags) solve(ctx context.Context, m *logic.Model, f *logic.Formula) (*sabot.Checker, sabot.Result, error) {
-	checker, err := sabot.NewChecker(m, sabot.Options{Certify: true})
+	checker, err := sabot.NewChecker(m, sabot.Options{Certify: true, Jobs: g.jobs})
 	if errors.Is(err, sabot.ErrNoInitialState) {
 		err = fmt.Errorf("%w; give one with --initial STATE", err)
 	}
@@ -89,15 +85,6 @@ func (g *gameFlags) solve(ctx context.Context, m *logic.Model, f *logic.Formula)
 	return checker, result, err
 }
 
-// unknownIfStopped turns the end of time or memory into its exit code.
-func unknownIfStopped(ctx context.Context, err error) (exitCode, error) {
-	if stopped := context.Cause(ctx); stopped != nil && errors.Is(err, stopped) && stopped != errInterrupted {
-		fmt.Fprintln(os.Stderr, "sabot:", stopped)
-		return exitUnknown, nil
-	}
-	return exitOK, err
-}
-
 func (g *gameFlags) play(ctx context.Context, args []string) (exitCode, error) {
 	if len(args) == 0 || len(args)+len(g.files) < 2 {
 		return exitBadInput, usagef("play needs a model and a formula")
@@ -105,7 +92,7 @@ func (g *gameFlags) play(ctx context.Context, args []string) (exitCode, error) {
 	if slices.Contains(append(g.model.inputs(args[0]), g.files...), "-") {
 		return exitBadInput, usagef("play reads the moves from standard input, so no file can be -")
 	}
-	limited, stop := g.limit(ctx)
+	limited, stop := g.apply(ctx)
 	defer stop()
 	s, err := await(limited, func() (*sabot.Strategy, error) {
 		m, f, err := g.read(args)
@@ -121,8 +108,8 @@ func (g *gameFlags) play(ctx context.Context, args []string) (exitCode, error) {
 	if err != nil {
 		return unknownIfStopped(limited, err)
 	}
-	say := func(line string) { fmt.Println(printable(line)) }
-	console := play.Console{In: os.Stdin, Say: say, Prompt: func(text string) { fmt.Print(text) }, Echo: say}
+	say := func(line string) { fmt.Fprintln(stdout, printable(line)) }
+	console := play.Console{In: os.Stdin, Say: say, Prompt: func(text string) { fmt.Fprint(stdout, text) }, Echo: say}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		console.Echo = func(string) {}
 	}

@@ -5,11 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/pflag"
 
 	"sabot/logic"
@@ -25,37 +22,43 @@ var verifyCommand = &command{
 	about: `CERTIFICATE is a file from check --certificate. Verify checks each of its lemmas against MODEL, and
 prints the verdicts that they prove, or the first lemma that fails.
 
-A certificate records the flags that check read the model with, such as --loops and --atom. Verify
-uses and prints them, unless you give such flags yourself or --no-recorded-flags. Give --nodes again.
+Verify reads MODEL with the flags that you give, such as --loops, --cost and --atom, and with no
+others: they decide what a verdict means. A certificate records the flags that check had. If the
+model does not fit it, verify shows them, and --recorded-flags adopts them. Give --nodes again.
 
 The exit code is 0 for a valid certificate, whatever verdicts it proves, 1 for an invalid one, 3 if
 time or memory runs out, and 2 for bad input.`,
 	examples: `sabot check testdata/access.dot '<demon 2> G !admin' --certificate proof.json
 sabot verify testdata/access.dot proof.json`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		v := new(verifyFlags)
+		v := &verifyFlags{flags: flags}
 		flags.BoolVar(&v.json, "json", false, "print the result as one JSON object")
 		v.timeout = addTimeoutFlag(flags)
-		flags.BoolVar(&v.ownFlags, "no-recorded-flags", false, "do not read the model with the flags that the certificate records")
+		flags.BoolVar(&v.adopt, "recorded-flags", false, "read the model with the flags that the certificate records, and print them")
+		flags.Bool("no-recorded-flags", false, "the default")
+		flags.Lookup("no-recorded-flags").Hidden = true
 		v.model = addModelFlags(flags)
+		v.memory = v.model.memory
 		return v.run
 	},
 }
 
 type verifyFlags struct {
-	json, ownFlags bool
-	timeout        *timeoutFlag
-	model          *modelFlags
+	json, adopt bool
+	limits
+	model *modelFlags
+	flags *pflag.FlagSet
 }
 
 // A ruling is what verify found.
 type ruling struct {
-	Valid   bool          `json:"valid"`
-	Flags   []string      `json:"flags,omitempty"`
-	Proved  []provedClaim `json:"proved,omitempty"`
-	Formula string        `json:"formula,omitempty"` // whose proof fails
-	Lemma   *int          `json:"lemma,omitempty"`
-	Reason  string        `json:"reason,omitempty"`
+	Valid    bool          `json:"valid"`
+	Flags    []string      `json:"flags,omitempty"`
+	Recorded []string      `json:"recorded_flags,omitempty"` // if they may be why the model does not fit
+	Proved   []provedClaim `json:"proved,omitempty"`
+	Formula  string        `json:"formula,omitempty"` // whose proof fails
+	Lemma    *int          `json:"lemma,omitempty"`
+	Reason   string        `json:"reason,omitempty"`
 }
 
 type provedClaim struct {
@@ -71,20 +74,24 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 	if err := oneStandardInput(append(v.model.inputs(args[0]), args[1])); err != nil {
 		return exitBadInput, err
 	}
-	ctx, stop := v.timeout.apply(ctx)
+	if own := readingFlags(v.flags); v.adopt && own != nil {
+		return exitBadInput, usagef("give either --recorded-flags or flags of your own, such as %s", own[0])
+	}
+	if v.adopt && v.flags.Changed("no-recorded-flags") {
+		return exitBadInput, usagef("give either --recorded-flags or --no-recorded-flags")
+	}
+	ctx, stop := v.apply(ctx)
 	defer stop()
-	ctx, unwatch := v.model.memory.watch(ctx)
-	defer unwatch()
 	r, err := await(ctx, func() (ruling, error) { return v.judge(ctx, args[0], args[1]) })
 	if err != nil {
 		return unknownIfStopped(ctx, err)
 	}
 	if v.json {
-		encoder := json.NewEncoder(os.Stdout)
+		encoder := json.NewEncoder(stdout)
 		encoder.SetEscapeHTML(false)
 		err = encoder.Encode(r)
 	} else {
-		_, err = fmt.Print(r.text())
+		_, err = fmt.Fprint(stdout, r.text())
 	}
 	if !r.Valid {
 		return exitFails, err
@@ -97,17 +104,19 @@ func (v *verifyFlags) judge(ctx context.Context, modelPath, path string) (ruling
 	if err != nil {
 		return ruling{}, err
 	}
-	adopted := !v.ownFlags && spellFlags(v.model.options) == nil && len(c.Flags) > 0
-	if adopted {
-		if err := v.model.adoptFlags(c.Flags); err != nil {
+	if v.adopt {
+		if err := adoptFlags(v.flags, c.Flags); err != nil {
 			return ruling{Reason: err.Error()}, nil
 		}
 	}
-	r := ruling{Flags: spellFlags(v.model.options)}
+	r := ruling{Flags: readingFlags(v.flags)}
 	m, err := v.model.load(modelPath)
-	if err != nil && adopted {
-		return r, fmt.Errorf("%w\nthe certificate's flags are %s", err, shellquote.Join(c.Flags...))
-	} else if err != nil {
+	switch {
+	case err != nil && v.adopt:
+		return r, fmt.Errorf("%w\nthe certificate's flags are %s", err, flagsText(c.Flags))
+	case err != nil && !sameFlags(r.Flags, c.Flags):
+		return r, fmt.Errorf("%w\n%s", err, recordedText(c.Flags))
+	case err != nil:
 		return r, err
 	}
 	err = verify.Certificate(ctx, m, c)
@@ -129,16 +138,14 @@ func (r *ruling) refuse(c *cert.Certificate, fault *verify.Fault) {
 	if fault.Lemma >= 0 {
 		r.Lemma = &fault.Lemma
 	}
-	if fault.Cause == verify.ErrOtherModel && !slices.Equal(r.Flags, c.Flags) {
+	if fault.Cause == verify.ErrOtherModel && !sameFlags(r.Flags, c.Flags) {
 		r.Reason += ", read with " + flagsText(c.Flags)
+		r.Recorded = c.Flags
 	}
 }
 
-func flagsText(args []string) string {
-	if len(args) == 0 {
-		return "no flags"
-	}
-	return shellquote.Join(args...)
+func recordedText(flags []string) string {
+	return "the certificate was made with " + flagsText(flags) + "; if that is how you mean the model to be read, add --recorded-flags"
 }
 
 // accept lists the claims. If the user named a state, one of them must be about it.
@@ -171,6 +178,9 @@ func (r *ruling) text() string {
 	}
 	if r.Flags != nil {
 		lines = append(lines, "the model was read with "+flagsText(r.Flags))
+	}
+	if r.Recorded != nil {
+		lines = append(lines, "if the certificate's flags are how you mean the model to be read, add --recorded-flags")
 	}
 	for _, claim := range r.Proved {
 		states := make([]string, len(claim.States))

@@ -17,11 +17,12 @@ import (
 
 // A File is an instance on disk. A model with several formulas is a File for each.
 type File struct {
-	Name    string // the path, and for one of several formulas its line
-	Path    string
-	Kind    Kind
-	Formula *logic.Formula // of a game
-	Format  format.Format  // of a QBF
+	Name        string // the path, and for one of several formulas its line
+	Path        string
+	Kind        Kind
+	Formula     *logic.Formula // of a game
+	FormulaPath string         // where that is
+	Format      format.Format  // of a QBF
 }
 
 // formulaExtensions are those of the file beside a model that holds its formulas.
@@ -136,7 +137,7 @@ func games(model, formulas string) ([]File, error) {
 		if s.Formula.Question() != nil {
 			return nil, fmt.Errorf("%s:%d: a formula with ? has no verdict to compare", formulas, s.Line)
 		}
-		f := File{Name: model, Path: model, Formula: s.Formula}
+		f := File{Name: model, Path: model, Formula: s.Formula, FormulaPath: formulas}
 		if len(sources) > 1 {
 			f.Name = fmt.Sprintf("%s#%d", model, s.Line)
 		}

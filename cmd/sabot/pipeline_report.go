@@ -2,9 +2,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
+	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,10 +25,16 @@ type report struct {
 	reason  error  // why something is unknown
 	shown   string // what is known of an unknown verdict, or empty
 
+	partial     bool // the verdict is unknown, but a part of the answer has evidence
+	unsupported bool // time or memory ran out before the evidence that was asked for
+
 	// answer is printed in place of the verdict, for a question that is not one of yes or no. It cannot fail.
 	answer  string
 	details []string // lines of text under the verdict
+	story   []string // and under those, the lines of --explain
 	fields  []field  // more members of the JSON object
+
+	evidence graphEvidence // what the files of a check on a graph are made from
 }
 
 type field struct {
@@ -36,46 +44,38 @@ type field struct {
 
 func (r *report) add(name string, value any) { r.fields = append(r.fields, field{name, value}) }
 
-// A reporter prints reports on standard output, and folds them into an exit code.
-type reporter struct {
-	json bool
-	code exitCode
-}
-
-func (out *reporter) print(r report) error {
-	switch {
-	case r.verdict == logic.Fails && r.answer == "":
-		out.code = exitFails
-	case r.verdict == logic.Unknown && out.code == exitOK:
-		out.code = exitUnknown
-	}
+func (r *report) write(w io.Writer, asJSON bool) error {
 	var b bytes.Buffer
-	if !out.json {
+	if !asJSON {
 		r.writeText(&b)
 	} else if err := r.writeJSON(&b); err != nil {
 		return err
 	}
-	_, err := b.WriteTo(os.Stdout)
+	_, err := b.WriteTo(w)
 	return err
 }
 
 // formulaWidth is how much of a formula the text repeats. Generated ones run to megabytes.
 const formulaWidth = 200
 
-func (r *report) writeText(b *bytes.Buffer) {
-	head, formula := r.answer, shorten(r.formula, formulaWidth)
-	if head == "" {
-		head = r.verdict.String()
+// head is the first word of the text.
+func (r *report) head() string { return cmp.Or(r.answer, r.verdict.String()) }
+
+// remarks are the lines that go with the verdict, but for its story.
+func (r *report) remarks() []string {
+	if r.reason == nil {
+		return r.details
 	}
+	return append([]string{strings.TrimSuffix(r.reason.Error()+"; "+r.shown, "; ")}, r.details...)
+}
+
+func (r *report) writeText(b *bytes.Buffer) {
+	formula := shorten(r.formula, formulaWidth)
 	if r.place != "" {
 		formula = r.place + ": " + formula
 	}
-	fmt.Fprintf(b, "%-7s  %s\n", head, printable(formula))
-	details := r.details
-	if r.reason != nil {
-		details = append([]string{strings.TrimSuffix(r.reason.Error()+"; "+r.shown, "; ")}, details...)
-	}
-	for _, line := range details {
+	fmt.Fprintf(b, "%-7s  %s\n", r.head(), printable(formula))
+	for _, line := range slices.Concat(r.remarks(), r.story) {
 		fmt.Fprintf(b, "%9s%s\n", "", printable(line))
 	}
 }

@@ -1,13 +1,60 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
+	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
 )
+
+// limits are the flags that bound a whole command's time and memory.
+type limits struct {
+	timeout *timeoutFlag
+	memory  *memoryFlag
+}
+
+func addLimitFlags(flags *pflag.FlagSet) limits {
+	return limits{addTimeoutFlag(flags), addMemoryFlag(flags)}
+}
+
+// apply returns a context that ends at either limit.
+func (l limits) apply(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := l.timeout.apply(ctx)
+	ctx, unwatch := l.memory.watch(ctx)
+	return ctx, func() { unwatch(); stop() }
+}
+
+// stoppedBy reports whether err is the reason why ctx ended.
+func stoppedBy(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && (errors.Is(err, context.Cause(ctx)) || errors.Is(err, ctx.Err()))
+}
+
+// unknownIfStopped turns the end of time or memory into its exit code.
+func unknownIfStopped(ctx context.Context, err error) (exitCode, error) {
+	if stoppedBy(ctx, err) && context.Cause(ctx) != errInterrupted {
+		fmt.Fprintln(os.Stderr, "sabot:", context.Cause(ctx))
+		return exitUnknown, nil
+	}
+	return exitOK, err
+}
+
+// addJobsFlag declares -j, which leaves jobs as it is unless it is given. It reads 0 as one for each core.
+func addJobsFlag(flags *pflag.FlagSet, jobs *int, usage string) {
+	flags.FuncP("jobs", "j", usage, func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 0 {
+			return errors.New("--jobs must not be negative: it is a whole number, or 0 for one on each core")
+		}
+		*jobs = cmp.Or(n, runtime.GOMAXPROCS(0))
+		return nil
+	})
+}
 
 // A timeoutFlag limits a whole command, reading included.
 type timeoutFlag struct{ limit time.Duration }
@@ -47,10 +94,16 @@ const patience = 150 * time.Millisecond
 // await returns what work does, or else the context's cause soon after it is done. The work is then left running, so
 // the caller must not touch what it uses; once ctx is done, await starts nothing more.
 func await[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	var result, none T
 	if ctx.Err() != nil {
+		var none T
 		return none, context.Cause(ctx)
 	}
+	return awaitWith(ctx, patience, work)
+}
+
+// awaitWith starts work in any case, and waits for it until ctx has been done for so long.
+func awaitWith[T any](ctx context.Context, patience time.Duration, work func() (T, error)) (T, error) {
+	var result, none T
 	done := make(chan error, 1)
 	go func() {
 		var err error

@@ -18,26 +18,26 @@ type progressLine struct {
 	label   string // of the current formula; empty between formulas
 	outcome logic.Outcome
 	drawn   bool
-	stopped chan struct{}
 }
 
-func startProgress(quiet bool) *progressLine {
-	p := &progressLine{stopped: make(chan struct{})}
+// start shows the line until stop is called.
+func (p *progressLine) start(quiet bool) (stop func()) {
 	if quiet || !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
-		return p
+		return func() {}
 	}
+	stopped := make(chan struct{})
 	go func() {
 		start := time.Now()
 		for wait := time.Second; ; wait = time.Second / 5 {
 			select {
-			case <-p.stopped:
+			case <-stopped:
 				return
 			case <-time.After(wait):
 				p.draw(time.Since(start))
 			}
 		}
 	}()
-	return p
+	return func() { close(stopped) }
 }
 
 func (p *progressLine) draw(elapsed time.Duration) {
@@ -47,6 +47,9 @@ func (p *progressLine) draw(elapsed time.Duration) {
 		return
 	}
 	line := fmt.Sprintf("%s: depth %d, %v", p.label, p.outcome.Depth, elapsed.Truncate(time.Second))
+	if p.outcome.Depth == 0 {
+		line = fmt.Sprintf("%s: %v", p.label, elapsed.Truncate(time.Second))
+	}
 	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
 		line = line[:min(len(line), width-1)]
 	}
@@ -85,5 +88,3 @@ func (p *progressLine) end() {
 	}
 	p.label, p.drawn = "", false
 }
-
-func (p *progressLine) stop() { close(p.stopped) }

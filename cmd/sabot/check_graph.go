@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"sabot"
+	"sabot/logic"
+)
+
+// A graphCheck answers questions about a graph.
+type graphCheck struct {
+	*checkFlags
+	path      string
+	questions []question
+
+	graph   *logic.Model
+	checker *sabot.Checker
+	result  sabot.Result // of the current question
+}
+
+func (c *checkFlags) graphInquiry(path string, texts []string) (*inquiry, error) {
+	if err := c.evidence.prepare(c, path); err != nil {
+		return nil, err
+	}
+	questions, err := readQuestions(texts, c.files)
+	if err != nil {
+		return nil, err
+	}
+	g := &graphCheck{checkFlags: c, path: path, questions: questions}
+	in := &inquiry{prepare: g.load, decide: g.decide, abandon: g.abandon}
+	if c.options.Certify {
+		in.conclude = g.writeEvidence
+	}
+	if c.evidence.explains() {
+		in.support = g.support
+	}
+	for _, q := range questions {
+		in.questions = append(in.questions, report{formula: q.Text, state: c.model.options.Initial, engine: c.options.Engine.String()})
+	}
+	return in, nil
+}
+
+// load reads the model, and makes sure that all the questions can be asked of it.
+func (g *graphCheck) load(context.Context) (err error) {
+	if g.graph, err = g.model.load(g.path); err != nil {
+		return err
+	}
+	var formulas []*logic.Formula
+	for _, q := range g.questions {
+		if err := g.graph.Validate(q.Formula); err != nil {
+			return q.wrap(err)
+		}
+		formulas = append(formulas, q.Formula)
+	}
+	g.checker, err = sabot.NewChecker(g.graph, g.options)
+	if errors.Is(err, sabot.ErrNoInitialState) {
+		return fmt.Errorf("%s: %w; give one with --initial STATE, or use --all-states", g.path, err)
+	}
+	if err != nil || g.quiet {
+		return err
+	}
+	for _, text := range g.checker.Notes(formulas...) {
+		note(text)
+	}
+	return nil
+}
+
+func (g *graphCheck) decide(ctx context.Context, i int, r *report) (err error) {
+	q := g.questions[i]
+	if g.result, err = g.checker.Check(ctx, q.Formula); err != nil {
+		return q.wrap(err)
+	}
+	r.describe(g.graph, q.Formula, g.result)
+	r.evidence.certificate = g.result.Certificate
+	r.unsupported = g.options.Certify && g.result.Certificate == nil && g.result.Verdict != logic.Unknown
+	return nil
+}
+
+func (g *graphCheck) abandon(i int, r *report, shown logic.Outcome) {
+	f, result := g.questions[i].Formula, sabot.Result{Reason: r.reason}
+	if g.options.AllStates {
+		result.States = make([]sabot.Answer, g.graph.NumStates())
+	} else if f.Question() == nil {
+		result.Depth, result.Bounded = shown.Depth, shown.Bounded
+	}
+	r.describe(g.graph, f, result)
+}
