@@ -3,27 +3,32 @@ package logic
 // An Op is the outermost connective of a formula.
 type Op uint8
 
-// The connectives. Those from Next on are paths, and carry a Quantifier.
+// The connectives. Those from Now on are paths, and carry a Quantifier.
 const (
 	True Op = iota
 	False
-	Atom      // Name holds here
-	At        // this is the state called Name
-	Not       // !Left
-	And       // Left & Right
-	Or        // Left | Right
-	Implies   // Left -> Right
-	Iff       // Left <-> Right
-	Next      // X Left
-	Finally   // F Left
-	Globally  // G Left
-	Until     // Left U Right
-	Release   // Left R Right
-	WeakUntil // Left W Right
+	Atom       // Name holds here
+	At         // this is the state called Name
+	Not        // !Left
+	And        // Left & Right
+	Or         // Left | Right
+	Implies    // Left -> Right
+	Iff        // Left <-> Right
+	Attribute  // the state's attribute Name has Value
+	AtMost     // Left holds in at most Count states
+	Everywhere // Left holds in every state
+	Somewhere  // Left holds in some state
+	Now        // Left holds after one round's picks, and no step
+	Next       // X Left
+	Finally    // F Left
+	Globally   // G Left
+	Until      // Left U Right
+	Release    // Left R Right
+	WeakUntil  // Left W Right
 )
 
 // IsPath reports whether op is a temporal operator.
-func (op Op) IsPath() bool { return op >= Next }
+func (op Op) IsPath() bool { return op >= Now }
 
 // A Side says for whom a player plays.
 type Side uint8
@@ -40,6 +45,10 @@ type Player struct {
 	Side   Side
 	Budget Cost // per round
 	Asked  bool // the budget is written "?"
+
+	HasTotal   bool
+	Total      Cost // of all the player's picks under this quantifier
+	TotalAsked bool // the total is written "?"; "total ?" alone sets Asked too
 }
 
 // A Quantifier says who chooses in each round of a path. The zero value is CTL's A, and its dual is E.
@@ -52,9 +61,12 @@ type Quantifier struct {
 // A Formula is a state formula. Formulas are immutable, and may share operands.
 type Formula struct {
 	Op          Op
-	Name        string   // of an Atom or At
+	Name        string   // of an Atom, At or Attribute
+	Value       string   // of an Attribute
 	Left, Right *Formula // a unary connective has only Left
 	Quantifier  Quantifier
 	Bounded     bool // the path looks at positions 0 to Bound only
 	Bound       int
+	Count       int  // of AtMost
+	CountAsked  bool // the count is written "?"
 }

@@ -18,24 +18,63 @@ const NoState State = -1
 // A Pair is an ordered pair of states, which may or may not be an edge.
 type Pair struct{ From, To State }
 
-// An Edge is a listed pair with its cost. An absent one is priced for the angel but is not there yet.
+// An Edge is a listed arc with the cost of its own switch. An absent one is priced for the angel but is not there yet.
 type Edge struct {
 	From, To State
 	Cost     Cost
 	Absent   bool
+	Link     bool  // it is one direction of an undirected edge; the opposite Edge has the same ID, and the same switch
+	ID       int32 // from 1, its row in the tables of Parts that speak of edges; 0 if it has none
 }
 
 // Pair returns the edge's endpoints.
 func (e Edge) Pair() Pair { return Pair{e.From, e.To} }
 
-// Parts are what a model is made from.
+// A NamedSwitch is something that several edges may need: a duct, a patch, a kind of right. It starts on.
+type NamedSwitch struct {
+	Name string
+	Cost Cost
+}
+
+// A Gate says when an attacker gains a state of an attack graph.
+type Gate uint8
+
+// The gates.
+const (
+	OrGate    Gate = iota // by any edge from a gained state
+	AndGate               // by the edges from all its predecessors
+	FactGate              // from the start
+	UnmetGate             // never: it is an AndGate with a premise that is not in the model
+)
+
+// Parts are what a model is made from. Those after AbsentCost may be left out, which gives the paper's model.
 type Parts struct {
 	Names      []string           // one distinct id per state
 	Labels     map[string][]State // other names, which may be shared
 	Atoms      map[string][]State // where each atom holds; one that holds nowhere is still declared
-	Edges      []Edge             // in any order, each pair at most once
+	Edges      []Edge             // in any order; parallel edges have a switch each
 	Initial    State              // or NoState
 	AbsentCost Cost               // of each pair that is not listed; 0 if the model does not say
+
+	Undirected   bool          // every edge but a loop is a link, and so is each pair that is not listed
+	AddCosts     []Cost        // by Edge.ID-1: what the angel pays; the edge's Cost where this is 0 or too short
+	Switches     []NamedSwitch // with distinct names
+	Needs        [][]int32     // by Edge.ID-1: the Switches that the edge needs, by index; may be too short
+	RemovalCosts []Cost        // by state, 0 for no switch; if there are any, each state must have a loop of cost Inf
+	Gates        []Gate        // by state; nil unless the model is an attack graph with AND states or facts
+
+	StateAttributes Attributes // by state
+	EdgeAttributes  Attributes // by Edge.ID-1
+}
+
+// AddLink lists both directions of an undirected edge, which must have an ID if it is parallel to another.
+func (p *Parts) AddLink(e Edge) {
+	e.Link = e.From != e.To
+	p.Edges = append(p.Edges, e)
+	if e.Link {
+		e.From, e.To = e.To, e.From
+		p.Edges = append(p.Edges, e)
+	}
 }
 
 // A Model is a serial directed graph with atoms on its states and a cost on every pair.
@@ -44,6 +83,7 @@ type Model struct {
 	parts Parts
 	first []int32 // the edges of s are parts.Edges[first[s]:first[s+1]]
 	ids   nameIndex
+	arena *Arena
 }
 
 // NewModel checks the parts and takes ownership of them.
@@ -71,6 +111,11 @@ func NewModel(p Parts) (*Model, error) {
 	if err := m.index(); err != nil {
 		return nil, err
 	}
+	arena, err := newArena(m)
+	if err != nil {
+		return nil, err
+	}
+	m.arena = arena
 	return m, nil
 }
 
@@ -98,13 +143,10 @@ func (m *Model) index() error {
 	}
 	for s := range n {
 		row, serial := m.Out(s), false
-		slices.SortFunc(row, func(a, b Edge) int { return cmp.Compare(a.To, b.To) })
-		for i, e := range row {
+		slices.SortStableFunc(row, func(a, b Edge) int { return cmp.Compare(a.To, b.To) })
+		for _, e := range row {
 			if e.Cost <= 0 {
 				return fmt.Errorf("edge %s -> %s: cost %v is not positive", m.Name(s), m.Name(e.To), e.Cost)
-			}
-			if i > 0 && row[i-1].To == e.To {
-				return fmt.Errorf("edge %s -> %s is listed twice", m.Name(s), m.Name(e.To))
 			}
 			serial = serial || !e.Absent
 		}
@@ -133,10 +175,10 @@ func (m *Model) Out(s State) []Edge { return m.parts.Edges[m.first[s]:m.first[s+
 // FirstOut returns the index in Edges at which Out(s) begins.
 func (m *Model) FirstOut(s State) int { return int(m.first[s]) }
 
-// Edge returns any pair, listed or not, with its cost and whether it is absent.
+// Edge returns any pair, listed or not, with its cost and whether it is absent. Of parallel edges it is the first.
 func (m *Model) Edge(p Pair) Edge {
 	row := m.Out(p.From)
-	if i, ok := slices.BinarySearchFunc(row, p.To, func(e Edge, t State) int { return cmp.Compare(e.To, t) }); ok {
+	if i, ok := slices.BinarySearchFunc(row, p.To, compareTarget); ok {
 		return row[i]
 	}
 	return Edge{From: p.From, To: p.To, Cost: m.AbsentCost(), Absent: true}
@@ -147,6 +189,16 @@ func (m *Model) AbsentCost() Cost { return cmp.Or(m.parts.AbsentCost, Inf) }
 
 // HasAbsentCost reports whether the model says what unlisted pairs cost, even if it says inf.
 func (m *Model) HasAbsentCost() bool { return m.parts.AbsentCost != 0 }
+
+// Undirected reports whether every edge is a link, and so is each pair that is not listed.
+func (m *Model) Undirected() bool { return m.parts.Undirected }
+
+// Gates returns the gate of each state, or nil unless the model is an attack graph with AND states or facts.
+// Do not modify it.
+func (m *Model) Gates() []Gate { return m.parts.Gates }
+
+// Arena returns the game that is played on the model.
+func (m *Model) Arena() *Arena { return m.arena }
 
 // Atom returns the states where an atom holds, in order, and whether the model uses or declares it.
 func (m *Model) Atom(name string) ([]State, bool) {
@@ -162,6 +214,11 @@ func (m *Model) Parts() Parts {
 	p := m.parts
 	p.Names, p.Edges = slices.Clone(p.Names), slices.Clone(p.Edges)
 	p.Atoms, p.Labels = cloneSets(p.Atoms), cloneSets(p.Labels)
+	p.AddCosts, p.RemovalCosts = slices.Clone(p.AddCosts), slices.Clone(p.RemovalCosts)
+	p.Switches, p.Gates, p.Needs = slices.Clone(p.Switches), slices.Clone(p.Gates), slices.Clone(p.Needs)
+	for i := range p.Needs {
+		p.Needs[i] = slices.Clone(p.Needs[i])
+	}
 	return p
 }
 

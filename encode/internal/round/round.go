@@ -9,8 +9,9 @@ import "sabot/logic"
 
 // A Player is the demon or the angel, as one operator casts her.
 type Player struct {
-	Budget logic.Cost
-	Team   bool // false for an opponent, and for a player with no budget
+	Budget logic.Cost // for each round; never above a total
+	Total  logic.Cost // for all rounds together, or 0 if there is no such limit
+	Team   bool       // false for an opponent, and for a player with no budget
 }
 
 // Affords reports whether the player can wish for a pair of this cost.
@@ -24,8 +25,18 @@ type Rules struct {
 
 // Of returns the rules of a quantifier, which are also those of its dual.
 func Of(q logic.Quantifier) Rules {
-	cast := func(p logic.Player) Player { return Player{p.Budget, p.Side == logic.Team && p.Budget > 0} }
 	return Rules{Demon: cast(q.Demon), Angel: cast(q.Angel), Obstruct: q.Obstruct && q.Demon.Budget > 0}
+}
+
+func cast(p logic.Player) Player {
+	player := Player{Budget: p.Budget, Team: p.Side == logic.Team}
+	if p.HasTotal {
+		player.Budget, player.Total = min(p.Budget, p.Total), p.Total
+	}
+	if player.Budget == 0 {
+		return Player{}
+	}
+	return player
 }
 
 // Static reports whether every round leaves the model as it was, as in CTL and Obstruction Logic.

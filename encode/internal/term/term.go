@@ -14,11 +14,15 @@ import (
 // A Kind is a connective of the normal form.
 type Kind uint8
 
-// The kinds. Next, Until and Release are operators: the team can force that path.
+// The kinds. Those from Now on are operators: the team can force that path.
 const (
 	Atom    Kind = iota // holds in States
 	And                 // all of Args; true if there are none
 	Iff                 // Args[0] <-> Args[1]
+	Removed             // the state's switch is off
+	AtMost              // Args[0] holds in at most Bound states
+	Gained              // in an attack graph with AND states: Args[0] holds in every state that is gained from this one
+	Now                 // Args[0] after one round's picks; some player has a budget
 	Next                // X Args[0]
 	Until               // Args[0] U Args[1]
 	Release             // Args[0] R Args[1]
@@ -34,14 +38,14 @@ type Node struct {
 	Args   []Term
 	States []logic.State // of an Atom, in order
 	Rules  round.Rules   // of an operator
-	Bound  int           // of Until and Release
+	Bound  int           // of Until and Release; the count of AtMost
 
-	Temporal bool // it contains an operator, so its value may depend on the edges
+	Temporal bool // its value may depend on the switches, or on other states
 	Dynamic  bool // it contains an operator that changes the model
 }
 
-// IsOperator reports whether n is Next, Until or Release.
-func (n *Node) IsOperator() bool { return n.Kind >= Next }
+// IsOperator reports whether n is Now, Next, Until or Release.
+func (n *Node) IsOperator() bool { return n.Kind >= Now }
 
 // A Term is a node or its negation.
 type Term struct {
@@ -89,7 +93,7 @@ func (tb *Table) Subterms(f *logic.Formula) map[*logic.Formula]Term {
 
 func (tb *Table) intern(n Node, name string) Term {
 	contents := []byte(name)
-	n.Temporal, n.Dynamic = n.IsOperator(), !n.Rules.Static()
+	n.Temporal, n.Dynamic = n.Kind >= Removed, !n.Rules.Static()
 	for _, a := range n.Args {
 		code := uint64(a.ID) << 1
 		if a.Negated {
@@ -131,6 +135,9 @@ func (c *converter) desugar(f *logic.Formula) Term {
 		return c.and().Not()
 	case logic.Atom:
 		states, ok := c.model.Atom(f.Name)
+		if !ok && f.Name == logic.RemovedAtom {
+			return c.intern(Node{Kind: Removed}, "")
+		}
 		if !ok {
 			return c.fail(fmt.Errorf("unknown atom %q", f.Name))
 		}
@@ -141,6 +148,21 @@ func (c *converter) desugar(f *logic.Formula) Term {
 			return c.fail(err)
 		}
 		return c.intern(Node{Kind: Atom, States: []logic.State{s}}, "@"+f.Name)
+	case logic.Attribute:
+		states, err := c.model.Having(f.Name, f.Value)
+		if err != nil {
+			return c.fail(err)
+		}
+		return c.intern(Node{Kind: Atom, States: states}, fmt.Sprintf("=%q%q", f.Name, f.Value))
+	case logic.AtMost:
+		if f.CountAsked {
+			return c.fail(errAsked)
+		}
+		return c.atMost(f.Count, c.convert(f.Left))
+	case logic.Everywhere:
+		return c.atMost(0, c.convert(f.Left).Not())
+	case logic.Somewhere:
+		return c.atMost(0, c.convert(f.Left)).Not()
 	case logic.Not:
 		return c.convert(f.Left).Not()
 	case logic.And:
@@ -167,6 +189,12 @@ func (c *converter) and(args ...Term) Term { return c.intern(Node{Kind: And, Arg
 
 func (c *converter) or(args ...Term) Term { return c.and(negated(args)...).Not() }
 
+func (c *converter) atMost(count int, t Term) Term {
+	return c.intern(Node{Kind: AtMost, Args: []Term{t}, Bound: count}, "")
+}
+
+var errAsked = errors.New(`a "?" must be given a value first`)
+
 func negated(args []Term) []Term {
 	for i, a := range args {
 		args[i] = a.Not()
@@ -174,17 +202,22 @@ func negated(args []Term) []Term {
 	return args
 }
 
-// operator rewrites a path to X, U or R, and [team] path to !<team> !path.
+// operator rewrites a path to now, X, U or R, and [team] path to !<team> !path.
 func (c *converter) operator(f *logic.Formula) Term {
 	q := f.Quantifier
-	if q.Demon.Asked || q.Angel.Asked {
-		return c.fail(errors.New(`a "?" must be given a value first`))
+	if q.Demon.Asked || q.Angel.Asked || q.Demon.TotalAsked || q.Angel.TotalAsked {
+		return c.fail(errAsked)
 	}
 	n, left := Node{Rules: round.Of(q), Bound: Unbounded}, c.convert(f.Left)
 	if f.Bounded {
 		n.Bound = f.Bound
 	}
 	switch f.Op {
+	case logic.Now:
+		if n.Rules.Static() {
+			return left
+		}
+		n.Kind, n.Args = Now, []Term{left}
 	case logic.Next:
 		n.Kind, n.Args = Next, []Term{left}
 	case logic.Finally:
@@ -199,14 +232,19 @@ func (c *converter) operator(f *logic.Formula) Term {
 		right := c.convert(f.Right)
 		n.Kind, n.Args = Release, []Term{right, c.or(left, right)}
 	}
-	if !q.Dual {
-		return c.intern(n, "")
+	if q.Dual {
+		n.Args = negated(n.Args)
 	}
-	n.Args = negated(n.Args)
-	if n.Kind != Next {
+	if q.Dual && n.Kind > Next {
 		n.Kind = Until + Release - n.Kind
 	}
-	return c.intern(n, "").Not()
+	if n.Kind <= Next { // in a single round, a total is only a budget
+		n.Rules.Demon.Total, n.Rules.Angel.Total = 0, 0
+	}
+	if c.model.Gates() != nil && n.Kind != Now { // Validate has let only AG and EF through
+		n = Node{Kind: Gained, Args: n.Args[len(n.Args)-1:]}
+	}
+	return Term{c.intern(n, "").Node, q.Dual}
 }
 
 func (c *converter) fail(err error) Term {

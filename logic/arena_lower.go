@@ -1,0 +1,148 @@
+package logic
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// newArena lowers a model whose edges are sorted, and checks the parts that go beyond the paper's model.
+func newArena(m *Model) (*Arena, error) {
+	if err := m.checkTables(); err != nil {
+		return nil, err
+	}
+	p := &m.parts
+	a := &Arena{model: m, edges: p.Edges}
+	a.named = Switch(len(p.Edges))
+	a.removal = a.named + Switch(len(p.Switches))
+	a.loops = a.removal + Switch(len(p.RemovalCosts))
+	a.pairs = a.loops + Switch(m.NumStates())
+	for i := 1; i < len(p.Edges) && !a.parallel; i++ {
+		a.parallel = p.Edges[i-1].Pair() == p.Edges[i].Pair()
+	}
+	if err := a.joinLinks(); err != nil {
+		return nil, err
+	}
+	if p.RemovalCosts != nil || p.Needs != nil {
+		a.listShared()
+	}
+	return a, nil
+}
+
+// checkTables checks the tables by state and by edge, and drops those that say nothing.
+func (m *Model) checkTables() error {
+	p := &m.parts
+	p.AddCosts, p.RemovalCosts, p.Gates = unlessZero(p.AddCosts), unlessZero(p.RemovalCosts), unlessZero(p.Gates)
+	if !slices.ContainsFunc(p.Needs, func(needs []int32) bool { return len(needs) > 0 }) {
+		p.Needs = nil
+	}
+	if p.RemovalCosts != nil && len(p.RemovalCosts) != m.NumStates() || p.Gates != nil && len(p.Gates) != m.NumStates() {
+		return errors.New("removal costs and gates must be given for every state, or for none")
+	}
+	negative := func(c Cost) bool { return c < 0 }
+	if slices.ContainsFunc(p.AddCosts, negative) || slices.ContainsFunc(p.RemovalCosts, negative) {
+		return errors.New("an add_cost or a removal_cost is negative")
+	}
+	names := map[string]bool{}
+	for _, x := range p.Switches {
+		if x.Cost <= 0 || names[x.Name] {
+			return fmt.Errorf("switch %q is listed twice, or its cost is not positive", x.Name)
+		}
+		names[x.Name] = true
+	}
+	for _, needs := range p.Needs {
+		if slices.ContainsFunc(needs, func(i int32) bool { return i < 0 || int(i) >= len(p.Switches) }) {
+			return errors.New("an edge needs a switch that is out of range")
+		}
+	}
+	for s := range State(len(p.RemovalCosts)) {
+		if !slices.ContainsFunc(m.Out(s), m.isLastingLoop) {
+			return fmt.Errorf("states can be removed, so %s needs a loop of cost inf", m.Name(s))
+		}
+	}
+	return nil
+}
+
+func unlessZero[T comparable](table []T) []T {
+	var zero T
+	if slices.ContainsFunc(table, func(x T) bool { return x != zero }) {
+		return table
+	}
+	return nil
+}
+
+func (m *Model) isLastingLoop(e Edge) bool {
+	return e.From == e.To && e.Cost == Inf && !e.Absent && len(m.needs(e)) == 0
+}
+
+// needs returns the named switches that an edge needs, by their index.
+func (m *Model) needs(e Edge) []int32 {
+	if e.ID <= 0 || int(e.ID) > len(m.parts.Needs) {
+		return nil
+	}
+	return m.parts.Needs[e.ID-1]
+}
+
+func compareTarget(e Edge, t State) int { return cmp.Compare(e.To, t) }
+
+// joinLinks gives the two directions of each link one switch. A loop has only one direction.
+func (a *Arena) joinLinks() error {
+	m := a.model
+	unpaired := map[Edge]int32{} // the directions that are awaited, with the switch of the opposite
+	for i, e := range a.edges {
+		if e.From == e.To || !e.Link && !m.Undirected() {
+			continue
+		}
+		if !e.Link || m.Gates() != nil {
+			return fmt.Errorf("edge %s -> %s: an undirected graph has only links, and a graph with AND states none", m.Name(e.From), m.Name(e.To))
+		}
+		if a.own == nil {
+			a.own = make([]int32, len(a.edges))
+			for j := range a.own {
+				a.own[j] = int32(j)
+			}
+		}
+		if first, awaited := unpaired[e]; awaited {
+			a.own[i] = first
+			delete(unpaired, e)
+			continue
+		}
+		e.From, e.To = e.To, e.From
+		if _, repeated := unpaired[e]; repeated {
+			return fmt.Errorf("parallel links between %s and %s need different IDs", m.Name(e.To), m.Name(e.From))
+		}
+		unpaired[e] = int32(i)
+	}
+	for e := range unpaired {
+		return fmt.Errorf("link %s -> %s lacks its opposite direction", m.Name(e.To), m.Name(e.From))
+	}
+	return nil
+}
+
+func (a *Arena) listShared() {
+	a.sharedAt = make([]int32, len(a.edges)+1)
+	for i, e := range a.edges {
+		for _, index := range a.model.needs(e) {
+			x := a.named + Switch(index)
+			if !slices.Contains(a.shared[a.sharedAt[i]:], x) {
+				a.shared = append(a.shared, x)
+			}
+		}
+		a.shared = a.appendRemovals(a.shared, e.Pair())
+		a.sharedAt[i+1] = int32(len(a.shared))
+	}
+}
+
+// appendRemovals appends the states' switches that an arc needs.
+func (a *Arena) appendRemovals(switches []Switch, p Pair) []Switch {
+	if p.From == p.To {
+		return switches
+	}
+	for _, s := range [...]State{p.From, p.To} {
+		if x, removable := a.Removal(s); removable {
+			switches = append(switches, x)
+		}
+	}
+	return switches
+}

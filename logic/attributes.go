@@ -1,0 +1,113 @@
+package logic
+
+import (
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// Attributes are what a file says of its states, or of its edges, a row for each. They must be safe for concurrent use.
+type Attributes interface {
+	// Names returns the attributes that some row has.
+	Names() []string
+	// Values returns an attribute's value in a row, or the items if it is a list, or nothing if the row lacks it.
+	Values(name string, row int) []string
+}
+
+// A Table holds attributes by name and then by row. A column may be too short.
+type Table map[string][][]string
+
+// Names returns the columns in alphabetical order.
+func (t Table) Names() []string { return slices.Sorted(maps.Keys(t)) }
+
+// Values returns one cell.
+func (t Table) Values(name string, row int) []string {
+	if row >= len(t[name]) {
+		return nil
+	}
+	return t[name][row]
+}
+
+// StateAttributes returns the states' attributes, by state.
+func (m *Model) StateAttributes() Attributes { return orEmpty(m.parts.StateAttributes) }
+
+// EdgeAttributes returns the edges' attributes, by Edge.ID-1.
+func (m *Model) EdgeAttributes() Attributes { return orEmpty(m.parts.EdgeAttributes) }
+
+func orEmpty(a Attributes) Attributes {
+	if a == nil {
+		return Table(nil)
+	}
+	return a
+}
+
+// Having returns the states whose attribute has a value, or is a list that has it. Numbers and truth values compare by
+// value. The attribute "id" is a state's id, and "label" any of its labels. It is an error if there is no such state.
+func (m *Model) Having(attribute, value string) ([]State, error) {
+	if attribute == "id" {
+		s, ok := m.ids.find(m.parts.Names, value)
+		if ok {
+			return []State{s}, nil
+		}
+	}
+	if attribute == "label" && len(m.parts.Labels[value]) > 0 {
+		return m.parts.Labels[value], nil
+	}
+	attributes := m.StateAttributes()
+	known := attributes.Names()
+	if attribute != "id" && attribute != "label" && !slices.Contains(known, attribute) {
+		nearest, _ := Nearest(attribute, known)
+		return nil, &UnknownNameError{Kind: "attribute", Name: attribute, Nearest: nearest, Known: known}
+	}
+	var states []State
+	matches := map[string]bool{} // by each value that was met
+	for s := range State(m.NumStates()) {
+		values := attributes.Values(attribute, int(s))
+		if attribute == "id" {
+			values = []string{m.Name(s)}
+		}
+		for _, v := range values {
+			if _, met := matches[v]; !met {
+				matches[v] = sameValue(v, value)
+			}
+			if matches[v] {
+				states = append(states, s)
+				break
+			}
+		}
+	}
+	if states != nil {
+		return states, nil
+	}
+	values := slices.Sorted(maps.Keys(matches))
+	if nearest, ok := Nearest(value, values); ok {
+		return nil, fmt.Errorf("no state has %s=%.100q; did you mean %q?", attribute, value, nearest)
+	}
+	if values == nil {
+		return nil, fmt.Errorf("no state has %s=%.100q", attribute, value)
+	}
+	return nil, fmt.Errorf("no state has %s=%.100q; its values are %s", attribute, value, listNames(values))
+}
+
+func sameValue(a, b string) bool {
+	if a == b {
+		return true
+	}
+	if strings.EqualFold(a, "true") || strings.EqualFold(a, "false") {
+		return strings.EqualFold(a, b)
+	}
+	x, y := number(a), number(b)
+	return x != nil && y != nil && x.Cmp(y) == 0
+}
+
+// number returns the exact value of a decimal, or nil.
+func number(text string) *big.Rat {
+	unsigned, _ := cutSign(text)
+	if _, _, ok := splitDecimal(unsigned); !ok {
+		return nil
+	}
+	x, _ := new(big.Rat).SetString(text)
+	return x
+}
