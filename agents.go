@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sabot/encode/agents"
-	"sabot/encode/agents/symbolic"
+	"sabot/encode/symbolic"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
@@ -20,11 +20,10 @@ import (
 
 // AgentOptions say how to check a multi-agent model. The zero value asks for the exact verdict, as fast as possible.
 type AgentOptions struct {
-	// Engine, if nil, is BDD; with two jobs or more, Rounds joins in on a formula that takes long.
-	// Rounds and QBF leave knowledge, O and fairness to BDD.
+	// Engine, if nil, is BDD, and so is Rounds, the default engine of graphs. QBF leaves knowledge, O, fairness and LTL to BDD.
 	Engine   *Engine
 	MaxDepth *int   // give each fixpoint at most this many rounds; the explicit engine always looks to the end
-	Jobs     int    // threads to use; 0 is one for each core
+	Jobs     int    // threads for the QBF engine; 0 is one for each core
 	Solver   string // for the QBF engine: the command line of an external solver, in place of the built-in one
 }
 
@@ -37,7 +36,7 @@ type AgentResult struct {
 }
 
 // An AgentExplanation is a witness, a counterexample or a table of winning actions.
-type AgentExplanation = symbolic.Explanation
+type AgentExplanation = agents.Explanation
 
 // LoadISPL reads a multi-agent model from a file, which may be gzipped. The path "-" is standard input.
 func LoadISPL(path string) (*ispl.Model, error) {
@@ -66,15 +65,13 @@ func CheckAgents(ctx context.Context, m *ispl.Model, formula string, options Age
 type AgentChecker struct {
 	model    *ispl.Model
 	engine   Engine
-	race     bool
 	maxDepth int
 	jobs     int
 	solver   external.Command
 
 	game     *agents.Game
-	diagrams *symbolic.Engine
-	rounds   *roundsEngine   // made on first use
-	graph    *explicit.Graph // likewise
+	diagrams *agents.Checker
+	graph    *explicit.Graph // made on first use
 }
 
 // NewAgentChecker prepares to check a model.
@@ -83,7 +80,7 @@ func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
 	if c.jobs == 0 {
 		c.jobs = runtime.GOMAXPROCS(0)
 	}
-	if c.race = o.Engine == nil && c.jobs > 1; o.Engine != nil {
+	if o.Engine != nil && *o.Engine != Rounds {
 		c.engine = *o.Engine
 	}
 	if o.MaxDepth != nil {
@@ -101,7 +98,7 @@ func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
 		}
 	}
 	c.game = agents.Compile(m)
-	c.diagrams = symbolic.New(c.game)
+	c.diagrams = agents.NewChecker(c.game)
 	return c, nil
 }
 
@@ -110,7 +107,7 @@ func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
 func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult, error) {
 	start := time.Now()
 	result, err := c.decide(ctx, f)
-	if errors.Is(result.Reason, agents.ErrDepth) {
+	if errors.Is(result.Reason, symbolic.ErrDepth) {
 		result.Reason = ErrMaxDepth
 	}
 	result.Elapsed = time.Since(start)
@@ -157,7 +154,7 @@ func (c *AgentChecker) Unroll(ctx context.Context, f *ispl.Formula, depth, maxGa
 			depth = int(min(int64(depth), counts.States.Int64()))
 		}
 	}
-	instance, err := c.game.Unroll(ctx, t, agents.Unrolling{Depth: depth, MaxGates: maxGates})
+	instance, err := c.game.Unroll(ctx, t, symbolic.Unrolling{Depth: depth, MaxGates: maxGates})
 	return instance, depth, err
 }
 

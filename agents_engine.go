@@ -3,11 +3,11 @@ package sabot
 import (
 	"context"
 	"errors"
-	"time"
 
 	"sabot/encode/agents"
-	"sabot/encode/agents/lemmas"
+	"sabot/encode/symbolic"
 	"sabot/encode/unroll"
+	"sabot/internal/limit"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
@@ -26,14 +26,8 @@ func (c *AgentChecker) decide(ctx context.Context, f *ispl.Formula) (AgentResult
 		return AgentResult{Engine: c.engine, Reason: err}, nil
 	}
 	t := c.game.Lower(f)
-	switch {
-	case !t.IsLocal():
-	case c.engine == Rounds:
-		return c.byRounds(ctx, f), nil
-	case c.engine == QBF:
+	if c.engine == QBF && t.IsLocal() {
 		return c.byUnrolling(ctx, t)
-	case c.race:
-		return c.byEither(ctx, f, t), nil
 	}
 	return c.byDiagrams(ctx, t), nil
 }
@@ -41,44 +35,6 @@ func (c *AgentChecker) decide(ctx context.Context, f *ispl.Formula) (AgentResult
 func (c *AgentChecker) byDiagrams(ctx context.Context, t *agents.Term) AgentResult {
 	outcome, err := c.diagrams.Check(ctx, t, c.maxDepth)
 	return AgentResult{Outcome: outcome, Engine: BDD, Reason: err}
-}
-
-// A roundsEngine has a circuit of its own, so that it can run beside the diagrams.
-type roundsEngine struct {
-	game *agents.Game
-	*lemmas.Engine
-}
-
-func (c *AgentChecker) byRounds(ctx context.Context, f *ispl.Formula) AgentResult {
-	if c.rounds == nil {
-		game := agents.Compile(c.model)
-		c.rounds = &roundsEngine{game, lemmas.New(game)}
-	}
-	outcome, err := c.rounds.Check(ctx, c.rounds.game.Lower(f), c.maxDepth)
-	return AgentResult{Outcome: outcome, Engine: Rounds, Reason: err}
-}
-
-// headStart is how long the diagrams work alone. Most formulas take less, and then one core and one circuit do.
-const headStart = 250 * time.Millisecond
-
-// byEither returns the first verdict of the two symbolic engines.
-func (c *AgentChecker) byEither(ctx context.Context, f *ispl.Formula, t *agents.Term) AgentResult {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	second := make(chan AgentResult, 1)
-	timer := time.AfterFunc(headStart, func() {
-		result := c.byRounds(ctx, f)
-		if second <- result; result.Verdict != logic.Unknown {
-			cancel()
-		}
-	})
-	result := c.byDiagrams(ctx, t)
-	if cancel(); !timer.Stop() {
-		if other := <-second; result.Verdict == logic.Unknown && other.Verdict != logic.Unknown {
-			return other
-		}
-	}
-	return result
 }
 
 func (c *AgentChecker) list(ctx context.Context) (err error) {
@@ -106,19 +62,19 @@ func (c *AgentChecker) byUnrolling(ctx context.Context, t *agents.Term) (AgentRe
 	result := AgentResult{Engine: QBF, Reason: ErrMaxDepth}
 	enough := c.game.EnoughRounds()
 	for depth := 0; ; depth = min(depth+1+depth/2, enough, c.maxDepth) {
-		horizons := []agents.Horizon{agents.Pessimistic, agents.Optimistic}
+		horizons := []symbolic.Horizon{symbolic.Pessimistic, symbolic.Optimistic}
 		if depth == enough {
-			horizons = []agents.Horizon{agents.Bounded}
+			horizons = []symbolic.Horizon{symbolic.Bounded}
 		}
 		for _, horizon := range horizons {
-			holds, err := c.solve(ctx, t, agents.Unrolling{Depth: depth, Horizon: horizon, MaxGates: unroll.DefaultMaxGates})
+			holds, err := c.solve(ctx, t, symbolic.Unrolling{Depth: depth, Horizon: horizon, MaxGates: unroll.DefaultMaxGates})
 			switch {
-			case err == nil && (horizon == agents.Bounded || holds == (horizon == agents.Pessimistic)):
+			case err == nil && (horizon == symbolic.Bounded || holds == (horizon == symbolic.Pessimistic)):
 				return AgentResult{Outcome: logic.Outcome{Verdict: logic.VerdictOf(holds), Depth: depth}, Engine: QBF}, nil
 			case ctx.Err() != nil:
 				result.Reason = context.Cause(ctx)
 				return result, nil
-			case errors.Is(err, agents.ErrTooLarge):
+			case errors.Is(err, limit.ErrTooLarge):
 				result.Reason = err
 				return result, nil
 			case err != nil:
@@ -131,7 +87,7 @@ func (c *AgentChecker) byUnrolling(ctx context.Context, t *agents.Term) (AgentRe
 	}
 }
 
-func (c *AgentChecker) solve(ctx context.Context, t *agents.Term, request agents.Unrolling) (bool, error) {
+func (c *AgentChecker) solve(ctx context.Context, t *agents.Term, request symbolic.Unrolling) (bool, error) {
 	f, err := c.game.Unroll(ctx, t, request)
 	switch {
 	case err != nil:

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"sabot/encode/agents/symbolic"
+	"sabot/encode/agents"
 	"sabot/logic/ispl"
 )
 
@@ -18,9 +18,9 @@ func (c *AgentChecker) Notes(ctx context.Context) (notes []string) {
 	} else if err == nil && vacuous {
 		notes = append(notes, "no state meets InitStates, so every formula holds")
 	}
-	for _, flaw := range []symbolic.Flaw{symbolic.Deadlock, symbolic.Overflow} {
+	for _, flaw := range []agents.Flaw{agents.Deadlock, agents.Overflow} {
 		switch found, err := c.diagrams.Find(ctx, flaw); {
-		case errors.Is(err, symbolic.ErrEffort):
+		case errors.Is(err, agents.ErrEffort):
 			notes = append(notes, fmt.Sprintf("could not tell whether the model can reach %v", flaw))
 		case found != nil:
 			notes = append(notes, c.describe(flaw, found))
@@ -29,15 +29,15 @@ func (c *AgentChecker) Notes(ctx context.Context) (notes []string) {
 	return notes
 }
 
-func (c *AgentChecker) describe(flaw symbolic.Flaw, f *symbolic.Finding) string {
+func (c *AgentChecker) describe(flaw agents.Flaw, f *agents.Finding) string {
 	agent, state := c.model.Agents[f.Agent].Name, c.model.Describe(f.State)
 	if len(state) > 400 {
 		state = state[:400] + "..."
 	}
 	switch flaw {
-	case symbolic.Deadlock:
+	case agents.Deadlock:
 		return fmt.Sprintf("deadlock: %s has no action, and so the model has no successor, in the reachable state %s", agent, state)
-	case symbolic.Overflow:
+	case agents.Overflow:
 		return fmt.Sprintf("overflow: the rule of %s on line %d gives a value that is out of range or not whole, and so no successor, in the reachable state %s", agent, f.Line, state)
 	}
 	return fmt.Sprintf("several rules of %s can fire under one joint action, in the reachable state %s", agent, state)
@@ -54,9 +54,9 @@ func (c *AgentChecker) Translate(ctx context.Context, f *ispl.Formula) (*ispl.Fo
 	if len(c.model.Fairness) > 0 {
 		return nil, errors.New(cause + "the model has fairness conditions")
 	}
-	for _, flaw := range []symbolic.Flaw{symbolic.Branching, symbolic.Deadlock, symbolic.Overflow} {
+	for _, flaw := range []agents.Flaw{agents.Branching, agents.Deadlock, agents.Overflow} {
 		found, err := c.diagrams.Find(ctx, flaw)
-		if errors.Is(err, symbolic.ErrEffort) {
+		if errors.Is(err, agents.ErrEffort) {
 			return nil, fmt.Errorf("%sthe model may be able to reach %v", cause, flaw)
 		} else if err != nil {
 			return nil, err
@@ -68,12 +68,12 @@ func (c *AgentChecker) Translate(ctx context.Context, f *ispl.Formula) (*ispl.Fo
 }
 
 // AgentCounts are the sizes of the reachable part of a model.
-type AgentCounts = symbolic.Counts
+type AgentCounts = agents.Counts
 
 // Count measures the model. It returns nil if that takes more than a few seconds' work; an error is ctx's cause.
 func (c *AgentChecker) Count(ctx context.Context) (*AgentCounts, error) {
 	counts, err := c.diagrams.Count(ctx)
-	if errors.Is(err, symbolic.ErrEffort) {
+	if errors.Is(err, agents.ErrEffort) {
 		return nil, nil
 	}
 	return counts, err

@@ -65,10 +65,8 @@ func TestAgentEnginesAgreeWithTheExplicitOne(t *testing.T) {
 	for seed := range *systems {
 		m := parseISPL(t, randomSystem(seed, true))
 		want := agentVerdicts(t, m, sabot.Explicit)
-		for _, engine := range []sabot.Engine{sabot.BDD, sabot.Rounds} {
-			if got := agentVerdicts(t, m, engine); !slices.Equal(got, want) {
-				t.Fatalf("seed %d: %v gives %v, want %v", seed, engine, got, want)
-			}
+		if got := agentVerdicts(t, m, sabot.BDD); !slices.Equal(got, want) {
+			t.Fatalf("seed %d: got %v, want %v", seed, got, want)
 		}
 	}
 }
@@ -78,7 +76,7 @@ func TestLimitsGiveUnknownOrTheVerdict(t *testing.T) {
 	for seed := range *systems / 5 {
 		m := parseISPL(t, randomSystem(seed, true))
 		want := agentVerdicts(t, m, sabot.Explicit)
-		for _, engine := range []sabot.Engine{sabot.BDD, sabot.Rounds, sabot.QBF} {
+		for _, engine := range []sabot.Engine{sabot.BDD, sabot.QBF} {
 			depth := int(seed % 3)
 			checker, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{Engine: &engine, MaxDepth: &depth, Jobs: 1})
 			for i, f := range m.Formulas {
@@ -97,7 +95,7 @@ func TestLimitsGiveUnknownOrTheVerdict(t *testing.T) {
 			}
 		}
 	}
-	if len(decided) != 3 {
+	if len(decided) != 2 {
 		t.Errorf("decided: %v", decided)
 	}
 }
@@ -153,7 +151,7 @@ func TestSharedISPLModels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		engines := []sabot.Engine{sabot.BDD, sabot.Rounds, sabot.Explicit}
+		engines := []sabot.Engine{sabot.BDD, sabot.Explicit}
 		if strings.HasPrefix(row["file"], "scaled") {
 			engines = engines[:1]
 		}
@@ -215,7 +213,7 @@ func endsAtOnceInMCMAS(t *testing.T, graph *explicit.Graph, f *ispl.Formula) boo
 func TestThePapersGames(t *testing.T) {
 	for n := 2; n < 5; n++ {
 		for text, want := range map[string]string{generate.Shell(n): "true true false false", generate.Voting(n): "true true false"} {
-			for _, engine := range []sabot.Engine{sabot.BDD, sabot.Rounds, sabot.Explicit} {
+			for _, engine := range []sabot.Engine{sabot.BDD, sabot.Explicit} {
 				if got := strings.Join(agentVerdicts(t, parseISPL(t, text), engine), " "); got != want {
 					t.Errorf("%.30s, %v: got %s, want %s", text, engine, got, want)
 				}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"sabot"
-	"sabot/encode/agents"
 	"sabot/encode/unroll"
+	"sabot/internal/limit"
 	"sabot/logic/ispl"
 	"sabot/qbf"
 )
@@ -27,7 +27,7 @@ func (e *encodeFlags) unrollAgents(ctx context.Context, m *ispl.Model, texts []s
 		depth = -1
 	}
 	instance, depth, err := checker.Unroll(ctx, formulas[0], depth, e.maxGates)
-	if errors.Is(err, agents.ErrTooLarge) {
+	if errors.Is(err, limit.ErrTooLarge) {
 		err = fmt.Errorf("%w; give a --depth below %d", err, depth)
 	}
 	return instance, []string{

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sabot"
-	"sabot/encode/agents/symbolic"
+	"sabot/encode/agents"
 	"sabot/logic"
 	"sabot/logic/ispl"
 )
@@ -35,7 +35,7 @@ func explanationLines(m *ispl.Model, x *sabot.AgentExplanation, verdict logic.Ve
 	return lines
 }
 
-func moveText(m *ispl.Model, part symbolic.Part, move symbolic.Move) string {
+func moveText(m *ispl.Model, part agents.Part, move agents.Move) string {
 	to := strings.Join(each(move.To, func(state int) string { return fmt.Sprint("s", state) }), ", ")
 	switch {
 	case part.Formula.Kind == ispl.Obliged:

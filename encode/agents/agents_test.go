@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"sabot/encode/agents"
-	"sabot/encode/agents/symbolic"
+	"sabot/encode/symbolic"
+	"sabot/internal/limit"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
@@ -64,8 +65,8 @@ func TestUnrollingIsTheBoundedFormula(t *testing.T) {
 		game := agents.Compile(m)
 		for i, f := range m.Formulas {
 			depth := i % 3
-			instance, err := game.Unroll(t.Context(), game.Lower(f), agents.Unrolling{Depth: depth, MaxGates: 2000})
-			if errors.Is(err, agents.ErrNeedsAllStates) || errors.Is(err, agents.ErrTooLarge) {
+			instance, err := game.Unroll(t.Context(), game.Lower(f), symbolic.Unrolling{Depth: depth, MaxGates: 2000})
+			if errors.Is(err, symbolic.ErrNeedsAllStates) || errors.Is(err, limit.ErrTooLarge) {
 				continue
 			}
 			solved++
@@ -91,7 +92,7 @@ func TestArithmetic(t *testing.T) {
 			Protocol: end Protocol Evolution: end Evolution end Agent Evaluation p if %s; end Evaluation
 			InitStates A.x = -7 and A.y = 3 and A.z = 0; end InitStates Formulae p; end Formulae`, fact))
 		game := agents.Compile(m)
-		outcome, _ := symbolic.New(game).Check(t.Context(), game.Lower(m.Formulas[0]), 0)
+		outcome, _ := agents.NewChecker(game).Check(t.Context(), game.Lower(m.Formulas[0]), 0)
 		if listed, _ := graph.Check(t.Context(), m.Formulas[0]); !listed || outcome.Verdict != logic.Holds {
 			t.Errorf("%s: %v by listing, %v by the circuit", fact, listed, outcome.Verdict)
 		}

@@ -94,7 +94,7 @@ func (g *Game) isZero(n integer) qbf.Lit {
 	if n.min > 0 || n.max < 0 {
 		return qbf.False
 	}
-	return g.is(n.bits, 0)
+	return g.Is(n.bits, 0)
 }
 
 func (g *Game) choose(cond qbf.Lit, then, otherwise integer) integer {

@@ -16,7 +16,7 @@ func (g *Game) condition(e *ispl.Expr) qbf.Lit {
 	case ispl.OpVar:
 		return g.Now[e.Index][0]
 	case ispl.OpAction:
-		return g.is(g.Action[e.Index], e.Value)
+		return g.Is(g.Action[e.Index], e.Value)
 	case ispl.OpEqual:
 		return g.equal(e.Args[0], e.Args[1])
 	case ispl.OpLess:
@@ -40,11 +40,11 @@ func (g *Game) condition(e *ispl.Expr) qbf.Lit {
 func (g *Game) equal(a, b *ispl.Expr) qbf.Lit {
 	switch {
 	case a.Op == ispl.OpVar && b.Op == ispl.OpConst:
-		return g.is(g.Now[a.Index], b.Value-g.Model.Variables[a.Index].Min)
+		return g.Is(g.Now[a.Index], b.Value-g.Model.Variables[a.Index].Min)
 	case a.Type == ispl.Integer:
 		return g.equalIntegers(g.overOneDenominator(g.fraction(a), g.fraction(b)))
 	}
-	return g.equalWords(g.code(a), g.code(b))
+	return g.Equal(g.code(a), g.code(b))
 }
 
 // code returns the value of a Boolean expression, or of an enumeration that is no constant.
@@ -63,7 +63,7 @@ func (g *Game) code(e *ispl.Expr) Word {
 				values = append(values, from)
 			}
 		}
-		w = append(w, g.isOneOf(g.code(e.Args[0]), values))
+		w = append(w, g.IsOneOf(g.code(e.Args[0]), values))
 	}
 	return w
 }
@@ -73,9 +73,9 @@ func (g *Game) assignment(a ispl.Assignment) (holds qbf.Lit, total bool) {
 	v, next := g.Model.Variables[a.Variable], g.Next[a.Variable]
 	switch {
 	case a.Value.Op == ispl.OpConst:
-		return g.is(next, a.Value.Value-v.Min), true
+		return g.Is(next, a.Value.Value-v.Min), true
 	case v.Type != ispl.Integer:
-		return g.equalWords(next, g.code(a.Value)), true
+		return g.Equal(next, g.code(a.Value)), true
 	}
 	value := g.fraction(a.Value)
 	equal := g.equalIntegers(g.overOneDenominator(fraction{g.decode(a.Variable, next), one}, value))
@@ -83,51 +83,8 @@ func (g *Game) assignment(a ispl.Assignment) (holds qbf.Lit, total bool) {
 	return g.Circuit.And(g.inRange(a.Variable, next), equal), total
 }
 
-// is returns whether w holds value.
-func (g *Game) is(w Word, value int64) qbf.Lit {
-	if value>>len(w) != 0 {
-		return qbf.False
-	}
-	lits := make([]qbf.Lit, 0, 64)
-	for i, bit := range w {
-		lits = append(lits, bit.NotIf(value>>i&1 == 0))
-	}
-	return g.Circuit.And(lits...)
-}
-
-// isOneOf returns whether w holds one of values, which increase and fit. A run of values costs no more than one.
-func (g *Game) isOneOf(w Word, values []int) qbf.Lit {
-	if len(values) == 0 || len(values) == 1<<len(w) {
-		return qbf.Const(len(values) > 0)
-	}
-	top := len(w) - 1
-	n, _ := slices.BinarySearch(values, values[0]>>len(w)<<len(w)|1<<top)
-	return g.Circuit.Ite(w[top], g.isOneOf(w[:top], values[n:]), g.isOneOf(w[:top], values[:n]))
-}
-
 // inRange returns whether w is the code of a value of a variable.
 func (g *Game) inRange(variable int, w Word) qbf.Lit {
-	v, fits := g.Model.Variables[variable], qbf.True
-	for i, bit := range w {
-		if (v.Max-v.Min)>>i&1 == 1 {
-			fits = g.Circuit.Or(bit.Not(), fits)
-		} else {
-			fits = g.Circuit.And(bit.Not(), fits)
-		}
-	}
-	return fits
-}
-
-// equalWords compares two words without a sign.
-func (g *Game) equalWords(a, b Word) qbf.Lit {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	same := make([]qbf.Lit, len(a))
-	for i := range a {
-		if same[i] = a[i].Not(); i < len(b) {
-			same[i] = g.Circuit.Iff(a[i], b[i])
-		}
-	}
-	return g.Circuit.And(same...)
+	v := g.Model.Variables[variable]
+	return g.AtMost(w, v.Max-v.Min)
 }

@@ -1,35 +1,29 @@
-// Package agents turns an ISPL model into a circuit, and a formula about it into fixpoints over that circuit. One step
-// of a goal is a QBF over the agents' actions, whose prefix is the formula's own. The engines are its sub-packages;
-// Unroll writes several steps as one QBF.
+// Package agents compiles an ISPL model to a game of package symbolic, and its formulas to terms. One step of a goal is
+// a QBF over the agents' actions, whose prefix is the formula's own. A Checker adds what is particular to ISPL:
+// explanations, uniform strategies, and the search for deadlocks and overflows.
 package agents
 
 import (
 	"maps"
-	"math/bits"
 	"slices"
 
+	"sabot/encode/symbolic"
 	"sabot/logic/ispl"
 	"sabot/qbf"
 )
 
 // A Word is a number in binary, least significant bit first.
-type Word []qbf.Lit
+type Word = symbolic.Word
 
-// A Game is a model as a circuit, whose inputs are a state, the agents' actions and the next state.
+// A Game is a model as a circuit. Its players are the agents. A variable holds its value less its minimum, and an
+// action its index.
 type Game struct {
-	Model   *ispl.Model
-	Circuit *qbf.Circuit
-	// Now and Next hold each variable's value less its minimum, and Action the index of each agent's action.
-	Now, Next, Action []Word
+	*symbolic.Game
+	Model *ispl.Model
 
-	Valid    qbf.Lit   // every variable of Now is in its range
-	Initial  qbf.Lit   // implies Valid
-	Live     qbf.Lit   // every agent has an action
-	Protocol []qbf.Lit // each agent's action is allowed
-	Updates  []Update  // each variable belongs to one
-
-	numbers map[int]integer // the value of each variable of Now that arithmetic has read
-	steps   map[string]*Step
+	live      qbf.Lit         // every agent has an action
+	evolution []Update        // each variable belongs to one; Updates has their relations
+	numbers   map[int]integer // the value of each variable of Now that arithmetic has read
 	lowering
 }
 
@@ -61,48 +55,36 @@ type Set struct {
 
 // Compile returns the circuit of m.
 func Compile(m *ispl.Model) *Game {
-	g := &Game{Model: m, Circuit: new(qbf.Circuit), numbers: map[int]integer{}, steps: map[string]*Step{}}
-	c := g.Circuit
+	g := &Game{Game: symbolic.NewGame(), Model: m, numbers: map[int]integer{}}
 	for _, v := range m.Variables {
-		g.Now, g.Next = append(g.Now, g.inputs(v.Max-v.Min)), append(g.Next, g.inputs(v.Max-v.Min))
+		g.AddVariable(v.Name, v.Max-v.Min)
 	}
 	for _, agent := range m.Agents {
-		g.Action = append(g.Action, g.inputs(int64(len(agent.Actions)-1)))
+		g.AddPlayer(agent.Name, len(agent.Actions))
 	}
-	var valid, live []qbf.Lit
-	for i := range m.Variables {
-		valid = append(valid, g.inRange(i, g.Now[i]))
-	}
+	live := make([]qbf.Lit, len(m.Agents))
 	for i, agent := range m.Agents {
-		allowed, some := g.protocol(i)
-		g.Protocol, live = append(g.Protocol, allowed), append(live, some)
+		g.Protocol[i], live[i] = g.protocol(i)
 		for _, update := range agent.Evolution {
-			g.Updates = append(g.Updates, g.update(i, update))
+			g.evolution = append(g.evolution, g.update(i, update))
 		}
 	}
 	assigned := make([]bool, len(m.Variables))
-	for _, u := range g.Updates {
+	for _, u := range g.evolution {
 		for _, v := range u.Variables {
 			assigned[v] = true
 		}
 	}
 	for i, v := range m.Variables {
 		if !assigned[i] {
-			g.Updates = append(g.Updates, Update{v.Agent, []int{i}, []Rule{{When: qbf.True, Total: true}}})
+			g.evolution = append(g.evolution, Update{v.Agent, []int{i}, []Rule{{When: qbf.True, Total: true}}})
 		}
 	}
-	g.Valid, g.Live = c.And(valid...), c.And(live...)
-	g.Initial = c.And(g.Valid, g.condition(m.Initial))
-	return g
-}
-
-// inputs returns a word of new inputs that can count up to most.
-func (g *Game) inputs(most int64) Word {
-	w := make(Word, bits.Len64(uint64(most)))
-	for i := range w {
-		w[i] = g.Circuit.Input()
+	for _, u := range g.evolution {
+		g.Updates = append(g.Updates, g.relation(u))
 	}
-	return w
+	g.live, g.Initial, g.Order = g.Circuit.And(live...), g.condition(m.Initial), order(g)
+	return g
 }
 
 // protocol returns whether an agent's action is allowed, and whether any is.
@@ -111,7 +93,7 @@ func (g *Game) protocol(agent int) (allowed, some qbf.Lit) {
 	for _, line := range g.Model.Agents[agent].Protocol {
 		if len(line.Actions) > 0 {
 			when, actions := g.condition(line.When), slices.Sorted(slices.Values(line.Actions))
-			lines = append(lines, g.Circuit.And(when, g.isOneOf(g.Action[agent], slices.Compact(actions))))
+			lines = append(lines, g.Circuit.And(when, g.IsOneOf(g.Action[agent], slices.Compact(actions))))
 			conditions = append(conditions, when)
 		}
 	}
@@ -134,23 +116,4 @@ func (g *Game) update(agent int, rules ispl.Update) Update {
 	u.Variables = slices.Sorted(maps.Keys(setBy))
 	u.Rules = append(u.Rules, Rule{When: g.Circuit.Or(enabled...).Not(), Total: true})
 	return u
-}
-
-// Value returns the number that a word of inputs holds.
-func (w Word) Value(input func(qbf.Var) bool) (value int64) {
-	for i, bit := range w {
-		if input(bit.Var()) {
-			value |= 1 << i
-		}
-	}
-	return value
-}
-
-// State returns the state that Now holds.
-func (g *Game) State(input func(qbf.Var) bool) ispl.State {
-	s := make(ispl.State, len(g.Now))
-	for i, w := range g.Now {
-		s[i] = g.Model.Variables[i].Min + w.Value(input)
-	}
-	return s
 }

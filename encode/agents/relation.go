@@ -6,8 +6,8 @@ import (
 	"sabot/qbf"
 )
 
-// Relation returns the condition that some enabled rule of u gives the next values of its variables.
-func (g *Game) Relation(u Update) qbf.Lit {
+// relation returns the condition that some enabled rule of u gives the next values of its variables.
+func (g *Game) relation(u Update) qbf.Lit {
 	effects := make([]effect, len(u.Rules))
 	for i, rule := range u.Rules {
 		effects[i].parts = []qbf.Lit{rule.When}
@@ -25,18 +25,6 @@ type effect struct {
 	changed []int // in increasing order
 }
 
-// Transition returns the conjuncts of "the actions are allowed, and lead from Now to Next", agent by agent.
-func (g *Game) Transition() []qbf.Lit {
-	byAgent := make([][]qbf.Lit, len(g.Protocol))
-	for i, allowed := range g.Protocol {
-		byAgent[i] = []qbf.Lit{allowed}
-	}
-	for _, u := range g.Updates {
-		byAgent[u.Agent] = append(byAgent[u.Agent], g.Relation(u))
-	}
-	return slices.Concat(byAgent...)
-}
-
 // A frame is a balanced tree of the conditions that variables do not change. A rule that sets k of n variables keeps
 // the others with k·log n of its subtrees.
 type frame struct {
@@ -48,7 +36,7 @@ type frame struct {
 func newFrame(g *Game, variables []int) *frame {
 	n := len(variables)
 	if n == 1 {
-		return &frame{keeps: g.equalWords(g.Now[variables[0]], g.Next[variables[0]]), last: variables[0]}
+		return &frame{keeps: g.Equal(g.Now[variables[0]], g.Next[variables[0]]), last: variables[0]}
 	}
 	left, right := newFrame(g, variables[:n/2]), newFrame(g, variables[n/2:])
 	return &frame{g.Circuit.And(left.keeps, right.keeps), right.last, left, right}

@@ -218,3 +218,33 @@ func (m *Manager) poll() bool {
 	}
 	return m.stopped
 }
+
+// AddPairs adds n pairs of variables at the root of the order, the last one first, and returns the lower variable of each.
+func (m *Manager) AddPairs(n int) []Var {
+	added, top := make([]Var, n), make([]Var, 2*n)
+	for i := range added {
+		v, level := Var(len(m.varAt)+2*i), 2*(n-1-i)
+		added[i], top[level], top[level+1] = v, v, v+1
+	}
+	m.varAt = append(top, m.varAt...)
+	m.levelOf = make([]uint32, len(m.varAt))
+	for level, v := range m.varAt {
+		m.levelOf[v] = uint32(level)
+	}
+	for i := range m.nodes {
+		if m.nodes[i].level < leafLevel {
+			m.nodes[i].level += uint32(2 * n)
+		}
+	}
+	m.reindex()
+	return added
+}
+
+// reindex brings the buckets and the sets up to date with the levels.
+func (m *Manager) reindex() {
+	clear(m.buckets)
+	m.rehash()
+	for _, set := range m.sets {
+		m.locate(set)
+	}
+}

@@ -50,11 +50,7 @@ func (m *Manager) reorder() {
 		m.reorderAt = afterNoGain * m.steps
 	}
 	clear(m.cache)
-	clear(m.buckets)
-	m.rehash()
-	for _, set := range m.sets {
-		m.locate(set)
-	}
+	m.reindex()
 }
 
 // pass sifts the pairs with the most nodes first, and reports whether it gained.

@@ -27,21 +27,20 @@ func (e *Engine) explore(budget int64, enough func(reached bdd.Node) bool) {
 	if s.frontier == bdd.False || budget < s.needs {
 		return
 	}
-	relation := e.relation()
+	e.relation() // outside the budget
+	step := e.g.SomePath()
 	start, layer := e.Steps(), e.Steps()
 	finished := e.Within(budget, func() {
-		if s.product == nil {
-			s.product = e.newProduct(relation, e.now, e.allActions())
-		}
 		for s.frontier != bdd.False && !enough(s.reached) {
 			layer = e.Steps()
-			frontier := e.And(e.Twin(e.apply(s.product, s.frontier)), s.reached.Not())
+			frontier := e.And(e.After(step, s.frontier), s.reached.Not())
 			s.reached, s.frontier = e.Or(s.reached, frontier), frontier
 			e.Release(mark)
 		}
 	})
 	e.Release(mark)
-	if s.spent += e.Steps() - start; !finished {
+	s.spent += e.Steps() - start
+	if !finished {
 		s.needs = 2 * (e.Steps() - layer)
 	}
 	if s.frontier == bdd.False {
@@ -68,7 +67,7 @@ func (e *Engine) besideSearch(work func()) {
 	}
 }
 
-// narrow tries, once, to replace the relation by its reachable part. A model's agents can combine in far more ways than
+// narrow tries, once, to replace the relation by its reachable part. A game's players can combine in far more ways than
 // they ever do, and a step backwards would visit them all.
 func (e *Engine) narrow() {
 	const growth = 16 // the factor by which it may be larger than its parts
@@ -85,14 +84,25 @@ func (e *Engine) narrow() {
 			whole = e.And(whole, conjunct)
 		}
 	})
-	if e.forward.narrowed = true; finished && e.Size(whole) <= growth*size {
+	e.forward.narrowed = true
+	if finished && e.Size(whole) <= growth*size {
 		e.clusters = []bdd.Node{e.Pin(whole)}
 		clear(e.steps)
 	}
 	e.Release(mark)
 }
 
-func (e *Engine) reachable() bdd.Node {
+// Reachable returns the reachable states.
+func (e *Engine) Reachable() bdd.Node {
 	e.explore(math.MaxInt64/2, never)
 	return e.forward.reached
+}
+
+// Reached returns some of states that are reachable, or False if none is. It searches no further than it must.
+func (e *Engine) Reached(states bdd.Node) bdd.Node {
+	meets := func(reached bdd.Node) bool { return e.And(reached, states) != bdd.False }
+	if meets(e.care) {
+		e.explore(math.MaxInt64/2, meets)
+	}
+	return e.And(e.forward.reached, states)
 }

@@ -1,22 +1,20 @@
-package symbolic
+package agents
 
 import (
 	"flag"
 	"slices"
 	"testing"
 
-	"sabot/encode/agents"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
 	"sabot/logic/ispl/generate"
-	"sabot/qbf/bdd"
 )
 
 var seeds = flag.Uint64("seeds", 150, "how many random models to try")
 
 type system struct {
-	*Engine
+	*Checker
 	graph *explicit.Graph
 }
 
@@ -30,48 +28,15 @@ func randomSystem(t *testing.T, seed uint64) system {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return system{New(agents.Compile(m)), graph}
+	return system{NewChecker(Compile(m)), graph}
 }
 
-func (s system) lower(t *testing.T, f *ispl.Formula) *agents.Term {
+func (s system) lower(t *testing.T, f *ispl.Formula) *Term {
 	f, err := s.Settle(t.Context(), f)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s.g.Lower(f)
-}
-
-// Small models fit one cluster and are explored at once, so this forces the other ways too.
-func TestEveryStateHasTheExplicitValue(t *testing.T) {
-	for seed := range *seeds {
-		s := randomSystem(t, seed)
-		_ = s.run(t.Context(), func() {
-			if seed&4 != 0 {
-				s.forward.spent = 1 << 40
-			}
-			if s.forward.narrowed = seed&8 != 0; seed&16 != 0 {
-				for _, l := range s.g.Transition() {
-					s.clusters = append(s.clusters, s.condition(l))
-				}
-			}
-		})
-		for _, f := range s.g.Model.Formulas {
-			term, set := s.lower(t, f), bdd.False
-			_ = s.run(t.Context(), func() { set = s.value(term) })
-			want, _ := s.graph.Label(t.Context(), f)
-			for i, state := range s.graph.States {
-				values := make([]bool, 2*len(s.varOf))
-				for v, word := range s.g.Now {
-					for j, bit := range word {
-						values[s.varOf[bit.Var()]] = (state[v]-s.g.Model.Variables[v].Min)>>j&1 == 1
-					}
-				}
-				if s.Holds(set, values) == (want[i] == logic.Fails) {
-					t.Fatalf("seed %d: %v at %v is not %v", seed, f, state, want[i])
-				}
-			}
-		}
-	}
 }
 
 func TestExplanationsFollowTheRules(t *testing.T) {

@@ -1,12 +1,12 @@
-package symbolic
+package agents
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
-	"sabot/encode/agents"
 	"sabot/logic/ispl"
+	"sabot/qbf"
 )
 
 // The first order of the variables comes from the text of the model; sifting mends it later if it has to. A word here
@@ -17,7 +17,7 @@ import (
 //   - An action comes before the variables that it changes.
 //   - A few wide words that are compared or copied have their bits interleaved.
 type layout struct {
-	g     *agents.Game
+	g     *Game
 	ties  [][]int // sets of words
 	seen  map[string]bool
 	rules int     // how many of ties come from rules and protocols, and not from atoms
@@ -25,20 +25,19 @@ type layout struct {
 	zip   [][]int // for each word, the words that it is interleaved with, itself included
 }
 
-// A place is one bit of a word.
-type place struct{ word, bit int }
-
 func (l *layout) action(agent int) int { return len(l.g.Now) + agent }
 
-func (l *layout) width(word int) int {
+func (l *layout) bits(word int) Word {
 	if agent := word - len(l.g.Now); agent >= 0 {
-		return len(l.g.Action[agent])
+		return l.g.Action[agent]
 	}
-	return len(l.g.Now[word])
+	return l.g.Now[word]
 }
 
+func (l *layout) width(word int) int { return len(l.bits(word)) }
+
 // order returns the bits of all words, from the root down.
-func order(g *agents.Game) []place {
+func order(g *Game) []qbf.Lit {
 	m := g.Model
 	l := &layout{g: g, seen: map[string]bool{}, moves: make([][]int, len(m.Agents))}
 	var words []int
@@ -214,7 +213,7 @@ func (l *layout) force(words []int) []int {
 }
 
 // places puts each action before what it changes, and each group of interleaved words where its first one is.
-func (l *layout) places(words []int, hubs int) []place {
+func (l *layout) places(words []int, hubs int) []qbf.Lit {
 	position := make([]int, len(words))
 	for i, word := range slices.Backward(words) {
 		for _, member := range l.zip[word] {
@@ -231,7 +230,7 @@ func (l *layout) places(words []int, hubs int) []place {
 	}
 	byPosition := func(a, b int) int { return cmp.Compare(position[a], position[b]) }
 	slices.SortStableFunc(words, byPosition)
-	var places []place
+	var places []qbf.Lit
 	placed := make([]bool, len(words))
 	for _, first := range words {
 		if placed[first] {
@@ -244,7 +243,7 @@ func (l *layout) places(words []int, hubs int) []place {
 		for bit := width - 1; bit >= 0; bit-- {
 			for _, word := range group {
 				if bit < l.width(word) {
-					places = append(places, place{word, bit})
+					places = append(places, l.bits(word)[bit])
 				}
 			}
 		}

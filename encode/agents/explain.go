@@ -1,10 +1,10 @@
-package symbolic
+package agents
 
 import (
 	"context"
 	"slices"
 
-	"sabot/encode/agents"
+	"sabot/encode/symbolic"
 	"sabot/logic/ispl"
 	"sabot/qbf"
 	"sabot/qbf/bdd"
@@ -54,19 +54,19 @@ const (
 )
 
 // Explain returns the reasons for the verdict of t, or nil if the model has no initial state that counts.
-func (e *Engine) Explain(ctx context.Context, t *agents.Term) (explanation *Explanation, err error) {
-	err = e.run(ctx, func() {
-		initial := e.condition(e.g.Initial)
-		states := e.exceptions(initial, t, true, false)
+func (c *Checker) Explain(ctx context.Context, t *Term) (explanation *Explanation, err error) {
+	err = c.Run(ctx, func() {
+		initial := c.Initial()
+		states := c.Exceptions(initial, t)
 		holds := states == bdd.False
 		if holds {
-			states = e.telling(e.And(initial, e.value(e.g.Fair())), t)
+			states = c.telling(c.And(initial, c.Value(c.g.Fair())), t)
 		}
 		if states == bdd.False {
 			return
 		}
-		x := &explainer{Engine: e, numbers: map[bdd.Node]int{}, claimed: map[claim]bool{}}
-		x.claim(claim{t, holds, x.number(e.Pick(states))}, Part{})
+		x := &explainer{Checker: c, numbers: map[bdd.Node]int{}, claimed: map[claim]bool{}}
+		x.claim(claim{t, holds, x.number(c.Pick(states))}, Part{})
 		for i := 0; i < len(x.claims) && len(x.Parts) < maxParts; i++ {
 			x.explain(x.claims[i], x.parts[i])
 		}
@@ -77,9 +77,9 @@ func (e *Engine) Explain(ctx context.Context, t *agents.Term) (explanation *Expl
 
 // telling returns those of states in which t does not hold for a trivial reason, as p -> AF q does without p; or all of
 // them, if there are none.
-func (e *Engine) telling(states bdd.Node, t *agents.Term) bdd.Node {
-	if t.Op == agents.Not && t.Args[0].Op == agents.And && t.Args[0].Args[0].Op == agents.Leaf {
-		if premised := e.And(states, e.value(t.Args[0].Args[0])); premised != bdd.False {
+func (c *Checker) telling(states bdd.Node, t *Term) bdd.Node {
+	if t.Op == symbolic.Not && t.Args[0].Op == symbolic.And && t.Args[0].Args[0].Op == symbolic.Leaf {
+		if premised := c.And(states, c.Value(t.Args[0].Args[0])); premised != bdd.False {
 			return premised
 		}
 	}
@@ -88,13 +88,13 @@ func (e *Engine) telling(states bdd.Node, t *agents.Term) bdd.Node {
 
 // A claim says that a term has a value at a state.
 type claim struct {
-	term  *agents.Term
+	term  *Term
 	value bool
 	state int
 }
 
 type explainer struct {
-	*Engine
+	*Checker
 	Explanation
 	cubes   []bdd.Node // by state
 	numbers map[bdd.Node]int
@@ -108,34 +108,34 @@ func (x *explainer) number(values []bool) int {
 	cube := x.Cube(x.now, values)
 	if _, known := x.numbers[cube]; !known {
 		x.numbers[cube] = len(x.cubes)
-		x.cubes, x.States = append(x.cubes, x.Pin(cube)), append(x.States, x.g.State(x.input(values)))
+		x.cubes, x.States = append(x.cubes, x.Pin(cube)), append(x.States, x.state(values))
 	}
 	return x.numbers[cube]
 }
 
 func (x *explainer) within(state int, set bdd.Node) bool { return x.Implies(x.cubes[state], set) }
 
-func (x *explainer) holds(t *agents.Term, state int) bool {
-	return x.exceptions(x.cubes[state], t, true, false) == bdd.False
+func (x *explainer) holds(t *Term, state int) bool {
+	return x.Exceptions(x.cubes[state], t) == bdd.False
 }
 
 // claim queues the modalities that the value of a term rests on. One that is only a piece of a formula's meaning, as
 // under fairness, goes by the name of the part around it.
 func (x *explainer) claim(c claim, around Part) {
 	t := c.term
-	if t.Source != nil {
-		around = Part{Formula: t.Source, Holds: c.value != t.Negated, State: c.state}
+	if source, named := x.g.sources[t]; named {
+		around = Part{Formula: source.formula, Holds: c.value != source.negated, State: c.state}
 	}
 	switch {
-	case x.claimed[c], t.Op == agents.Leaf, t == x.g.Fair():
-	case t.Op == agents.Not:
+	case x.claimed[c], t.Op == symbolic.Leaf, t == x.g.Fair():
+	case t.Op == symbolic.Not:
 		x.claim(claim{t.Args[0], !c.value, c.state}, around)
-	case t.Op == agents.And && c.value:
+	case t.Op == symbolic.And && c.value:
 		for _, arg := range t.Args {
 			x.claim(claim{arg, true, c.state}, around)
 		}
-	case t.Op == agents.And:
-		fails := slices.IndexFunc(t.Args, func(arg *agents.Term) bool { return !x.holds(arg, c.state) })
+	case t.Op == symbolic.And:
+		fails := slices.IndexFunc(t.Args, func(arg *Term) bool { return !x.holds(arg, c.state) })
 		x.claim(claim{t.Args[fails], false, c.state}, around)
 	case around.Formula != nil:
 		x.claims, x.parts = append(x.claims, c), append(x.parts, around)
@@ -146,8 +146,8 @@ func (x *explainer) claim(c claim, around Part) {
 func (x *explainer) explain(c claim, part Part) {
 	t := c.term
 	if t.Step == nil && c.value {
-		x.doubts(&part, t)
-	} else if t.Step != nil && (c.value || t.Op != agents.Recur) {
+		x.lookAlikes(&part, t)
+	} else if t.Step != nil && (c.value || t.Op != symbolic.Recur) {
 		x.play(&part, c)
 	}
 	if len(part.Moves) > 0 {
@@ -155,21 +155,21 @@ func (x *explainer) explain(c claim, part Part) {
 	}
 }
 
-// doubts links the state of a part to one of the facts that the term doubts.
-func (x *explainer) doubts(part *Part, t *agents.Term) {
-	rings := []bdd.Node{x.And(x.reachable(), x.value(t.Args[0]))} // by the length of the chain
+// lookAlikes links the state of a part to one of the facts that the term holds possible.
+func (x *explainer) lookAlikes(part *Part, t *Term) {
+	rings := []bdd.Node{x.And(x.Reachable(), x.Value(t.Args[0]))} // by the length of the chain
 	for last := rings[0]; ; rings = append(rings, last) {
-		if last = x.Or(last, x.doubt(t.Views, last)); x.within(part.State, last) {
+		if last = x.Or(last, x.Possible(t.Views, last)); x.within(part.State, last) {
 			break
 		}
-		last = x.And(last, x.value(t.Args[1]))
+		last = x.And(last, x.Value(t.Args[1]))
 	}
 	state := part.State
 	for _, ring := range slices.Backward(rings) {
-		for _, view := range t.Views {
-			if alike := x.And(ring, x.Exists(x.hiddenFrom(view), x.cubes[state])); alike != bdd.False {
+		for i, view := range t.Views {
+			if alike := x.And(ring, x.Exists(x.Hidden(view), x.cubes[state])); alike != bdd.False {
 				next := x.number(x.Pick(alike))
-				part.Moves, state = append(part.Moves, Move{From: state, To: []int{next}, Observers: view}), next
+				part.Moves, state = append(part.Moves, Move{From: state, To: []int{next}, Observers: x.g.observers(part.Formula)[i]}), next
 				break
 			}
 		}
@@ -184,15 +184,6 @@ type position struct{ state, condition int }
 // play, ok is false.
 type plan func(position) (target bdd.Node, condition int, ok bool)
 
-// rings returns the states won in 0, 1, 2, ... rounds, until they include all of states.
-func (x *explainer) rings(s *agents.Step, hold, goal, states bdd.Node) (rings []bdd.Node) {
-	x.attract(s, hold, goal, func(won bdd.Node) bool {
-		rings = append(rings, x.Pin(won))
-		return x.Implies(states, won)
-	})
-	return rings
-}
-
 func (x *explainer) rank(state int, rings []bdd.Node) int {
 	rank, _ := slices.BinarySearchFunc(rings, state, func(ring bdd.Node, state int) int {
 		if x.within(state, ring) {
@@ -205,17 +196,17 @@ func (x *explainer) rank(state int, rings []bdd.Node) int {
 
 func (x *explainer) plan(c claim) plan {
 	t := c.term
-	first := x.value(t.Args[0])
+	first := x.Value(t.Args[0])
 	switch {
-	case t.Op == agents.Next: // the condition counts the step
+	case t.Op == symbolic.Next: // the condition counts the step
 		return func(p position) (bdd.Node, int, bool) {
 			if p.condition > 0 {
 				x.claim(claim{t.Args[0], c.value, p.state}, Part{})
 			}
 			return first.NotIf(!c.value), 1, p.condition == 0
 		}
-	case t.Op == agents.Until && c.value:
-		rings := x.rings(t.Step, first, x.value(t.Args[1]), x.cubes[c.state])
+	case t.Op == symbolic.Until && c.value:
+		rings := x.Rings(t.Step, first, x.Value(t.Args[1]), x.cubes[c.state])
 		return func(p position) (bdd.Node, int, bool) {
 			rank := x.rank(p.state, rings)
 			if rank == 0 {
@@ -223,19 +214,19 @@ func (x *explainer) plan(c claim) plan {
 			}
 			return rings[max(rank-1, 0)], 0, rank > 0
 		}
-	case t.Op == agents.Until:
+	case t.Op == symbolic.Until:
 		return func(p position) (bdd.Node, int, bool) {
 			open := x.within(p.state, first)
 			if !open {
 				x.claim(claim{t.Args[0], false, p.state}, Part{})
 			}
-			return x.value(t).Not(), 0, open
+			return x.Value(t).Not(), 0, open
 		}
 	}
-	z := x.value(t)
+	z := x.Value(t)
 	var toward [][]bdd.Node
-	for _, condition := range t.Args[1:] {
-		toward = append(toward, x.rings(t.Step, z, x.And(z, x.value(condition)), bdd.True))
+	for _, condition := range t.Fairness {
+		toward = append(toward, x.Rings(t.Step, z, x.And(z, x.Value(condition)), bdd.True))
 	}
 	return func(p position) (bdd.Node, int, bool) {
 		if rank := x.rank(p.state, toward[p.condition]); rank > 0 {
@@ -268,7 +259,7 @@ func (x *explainer) play(part *Part, c claim) {
 		part.CutShort = !l.choose(0, x.cubes[l.from], nil) || part.CutShort
 		x.Release(mark)
 		for _, move := range l.moves {
-			if c.term.Op == agents.Recur {
+			if c.term.Op == symbolic.Recur {
 				move.Aim = queue[i].condition + 1
 			}
 			part.Moves, successors = append(part.Moves, move), successors+max(1, len(move.To))
@@ -287,7 +278,7 @@ func (x *explainer) play(part *Part, c claim) {
 // A lister lists the moves of one state.
 type lister struct {
 	*explainer
-	step   *agents.Step
+	step   *symbolic.Step
 	target bdd.Node
 	from   int
 	room   int // for successors
@@ -297,16 +288,16 @@ type lister struct {
 // choose lists the moves that begin with turns, which context holds with the state. It reports whether all had room.
 func (l *lister) choose(block int, context bdd.Node, turns []Turn) bool {
 	b := l.step.Blocks[block]
-	winning, options := b.Quantifier == qbf.Exists, l.And(context, l.condition(b.Domain))
+	winning, options := b.Quantifier == qbf.Exists, l.And(context, l.Condition(b.Domain))
 	if block == len(l.step.Blocks)-1 || options == bdd.False {
 		return l.finish(b, options, turns)
 	}
 	if winning {
-		options = l.And(options, l.beforeBlock(l.step, block+1, l.target))
+		options = l.And(options, l.BeforeBlock(l.step, block+1, l.target))
 	}
 	for options != bdd.False {
 		values := l.Pick(options)
-		chosen := l.Cube(l.actionsOf(b.Agents), values)
+		chosen := l.Cube(l.ActionVars(b.Players), values)
 		if !l.choose(block+1, l.And(context, chosen), l.withTurn(turns, b, values)) {
 			return false
 		}
@@ -317,25 +308,23 @@ func (l *lister) choose(block int, context bdd.Node, turns []Turn) bool {
 	return true
 }
 
-func (l *lister) withTurn(turns []Turn, b agents.Block, values []bool) []Turn {
-	if len(b.Agents) == 0 {
+func (l *lister) withTurn(turns []Turn, b symbolic.Block, values []bool) []Turn {
+	if len(b.Players) == 0 {
 		return turns
 	}
-	turn := Turn{Winning: b.Quantifier == qbf.Exists, Agents: b.Agents}
-	for _, agent := range b.Agents {
-		turn.Actions = append(turn.Actions, int(l.g.Action[agent].Value(l.input(values))))
+	turn := Turn{Winning: b.Quantifier == qbf.Exists, Agents: b.Players}
+	for _, agent := range b.Players {
+		turn.Actions = append(turn.Actions, int(l.Decode(values, l.g.Action[agent])[0]))
 	}
 	return append(slices.Clip(turns), turn)
 }
 
 // finish lists one move: the last block picks among options, and picks the next state. Without options, the play ends.
-func (l *lister) finish(b agents.Block, options bdd.Node, turns []Turn) bool {
+func (l *lister) finish(b symbolic.Block, options bdd.Node, turns []Turn) bool {
 	if l.room <= 0 {
 		return false
 	}
-	for _, conjunct := range l.relation() {
-		options = l.And(options, conjunct)
-	}
+	options = l.Moves(options)
 	move := Move{From: l.from, Turns: turns}
 	if b.Quantifier == qbf.Exists {
 		values := l.Pick(l.And(options, l.Twin(l.target)))

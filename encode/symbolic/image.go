@@ -3,7 +3,6 @@ package symbolic
 import (
 	"slices"
 
-	"sabot/encode/agents"
 	"sabot/qbf"
 	"sabot/qbf/bdd"
 )
@@ -16,8 +15,8 @@ func (e *Engine) relation() []bdd.Node {
 	if e.clusters == nil {
 		mark, built := e.Mark(), map[qbf.Var]bdd.Node{}
 		var parts []bdd.Node
-		for _, l := range e.g.Transition() {
-			parts = append(parts, e.build(l, built))
+		for _, l := range slices.Concat(e.g.Protocol, e.g.Updates) {
+			parts = append(parts, e.build(e.g.Circuit, l, built))
 		}
 		e.Release(mark, parts...)
 		e.SortByDepth(parts)
@@ -90,43 +89,72 @@ func (e *Engine) apply(p product, f bdd.Node) bdd.Node {
 	return f
 }
 
-// A step is an agents.Step, and its dual, as diagrams.
+// A step is a Step, and its dual, as diagrams.
 type step struct {
 	actions []*bdd.Set // of each block
 	last    product    // quantifies the last block and the next state
 }
 
-func (e *Engine) step(s *agents.Step) *step {
+func (e *Engine) step(s *Step) *step {
 	if e.steps[s] == nil {
 		compiled := &step{}
 		for _, b := range s.Blocks {
-			compiled.actions = append(compiled.actions, e.NewSet(e.actionsOf(b.Agents)))
+			compiled.actions = append(compiled.actions, e.NewSet(e.ActionVars(b.Players)))
 		}
 		last, relation := s.Blocks[len(s.Blocks)-1], e.relation()
-		if last.Extra != qbf.True {
-			relation = slices.Concat([]bdd.Node{e.condition(last.Extra)}, relation)
+		if last.Barred != qbf.False {
+			relation = slices.Concat([]bdd.Node{e.Condition(last.Barred.Not())}, relation)
 		}
-		compiled.last = e.newProduct(relation, e.next, e.actionsOf(last.Agents))
+		compiled.last = e.newProduct(relation, e.next, e.ActionVars(last.Players))
 		e.steps[s], e.steps[s.Dual()] = compiled, compiled
 	}
 	return e.steps[s]
 }
 
-// before returns the states from which s leads into target.
-func (e *Engine) before(s *agents.Step, target bdd.Node) (states bdd.Node) {
-	e.besideSearch(func() { states = e.beforeBlock(s, 0, target) })
+// Before returns the states from which s leads into target.
+func (e *Engine) Before(s *Step, target bdd.Node) (states bdd.Node) {
+	if s.tableau != nil {
+		s, target = e.g.SomePath(), e.AndExists(s.tableau.made, e.And(e.care, target), s.tableau.kept)
+	}
+	e.besideSearch(func() { states = e.BeforeBlock(s, 0, target) })
 	return states
 }
 
-// beforeBlock returns the states, with the actions of the blocks before the first, from which the other blocks lead
+// BeforeBlock returns the states, with the actions of the blocks before the first, from which the other blocks lead
 // into target. Under ∀, it looks for the choices that lead outside.
-func (e *Engine) beforeBlock(s *agents.Step, first int, target bdd.Node) bdd.Node {
+func (e *Engine) BeforeBlock(s *Step, first int, target bdd.Node) bdd.Node {
 	compiled, last := e.step(s), len(s.Blocks)-1
 	universal := s.Blocks[last].Quantifier == qbf.Forall
 	f := e.apply(compiled.last, e.Twin(e.And(e.care, target.NotIf(universal)))).NotIf(universal)
 	for i := last - 1; i >= first; i-- {
 		universal = !universal
-		f = e.AndExists(compiled.actions[i], e.condition(s.Blocks[i].Domain), f.NotIf(universal)).NotIf(universal)
+		f = e.AndExists(compiled.actions[i], e.Condition(s.Blocks[i].Domain), f.NotIf(universal)).NotIf(universal)
 	}
 	return f
+}
+
+// After returns the successors of states. The step is SomePath.
+func (e *Engine) After(s *Step, states bdd.Node) bdd.Node {
+	if e.forward.product == nil {
+		e.forward.product = e.newProduct(e.relation(), e.now, e.Vars(e.g.Action...))
+	}
+	successors := e.Twin(e.apply(e.forward.product, states))
+	if s.tableau != nil {
+		return e.AndExists(s.tableau.twins, successors, s.tableau.kept)
+	}
+	return successors
+}
+
+// Moves returns those of options that are moves of the game: states with allowed actions, and next states that these
+// lead to. It suits options that have few states.
+func (e *Engine) Moves(options bdd.Node) bdd.Node {
+	for _, conjunct := range e.relation() {
+		options = e.And(options, conjunct)
+	}
+	return options
+}
+
+// Edges returns the pairs of one of states and a successor.
+func (e *Engine) Edges(states bdd.Node) bdd.Node {
+	return e.apply(e.newProduct(e.relation(), nil, e.Vars(e.g.Action...)), states)
 }

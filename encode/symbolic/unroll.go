@@ -1,4 +1,4 @@
-package agents
+package symbolic
 
 import (
 	"context"
@@ -10,13 +10,7 @@ import (
 )
 
 // ErrNeedsAllStates is the error for a term that no number of steps from the initial states decides.
-var ErrNeedsAllStates = errors.New("knowledge, O and fairness range over all reachable states, and have no bounded form")
-
-// ErrTooLarge is the error for an unrolling past its limits.
-var ErrTooLarge = limit.Errorf("the unrolled game is too large")
-
-// IsLocal reports whether t only looks ahead from a state, without fairness.
-func (t *Term) IsLocal() bool { return !t.global }
+var ErrNeedsAllStates = errors.New("knowledge, O, fairness and LTL range over all reachable states or endless paths, and have no bounded form")
 
 // A Horizon says what becomes of a goal that is still open after the last round.
 type Horizon uint8
@@ -35,26 +29,23 @@ type Unrolling struct {
 	MaxGates int
 }
 
-// Unroll returns the game as one QBF. Past MaxGates, the error wraps ErrTooLarge.
+// Unroll returns the game as one QBF. Past MaxGates, the error is a limit.ErrTooLarge.
 func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.Formula, error) {
 	if !t.IsLocal() {
 		return nil, ErrNeedsAllStates
 	}
 	u := &unroller{g: g, Unrolling: request, ctx: ctx, c: new(qbf.Circuit)}
-	for _, update := range g.Updates {
-		u.relation = append(u.relation, g.Relation(update))
-	}
-	// The bits that InitStates fixes are constants, so that a game with one initial state begins with its own prefix.
+	// The bits that Initial fixes are constants, so that a game with one initial state begins with its own prefix.
 	start := moment{copies: map[qbf.Var]qbf.Lit{}}
-	g.conjuncts(g.Initial, func(l qbf.Lit) {
+	g.conjuncts(g.start(), func(l qbf.Lit) {
 		if l.Var() != 0 && !g.Circuit.IsGate(l.Var()) {
 			start.copies[l.Var()] = qbf.Const(!l.Negated())
 		}
 	})
 	for v, word := range g.Now {
-		u.bind(&start, qbf.Forall, word, g.Model.Variables[v].Name)
+		u.bind(&start, qbf.Forall, word, g.variables[v].name)
 	}
-	output := u.c.Implies(u.copy(start, g.Initial), u.term(t, start))
+	output := u.c.Implies(u.copy(start, g.start()), u.term(t, start))
 	if u.err != nil {
 		return nil, u.err
 	}
@@ -65,8 +56,8 @@ func (g *Game) Unroll(ctx context.Context, t *Term, request Unrolling) (*qbf.For
 // another state.
 func (g *Game) EnoughRounds() int {
 	states := int64(1)
-	for _, v := range g.Model.Variables {
-		states = min(states*(v.Max-v.Min+1), maxRounds+1)
+	for _, v := range g.variables {
+		states = min(states*min(v.most+1, maxRounds+1), maxRounds+1)
 	}
 	return int(states)
 }
@@ -85,13 +76,12 @@ func (g *Game) conjuncts(l qbf.Lit, visit func(qbf.Lit)) {
 type unroller struct {
 	g *Game
 	Unrolling
-	ctx      context.Context
-	relation []qbf.Lit
-	c        *qbf.Circuit
-	prefix   qbf.Prenexer
-	names    qbf.Names
-	steps    int
-	err      error
+	ctx    context.Context
+	c      *qbf.Circuit
+	prefix qbf.Prenexer
+	names  qbf.Names
+	steps  int
+	err    error
 }
 
 // A moment is one copy of the game's circuit, and where it stands in the whole.
@@ -141,7 +131,7 @@ func (u *unroller) term(t *Term, at moment) qbf.Lit {
 	case Next:
 		return u.step(t.Step, at, func(next moment) qbf.Lit { return u.term(t.Args[0], next) })
 	case Until:
-		return u.until(t, at, u.Depth)
+		return u.until(t, at, min(u.Depth, t.Rounds))
 	}
 	args := make([]qbf.Lit, len(t.Args))
 	for i, arg := range t.Args {
@@ -152,7 +142,7 @@ func (u *unroller) term(t *Term, at moment) qbf.Lit {
 
 func (u *unroller) until(t *Term, at moment, rounds int) qbf.Lit {
 	goal := u.term(t.Args[1], at)
-	later := qbf.Const(u.Horizon != Bounded && at.negated == (u.Horizon == Pessimistic))
+	later := qbf.Const(u.Horizon != Bounded && u.Depth < t.Rounds && at.negated == (u.Horizon == Pessimistic))
 	if rounds > 0 && goal != qbf.True {
 		later = u.step(t.Step, at, func(next moment) qbf.Lit { return u.until(t, next, rounds-1) })
 	}
@@ -170,7 +160,7 @@ func (u *unroller) step(s *Step, from moment, target func(moment) qbf.Lit) qbf.L
 		u.err = context.Cause(u.ctx)
 	}
 	if u.err == nil && (u.c.Len()+u.steps > u.MaxGates || from.round == maxRounds) {
-		u.err = fmt.Errorf("%w: the limits are %d gates and %d rounds", ErrTooLarge, u.MaxGates, maxRounds)
+		u.err = limit.Errorf("the unrolled game is too large: the limits are %d gates and %d rounds", u.MaxGates, maxRounds)
 	}
 	if u.err != nil {
 		return qbf.False
@@ -178,19 +168,19 @@ func (u *unroller) step(s *Step, from moment, target func(moment) qbf.Lit) qbf.L
 	g, move := u.g, from.shift(u.g.Now, u.g.Now)
 	move.round++
 	for _, b := range s.Blocks {
-		for _, agent := range b.Agents {
-			u.bind(&move, b.Quantifier, g.Action[agent], g.Model.Agents[agent].Name+".Action")
+		for _, player := range b.Players {
+			u.bind(&move, b.Quantifier, g.Action[player], g.players[player]+".Action")
 		}
 	}
 	last := len(s.Blocks) - 1
 	for v, word := range g.Next {
-		u.bind(&move, s.Blocks[last].Quantifier, word, g.Model.Variables[v].Name)
+		u.bind(&move, s.Blocks[last].Quantifier, word, g.variables[v].name)
 	}
 	won := target(move.shift(g.Next, g.Now))
 	for i := last; i >= 0; i-- {
 		guard := []qbf.Lit{u.copy(move, s.Blocks[i].Domain)}
-		for j := 0; i == last && j < len(u.relation); j++ {
-			guard = append(guard, u.copy(move, u.relation[j]))
+		for j := 0; i == last && j < len(g.Updates); j++ {
+			guard = append(guard, u.copy(move, g.Updates[j]))
 		}
 		universal := s.Blocks[i].Quantifier == qbf.Forall
 		won = u.c.And(append(guard, won.NotIf(universal))...).NotIf(universal)

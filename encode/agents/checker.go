@@ -1,0 +1,31 @@
+package agents
+
+import (
+	"sabot/encode/symbolic"
+	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
+)
+
+// A Checker is the diagram engine of one model. It is not for concurrent use.
+type Checker struct {
+	*symbolic.Engine
+	g         *Game
+	now, next []bdd.Var
+	suspected map[Flaw][]suspect
+	surveyed  int64 // steps
+}
+
+// NewChecker returns a checker for g. The work begins with the first question.
+func NewChecker(g *Game) *Checker {
+	e := symbolic.New(g.Game)
+	return &Checker{Engine: e, g: g, now: e.Vars(g.Now...), next: e.Vars(g.Next...), suspected: map[Flaw][]suspect{}}
+}
+
+// state returns the state in an assignment to the diagrams' variables.
+func (c *Checker) state(values []bool) ispl.State {
+	state := c.Decode(values, c.g.Now...)
+	for i, v := range c.g.Model.Variables {
+		state[i] += v.Min
+	}
+	return state
+}

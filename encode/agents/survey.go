@@ -1,0 +1,171 @@
+package agents
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
+)
+
+// A Flaw is a kind of reachable state that users seldom intend.
+type Flaw uint8
+
+// The flaws.
+const (
+	Deadlock  Flaw = iota // an agent has no action
+	Overflow              // an enabled rule gives a value that does not fit
+	Branching             // a joint action has several successors
+)
+
+func (f Flaw) String() string {
+	return [...]string{"a deadlock", "a value out of range", "a joint action with several successors"}[f]
+}
+
+// A Finding is a reachable state with a flaw.
+type Finding struct {
+	State ispl.State
+	Agent int
+	Line  int // of the rule, for an Overflow
+}
+
+// A suspect is the valid states in which one agent or rule has a flaw.
+type suspect struct {
+	states bdd.Node
+	Finding
+}
+
+// ErrEffort is the error of a survey that gave up. A survey is a courtesy, and must not hold up the verdicts.
+var ErrEffort = errors.New("the reachable states take too long to find")
+
+// surveySteps is what a survey may spend beyond as much as the work so far: about a second.
+const surveySteps = 1 << 23
+
+func (c *Checker) survey(ctx context.Context, steps int64, work func()) error {
+	return c.Run(ctx, func() {
+		before := c.Steps()
+		finished := c.Within(before-c.surveyed+steps, work)
+		if c.surveyed += c.Steps() - before; !finished {
+			c.Fail(ErrEffort)
+		}
+	})
+}
+
+// Find returns a reachable state with a flaw, or nil.
+func (c *Checker) Find(ctx context.Context, flaw Flaw) (found *Finding, err error) {
+	err = c.survey(ctx, surveySteps, func() { found = c.find(c.suspects(flaw)) })
+	return found, err
+}
+
+func (c *Checker) find(suspects []suspect) *Finding {
+	flawed := bdd.False
+	for _, s := range suspects {
+		flawed = c.Or(flawed, s.states)
+	}
+	reached := c.Reached(flawed)
+	if reached == bdd.False {
+		return nil
+	}
+	for _, s := range suspects {
+		if states := c.And(reached, s.states); states != bdd.False {
+			s.State = c.state(c.Pick(states))
+			return &s.Finding
+		}
+	}
+	return nil
+}
+
+func (c *Checker) suspects(flaw Flaw) []suspect {
+	if _, known := c.suspected[flaw]; !known {
+		suspects := slices.DeleteFunc(c.findSuspects(flaw), func(s suspect) bool { return c.And(s.states, c.Care()) == bdd.False })
+		for _, s := range suspects {
+			c.Pin(s.states)
+		}
+		c.suspected[flaw] = suspects
+	}
+	return c.suspected[flaw]
+}
+
+func (c *Checker) findSuspects(flaw Flaw) (suspects []suspect) {
+	actions := c.NewSet(c.Vars(c.g.Action...))
+	if flaw == Deadlock {
+		for agent, allowed := range c.g.Protocol {
+			suspects = append(suspects, suspect{c.Exists(actions, c.Condition(allowed)).Not(), Finding{Agent: agent}})
+		}
+		return suspects
+	}
+	next := c.NewSet(c.next)
+	add := func(moves bdd.Node, f Finding) {
+		if moves = c.And(moves, c.Care()); moves != bdd.False {
+			suspects = append(suspects, suspect{c.Exists(actions, c.allowed(moves)), f})
+		}
+	}
+	for _, u := range c.g.evolution {
+		if flaw == Branching {
+			add(c.branches(u, next), Finding{Agent: u.Agent})
+			continue
+		}
+		for _, rule := range u.Rules {
+			if rule.Total {
+				continue
+			}
+			fits := bdd.True
+			for _, set := range rule.Sets {
+				fits = c.And(fits, c.Condition(set.Holds))
+			}
+			add(c.And(c.Condition(rule.When), c.Exists(next, fits).Not()), Finding{Agent: u.Agent, Line: rule.Line})
+		}
+	}
+	return suspects
+}
+
+// allowed keeps those of moves, a set of states with actions, that can be completed to a joint action.
+func (c *Checker) allowed(moves bdd.Node) bdd.Node {
+	reads := map[bdd.Var]bool{}
+	for _, v := range c.Support(moves) {
+		reads[v] = true
+	}
+	parts := []bdd.Node{moves, c.Condition(c.g.live)}
+	for agent, action := range c.g.Action {
+		if slices.ContainsFunc(c.Vars(action), func(v bdd.Var) bool { return reads[v] }) {
+			parts = append(parts, c.Condition(c.g.Protocol[agent]))
+		}
+	}
+	return c.AndAll(parts)
+}
+
+// branches returns the states and actions under which u leaves some bit of the next state open.
+func (c *Checker) branches(u Update, next *bdd.Set) bdd.Node {
+	relation, open := c.Condition(c.g.relation(u)), bdd.False
+	for _, v := range u.Variables {
+		for _, l := range c.g.Next[v] {
+			bit := c.Condition(l)
+			open = c.Or(open, c.And(c.AndExists(next, relation, bit), c.AndExists(next, relation, bit.Not())))
+		}
+	}
+	return open
+}
+
+// Counts are the sizes of the reachable part of a game.
+type Counts struct {
+	Initial, States *big.Int
+	Edges           *big.Int // pairs of a state and a successor
+}
+
+// Count measures the game.
+func (c *Checker) Count(ctx context.Context) (counts *Counts, err error) {
+	err = c.survey(ctx, 4*surveySteps, func() {
+		n, edges := len(c.now), c.Edges(c.Reachable())
+		count := c.Manager.Count
+		counts = &Counts{count(c.Initial(), n), count(c.Reachable(), n), count(edges, 2*n)}
+	})
+	return counts, err
+}
+
+// IsVacuous reports whether no initial state has a fair path, so that every formula holds.
+func (c *Checker) IsVacuous(ctx context.Context) (vacuous bool, err error) {
+	err = c.survey(ctx, surveySteps, func() { vacuous = c.And(c.Initial(), c.Value(c.g.Fair())) == bdd.False })
+	return vacuous, err
+}

@@ -1,0 +1,197 @@
+package symbolic
+
+import (
+	"fmt"
+	"slices"
+
+	"sabot/logic"
+	"sabot/qbf/bdd"
+)
+
+// Exceptions returns some of states in which t fails, or False if there is none. It stops a fixpoint as soon as that is
+// settled.
+func (e *Engine) Exceptions(states bdd.Node, t *Term) bdd.Node {
+	return e.exceptions(states, t, true, false)
+}
+
+// exceptions is Exceptions for either value that t should have.
+// If outermost is set the answer is the formula's, so that what a fixpoint has
+// shown on its way is worth reporting.
+func (e *Engine) exceptions(states bdd.Node, t *Term, want, outermost bool) (found bdd.Node) {
+	_, known := e.values[t]
+	last := len(t.Args) - 1
+	switch {
+	case states == bdd.False:
+		return bdd.False
+	case known:
+	case t.Op == Not:
+		return e.exceptions(states, t.Args[0], !want, outermost)
+	case t.Op == And && want:
+		for i := 0; i <= last && found == bdd.False; i++ {
+			found = e.exceptions(states, t.Args[i], true, false)
+		}
+		return found
+	case t.Op == And:
+		for i := 0; i < last && states != bdd.False; i++ {
+			states = e.And(states, e.Value(t.Args[i]))
+		}
+		return e.exceptions(states, t.Args[last], false, false)
+	case t.Op == Until:
+		rounds := 0
+		won := e.until(t, func(won bdd.Node) bool {
+			none := e.Implies(states, won.NotIf(!want))
+			if outermost {
+				e.outcome.Bounded, e.outcome.Depth = logic.VerdictOf(none), rounds
+			}
+			rounds++
+			return none == want
+		})
+		return e.And(states, won.NotIf(want))
+	}
+	return e.And(states, e.Value(t).NotIf(want))
+}
+
+// Value returns the states where t holds.
+func (e *Engine) Value(t *Term) bdd.Node {
+	f, known := e.values[t]
+	if !known {
+		mark := e.Mark()
+		f = e.Pin(e.evaluate(t))
+		e.values[t] = f
+		e.Release(mark)
+	}
+	return f
+}
+
+func (e *Engine) valuesOf(terms []*Term) []bdd.Node {
+	values := make([]bdd.Node, len(terms))
+	for i, t := range terms {
+		values[i] = e.Value(t)
+	}
+	return values
+}
+
+func (e *Engine) evaluate(t *Term) bdd.Node {
+	if t.Op == Possible || t.Op == Linked {
+		e.Reachable()
+	}
+	args := e.valuesOf(t.Args)
+	switch t.Op {
+	case Leaf:
+		return e.Condition(t.Lit)
+	case Not:
+		return args[0].Not()
+	case And:
+		return e.AndAll(args)
+	case Next:
+		e.outcome.Depth = max(e.outcome.Depth, 1)
+		return e.Before(t.Step, args[0])
+	case Until:
+		return e.until(t, never)
+	case Recur:
+		return e.Recur(t.Step, args[0], e.valuesOf(t.Fairness))
+	case Path:
+		return e.path(t, e.care)
+	case Possible:
+		return e.Possible(t.Views, args[0])
+	}
+	return e.linked(t.Views, args[0], args[1])
+}
+
+// until is Attract for a term. It keeps a result that is complete.
+func (e *Engine) until(t *Term, enough func(won bdd.Node) bool) bdd.Node {
+	rounds := -1
+	won, complete := e.Attract(t.Step, e.Value(t.Args[0]), e.Value(t.Args[1]), func(won bdd.Node) bool {
+		rounds++
+		return enough(won) || rounds == t.Rounds
+	})
+	if complete || rounds == t.Rounds {
+		e.values[t] = e.Pin(won)
+	}
+	return won
+}
+
+// Attract returns the states from which s leads through hold into goal. It shows enough the states won in 0, 1, 2, ...
+// rounds, and stops early if that accepts them.
+func (e *Engine) Attract(s *Step, hold, goal bdd.Node, enough func(won bdd.Node) bool) (won bdd.Node, complete bool) {
+	// When one side makes every choice, a state is won through one successor, so only the newest need be followed.
+	solitaire := s.IsSolitaire()
+	mark := e.Mark()
+	won, newest := goal, goal
+	for rounds := 1; !enough(won); rounds++ {
+		won = e.And(won, e.care)
+		if !solitaire {
+			newest = won
+		}
+		newest = e.And(e.Before(s, newest), e.And(e.And(hold, e.care), won.Not()))
+		if newest == bdd.False {
+			return won, true
+		}
+		if rounds > e.maxDepth {
+			e.Fail(ErrDepth)
+		}
+		won = e.Or(won, newest)
+		e.outcome.Depth = max(e.outcome.Depth, rounds)
+		e.Release(mark, won, newest)
+	}
+	return won, false
+}
+
+// Rings returns the states won in 0, 1, 2, ... rounds of Attract, until they include all of states, and pins them.
+func (e *Engine) Rings(s *Step, hold, goal, states bdd.Node) (rings []bdd.Node) {
+	e.Attract(s, hold, goal, func(won bdd.Node) bool {
+		rings = append(rings, e.Pin(won))
+		return e.Implies(states, won)
+	})
+	return rings
+}
+
+// Recur is the fixpoint of Emerson and Lei: the states from which s keeps hold, and meets each condition again and
+// again. There is at least one condition.
+func (e *Engine) Recur(s *Step, hold bdd.Node, conditions []bdd.Node) bdd.Node {
+	for mark, z := e.Mark(), hold; ; e.Release(mark, z) {
+		old := z
+		for _, condition := range conditions {
+			toward, _ := e.Attract(s, z, e.And(z, condition), never)
+			z = e.And(z, e.Before(s, toward))
+		}
+		if e.Implies(e.And(old, e.care), z) {
+			return z
+		}
+	}
+}
+
+// Possible returns the states that look like a reachable one of facts, in one of the views.
+func (e *Engine) Possible(views [][]int, facts bdd.Node) bdd.Node {
+	reachable, alike := e.Reachable(), bdd.False
+	for _, view := range views {
+		alike = e.Or(alike, e.And(reachable, e.AndExists(e.Hidden(view), reachable, facts)))
+	}
+	return alike
+}
+
+// linked returns the states that a chain of look-alikes, all within the set among, links to facts.
+func (e *Engine) linked(views [][]int, facts, among bdd.Node) bdd.Node {
+	for mark, z := e.Mark(), bdd.False; ; e.Release(mark, z) {
+		old := z
+		z = e.And(among, e.Possible(views, e.Or(facts, z)))
+		if z == old {
+			return z
+		}
+	}
+}
+
+// Hidden returns the bits of a state that are not among the variables of view, which increase.
+func (e *Engine) Hidden(view []int) *bdd.Set {
+	key := fmt.Sprint(view)
+	if e.hidden[key] == nil {
+		var vars []bdd.Var
+		for v, word := range e.g.Now {
+			if _, seen := slices.BinarySearch(view, v); !seen {
+				vars = append(vars, e.Vars(word)...)
+			}
+		}
+		e.hidden[key] = e.NewSet(vars)
+	}
+	return e.hidden[key]
+}

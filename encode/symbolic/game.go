@@ -1,0 +1,134 @@
+// Package symbolic has games that are given as circuits, and decides them by fixpoints on binary decision diagrams:
+// CTL, ATL, knowledge, and LTL through fair cycles. It can also unroll a game into a QBF. It knows no input language.
+//
+// In one step of a Game every player picks an action that its protocol allows, and the updates then give the next
+// states. A Term is a question about a state; an Engine finds the states in which it holds.
+package symbolic
+
+import (
+	"math/bits"
+	"slices"
+
+	"sabot/qbf"
+)
+
+// A Word is a number in binary, least significant bit first.
+type Word []qbf.Lit
+
+// A Game is a circuit whose inputs are a state, the players' actions and the next state. Add its variables and players,
+// and set its conditions; then make steps, terms and engines.
+type Game struct {
+	Circuit   *qbf.Circuit
+	Now, Next []Word // by variable
+	Action    []Word // by player
+
+	Initial  qbf.Lit   // on Now. A state with a value out of range is never initial.
+	Protocol []qbf.Lit // by player, on Now and its own action: the action is allowed
+	// Updates, on Now, the actions and Next, all hold of a step. They may leave several next states, or none, and must
+	// keep Next in range. Many small ones are faster than their conjunction.
+	Updates []qbf.Lit
+	// Order has each bit of Now and of Action once, from the root of the diagrams down. If it is nil, they come as they
+	// were added. It matters much: bits that an update relates belong together. Sifting mends it only slowly.
+	Order []qbf.Lit
+
+	variables []variable
+	players   []string
+	steps     map[string]*Step
+	terms     map[string]*Term
+}
+
+type variable struct {
+	name string
+	most int64
+}
+
+// NewGame returns a game without variables or players, in which every state is initial.
+func NewGame() *Game {
+	return &Game{Circuit: new(qbf.Circuit), Initial: qbf.True, steps: map[string]*Step{}, terms: map[string]*Term{}}
+}
+
+// AddVariable adds a variable with the values 0 to most, and returns its index.
+func (g *Game) AddVariable(name string, most int64) int {
+	g.Now, g.Next = append(g.Now, g.inputs(most)), append(g.Next, g.inputs(most))
+	g.variables = append(g.variables, variable{name, most})
+	return len(g.Now) - 1
+}
+
+// AddPlayer adds a player, and returns its index. Its actions count from 0, and its protocol allows them all.
+func (g *Game) AddPlayer(name string, actions int) int {
+	most := int64(actions - 1)
+	action := g.inputs(most)
+	g.Action, g.Protocol = append(g.Action, action), append(g.Protocol, g.AtMost(action, most))
+	g.players = append(g.players, name)
+	return len(g.Action) - 1
+}
+
+// inputs returns a word of new inputs that can count up to most.
+func (g *Game) inputs(most int64) Word {
+	w := make(Word, bits.Len64(uint64(most)))
+	for i := range w {
+		w[i] = g.Circuit.Input()
+	}
+	return w
+}
+
+// valid returns whether every variable of Now is in its range.
+func (g *Game) valid() qbf.Lit {
+	inRange := make([]qbf.Lit, len(g.Now))
+	for i, v := range g.variables {
+		inRange[i] = g.AtMost(g.Now[i], v.most)
+	}
+	return g.Circuit.And(inRange...)
+}
+
+func (g *Game) start() qbf.Lit { return g.Circuit.And(g.valid(), g.Initial) }
+
+// Is returns whether w holds value.
+func (g *Game) Is(w Word, value int64) qbf.Lit {
+	if value>>len(w) != 0 {
+		return qbf.False
+	}
+	lits := make([]qbf.Lit, 0, 64)
+	for i, bit := range w {
+		lits = append(lits, bit.NotIf(value>>i&1 == 0))
+	}
+	return g.Circuit.And(lits...)
+}
+
+// IsOneOf returns whether w holds one of values, which increase and fit. A run of values costs no more than one.
+func (g *Game) IsOneOf(w Word, values []int) qbf.Lit {
+	if len(values) == 0 || len(values) == 1<<len(w) {
+		return qbf.Const(len(values) > 0)
+	}
+	top := len(w) - 1
+	n, _ := slices.BinarySearch(values, values[0]>>len(w)<<len(w)|1<<top)
+	return g.Circuit.Ite(w[top], g.IsOneOf(w[:top], values[n:]), g.IsOneOf(w[:top], values[:n]))
+}
+
+// AtMost returns whether w holds at most most, which fits it.
+func (g *Game) AtMost(w Word, most int64) qbf.Lit {
+	fits := qbf.True
+	for i, bit := range w {
+		if most>>i&1 == 1 {
+			fits = g.Circuit.Or(bit.Not(), fits)
+		} else {
+			fits = g.Circuit.And(bit.Not(), fits)
+		}
+	}
+	return fits
+}
+
+// Equal compares two words without a sign.
+func (g *Game) Equal(a, b Word) qbf.Lit {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	same := make([]qbf.Lit, len(a))
+	for i := range a {
+		same[i] = a[i].Not()
+		if i < len(b) {
+			same[i] = g.Circuit.Iff(a[i], b[i])
+		}
+	}
+	return g.Circuit.And(same...)
+}

@@ -1,0 +1,168 @@
+package symbolic
+
+import (
+	"slices"
+
+	"sabot/logic/ltl"
+	"sabot/qbf"
+	"sabot/qbf/bdd"
+)
+
+// A tableau is that of a Path term, as diagrams. A state of its product with the game is a state of the game with the
+// promises made there. To the game's relation the promises are only parameters, so a step of the product is one of the
+// game and one of the tableau, each on its own.
+type tableau struct {
+	step     *Step
+	promises []bdd.Var
+	made     *bdd.Set // promises
+	twins    *bdd.Set // their twins, which stand for the promises of the state before
+	initial  bdd.Node
+	kept     bdd.Node // each promise whose twin is set is kept
+	fairness []bdd.Node
+}
+
+func (e *Engine) tableau(t *Term) *tableau {
+	if e.tableaus[t] != nil {
+		return e.tableaus[t]
+	}
+	c, built := new(qbf.Circuit), map[qbf.Var]bdd.Node{}
+	atoms, inputOf := make([]qbf.Lit, len(t.Args)), map[*Term]qbf.Lit{}
+	for i, arg := range t.Args {
+		atom := arg
+		if arg.Op == Not {
+			atom = arg.Args[0]
+		}
+		if inputOf[atom] == qbf.False {
+			inputOf[atom] = c.Input()
+			built[inputOf[atom].Var()] = e.Value(atom)
+		}
+		atoms[i] = inputOf[atom].NotIf(atom != arg)
+	}
+	automaton := ltl.NewTableau(c, t.Formula, atoms)
+
+	tab := &tableau{promises: e.AddPairs(len(automaton.Promises))}
+	var twins []bdd.Var
+	var kept []bdd.Node
+	for i, promise := range automaton.Promises {
+		v := tab.promises[i]
+		built[promise.Made.Var()] = e.Var(v)
+		twins, kept = append(twins, v+1), append(kept, e.Or(e.Var(v+1).Not(), e.build(c, promise.Kept, built)))
+	}
+	tab.made, tab.twins = e.NewSet(tab.promises), e.NewSet(twins)
+	tab.initial, tab.kept = e.Pin(e.build(c, automaton.Initial, built)), e.Pin(e.AndAll(kept))
+	for _, condition := range automaton.Fairness {
+		tab.fairness = append(tab.fairness, e.Pin(e.build(c, condition, built)))
+	}
+	tab.fairness = append(tab.fairness, e.valuesOf(t.Fairness)...)
+	if len(tab.fairness) == 0 {
+		tab.fairness = []bdd.Node{bdd.True}
+	}
+	tab.step = &Step{Blocks: e.g.SomePath().Blocks, tableau: tab}
+	e.tableaus[t] = tab
+	return tab
+}
+
+// path returns those of states in which a Path term holds.
+func (e *Engine) path(t *Term, states bdd.Node) bdd.Node {
+	tab := e.tableau(t)
+	fair := e.Recur(tab.step, bdd.True, tab.fairness)
+	return e.AndExists(tab.made, e.And(states, tab.initial), fair)
+}
+
+// A Lasso is an infinite path: its moves, and then those from the index Loop on, again and again.
+type Lasso struct {
+	Moves []Move
+	Loop  int
+}
+
+// A Move is a state, and the actions that lead from it to the next one.
+type Move struct {
+	State   []int64 // by variable
+	Actions []int64 // by player
+	Values  []bool  // both, as an assignment to the diagrams' variables
+}
+
+// Lasso returns a path that shows that a Path term holds in one of states, or nil if it holds in none.
+func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
+	tab := e.tableau(t)
+	start := e.And(states, tab.initial)
+	w := walker{e, tab.step, slices.Concat(e.now, tab.promises), e.Recur(tab.step, bdd.True, tab.fairness)}
+	start = e.And(start, w.within)
+	if start == bdd.False {
+		return nil
+	}
+	cycle := w.fairCycle(w.pick(start), tab.fairness)
+	onCycle := bdd.False
+	for _, state := range cycle {
+		onCycle = e.Or(onCycle, state)
+	}
+	stem, _ := w.shortestPath(start, onCycle)
+	loop := len(stem) - 1
+	entry := slices.Index(cycle, stem[loop])
+	path := slices.Concat(stem[:loop], cycle[entry:], cycle[:entry+1])
+	for i, state := range path {
+		path[i] = e.Exists(tab.made, state)
+	}
+	// Without its promises, the stem may end as the loop does.
+	for loop > 0 && path[loop-1] == path[len(path)-2] {
+		loop, path = loop-1, path[:len(path)-1]
+	}
+	lasso := &Lasso{Loop: loop}
+	for i := range len(path) - 1 {
+		mark := e.Mark()
+		values := e.Pick(e.Moves(e.And(path[i], e.Twin(path[i+1]))))
+		lasso.Moves = append(lasso.Moves, Move{e.Decode(values, e.g.Now...), e.Decode(values, e.g.Action...), values})
+		e.Release(mark)
+	}
+	return lasso
+}
+
+// A walker finds paths of single states, within a set of states from each of which a fair path starts that stays in it.
+type walker struct {
+	*Engine
+	step   *Step
+	vars   []bdd.Var // of a state
+	within bdd.Node
+}
+
+func (w *walker) pick(states bdd.Node) bdd.Node { return w.Cube(w.vars, w.Pick(states)) }
+
+// fairCycle returns a cycle that meets every condition, and can be reached from start. It visits the conditions in turn
+// and tries to return. If it cannot, it begins again further on, in a lower strongly connected component.
+func (w *walker) fairCycle(start bdd.Node, conditions []bdd.Node) []bdd.Node {
+	for mark := w.Mark(); ; w.Release(mark, start) {
+		cycle := []bdd.Node{start}
+		for _, condition := range conditions {
+			if !slices.ContainsFunc(cycle, func(state bdd.Node) bool { return w.Implies(state, condition) }) {
+				leg, _ := w.shortestPath(cycle[len(cycle)-1], condition)
+				cycle = append(cycle, leg[1:]...)
+			}
+		}
+		back, farthest := w.shortestPath(w.And(w.After(w.step, cycle[len(cycle)-1]), w.within), start)
+		if back != nil {
+			return append(cycle, back[:len(back)-1]...)
+		}
+		start = w.pick(farthest)
+	}
+}
+
+// shortestPath returns a path from one of from to one of to. If there is none, it returns the states that lie farthest.
+func (w *walker) shortestPath(from, to bdd.Node) (path []bdd.Node, farthest bdd.Node) {
+	path = []bdd.Node{from} // at first, all the states at each distance
+	for seen := from; w.And(path[len(path)-1], to) == bdd.False; {
+		mark, last := w.Mark(), path[len(path)-1]
+		layer := w.And(w.After(w.step, last), w.And(w.within, seen.Not()))
+		if layer == bdd.False {
+			return nil, last
+		}
+		path, seen = append(path, layer), w.Or(seen, layer)
+		w.Release(mark, layer, seen)
+	}
+	for i := len(path) - 1; i >= 0; i-- {
+		path[i] = w.pick(w.And(path[i], to))
+		if i > 0 {
+			to = w.Before(w.step, path[i])
+		}
+	}
+	return path, bdd.False
+}

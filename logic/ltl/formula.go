@@ -1,0 +1,95 @@
+// Package ltl has linear temporal logic: its formulas, their parser, and the tableau that turns a formula into
+// conditions on the steps of a path. Paths are infinite.
+package ltl
+
+import (
+	"fmt"
+	"strings"
+)
+
+// An Op is the outermost operator of a formula.
+type Op uint8
+
+// The operators. And and Or have two or more arguments.
+const (
+	True Op = iota
+	False
+	Atom
+	Not
+	Next
+	Finally
+	Globally
+	Until
+	Release
+	WeakUntil
+	And
+	Or
+	Implies
+	Iff
+)
+
+var symbols = [...]string{
+	True: "true", False: "false", Not: "!", Next: "X", Finally: "F", Globally: "G", Until: "U", Release: "R", WeakUntil: "W",
+	And: "and", Or: "or", Implies: "->", Iff: "<->",
+}
+
+// A Formula holds or fails on a path.
+type Formula struct {
+	Op   Op
+	Atom int // its index in a table that the caller keeps
+	Args []*Formula
+	// Bound, if it is not nil, is the last position that F, G, U, R or W looks at. The present one is 0.
+	Bound *int
+}
+
+// New returns the formula with that operator and those arguments.
+func New(op Op, args ...*Formula) *Formula { return &Formula{Op: op, Args: args} }
+
+// Text returns f in a form that both dialects read alike. Atom gives the text of an atom, which must need no brackets.
+func (f *Formula) Text(atom func(int) string) string {
+	var b strings.Builder
+	f.write(&b, atom)
+	return b.String()
+}
+
+func (f *Formula) write(b *strings.Builder, atom func(int) string) {
+	symbol := symbols[f.Op]
+	if f.Bound != nil {
+		symbol += fmt.Sprint("<=", *f.Bound)
+	}
+	switch f.Op {
+	case Atom:
+		b.WriteString(atom(f.Atom))
+	case True, False, Not:
+		b.WriteString(symbol)
+	case Next, Finally, Globally:
+		b.WriteString(symbol + " ")
+	}
+	for i, arg := range f.Args {
+		if i > 0 {
+			b.WriteString(" " + symbol + " ")
+		}
+		bracketed := f.needsBrackets(i)
+		if bracketed {
+			b.WriteString("(")
+		}
+		arg.write(b, atom)
+		if bracketed {
+			b.WriteString(")")
+		}
+	}
+}
+
+func (f *Formula) needsBrackets(i int) bool {
+	arg := f.Args[i]
+	if !f.Op.isUntil() {
+		return arg.Op >= Until && (arg.Op >= f.Op || arg.Op.isUntil())
+	}
+	for i == 0 && Next <= arg.Op && arg.Op <= Globally {
+		arg = arg.Args[0]
+	}
+	return arg.Op >= Until || arg.Op == Not && i == 0
+}
+
+// isUntil reports whether op is U or one of its two kin.
+func (op Op) isUntil() bool { return Until <= op && op <= WeakUntil }
