@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"sabot"
 	"sabot/cmd/sabot/internal/bench"
 	"sabot/cmd/sabot/internal/family"
 	"sabot/cmd/sabot/internal/instance"
@@ -27,9 +28,9 @@ var benchCommand = &command{
 	args:    "FAMILY|FILE|FOLDER... -o RESULTS",
 	summary: "time engines and solvers over a sweep of instances",
 	about: `Every combination of parameters and seeds, and every file, goes to every solver, in a process of its own.
-The families and their parameters are those of 'sabot generate'. A file is a QBF, or a model with its
-formulas in NAME.txt beside it. Each run appends a line to RESULTS; the same command again does the runs
-that are missing.
+The families and their parameters are those of 'sabot generate'. A file is a QBF, an ISPL model, or a
+graph with its formulas in NAME.txt beside it. Each formula is a run, and each run appends a line to RESULTS;
+the same command again does the runs that are missing.
 
 A --solver is a checker if its command has {model}, with {formula} or {formula_file}. Else it is a QBF
 solver, whose file comes last or in the place of {qdimacs} or {qcir}, and which gets a game unrolled.
@@ -41,7 +42,7 @@ sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -
 	setup: func(flags *pflag.FlagSet) runFunc {
 		b := benchmark{jobs: 1, params: addSweepFlags(flags), sweep: bench.Sweep{Timeout: 10 * time.Second, Memory: 4 << 30}}
 		flags.StringSliceVar(&b.sweep.Forms, "as", []string{"qbf"}, "pose each QBF in these `FORMS`: qbf, sdl, scl")
-		flags.StringSliceVar(&b.sweep.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit (default: rounds, unless --solver is given)")
+		flags.StringSliceVar(&b.sweep.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit, or bdd for ISPL (default: rounds or bdd, unless --solver is given)")
 		flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 		b.syntax = addToolFlags(flags)
 		flags.Func("timeout", "the `TIME` that a run may take (default 10s)", setDuration(&b.sweep.Timeout))
@@ -179,16 +180,17 @@ func (b *benchmark) addInstances(args []string) (err error) {
 }
 
 func (b *benchmark) addSolvers() error {
-	s, own := &b.sweep, b.solvers == nil
+	s := &b.sweep
+	s.Own = b.solvers == nil || s.Engines != nil
 	for _, engine := range s.Engines {
-		if !slices.Contains([]string{"rounds", "qbf", "explicit"}, engine) {
-			return usagef("--engine takes rounds, qbf or explicit, not %q", engine)
+		if _, err := sabot.ParseEngine(engine); err != nil {
+			return usagef("--engine does not take %q: %v", engine, err)
 		}
 	}
-	named, taken := regexp.MustCompile(`(?s)^(?:([\w.+-]+)=)?(.*)`), []string{"rounds", "qbf", "explicit", "solve", "check"}
+	named, taken := regexp.MustCompile(`(?s)^(?:([\w.+-]+)=)?(.*)`), []string{"rounds", "qbf", "explicit", "bdd", "solve", "check"}
 	for _, text := range b.solvers {
 		if text == "sabot" {
-			own = true
+			s.Own = true
 			continue
 		}
 		parts := named.FindStringSubmatch(text)
@@ -201,9 +203,6 @@ func (b *benchmark) addSolvers() error {
 			return errors.New("two solvers are called " + name + "; give one a name, as in --solver 'NAME=" + parts[2] + "'")
 		}
 		taken, s.Solvers = append(taken, name), append(s.Solvers, bench.Solver{Name: name, Syntax: b.syntax.words().String(), Tool: t})
-	}
-	if own && s.Engines == nil {
-		s.Engines = []string{"rounds"}
 	}
 	return nil
 }

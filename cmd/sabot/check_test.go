@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -13,8 +12,6 @@ import (
 	"sabot/internal/reference"
 	"sabot/qbf/external"
 )
-
-var realLimit = flag.String("real", "200ms", "the time limit for each question on a public graph")
 
 // startStalled starts a check whose model never arrives.
 func startStalled(t *testing.T, flags ...string) (*exec.Cmd, io.WriteCloser, io.Reader) {
@@ -56,26 +53,18 @@ func TestInterrupt(t *testing.T) {
 	expectUnknown(t, cmd, stdout, "interrupted")
 }
 
-// A question that runs out of time is left out: speed is for benchmarks to judge.
+// Every question must be decided. The time limit only keeps a fault from hanging the test.
 func TestPublicGraphs(t *testing.T) {
-	rows := reference.Table(t, "real", "cases.tsv")
-	decided := 0
-	for _, row := range rows {
-		command, err := external.Parse("sabot check --json " + row["flags"])
+	for _, row := range reference.Table(t, "real", "cases.tsv") {
+		command, err := external.Parse("sabot check --json --plain --timeout 2m " + row["flags"])
 		if err != nil {
 			t.Fatal(err)
 		}
-		args := append(command[1:], "--timeout", *realLimit, reference.Path(t, "real", row["file"]), row["formula"])
+		args := append(command[1:], reference.Path(t, "real", row["file"]), row["formula"])
 		output, _ := exec.Command(command[0], args...).Output()
 		var result struct{ Verdict string }
-		if err := json.Unmarshal(output, &result); err != nil || result.Verdict != row["verdict"] && result.Verdict != "unknown" {
+		if err := json.Unmarshal(output, &result); err != nil || result.Verdict != row["verdict"] {
 			t.Errorf("%q: got %s, want %s", args, output, row["verdict"])
 		}
-		if result.Verdict == row["verdict"] {
-			decided++
-		}
-	}
-	if t.Logf("%d of %d decided", decided, len(rows)); decided == 0 {
-		t.Error("no question was decided")
 	}
 }

@@ -43,7 +43,8 @@ type Row struct {
 type Question struct {
 	Instance string `json:"instance"` // a name for people
 	family.Spec
-	SHA256 string `json:"sha256,omitempty"` // of a file and its formula
+	SHA256  string `json:"sha256,omitempty"`  // of a file and its formula
+	Formula int    `json:"formula,omitempty"` // which of an ISPL model's, from 1, if it has several
 }
 
 // Key is equal for equal questions.

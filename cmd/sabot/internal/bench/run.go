@@ -62,7 +62,7 @@ func (s Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command exter
 // stage returns what a tool needs in dir for the job, its command, and any verdict that is known.
 func (job Job) stage(t tool.Tool, dir string) (files []tool.File, command external.Command, known logic.Verdict, err error) {
 	var in instance.Instance
-	if job.file != nil && job.As == "" && job.readsAsItIs(t) {
+	if job.file != nil && job.As == "" && job.Formula == 0 && job.readsAsItIs(t) {
 		path := job.file.Path
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path
@@ -95,6 +95,9 @@ func (job Job) instance() (instance.Instance, error) {
 	in, err := load()
 	if err != nil {
 		return in, err
+	}
+	if job.Formula > 0 {
+		return in.Only(job.Formula), nil
 	}
 	return in.As(job.As)
 }

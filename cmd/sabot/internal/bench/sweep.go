@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,7 +22,8 @@ type Sweep struct {
 	Specs   []family.Spec
 	Files   []instance.File
 	Forms   []string // of instance.Forms, for the QBFs
-	Engines []string // sabot's own
+	Own     bool     // sabot takes part
+	Engines []string // sabot's; if there are none, its default for each kind of model
 	Solvers []Solver
 
 	Timeout time.Duration
@@ -69,19 +71,27 @@ func (s Sweep) Jobs() ([]Job, error) {
 	var jobs []Job
 	for _, question := range questions {
 		before := len(jobs)
-		for _, posed := range s.forms(question) {
+		forms, err := s.forms(question)
+		if err != nil {
+			return nil, err
+		}
+		for _, posed := range forms {
 			jobs = append(jobs, s.runs(posed)...)
 		}
 		if len(jobs) == before {
-			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, and a checker's has {model} and {formula}", question.Instance)
+			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, and a checker's has {model} and {formula}; bdd is for ISPL", question.Instance)
 		}
 	}
 	return jobs, nil
 }
 
-func (s Sweep) forms(question Job) []Job {
-	if question.kind != instance.QBF {
-		return []Job{question}
+// forms returns a QBF in each of its forms, and a multi-agent model with each of its formulas.
+func (s Sweep) forms(question Job) ([]Job, error) {
+	switch question.kind {
+	case instance.Game:
+		return []Job{question}, nil
+	case instance.ISPL:
+		return eachFormula(question)
 	}
 	var posed []Job
 	for _, form := range s.Forms {
@@ -91,7 +101,35 @@ func (s Sweep) forms(question Job) []Job {
 		}
 		posed = append(posed, job)
 	}
-	return posed
+	return posed, nil
+}
+
+func eachFormula(model Job) ([]Job, error) {
+	in, err := model.instance()
+	count := in.NumFormulas()
+	if err != nil || count < 2 {
+		return []Job{model}, err
+	}
+	var posed []Job
+	for n := 1; n <= count; n++ {
+		job := model
+		job.Instance, job.Formula = fmt.Sprint(model.Instance, "#", n), n
+		posed = append(posed, job)
+	}
+	return posed, nil
+}
+
+// engines returns those of sabot's engines that get a kind of model.
+func (s Sweep) engines(kind instance.Kind) []string {
+	switch {
+	case kind == instance.Game && s.Engines == nil:
+		return []string{"rounds"}
+	case kind == instance.Game:
+		return slices.DeleteFunc(slices.Clone(s.Engines), func(engine string) bool { return engine == "bdd" })
+	case s.Engines == nil:
+		return []string{"bdd"}
+	}
+	return s.Engines
 }
 
 // runs pairs a posed question with the solvers that take it. A QBF solver takes a game too, unrolled.
@@ -102,15 +140,17 @@ func (s Sweep) runs(posed Job) []Job {
 		jobs = append(jobs, posed)
 	}
 	switch {
-	case posed.kind == instance.Game:
-		for _, engine := range s.Engines {
-			add(engine, "", tool.Tool{Command: []string{s.Self, "check", "{model}", "-f", "{formula_file}", "--engine", engine, "--jobs", "1", "--quiet"}})
-		}
-	case len(s.Engines) == 0:
+	case !s.Own:
 	case posed.kind == instance.QBF:
 		add("solve", "", tool.Tool{Command: []string{s.Self, "solve", "--jobs", "1"}, Solver: true})
 	default:
-		add("check", "", tool.Tool{Command: []string{s.Self, "check", "{model}", "--jobs", "1", "--quiet"}})
+		for _, engine := range s.engines(posed.kind) {
+			command := []string{s.Self, "check", "{model}", "--engine", engine, "--jobs", "1", "--quiet"}
+			if posed.kind == instance.Game {
+				command = append(command, "-f", "{formula_file}")
+			}
+			add(engine, "", tool.Tool{Command: command})
+		}
 	}
 	for _, other := range s.Solvers {
 		takes := other.Solver || other.TakesFormula() && posed.kind == instance.Game

@@ -157,7 +157,12 @@ func (f File) Load() (Instance, error) {
 		}
 		return in, err
 	case ISPL:
-		return in, fmt.Errorf("%s is a multi-agent model, and no game or QBF", f.Path)
+		text, err := modelio.ReadText(f.Path)
+		if err == nil && text == "" {
+			err = fmt.Errorf("%s is empty", f.Path)
+		}
+		in.Program = text
+		return in, err
 	}
 	var err error
 	if in.Model, err = modelio.Load(f.Path, modelio.Options{}); err != nil {

@@ -1,0 +1,45 @@
+package instance
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	isplComment  = regexp.MustCompile(`--.*`)
+	isplFormulae = regexp.MustCompile(`(?s)\bFormulae\b(.*)\bend\s+Formulae\b`)
+)
+
+// A program is the text of an ISPL model, cut around its formulas. The formulas keep their author's spelling, so that
+// each tool that reads the whole also reads it with one of them.
+type program struct {
+	before, after string
+	formulas      []string
+}
+
+func cutProgram(text string) program {
+	masked := isplComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat(" ", len(comment)) })
+	at := isplFormulae.FindStringSubmatchIndex(masked)
+	if at == nil {
+		return program{before: text}
+	}
+	p := program{before: text[:at[2]], after: text[at[3]:]}
+	for formula := range strings.SplitSeq(masked[at[2]:at[3]], ";") {
+		if formula = strings.TrimSpace(formula); formula != "" {
+			p.formulas = append(p.formulas, formula)
+		}
+	}
+	return p
+}
+
+// NumFormulas returns how many formulas a multi-agent model has.
+func (in Instance) NumFormulas() int { return len(cutProgram(in.Program).formulas) }
+
+// Only returns a multi-agent model with only its nth formula, counted from 1. It is the whole if it has no such one.
+func (in Instance) Only(n int) Instance {
+	p := cutProgram(in.Program)
+	if 1 <= n && n <= len(p.formulas) {
+		in.Program = p.before + "\n\t" + p.formulas[n-1] + ";\n" + p.after
+	}
+	return in
+}
