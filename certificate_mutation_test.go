@@ -136,16 +136,16 @@ var mutations = []mutation{
 	}},
 	{"alter a margin", true, func(x *mutant, l *cert.Lemma) {
 		switch {
-		case l.Margin == nil:
-			l.Margin, l.Cube = &cert.Margin{Edges: l.Cube, Slack: "1"}, ""
+		case l.Counting == nil:
+			l.Counting, l.Cube = &cert.Counting{Switches: l.Cube, Slack: "1"}, ""
 		case x.IntN(2) == 0:
-			l.Margin.Edges = x.edit(l.Margin.Edges, without[cert.Literal])
+			l.Counting.Switches = x.edit(l.Counting.Switches, without[cert.Literal])
 		default:
-			l.Margin.Slack = *oneOf(x, []string{"1", "2", "3", "4", "5", "inf", "-1"})
+			l.Counting.Slack = *oneOf(x, []string{"1", "2", "3", "4", "5", "inf", "-1"})
 		}
 	}},
 	{"alter a rule", true, func(x *mutant, l *cert.Lemma) {
-		l.Rule = *oneOf(x, []cert.Rule{cert.Operands, cert.Round, cert.Instance, cert.Fence, cert.Siege, cert.Trap, cert.Breach, cert.Pursuit})
+		l.Rule = *oneOf(x, []cert.Rule{cert.Operands, cert.Round, cert.Instance, cert.Invariant, cert.Attractor, cert.Trap, cert.Escape, cert.Pursuit})
 	}},
 	{"move a lemma", true, func(x *mutant, l *cert.Lemma) { l.State = x.state() }},
 	{"alter an operator", true, func(x *mutant, l *cert.Lemma) { l.Operator = x.IntN(4) }},
@@ -293,7 +293,7 @@ func (x *mutant) state() int   { return intern(&x.States, x.name()) }
 
 func (x *mutant) edge(from string) cert.Literal {
 	s, _ := x.model.Lookup(from)
-	return cert.Literal(1 + intern(&x.Edges, cert.Edge{from, x.model.Name(oneOf(x, x.model.Out(s)).To)}))
+	return cert.Literal(1 + intern(&x.Switches, cert.Switch{From: from, To: x.model.Name(oneOf(x, x.model.Out(s)).To)}))
 }
 
 func (x *mutant) wish() cert.Literal { return x.edge(x.name()) * cert.Literal(2*x.IntN(2)-1) }
@@ -328,7 +328,7 @@ func (o *oracle) state(name string) logic.State {
 }
 
 func (o *oracle) edge(i int) logic.Edge {
-	return o.model.Edge(logic.Pair{From: o.state(o.Edges[i][0]), To: o.state(o.Edges[i][1])})
+	return o.model.Edge(logic.Pair{From: o.state(o.Switches[i].From), To: o.state(o.Switches[i].To)})
 }
 
 func (o *oracle) checkClaims(ctx context.Context) error {
@@ -382,16 +382,16 @@ func (o *oracle) fits(l cert.Lemma, changed []logic.Pair) bool {
 			return false
 		}
 	}
-	if l.Margin == nil {
+	if l.Counting == nil {
 		return true
 	}
 	var missing logic.Cost
-	for i := range l.Margin.Edges.All() {
+	for i := range l.Counting.Switches.All() {
 		if e := o.edge(i); !hasEdge(o.model, changed, e.Pair()) {
 			missing = missing.Plus(e.Cost)
 		}
 	}
-	slack, _ := logic.ParseCost(l.Margin.Slack)
+	slack, _ := logic.ParseCost(l.Counting.Slack)
 	return missing <= slack
 }
 

@@ -93,7 +93,7 @@ func features(c *cert.Certificate) iter.Seq[string] {
 					return p.Lemmas[r.Premise].Region == nil && p.Lemmas[r.Premise].State != r.To
 				}
 				switch {
-				case l.Margin != nil:
+				case l.Counting != nil:
 					name = "margin"
 				case slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }):
 					name = "flow"
@@ -103,8 +103,8 @@ func features(c *cert.Certificate) iter.Seq[string] {
 					name = fmt.Sprint("round won: ", l.Wins)
 				case l.Rule == cert.Trap && l.Level != nil:
 					name = "timed trap"
-				case l.Rule == cert.Breach && *l.Level == cert.Eventually:
-					name = "mended breach"
+				case l.Rule == cert.Escape && *l.Level == cert.Eventually:
+					name = "mended escape"
 				}
 				if !yield(name) {
 					return
@@ -119,7 +119,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 	t.Log(seen)
 	for _, name := range []string{
 		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "targets", "instance",
-		"fence", "siege", "trap", "timed trap", "breach", "mended breach", "pursuit",
+		"invariant", "attractor", "trap", "timed trap", "escape", "mended escape", "pursuit",
 	} {
 		if seen[name] == 0 {
 			t.Errorf("no certificate has a %s", name)

@@ -135,7 +135,7 @@ func (x *exporter) collect(roots []*lemma) (lemmas []*lemma, mentioned frames.Cu
 
 var ruleNames = [...]cert.Rule{
 	byOperands: cert.Operands, byRound: cert.Round, byInstance: cert.Instance,
-	byFence: cert.Fence, bySiege: cert.Siege, byTrap: cert.Trap, byBreach: cert.Breach, byPursuit: cert.Pursuit,
+	byFence: cert.Invariant, bySiege: cert.Attractor, byTrap: cert.Trap, byBreach: cert.Escape, byPursuit: cert.Pursuit,
 }
 
 func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
@@ -147,7 +147,7 @@ func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
 		out.Level = new(int64(l.level))
 	}
 	if l.margin != nil {
-		out.Margin = &cert.Margin{Edges: x.cube(l.margin.edges), Slack: l.margin.slack.String()}
+		out.Counting = &cert.Counting{Switches: x.cube(l.margin.edges), Slack: l.margin.slack.String()}
 	}
 	for i, p := range l.premises {
 		if l.rule == byRound && !l.value {
@@ -202,8 +202,8 @@ func (x *exporter) state(s logic.State) int {
 
 func (x *exporter) edge(ends logic.Pair) cert.Literal {
 	if x.edges[ends] == 0 {
-		x.Edges = append(x.Edges, cert.Edge{x.model.Name(ends.From), x.model.Name(ends.To)})
-		x.edges[ends] = cert.Literal(len(x.Edges))
+		x.Switches = append(x.Switches, cert.Switch{From: x.model.Name(ends.From), To: x.model.Name(ends.To)})
+		x.edges[ends] = cert.Literal(len(x.Switches))
 	}
 	return x.edges[ends]
 }

@@ -125,7 +125,7 @@ func randomGame(seed uint64, states int, cheap float64) (*logic.Model, *logic.Fo
 
 func TestShortcutsAgreeWithTheExplicitEngine(t *testing.T) {
 	used := agree(t, *cases, func(seed uint64) (*logic.Model, *logic.Formula) { return randomGame(seed, 5, 0.55) })
-	for _, rule := range []cert.Rule{cert.Round, cert.Fence, cert.Siege, cert.Trap, cert.Breach, cert.Pursuit} {
+	for _, rule := range []cert.Rule{cert.Round, cert.Invariant, cert.Attractor, cert.Trap, cert.Escape, cert.Pursuit} {
 		if used[rule] == 0 {
 			t.Errorf("no case rests on a %s", rule)
 		}

@@ -2,6 +2,7 @@ package cert
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		`digraph {}`:                               "not a certificate",
 		`{"nodes":[],"edges":[]}`:                  "not a certificate",
 		`[1]`:                                      "not a certificate",
-		head + `2,"proofs":7}`:                     "version 2",
+		head + `3,"proofs":7}`:                     "version 3",
 		head + `0}`:                                "no version",
 		head + "1,\n" + `"proofs":[{"lemmas`:       "line 2, column 19: broken JSON",
 		head + `1,"proofs":[{"uses":["a"]}]}`:      "/proofs/0/uses/0 cannot have this value",
@@ -89,5 +90,106 @@ func TestTheDigestFollowsTheContent(t *testing.T) {
 			t.Errorf("change %d goes unnoticed", i)
 		}
 		seen[digest(edit)] = true
+	}
+}
+
+// network has a switch of every kind.
+func network(t *testing.T, edit func(*logic.Parts)) *logic.Model {
+	p := logic.Parts{
+		Names: []string{"a", "b", ""}, AbsentCost: 3, RemovalCosts: []logic.Cost{2, 0, 0},
+		Switches: []logic.NamedSwitch{{Name: "duct", Cost: 4}, {Name: "patch", Cost: 5}}, Needs: [][]int32{{0, 1}, {1}},
+	}
+	for s := range logic.State(3) {
+		p.AddLink(logic.Edge{From: s, To: s, Cost: logic.Inf})
+	}
+	p.AddLink(logic.Edge{From: 0, To: 1, Cost: 1, ID: 1})
+	p.AddLink(logic.Edge{From: 0, To: 1, Cost: 1, ID: 2})
+	edit(&p)
+	m, err := logic.NewModel(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestTheDigestFollowsTheSwitches(t *testing.T) {
+	seen := map[string]bool{Digest(network(t, func(*logic.Parts) {})): true}
+	renumbered := network(t, func(p *logic.Parts) { slices.Reverse(p.Switches); p.Needs = [][]int32{{0, 1}, {0}} })
+	if !seen[Digest(renumbered)] {
+		t.Error("the order of the named switches counts")
+	}
+	unlink := func(p *logic.Parts) {
+		for i := range p.Edges {
+			p.Edges[i].Link = false
+		}
+	}
+	for i, edit := range []func(*logic.Parts){
+		unlink,
+		func(p *logic.Parts) { unlink(p); p.Gates = []logic.Gate{0, logic.AndGate, 0} },
+		func(p *logic.Parts) { unlink(p); p.Gates = []logic.Gate{0, logic.FactGate, 0} },
+		func(p *logic.Parts) { p.Undirected = true },
+		func(p *logic.Parts) { p.AddCosts = []logic.Cost{7} },
+		func(p *logic.Parts) { p.RemovalCosts[0] = 3 },
+		func(p *logic.Parts) { p.RemovalCosts[2] = logic.Inf },
+		func(p *logic.Parts) { p.Switches[0].Cost = 1 },
+		func(p *logic.Parts) { p.Switches[0].Name = "pipe" },
+		func(p *logic.Parts) { p.Needs[1] = nil },
+	} {
+		digest := Digest(network(t, edit))
+		if seen[digest] {
+			t.Errorf("change %d goes unnoticed", i)
+		}
+		seen[digest] = true
+	}
+}
+
+func TestSwitchesAreFoundByTheirNames(t *testing.T) {
+	for _, undirected := range []bool{false, true} {
+		arena := network(t, func(p *logic.Parts) { p.Undirected = undirected }).Arena()
+		switches := slices.Collect(arena.Switches())
+		for s := range logic.State(3) {
+			switches = append(switches, arena.LoopArc(s).Own)
+			for arc := range arena.Unlisted(s) {
+				switches = append(switches, arc.Own)
+			}
+		}
+		for _, x := range switches {
+			if found, err := NameSwitch(arena, x).Find(arena); found != x || err != nil {
+				t.Errorf("%d is %+v, which is %d, %v", x, NameSwitch(arena, x), found, err)
+			}
+		}
+		for _, name := range []Switch{
+			{From: "a", To: "b", Parallel: 2}, {From: "a", To: "b", Parallel: -1}, {From: "a", Parallel: 1}, {From: "c"},
+			{Kind: StateKind, Name: "b"}, {Kind: LoopKind, Name: "c"}, {Kind: NameKind, Name: "a"}, {Kind: "other"},
+		} {
+			if x, err := name.Find(arena); err == nil {
+				t.Errorf("%+v is %d", name, x)
+			}
+		}
+	}
+}
+
+func TestAmountsMayExceedTheLargestCost(t *testing.T) {
+	for _, want := range []logic.Cost{0, 1, logic.MaxCost, logic.MaxCost + 1, 3 * logic.MaxCost, logic.Inf - 1, logic.Inf} {
+		if got, err := ParseAmount(want.String()); got != want || err != nil {
+			t.Errorf("%v became %v, %v", want, got, err)
+		}
+	}
+	for _, text := range []string{"", "-1", "-2000000000000", "2000000000000.x", "99999999999999"} {
+		if got, err := ParseAmount(text); err == nil {
+			t.Errorf("%q is %v", text, got)
+		}
+	}
+}
+
+func TestVersion1IsMigrated(t *testing.T) {
+	c, err := Parse(`{"format":"sabot-certificate","version":1,"flags":["--loops"],"proofs":[null,{"edges":[["a","b"]],
+		"lemmas":[{"rule":"fence"},{"rule":"siege"},{"rule":"breach"},{"rule":"round","margin":{"edges":"+","slack":"2"}}]}]}`)
+	want := &Certificate{Format: Format, Version: Version, Flags: []string{"--loops", "--plain"}, Proofs: []*Proof{nil, {
+		Switches: []Switch{{From: "a", To: "b"}},
+		Lemmas:   []Lemma{{Rule: Invariant}, {Rule: Attractor}, {Rule: Escape}, {Rule: Round, Counting: &Counting{"+", "2"}}},
+	}}}
+	if err != nil || !reflect.DeepEqual(c, want) {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }

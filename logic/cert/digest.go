@@ -5,11 +5,14 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
+	"strings"
 
 	"sabot/logic"
 )
 
-// Digest identifies a model's states, atoms, edges and costs, whatever file they came from.
+// Digest identifies a model's states, atoms, edges and costs, whatever file they came from; and its links, switches and
+// gates, if it has any. Labels and attributes do not count: the verifier looks up those that a formula names.
 func Digest(m *logic.Model) string {
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
@@ -42,6 +45,46 @@ func Digest(m *logic.Model) string {
 			numbers(int64(s))
 		}
 	}
+	if arena := m.Arena(); !arena.Plain() {
+		numbers(-1) // which begins no atom
+		digestArena(arena, numbers, name)
+	}
 	out.Flush()
 	return "sha256:" + hex.EncodeToString(hash.Sum(nil))
+}
+
+// digestArena writes what the paper's model lacks. The order of a model's named switches and of its edges' IDs does
+// not count.
+func digestArena(arena *logic.Arena, numbers func(...int64), name func(string)) {
+	m := arena.Model()
+	numbers(bit(m.Undirected()), int64(len(m.Gates())))
+	for _, gate := range m.Gates() {
+		numbers(int64(gate))
+	}
+	for s := range logic.State(m.NumStates()) {
+		removal, removable := arena.Removal(s)
+		numbers(bit(removable))
+		if removable {
+			numbers(int64(arena.CutCost(removal)))
+		}
+	}
+	var named []logic.Switch
+	for i := range m.Edges() {
+		arc := arena.Arc(i)
+		named = append(named[:0], arc.Shared...)
+		named = slices.DeleteFunc(named, func(x logic.Switch) bool { return arena.Kind(x) != logic.NameSwitch })
+		slices.SortFunc(named, func(x, y logic.Switch) int { return strings.Compare(arena.Name(x), arena.Name(y)) })
+		numbers(int64(arc.Own), int64(arena.AddCost(arc.Own)), int64(len(named)))
+		for _, x := range named {
+			name(arena.Name(x))
+			numbers(int64(arena.CutCost(x)))
+		}
+	}
+}
+
+func bit(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -35,10 +35,13 @@ func Load(path string, options modelio.Options) (*Certificate, error) {
 	return c, nil
 }
 
-// Parse reads a certificate's text.
+// Parse reads a certificate's text, and brings one of an earlier version up to date.
 func Parse(text string) (*Certificate, error) {
 	c := new(Certificate)
 	err := json.UnmarshalRead(strings.NewReader(text), c)
+	if err == nil && c.Format == Format && c.Version == 1 {
+		err = c.migrate(text)
+	}
 	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
 	shape, misshapen := errors.AsType[*json.SemanticError](err)
 	switch {

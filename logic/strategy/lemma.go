@@ -39,7 +39,7 @@ func byStrength(a, b *lemma, s logic.State) int {
 }
 
 func level(l *lemma, s logic.State) int64 {
-	if l.Rule == cert.Breach && l.Level < cert.Eventually {
+	if l.Rule == cert.Escape && l.Level < cert.Eventually {
 		return int64(l.Region[s].Rank) // every round goes down
 	}
 	return l.LevelAt(s)
@@ -53,7 +53,7 @@ func fits(b *lemmas.Proof, l *lemma) bool {
 			continue
 		}
 		plan := l.Region[c.From]
-		if l.Rule != cert.Siege || plan == nil || plan.Way == nil || !b.Has(plan.Way) || !c.Present && c.Pair != plan.Way {
+		if l.Rule != cert.Attractor || plan == nil || plan.Way == nil || !b.Has(plan.Way) || !c.Present && c.Pair != plan.Way {
 			return false
 		}
 	}
@@ -103,9 +103,9 @@ func (p Play) move() []literal {
 	switch l := p.lemma(); {
 	case l == nil:
 		return nil
-	case l.Rule == cert.Fence:
+	case l.Rule == cert.Invariant:
 		return p.effective(l.Region[p.state].Cuts)
-	case l.Rule == cert.Siege:
+	case l.Rule == cert.Attractor:
 		b := p.board()
 		move, spare := besiege(b, l, p.state, b.Has)
 		if move = p.effective(move); len(move) == 0 && len(spare) > 0 {
@@ -187,7 +187,7 @@ func (p Play) stayInside(l *lemma, move []literal) *pair {
 		}
 	}
 	switch {
-	case plan.Way == nil, l.Rule == cert.Breach && lowest != nil && l.Region[lowest.To].Rank < plan.Rank:
+	case plan.Way == nil, l.Rule == cert.Escape && lowest != nil && l.Region[lowest.To].Rank < plan.Rank:
 		return lowest
 	case !slices.Contains(move, plan.Way.Missing()):
 		return plan.Way

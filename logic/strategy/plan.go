@@ -116,7 +116,7 @@ func (s *Strategy) newPlanner() *planner {
 	for i := range w.Lemmas {
 		l := &w.Lemmas[i]
 		loser := claim{&lemmas.Node{Game: l.Game}, l.Wins}.loser()
-		if l.Rule == cert.Siege || l.Rule == cert.Breach {
+		if l.Rule == cert.Attractor || l.Rule == cert.Escape {
 			loser = lemmas.Budgets{Demon: l.Game.Team.Demon + l.Game.Foe.Demon, Angel: l.Game.Team.Angel + l.Game.Foe.Angel}
 		}
 		w.losers = lemmas.Budgets{Demon: max(w.losers.Demon, loser.Demon), Angel: max(w.losers.Angel, loser.Angel)}
@@ -187,7 +187,7 @@ func (w *planner) condition(fitting []*lemma, actions []Rule) []literal {
 			continue
 		}
 		w.assume(rival)
-		clashes := slices.DeleteFunc(slices.Clone(cube), func(c literal) bool { return rival.Rule == cert.Siege || !w.sure(c.Not()) })
+		clashes := slices.DeleteFunc(slices.Clone(cube), func(c literal) bool { return rival.Rule == cert.Attractor || !w.sure(c.Not()) })
 		switch changed := slices.IndexFunc(clashes, func(c literal) bool { return c.Present == c.Absent }); {
 		case slices.ContainsFunc(clashes, func(c literal) bool { return needed[c] }):
 		case len(clashes) > 0:
@@ -206,9 +206,9 @@ func (w *planner) rule(l *lemma, s logic.State) Rule {
 	w.assume(l)
 	move, spare := l.Move, []literal(nil)
 	switch plan := l.Region[s]; {
-	case l.Rule == cert.Fence:
+	case l.Rule == cert.Invariant:
 		move = plan.Cuts
-	case l.Rule == cert.Siege && plan.Way != nil:
+	case l.Rule == cert.Attractor && plan.Way != nil:
 		move, spare = besiege(w.Proof, l, s, func(e *pair) bool { return !w.sure(e.Missing()) })
 	}
 	return w.effective(Rule{State: s, Move: moveOf(move), Spare: moveOf(spare).Cut})

@@ -183,7 +183,7 @@ func (p Play) round(t turn) Round { return Round{p.state, moveOf(t.move), moveOf
 // moved returns the play after a turn, but does not look at the operands.
 func (p Play) moved(t turn) Play {
 	if !p.game().Static() {
-		if l := p.lemma(); l != nil && l.Rule == cert.Siege {
+		if l := p.lemma(); l != nil && l.Rule == cert.Attractor {
 			p.siege = l
 		}
 		p.edges = p.edges.with(slices.Concat(t.move, t.reply))

@@ -96,13 +96,13 @@ func (v *checker) checkLemma(l *lemma) error {
 		return v.checkRound(l)
 	case cert.Instance:
 		return v.checkInstance(l)
-	case cert.Fence:
+	case cert.Invariant:
 		return v.checkFence(l)
-	case cert.Siege:
+	case cert.Attractor:
 		return v.checkSiege(l)
 	case cert.Trap:
 		return v.checkTrap(l)
-	case cert.Breach:
+	case cert.Escape:
 		return v.checkBreach(l)
 	case cert.Pursuit:
 		return v.checkPursuit(l)

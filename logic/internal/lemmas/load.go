@@ -69,11 +69,11 @@ func (r *resolver) tables(from *cert.Proof) {
 		return
 	}
 	r.Uses, r.states = r.lemmas(from.Uses), each(from.States, r.lookup)
-	listed := make(map[logic.Pair]bool, len(from.Edges))
-	for _, e := range from.Edges {
-		ends := logic.Pair{From: r.lookup(e[0]), To: r.lookup(e[1])}
+	listed := make(map[logic.Pair]bool, len(from.Switches))
+	for _, e := range from.Switches {
+		ends := logic.Pair{From: r.lookup(e.From), To: r.lookup(e.To)}
 		if listed[ends] {
-			r.fail("it lists the edge %q twice", e)
+			r.fail("it lists the edge %v twice", e)
 		}
 		listed[ends], r.named = true, append(r.named, r.Pair(ends.From, ends.To))
 	}
@@ -149,8 +149,8 @@ func (r *resolver) resolve(l *Lemma, from *cert.Lemma) {
 	if from.Level != nil {
 		l.Level = *from.Level
 	}
-	if from.Margin != nil {
-		l.Margin = r.margin(from.Margin)
+	if from.Counting != nil {
+		l.Margin = r.margin(from.Counting)
 	}
 	switch regional := l.Rule != cert.Operands && l.Rule != cert.Round && l.Rule != cert.Instance; {
 	case r.err != nil:
@@ -172,9 +172,9 @@ func (l *Lemma) enter(s logic.State) {
 	*list = append(*list, l)
 }
 
-func (r *resolver) margin(from *cert.Margin) *Margin {
+func (r *resolver) margin(from *cert.Counting) *Margin {
 	slack := r.cost("its slack", from.Slack)
-	m := &Margin{r.cube(from.Edges), map[*Pair]bool{}, slack}
+	m := &Margin{r.cube(from.Switches), map[*Pair]bool{}, slack}
 	for e := range r.Literals(m.Cube) {
 		m.Edges[e.Pair] = true
 	}
@@ -182,7 +182,7 @@ func (r *resolver) margin(from *cert.Margin) *Margin {
 }
 
 func (r *resolver) cost(what, text string) logic.Cost {
-	cost, err := logic.ParseCost(text)
+	cost, err := cert.ParseAmount(text)
 	if err != nil {
 		r.fail("%s: %w", what, err)
 	}

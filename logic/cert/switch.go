@@ -1,0 +1,97 @@
+package cert
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sabot/logic"
+)
+
+// A Switch names one of an arena's switches.
+type Switch struct {
+	Kind     Kind   `json:"kind,omitzero"`
+	From     string `json:"from,omitzero"` // the ends of an edge, a link or an unlisted pair
+	To       string `json:"to,omitzero"`
+	Parallel int    `json:"parallel,omitzero"` // how many edges from From to To are listed before it
+	Name     string `json:"name,omitzero"`     // of a named switch, or of the state
+}
+
+// A Kind says what a switch belongs to.
+type Kind string
+
+// The kinds of switches.
+const (
+	EdgeKind  Kind = "" // a listed edge or an unlisted pair
+	NameKind  Kind = "name"
+	StateKind Kind = "state"
+	LoopKind  Kind = "loop"
+)
+
+// NameSwitch returns the name of a switch.
+func NameSwitch(arena *logic.Arena, x logic.Switch) Switch {
+	m, ends := arena.Model(), arena.Ends(x)
+	switch arena.Kind(x) {
+	case logic.NameSwitch:
+		return Switch{Kind: NameKind, Name: arena.Name(x)}
+	case logic.StateSwitch:
+		return Switch{Kind: StateKind, Name: m.Name(ends.From)}
+	case logic.LoopSwitch:
+		return Switch{Kind: LoopKind, Name: m.Name(ends.From)}
+	case logic.EdgeSwitch:
+		return Switch{From: m.Name(ends.From), To: m.Name(ends.To), Parallel: int(x) - firstEdge(m, ends)}
+	}
+	return Switch{From: m.Name(ends.From), To: m.Name(ends.To)}
+}
+
+// firstEdge returns the index in m.Edges of a pair's first edge, or where it would be.
+func firstEdge(m *logic.Model, p logic.Pair) int {
+	i, _ := slices.BinarySearchFunc(m.Out(p.From), p.To, func(e logic.Edge, t logic.State) int { return cmp.Compare(e.To, t) })
+	return m.FirstOut(p.From) + i
+}
+
+// Find returns the switch that has this name. Either direction of a link names it.
+func (s Switch) Find(arena *logic.Arena) (logic.Switch, error) {
+	m := arena.Model()
+	switch s.Kind {
+	case NameKind:
+		x, found := arena.Named(s.Name)
+		if found {
+			return x, nil
+		}
+	case StateKind, LoopKind:
+		state, err := FindState(m, s.Name)
+		if err != nil || s.Kind == LoopKind {
+			return arena.LoopArc(state).Own, err
+		}
+		x, found := arena.Removal(state)
+		if found {
+			return x, nil
+		}
+	case EdgeKind:
+		from, fromErr := FindState(m, s.From)
+		to, toErr := FindState(m, s.To)
+		if fromErr != nil || toErr != nil {
+			return 0, cmp.Or(fromErr, toErr)
+		}
+		ends := logic.Pair{From: from, To: to}
+		if !arena.IsListed(ends) && s.Parallel == 0 {
+			return arena.PairArc(ends).Own, nil
+		}
+		first := firstEdge(m, ends)
+		edges := m.Edges()[first:]
+		if 0 <= s.Parallel && s.Parallel < len(edges) && edges[s.Parallel].Pair() == ends {
+			return arena.Arc(first + s.Parallel).Own, nil
+		}
+	}
+	return 0, fmt.Errorf("the model has no switch %.200s", fmt.Sprintf("%+v", s))
+}
+
+// FindState returns the state that has an id. Certificates never name a state by a label.
+func FindState(m *logic.Model, id string) (logic.State, error) {
+	states, err := m.Having("id", id)
+	if err != nil || m.Name(states[0]) != id {
+		return 0, fmt.Errorf("the model has no state %.100q", id)
+	}
+	return states[0], nil
+}
