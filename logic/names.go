@@ -1,7 +1,6 @@
 package logic
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,10 +40,6 @@ func listNames(names []string) string {
 	}
 	return strings.Join(quoted, ", ")
 }
-
-// ErrPowerlessAngel refuses an angel who has a budget and nothing to spend it on: he would make any system look safe.
-var ErrPowerlessAngel = errors.New("the angel has a budget, but the model prices no absent pair; " +
-	"give it an absent_cost (--absent-cost N), or list edges with absent=true")
 
 // A nameIndex finds states by id. It is built only once scanning has cost about as much.
 type nameIndex struct {
@@ -90,45 +85,4 @@ func (m *Model) Lookup(name string) (State, error) {
 		}
 		return NoState, fmt.Errorf("the label %q is shared by the states %s; name one by its id", name, listNames(ids))
 	}
-}
-
-// Validate checks that f can be asked of the model: that its atoms and states exist, and that its angels have
-// something to add. The engines assume it.
-func (m *Model) Validate(f *Formula) error {
-	angel := false
-	for g := range f.Subformulas() {
-		switch g.Op {
-		case Atom:
-			if _, ok := m.Atom(g.Name); !ok {
-				return m.unknownAtom(g.Name)
-			}
-		case At:
-			if _, err := m.Lookup(g.Name); err != nil {
-				return err
-			}
-		}
-		angel = angel || g.Quantifier.Angel.Budget > 0 || g.Quantifier.Angel.Asked
-	}
-	if !angel || m.HasAbsentCost() || slices.ContainsFunc(m.Edges(), func(e Edge) bool { return e.Absent }) {
-		return nil
-	}
-	if n := int64(m.NumStates()); int64(len(m.Edges())) < n*n {
-		return ErrPowerlessAngel
-	}
-	return nil
-}
-
-func (m *Model) unknownAtom(name string) error {
-	err := &UnknownNameError{Kind: "atom", Name: name, Known: m.Atoms()}
-	near, found := Nearest(name, err.Known)
-	_, noState := m.Lookup(name)
-	switch lower := strings.ToLower(name); {
-	case lower == "true", lower == "false":
-		err.Nearest = lower
-	case noState == nil && !strings.EqualFold(near, name):
-		err.Nearest = "the state " + (&Formula{Op: At, Name: name}).String()
-	case found:
-		err.Nearest = (&Formula{Op: Atom, Name: near}).String()
-	}
-	return err
 }

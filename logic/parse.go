@@ -14,7 +14,7 @@ const (
 	MaxOperators = 10_000_000
 	// MaxNesting bounds its height and its brackets, so that the engines can recurse on it.
 	MaxNesting = 50_000
-	// MaxBound bounds the k of "<=k", so that counting rounds cannot overflow.
+	// MaxBound bounds the k of "<=k" and of "atmost k", so that counting rounds cannot overflow.
 	MaxBound = 1_000_000_000
 )
 
@@ -185,6 +185,15 @@ func (p *parser) chain(operator token, operands []phrase) phrase {
 func (p *parser) unary() phrase {
 	p.enter()
 	defer func() { p.nesting-- }()
+	if p.atAttribute() {
+		return p.attribute()
+	}
+	switch p.prefixWord() {
+	case Now:
+		return p.now()
+	case AtMost, Everywhere, Somewhere:
+		return p.counting()
+	}
 	switch t := p.token; {
 	case t.kind == tokenWord, t.kind == tokenQuoted:
 		return phrase{Formula: &Formula{Op: Atom, Name: p.advance().value}}
@@ -256,7 +265,7 @@ func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
 		if first.kind == tokenCTL {
 			hint = fmt.Sprintf("; an atom of that name is written %q", name)
 		}
-		return p.errorAt(start, "%s must be followed by a path: X p, F p, G p, (p U q), (p R q) or (p W q)%s", name, hint)
+		return p.errorAt(start, "%s must be followed by a path: X p, F p, G p, (p U q), (p R q), (p W q) or now p%s", name, hint)
 	}
 	var path phrase
 	switch t := p.token; {
@@ -266,7 +275,7 @@ func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
 		path = p.bracketed(")")
 	case t.isUnaryPath():
 		path = p.unaryPath()
-	case vitamin:
+	case vitamin, p.prefixWord() == Now:
 		path = p.unary()
 	default:
 		panic(noPath())
@@ -276,6 +285,9 @@ func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
 	}
 	if !path.bare {
 		panic(noPath())
+	}
+	if q.Obstruct && path.Op == Now {
+		panic(p.errorAt(path.offset, "obstruct cannot take now: its cuts last only while the traveller moves; write <demon n> now"))
 	}
 	path.Quantifier, path.bare = q, false
 	path.asks = path.asks || q.Asks()
@@ -307,6 +319,9 @@ func (p *parser) state(f phrase) phrase {
 	if f.Right != nil {
 		path = "(p " + spelling[f.Op] + " q)"
 	}
+	if f.Op == Now {
+		panic(p.errorAt(f.offset, "now needs a quantifier of its own, as in <demon 1> now p"))
+	}
 	example := MustParse("A " + path)
 	panic(p.errorAt(f.offset, "%s needs a quantifier of its own, as in %v or <demon 1> %s", spelling[f.Op], example, path))
 }
@@ -334,7 +349,7 @@ func (p *parser) unexpected(wanted string) *SyntaxError {
 	case wanted == "an operator" && (found.is(")") || found.is("]")):
 		return p.errorAt(found.start, "this %s closes nothing", found.value)
 	case found.is("?"):
-		hint = "; ? stands for a budget, as in <demon ?>"
+		hint = "; ? stands for a budget, a total or a count, as in <demon ?> or atmost ? p"
 	case before.kind == tokenOp && before.op.IsPath():
 		hint = fmt.Sprintf("; %s is an operator, and an atom of that name is written %[1]q", before.value)
 	case found.isBinaryPath() && wanted == "a formula":

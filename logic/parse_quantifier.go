@@ -23,6 +23,9 @@ func (p *parser) quantifier() (q Quantifier, vitamin bool) {
 			p.players(&q, Opponent)
 		}
 	}
+	if q.Obstruct && q.Demon.HasTotal {
+		panic(p.errorAt(opener.start, "obstruct has no total: its cuts are undone after each step"))
+	}
 	if p.accept(closer) {
 		return q, vitamin
 	}
@@ -63,25 +66,45 @@ func (p *parser) players(q *Quantifier, side Side) {
 	}
 }
 
-// budget reads a player's budget, which begins at an offset.
+// budget reads a player's budget, which begins at an offset, and the total that may follow or replace it.
 func (p *parser) budget(side Side, offset int) Player {
-	number := p.number(offset)
+	player := Player{Side: side}
+	first := p.number(offset)
+	if strings.EqualFold(first.value, "total") {
+		player.Total, player.TotalAsked = p.amount("total", p.number(first.end))
+		player.HasTotal, player.Budget, player.Asked = true, player.Total, player.TotalAsked
+		return player
+	}
+	player.Budget, player.Asked = p.amount("budget", first)
+	if p.atWord("total") {
+		player.HasTotal = true
+		player.Total, player.TotalAsked = p.amount("total", p.number(p.token.end))
+	}
+	return player
+}
+
+// amount gives the value of a budget or a total, or reports that it is the "?".
+func (p *parser) amount(what string, number token) (value Cost, asked bool) {
 	switch number.value {
 	case "", "vs":
-		panic(p.errorAt(number.start, "the budget is missing: write a number, or ? to ask for the least one"))
+		panic(p.errorAt(number.start, "the %s is missing: write a number, or ? to ask for the least one", what))
 	case "?":
-		if p.question != 0 {
-			panic(p.errorAt(number.start, "a formula can have only one ?"))
-		}
-		p.question = number.start
-		return Player{Side: side, Asked: true}
+		p.ask(number)
+		return 0, true
 	}
-	budget, err := ParseCost(number.value)
+	value, err := ParseCost(number.value)
 	if err != nil {
-		panic(p.errorAt(number.start, "budget %v", err))
+		panic(p.errorAt(number.start, "%s %v", what, err))
 	}
-	if budget == Inf {
-		panic(p.errorAt(number.start, "a budget is a number, at most %v", MaxCost))
+	if value == Inf {
+		panic(p.errorAt(number.start, "a %s is a number, at most %v", what, MaxCost))
 	}
-	return Player{Side: side, Budget: budget}
+	return value, false
+}
+
+func (p *parser) ask(mark token) {
+	if p.question != 0 {
+		panic(p.errorAt(mark.start, "a formula can have only one ?"))
+	}
+	p.question = mark.start
 }

@@ -39,10 +39,21 @@ func (q Quantifier) String() string {
 }
 
 func (p Player) budget() string {
-	if p.Asked {
+	budget, total := amount(p.Budget, p.Asked), amount(p.Total, p.TotalAsked)
+	switch {
+	case !p.HasTotal:
+		return budget
+	case budget == total:
+		return "total " + total
+	}
+	return budget + " total " + total
+}
+
+func amount(c Cost, asked bool) string {
+	if asked {
 		return "?"
 	}
-	return p.Budget.String()
+	return c.String()
 }
 
 type printer struct{ strings.Builder }
@@ -57,6 +68,14 @@ func (p *printer) formula(f *Formula) {
 	case At:
 		p.WriteByte('@')
 		p.name(f.Name, false)
+	case Attribute:
+		p.attribute(f)
+	case AtMost, Everywhere, Somewhere:
+		p.WriteString(spelling[f.Op] + " ")
+		if f.Op == AtMost {
+			p.WriteString(amount(Cost(f.Count)*Unit, f.CountAsked) + " ")
+		}
+		p.operand(f.Left, f.Left.Op.precedence() > 0)
 	case Not:
 		p.WriteByte('!')
 		p.operand(f.Left, f.Left.Op.precedence() > 0)
@@ -82,7 +101,7 @@ func (p *printer) chain(f *Formula, room int) {
 func (p *printer) path(f *Formula) {
 	quantifier := f.Quantifier.String()
 	p.WriteString(quantifier)
-	if len(quantifier) > 1 {
+	if len(quantifier) > 1 || f.Op == Now {
 		p.WriteByte(' ')
 	}
 	operator := spelling[f.Op]
@@ -111,11 +130,35 @@ func (p *printer) operand(f *Formula, bracketed bool) {
 	}
 }
 
-func (p *printer) name(name string, reserved bool) {
-	if !reserved && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !inWord(r) }) {
-		p.WriteString(name)
-		return
+func (p *printer) attribute(f *Formula) {
+	first, _, _ := strings.Cut(f.Name, ".")
+	kind, _ := classify(first)
+	if kind == tokenWord && consistsOf(first, inWord) && consistsOf(f.Name, inAttributeName) {
+		p.WriteString(f.Name)
+	} else {
+		p.quote(f.Name)
 	}
+	p.WriteByte('=')
+	if consistsOf(f.Value, inValue) {
+		p.WriteString(f.Value)
+	} else {
+		p.quote(f.Value)
+	}
+}
+
+func consistsOf(text string, in func(rune) bool) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !in(r) })
+}
+
+func (p *printer) name(name string, reserved bool) {
+	if !reserved && consistsOf(name, inWord) {
+		p.WriteString(name)
+	} else {
+		p.quote(name)
+	}
+}
+
+func (p *printer) quote(name string) {
 	p.WriteByte('"')
 	for len(name) > 0 {
 		r, size := utf8.DecodeRuneInString(name)

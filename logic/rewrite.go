@@ -31,26 +31,34 @@ func (f *Formula) Subformulas() iter.Seq[*Formula] {
 	}
 }
 
-// Asks reports whether one of the budgets is written "?".
-func (q Quantifier) Asks() bool { return q.Demon.Asked || q.Angel.Asked }
+// Asks reports whether one of the budgets or totals is written "?".
+func (q Quantifier) Asks() bool {
+	return q.Demon.Asked || q.Angel.Asked || q.Demon.TotalAsked || q.Angel.TotalAsked
+}
 
-// Question returns the path whose quantifier has the "?", or nil.
+// Question returns the path or the atmost that has the "?", or nil.
 func (f *Formula) Question() *Formula {
 	for g := range f.Subformulas() {
-		if g.Quantifier.Asks() {
+		if g.Quantifier.Asks() || g.CountAsked {
 			return g
 		}
 	}
 	return nil
 }
 
-// WithBudget returns f with a budget in place of its "?".
+// WithBudget returns f with a number in place of its "?". For the count of atmost it is rounded down to a whole one.
 func WithBudget(f *Formula, budget Cost) *Formula {
 	return Rewrite(f, func(g *Formula) {
 		for _, p := range []*Player{&g.Quantifier.Demon, &g.Quantifier.Angel} {
 			if p.Asked {
 				p.Budget, p.Asked = budget, false
 			}
+			if p.TotalAsked {
+				p.Total, p.TotalAsked = budget, false
+			}
+		}
+		if g.CountAsked {
+			g.Count, g.CountAsked = int(min(budget/Unit, MaxBound)), false
 		}
 	})
 }

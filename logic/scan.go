@@ -61,10 +61,11 @@ var symbols = [...]struct {
 // spelling is how each connective is printed.
 var spelling = [...]string{
 	True: "true", False: "false", Not: "!", And: "&", Or: "|", Implies: "->", Iff: "<->",
+	AtMost: "atmost", Everywhere: "everywhere", Somewhere: "somewhere", Now: "now",
 	Next: "X", Finally: "F", Globally: "G", Until: "U", Release: "R", WeakUntil: "W",
 }
 
-// classify tells the keywords from the other words.
+// classify tells the keywords from the other words. The counting words and "now" are no keywords: see prefixWord.
 func classify(word string) (tokenKind, Op) {
 	switch word {
 	case "not":
@@ -77,7 +78,7 @@ func classify(word string) (tokenKind, Op) {
 		return tokenCTL, 0
 	}
 	for op, text := range &spelling {
-		if text == word {
+		if text == word && (Op(op) < AtMost || Op(op) > Now) {
 			return tokenOp, Op(op)
 		}
 	}
@@ -179,6 +180,8 @@ func (s *scanner) hint(start int) string {
 	switch rest := s.text[start:]; {
 	case strings.HasPrefix(rest, "=>"):
 		return "; implication is written ->"
+	case rest[0] == '=':
+		return `; = stands between an attribute and its value, as in kind=User or "os name"="Windows 10"`
 	case rest[0] == '~', strings.HasPrefix(rest, `\!`):
 		return "; negation is written !"
 	case rest[0] == '\'':

@@ -12,7 +12,7 @@ import (
 	"sabot/logic"
 )
 
-// DefaultLimit is the memory that an engine may fill with edge sets, moves and truth values, roughly, in bytes.
+// DefaultLimit is the memory that an engine may fill with positions, moves and truth values, roughly, in bytes.
 const DefaultLimit = 256 << 20
 
 // ErrTooBig is the error of a game that has too many positions or moves to list.
@@ -22,15 +22,16 @@ var ErrTooBig = limit.Errorf("the game is too big for the explicit engine")
 type Engine struct {
 	Limit int // see DefaultLimit
 
-	model  *logic.Model
-	pairs  []logic.Edge // every pair that can be an edge
-	graphs map[string]*graph
-	used   int
-	depth  int             // the most rounds that a fixpoint took in this call
-	ctx    context.Context // of this call
+	model *logic.Model
+	arena *logic.Arena
+	wiring
+	positions map[positionKey]*position
+	used      int
+	depth     int             // the most rounds that a fixpoint took in this call
+	ctx       context.Context // of this call
 }
 
-// A truth is a formula's value at each state of one graph.
+// A truth is a formula's value at each state of one position.
 type truth []bool
 
 // abort carries an error out of the recursion.
@@ -38,7 +39,7 @@ type abort struct{ error }
 
 // New returns an engine for a model.
 func New(m *logic.Model) *Engine {
-	return &Engine{Limit: DefaultLimit, model: m, pairs: possibleEdges(m), graphs: map[string]*graph{}}
+	return &Engine{Limit: DefaultLimit, model: m, arena: m.Arena(), wiring: newWiring(m.Arena()), positions: map[positionKey]*position{}}
 }
 
 // Check returns the outcome of f at each of the states. They are Unknown if ctx is done first, and with ErrTooBig.
@@ -58,20 +59,34 @@ func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.Sta
 }
 
 // Eval returns the value of f at every state, after the changed pairs have been cut if the model has them, and added
-// if not.
-func (e *Engine) Eval(ctx context.Context, f *logic.Formula, changed []logic.Pair) (holds []bool, err error) {
+// if not. Of parallel edges, a pair stands for the first.
+func (e *Engine) Eval(ctx context.Context, f *logic.Formula, changed []logic.Pair) ([]bool, error) {
+	var turned []logic.Switch
+	for _, pair := range changed {
+		i := slices.IndexFunc(e.arcs, func(a arc) bool { return a.Pair == pair })
+		if i < 0 || e.arena.Kind(e.switches[e.arcs[i].needs[0]]) == logic.LoopSwitch {
+			return nil, fmt.Errorf("the pair %d -> %d cannot be added", pair.From, pair.To)
+		}
+		turned = append(turned, e.switches[e.arcs[i].needs[0]])
+	}
+	return e.EvalAfter(ctx, f, turned)
+}
+
+// EvalAfter returns the value of f at every state, after some switches have been turned from what the file says.
+// They may include those of the loops that "now" leaves.
+func (e *Engine) EvalAfter(ctx context.Context, f *logic.Formula, turned []logic.Switch) (holds []bool, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case abort:
 			err = r.error
-			e.graphs, e.used = map[string]*graph{}, 0
+			e.positions, e.used = map[positionKey]*position{}, 0
 		default:
 			panic(r)
 		}
 	}()
 	e.ctx, e.depth = ctx, 0
-	return slices.Clone(e.eval(f, e.start(changed))), nil
+	return slices.Clone(e.eval(f, e.start(turned))), nil
 }
 
 // spend counts bytes against the limit, and is where the engine stops.
@@ -84,19 +99,21 @@ func (e *Engine) spend(bytes int) {
 	}
 }
 
-func (e *Engine) eval(f *logic.Formula, g *graph) truth {
-	if _, known := g.truths[f]; !known {
-		if f.Quantifier.Asks() {
-			panic(abort{errors.New("the budget ? has no value")})
+// eval gives the truth of a state formula, whose operators start with their whole totals.
+func (e *Engine) eval(f *logic.Formula, p *position) truth {
+	p = p.fresh
+	if _, known := p.truths[f]; !known {
+		if f.Quantifier.Asks() || f.CountAsked {
+			panic(abort{errors.New(`a "?" must be given a value first`)})
 		}
-		e.remember(f, g, e.compute(f, g))
+		e.remember(f, p, e.compute(f, p))
 	}
-	return g.truths[f]
+	return p.truths[f]
 }
 
-func (e *Engine) remember(f *logic.Formula, g *graph, t truth) {
+func (e *Engine) remember(f *logic.Formula, p *position, t truth) {
 	e.spend(64 + len(t))
-	g.truths[f] = t
+	p.truths[f] = t
 }
 
 func (e *Engine) where(holds func(logic.State) bool) truth {
@@ -107,16 +124,45 @@ func (e *Engine) where(holds func(logic.State) bool) truth {
 	return t
 }
 
-func (e *Engine) compute(f *logic.Formula, g *graph) truth {
+func (e *Engine) among(states []logic.State) truth {
+	t := make(truth, e.model.NumStates())
+	for _, s := range states {
+		t[s] = true
+	}
+	return t
+}
+
+func (e *Engine) compute(f *logic.Formula, p *position) truth {
 	switch f.Op {
 	case logic.True, logic.False:
 		return e.where(func(logic.State) bool { return f.Op == logic.True })
 	case logic.Atom:
 		states, declared := e.model.Atom(f.Name)
+		if !declared && f.Name == logic.RemovedAtom {
+			return e.where(func(s logic.State) bool {
+				x, removable := e.arena.Removal(s)
+				return removable && p.on[e.index[x]] == 0
+			})
+		}
 		if !declared {
 			panic(abort{fmt.Errorf("unknown atom %q", f.Name)})
 		}
-		return e.where(func(s logic.State) bool { _, found := slices.BinarySearch(states, s); return found })
+		return e.among(states)
+	case logic.Attribute:
+		states, err := e.model.Having(f.Name, f.Value)
+		if err != nil {
+			panic(abort{err})
+		}
+		return e.among(states)
+	case logic.AtMost, logic.Everywhere, logic.Somewhere:
+		count := 0
+		for _, holds := range e.eval(f.Left, p) {
+			if holds {
+				count++
+			}
+		}
+		holds := [...]bool{logic.AtMost: count <= f.Count, logic.Everywhere: count == e.model.NumStates(), logic.Somewhere: count > 0}[f.Op]
+		return e.where(func(logic.State) bool { return holds })
 	case logic.At:
 		state, err := e.model.Lookup(f.Name)
 		if err != nil {
@@ -124,32 +170,35 @@ func (e *Engine) compute(f *logic.Formula, g *graph) truth {
 		}
 		return e.where(func(s logic.State) bool { return s == state })
 	case logic.Not:
-		a := e.eval(f.Left, g)
+		a := e.eval(f.Left, p)
 		return e.where(func(s logic.State) bool { return !a[s] })
 	case logic.And, logic.Or, logic.Implies, logic.Iff:
-		a, b := e.eval(f.Left, g), e.eval(f.Right, g)
+		a, b := e.eval(f.Left, p), e.eval(f.Right, p)
 		return e.where(func(s logic.State) bool {
 			return [...]bool{logic.And: a[s] && b[s], logic.Or: a[s] || b[s], logic.Implies: !a[s] || b[s], logic.Iff: a[s] == b[s]}[f.Op]
 		})
-	case logic.Next:
+	case logic.Now, logic.Next:
 		e.depth = max(e.depth, 1)
-		return e.force(f.Quantifier, g, func(h *graph) truth { return e.eval(f.Left, h) })
+		return e.force(f, p, func(h *position) truth { return e.eval(f.Left, h) })
 	}
-	return e.fixpoint(f, g)
+	if e.model.Gates() != nil {
+		return e.onGates(f, p)
+	}
+	return e.fixpoint(f, p)
 }
 
 // fixpoint evaluates F, G, U, R or W. After i sweeps, value[h] is the path's truth in h with the bound <=i, for every
-// graph h that is at least i rounds from the horizon.
-func (e *Engine) fixpoint(f *logic.Formula, start *graph) truth {
+// position h that is at least i rounds from the horizon.
+func (e *Engine) fixpoint(f *logic.Formula, start *position) truth {
 	// Beyond the last position nothing more is achieved, and nothing more goes wrong.
 	beyond := e.where(func(logic.State) bool { return f.Op != logic.Finally && f.Op != logic.Until })
-	value := map[*graph]truth{start: e.unfold(f, start, beyond)}
-	var open []*graph // the graphs within the horizon whose value is not yet known
-	for round, layer := 0, []*graph{start}; len(layer) > 0 && (!f.Bounded || round < f.Bound); round++ {
+	value := map[*position]truth{start: e.unfold(f, start, beyond)}
+	var open []*position // the positions within the horizon whose value is not yet known
+	for round, layer := 0, []*position{start}; len(layer) > 0 && (!f.Bounded || round < f.Bound); round++ {
 		open = append(open, layer...)
-		var next []*graph
-		for _, g := range layer {
-			for _, replies := range e.moves(f.Quantifier, g) {
+		var next []*position
+		for _, p := range layer {
+			for _, replies := range e.moves(f, p) {
 				for _, h := range replies {
 					if value[h] != nil {
 						continue
@@ -166,29 +215,29 @@ func (e *Engine) fixpoint(f *logic.Formula, start *graph) truth {
 	}
 	for sweeps, changed := 0, true; changed && (!f.Bounded || sweeps < f.Bound); sweeps++ {
 		swept := make([]truth, len(open))
-		for i, g := range open {
-			swept[i] = e.unfold(f, g, e.force(f.Quantifier, g, func(h *graph) truth { return value[h] }))
+		for i, p := range open {
+			swept[i] = e.unfold(f, p, e.force(f, p, func(h *position) truth { return value[h] }))
 		}
 		changed = false
-		for i, g := range open {
-			changed = changed || !slices.Equal(value[g], swept[i])
-			value[g] = swept[i]
+		for i, p := range open {
+			changed = changed || !slices.Equal(value[p], swept[i])
+			value[p] = swept[i]
 		}
 		e.depth = max(e.depth, sweeps+1)
 	}
 	if !f.Bounded {
-		for _, g := range open {
-			e.remember(f, g, value[g])
+		for _, p := range open {
+			e.remember(f, p, value[p])
 		}
 	}
 	return value[start]
 }
 
 // unfold gives a path's truth now, from where the team can force it to hold one round later.
-func (e *Engine) unfold(f *logic.Formula, g *graph, later truth) truth {
-	a, b := e.eval(f.Left, g), truth(nil)
+func (e *Engine) unfold(f *logic.Formula, p *position, later truth) truth {
+	a, b := e.eval(f.Left, p), truth(nil)
 	if f.Right != nil {
-		b = e.eval(f.Right, g)
+		b = e.eval(f.Right, p)
 	}
 	return e.where(func(s logic.State) bool {
 		switch f.Op {
@@ -201,45 +250,4 @@ func (e *Engine) unfold(f *logic.Formula, g *graph, later truth) truth {
 		}
 		return b[s] && (a[s] || later[s])
 	})
-}
-
-// force returns the states of g from which one round ends in the goal: for some pick of the team, every pick of its
-// opponents and every step. The dual is that the team cannot force the round to end outside the goal.
-func (e *Engine) force(q logic.Quantifier, g *graph, goal func(*graph) truth) truth {
-	e.spend(0)
-	if q.Obstruct {
-		return e.obstruct(q, g, goal(g))
-	}
-	forced := make(truth, e.model.NumStates())
-	wins := make(truth, len(forced))
-	for _, replies := range e.moves(q, g) {
-		for s := range wins {
-			wins[s] = true
-		}
-		for _, h := range replies {
-			in := goal(h)
-			for _, edge := range h.edges {
-				if in[edge.To] == q.Dual {
-					wins[edge.From] = false
-				}
-			}
-		}
-		for s := range wins {
-			forced[s] = forced[s] || wins[s]
-		}
-	}
-	return e.where(func(s logic.State) bool { return forced[s] != q.Dual })
-}
-
-// obstruct is force in Obstruction Logic: the demon must afford every edge that misses the goal, and leave one.
-func (e *Engine) obstruct(q logic.Quantifier, g *graph, in truth) truth {
-	cost, left := make([]logic.Cost, len(in)), make([]bool, len(in))
-	for _, edge := range g.edges {
-		if in[edge.To] == q.Dual {
-			cost[edge.From] = cost[edge.From].Plus(e.model.Edge(edge).Cost)
-		} else {
-			left[edge.From] = true
-		}
-	}
-	return e.where(func(s logic.State) bool { return (left[s] && cost[s] <= q.Demon.Budget) != q.Dual })
 }

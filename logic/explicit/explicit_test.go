@@ -12,8 +12,13 @@ import (
 	"sabot/logic/generate"
 )
 
-func TestConformance(t *testing.T) {
-	for _, c := range reference.Conformance(t) {
+func TestConformance(t *testing.T) { checkCases(t, reference.Conformance(t)) }
+
+func checkCases(t *testing.T, cases []reference.Case) {
+	for _, c := range cases {
+		if err := c.Model.Validate(c.Formula); err != nil {
+			t.Errorf("%s: %v", c.Name, err)
+		}
 		outcomes, err := explicit.New(c.Model).Check(t.Context(), c.Formula, c.States)
 		if err != nil {
 			t.Errorf("%s: %v", c.Name, err)

@@ -43,6 +43,8 @@ type RandomOptions struct {
 	Changeable int  // pairs that a demon or an angel can afford to change for good, at most; 7 if 0
 	Depth      int  // nesting of temporal operators, at most; 3 if 0
 	Plain      bool // only what other checkers have too: whole costs, no inf on an edge, no bounds, no W, no @
+	// Features may be drawn beyond the paper's models and formulas. A case has about half of them.
+	Features Features
 }
 
 // Random draws a tiny model with the atoms p and q, and a formula that is valid on it. A seed gives the same case on
@@ -58,6 +60,7 @@ func Random(seed uint64, options RandomOptions) (*logic.Model, *logic.Formula) {
 	if !d.Plain {
 		d.unit = oneOf(d, logic.Unit, logic.Unit, logic.Unit, logic.Unit/10, 1_000_003*logic.Unit)
 	}
+	d.drawFeatures()
 	d.model = d.drawModel()
 	f := d.path(1 + d.IntN(d.Depth))
 	if d.chance(15) {
@@ -73,6 +76,7 @@ type dice struct {
 	unit   logic.Cost   // affordable pairs cost about 1 to 3 units
 	prices []logic.Cost // of the affordable pairs
 	model  *logic.Model
+	drawn  Features // that this case has
 }
 
 // beyondBudget, in units, is more than any three affordable pairs cost.
@@ -112,7 +116,7 @@ func (d *dice) drawModel() *logic.Model {
 			parts.Edges = append(parts.Edges, logic.Edge{From: logic.State(s), To: logic.State(t), Absent: i >= present})
 		}
 	}
-	room := d.Changeable
+	room := d.Changeable - d.reserved()
 	if d.Logic == OL || d.Logic == CTL {
 		room = len(parts.Edges)
 	} else if unlisted := n*n - len(parts.Edges); unlisted <= room-2 && d.chance(50) {
@@ -135,6 +139,7 @@ func (d *dice) drawModel() *logic.Model {
 			parts.Atoms[atom] = append(parts.Atoms[atom], logic.State(s))
 		}
 	}
+	d.addSwitches(&parts)
 	model, err := logic.NewModel(parts)
 	if err != nil {
 		panic(err) // every state has an edge, and every cost is positive

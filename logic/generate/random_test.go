@@ -14,7 +14,11 @@ import (
 
 func TestRandomCasesAreValidAndReadBack(t *testing.T) {
 	for seed := range uint64(3000) {
-		m, f := generate.Random(seed, generate.RandomOptions{Logic: generate.Logic(seed % 6), States: 1 + int(seed%7), Plain: seed%5 == 0})
+		options := generate.RandomOptions{Logic: generate.Logic(seed % 6), States: 1 + int(seed%7), Plain: seed%5 == 0}
+		if seed >= 1500 {
+			options.Features = generate.AllFeatures
+		}
+		m, f := generate.Random(seed, options)
 		if err := m.Validate(f); err != nil {
 			t.Fatalf("seed %d: %v: %v", seed, f, err)
 		}
@@ -37,10 +41,15 @@ func TestRandomCasesNeverChange(t *testing.T) {
 
 // A case tests an engine's players only if its verdict changes without them.
 func TestPlayersMatterInRandomCases(t *testing.T) {
+	checkPlayersMatter(t, generate.RandomOptions{})
+	checkPlayersMatter(t, generate.RandomOptions{Features: generate.AllFeatures})
+}
+
+func checkPlayersMatter(t *testing.T, options generate.RandomOptions) {
 	const cases = 1000
 	matter := 0
 	for seed := range uint64(cases) {
-		m, f := generate.Random(seed, generate.RandomOptions{})
+		m, f := generate.Random(seed, options)
 		ctl := logic.Rewrite(f, func(g *logic.Formula) { g.Quantifier = logic.Quantifier{Dual: g.Quantifier.Dual} })
 		engine := explicit.New(m)
 		with, err := engine.Eval(t.Context(), f, nil)

@@ -1,0 +1,90 @@
+package logic
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ErrPowerlessAngel refuses an angel who has a budget and nothing to spend it on: he would make any system look safe.
+var ErrPowerlessAngel = errors.New("the angel has a budget, but the model prices no absent pair; " +
+	"give it an absent_cost (--absent-cost N), or list edges with absent=true")
+
+// Validate checks that f can be asked of the model: that its atoms, states and attribute values exist, that its paths
+// mean something there, and that its angels have something to add. The engines assume it.
+func (m *Model) Validate(f *Formula) error {
+	angel := false
+	valid := map[[2]string]bool{} // attributes with their values, which take a pass over the states each
+	for g := range f.Subformulas() {
+		var err error
+		switch {
+		case g.Op == Attribute && valid[[2]string{g.Name, g.Value}]:
+		case g.Op == Attribute:
+			_, err = m.Having(g.Name, g.Value)
+			valid[[2]string{g.Name, g.Value}] = true
+		case g.Op == Atom:
+			err = m.validateAtom(g.Name)
+		case g.Op == At:
+			_, err = m.Lookup(g.Name)
+		case g.Op > Now && m.Gates() != nil:
+			err = validateOnGates(g)
+		}
+		if err != nil {
+			return err
+		}
+		angel = angel || g.Quantifier.Angel.Budget > 0 || g.Quantifier.Angel.Asked
+	}
+	if angel && m.hasOnlyUnpricedGaps() {
+		return ErrPowerlessAngel
+	}
+	return nil
+}
+
+// hasOnlyUnpricedGaps reports whether some pair is no edge, and none that is not has a price.
+func (m *Model) hasOnlyUnpricedGaps() bool {
+	if m.HasAbsentCost() {
+		return false
+	}
+	edges, pairs := m.Edges(), int64(0)
+	for i, e := range edges {
+		if e.Absent {
+			return false
+		}
+		if i == 0 || edges[i-1].Pair() != e.Pair() {
+			pairs++
+		}
+	}
+	n := int64(m.NumStates())
+	return pairs < n*n
+}
+
+// validateOnGates lets through the two paths that speak of what is gained.
+func validateOnGates(path *Formula) error {
+	q := path.Quantifier
+	ctl := q == Quantifier{Dual: q.Dual}
+	if ctl && !path.Bounded && (path.Op == Finally && q.Dual || path.Op == Globally && !q.Dual) {
+		return nil
+	}
+	return fmt.Errorf("%.60s: the model has AND states or facts, and one traveller cannot stand for an attacker who needs "+
+		"two things at once; use EF, AG, now and counting, as in <demon 2> now AG !goal, or read the model with --plain", path)
+}
+
+func (m *Model) validateAtom(name string) error {
+	if _, declared := m.Atom(name); declared || name == RemovedAtom {
+		return nil
+	}
+	err := &UnknownNameError{Kind: "atom", Name: name, Known: m.Atoms()}
+	near, found := Nearest(name, err.Known)
+	_, noState := m.Lookup(name)
+	switch lower := strings.ToLower(name); {
+	case lower == "true", lower == "false":
+		err.Nearest = lower
+	case noState == nil && !strings.EqualFold(near, name):
+		err.Nearest = "the state " + (&Formula{Op: At, Name: name}).String()
+	case found:
+		err.Nearest = (&Formula{Op: Atom, Name: near}).String()
+	case lower == RemovedAtom:
+		err.Nearest = lower
+	}
+	return err
+}
