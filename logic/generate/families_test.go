@@ -43,7 +43,7 @@ func TestASeedGivesTheSameGameForGood(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := game.Model.Parts()
+		p := paperParts(game.Model)
 		if got := crc32.ChecksumIEEE(fmt.Append(nil, p.Names, p.Atoms, p.Edges, game.Formula.String())); got != want[f.Name] {
 			t.Errorf("%q: %#08x, was %#08x", f.Name, got, want[f.Name])
 		}

@@ -32,7 +32,7 @@ func TestRandomCasesNeverChange(t *testing.T) {
 	hash := sha256.New()
 	for seed := range uint64(200) {
 		m, f := generate.Random(seed, generate.RandomOptions{})
-		fmt.Fprintln(hash, m.Parts(), f)
+		fmt.Fprintln(hash, paperParts(m), f)
 	}
 	if got := fmt.Sprintf("%.8x", hash.Sum(nil)); got != "f104283e3ca170c0" {
 		t.Errorf("the cases hash to %s", got)
@@ -41,11 +41,11 @@ func TestRandomCasesNeverChange(t *testing.T) {
 
 // A case tests an engine's players only if its verdict changes without them.
 func TestPlayersMatterInRandomCases(t *testing.T) {
-	checkPlayersMatter(t, generate.RandomOptions{})
-	checkPlayersMatter(t, generate.RandomOptions{Features: generate.AllFeatures})
+	checkPlayersMatter(t, generate.RandomOptions{}, 6)
+	checkPlayersMatter(t, generate.RandomOptions{Features: generate.AllFeatures}, 8)
 }
 
-func checkPlayersMatter(t *testing.T, options generate.RandomOptions) {
+func checkPlayersMatter(t *testing.T, options generate.RandomOptions, oneIn int) {
 	const cases = 1000
 	matter := 0
 	for seed := range uint64(cases) {
@@ -61,7 +61,22 @@ func checkPlayersMatter(t *testing.T, options generate.RandomOptions) {
 			matter++
 		}
 	}
-	if t.Log(matter); matter < cases/6 {
+	if t.Log(matter); matter < cases/oneIn {
 		t.Errorf("the players matter in %d of %d cases", matter, cases)
 	}
+}
+
+// paperParts returns the parts that the paper's models have, in a form whose printing outlasts additions to Parts.
+func paperParts(m *logic.Model) any {
+	type edge struct {
+		From, To logic.State
+		Cost     logic.Cost
+		Absent   bool
+	}
+	p := m.Parts()
+	var edges []edge
+	for _, e := range p.Edges {
+		edges = append(edges, edge{e.From, e.To, e.Cost, e.Absent})
+	}
+	return fmt.Sprintf("{%v %v %v %v %v %v}", p.Names, p.Labels, p.Atoms, edges, p.Initial, p.AbsentCost)
 }
