@@ -43,8 +43,12 @@ func TestASeedGivesTheSameGameForGood(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := paperParts(game.Model)
-		if got := crc32.ChecksumIEEE(fmt.Append(nil, p.Names, p.Atoms, p.Edges, game.Formula.String())); got != want[f.Name] {
+		p := game.Model.Parts()
+		var edges []string
+		for _, e := range p.Edges {
+			edges = append(edges, fmt.Sprintf("{%v %v %v %v}", e.From, e.To, e.Cost, e.Absent))
+		}
+		if got := crc32.ChecksumIEEE(fmt.Append(nil, p.Names, p.Atoms, edges, game.Formula.String())); got != want[f.Name] {
 			t.Errorf("%q: %#08x, was %#08x", f.Name, got, want[f.Name])
 		}
 	}
