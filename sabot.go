@@ -144,7 +144,7 @@ type decider func(*logic.Formula, []logic.State) ([]logic.Outcome, error)
 
 func (c *Checker) answers(f *logic.Formula, decide decider) ([]Answer, error) {
 	if f.Question() != nil {
-		return thresholds(f, newLadder(c.model), c.states, decide)
+		return thresholds(c.model, f, c.states, decide)
 	}
 	outcomes, err := decide(f, c.states)
 	answers := make([]Answer, len(outcomes))

@@ -2,96 +2,159 @@ package sabot
 
 import "sabot/logic"
 
-// A Threshold is where the verdict turns as the budget written "?" grows. It turns at most once: a player with more
-// to spend keeps every move that she had.
+// A Threshold is where the verdict turns as the number written "?" grows, be it a budget, a total or the count of
+// atmost. It turns at most once: a player with more to spend keeps every move.
 type Threshold struct {
-	AtZero logic.Verdict // the verdict with a budget of 0
-	// Budget is the least budget that was shown to give the other verdict, or logic.Inf if none was.
+	AtZero logic.Verdict // the verdict at 0
+	// Budget is the least number that was shown to give the other verdict, or logic.Inf if none was.
+	// A count that never turns the verdict is 0 instead: 0 is then as good as any other.
 	Budget logic.Cost
-	// Lower is the least budget that could give the other verdict. It is Budget unless the search was cut short.
+	// Lower is the least number that could give the other verdict. It is Budget unless the search was cut short.
 	Lower logic.Cost
+	// Count says that the "?" is that of atmost. The numbers are then states times logic.Unit, and print as whole ones.
+	Count bool
 }
 
-// Exact reports whether the search finished: the verdict turns at Budget, or never if that is logic.Inf.
+// Exact reports whether the search finished, so that Budget is the answer.
 func (t *Threshold) Exact() bool { return t.Lower == t.Budget }
+
+// Turns reports whether some number was shown to give another verdict than 0 does.
+func (t *Threshold) Turns() bool { return t.Budget != logic.Inf && t.Budget != 0 }
+
+// bracket records that the verdict turns from lower to upper, where logic.Inf is never.
+func (t *Threshold) bracket(lower, upper logic.Cost) {
+	t.Lower, t.Budget = lower, upper
+	if t.Count && lower == logic.Inf {
+		t.Lower, t.Budget = 0, 0
+	}
+}
+
+// bounds returns what bracket was given.
+func (t *Threshold) bounds() (lower, upper logic.Cost) {
+	if t.Budget == 0 {
+		return logic.Inf, logic.Inf
+	}
+	return t.Lower, t.Budget
+}
 
 func (t *Threshold) verdict() logic.Verdict {
 	if !t.Exact() {
 		return logic.Unknown
 	}
-	return logic.VerdictOf((t.AtZero == logic.Holds) == (t.Budget == logic.Inf))
+	return logic.VerdictOf((t.AtZero == logic.Holds) != t.Turns())
 }
 
-// thresholds finds the threshold at each state. States that are still in the same interval share each run.
-func thresholds(f *logic.Formula, budgets ladder, states []logic.State, decide decider) ([]Answer, error) {
-	answers := make([]Answer, len(states))
-	// The verdict at each of the members is known to turn above the rung low, and at the rung high or below.
-	var narrow func(members []int, low, high int64) error
-	narrow = func(members []int, low, high int64) error {
-		for _, i := range members {
-			t := answers[i].Threshold
-			t.Lower, t.Budget = budgets.at(low+1), budgets.at(high)
-			answers[i].Verdict = t.verdict()
-		}
-		if len(members) == 0 || low+1 == high {
-			return nil
-		}
-		rung, asked := budgets.between(low, high), make([]logic.State, len(members))
-		for j, i := range members {
-			asked[j] = states[i]
-		}
-		outcomes, err := decide(logic.WithBudget(f, budgets.at(rung)), asked)
-		if err != nil {
-			return err
-		}
-		var same, turned []int
-		for j, i := range members {
-			a, verdict := &answers[i], outcomes[j].Verdict
-			a.Depth = max(a.Depth, outcomes[j].Depth)
-			if rung == 0 {
-				a.Threshold.AtZero = verdict
-			}
-			switch verdict {
-			case logic.Unknown:
-			case a.Threshold.AtZero:
-				same = append(same, i)
-			default:
-				turned = append(turned, i)
-			}
-		}
-		if err := narrow(turned, low, rung); err != nil {
-			return err
-		}
-		return narrow(same, rung, high)
+// thresholds finds the threshold at each state.
+func thresholds(m *logic.Model, f *logic.Formula, states []logic.State, decide decider) ([]Answer, error) {
+	numbers, err := candidates(m, f)
+	if err != nil {
+		return nil, err
 	}
-	members := make([]int, len(states))
+	b := bisection{numbers: numbers, formula: f, states: states, decide: decide, answers: make([]Answer, len(states))}
+	question, members := f.Question(), make([]int, len(states))
 	for i := range members {
-		members[i], answers[i].Threshold = i, &Threshold{}
+		members[i], b.answers[i].Threshold = i, &Threshold{Count: question.CountAsked}
 	}
-	return answers, narrow(members, -1, budgets.rungs)
+	b.record(members, -1, numbers.length)
+	members, _, err = b.split(members, logic.WithBudget(f, 0))
+	if err != nil {
+		return nil, err
+	}
+	b.record(members, 0, numbers.length)
+	if paysAgain(question) && len(members) > 0 {
+		// The largest total that can matter is huge, and the game with no total is far smaller.
+		var never []int
+		never, members, err = b.split(members, withoutTotal(f))
+		if err != nil {
+			return nil, err
+		}
+		b.record(never, numbers.length-1, numbers.length)
+	}
+	return b.answers, b.narrow(members, 0, numbers.length)
+}
+
+// A bisection searches at many states at once. Those that are still in the same interval share each run.
+// Its members are indices of states and answers.
+type bisection struct {
+	numbers subsetSums
+	formula *logic.Formula
+	states  []logic.State
+	decide  decider
+	answers []Answer
+}
+
+// narrow finds the thresholds of members whose verdict turns after the number at low, and at that at high or before.
+func (b *bisection) narrow(members []int, low, high int64) error {
+	b.record(members, low, high)
+	if len(members) == 0 || low+1 == high {
+		return nil
+	}
+	middle := b.numbers.between(low, high)
+	same, turned, err := b.split(members, logic.WithBudget(b.formula, b.numbers.at(middle)))
+	if err != nil {
+		return err
+	}
+	if err := b.narrow(turned, low, middle); err != nil {
+		return err
+	}
+	return b.narrow(same, middle, high)
+}
+
+func (b *bisection) record(members []int, low, high int64) {
+	for _, i := range members {
+		t := b.answers[i].Threshold
+		t.bracket(b.numbers.at(low+1), b.numbers.at(high))
+		b.answers[i].Verdict = t.verdict()
+	}
+}
+
+// split divides members by whether f has their verdict at 0, which the first run sets. It drops the undecided ones.
+func (b *bisection) split(members []int, f *logic.Formula) (same, turned []int, err error) {
+	asked := make([]logic.State, len(members))
+	for j, i := range members {
+		asked[j] = b.states[i]
+	}
+	outcomes, err := b.decide(f, asked)
+	if err != nil {
+		return nil, nil, err
+	}
+	for j, i := range members {
+		a, verdict := &b.answers[i], outcomes[j].Verdict
+		a.Depth = max(a.Depth, outcomes[j].Depth)
+		if a.Threshold.AtZero == logic.Unknown {
+			a.Threshold.AtZero = verdict
+		}
+		switch verdict {
+		case logic.Unknown:
+		case a.Threshold.AtZero:
+			same = append(same, i)
+		default:
+			turned = append(turned, i)
+		}
+	}
+	return same, turned, nil
 }
 
 // commonThreshold is the threshold of "the formula holds at every state". If it does at 0, it stops when the first
 // state turns. If not, it starts when the last failing state has turned.
 func commonThreshold(answers []Answer) *Threshold {
-	atZero := logic.Holds
+	all := &Threshold{AtZero: logic.Holds, Budget: logic.Inf, Count: answers[0].Threshold.Count}
 	for _, a := range answers {
-		atZero = both(atZero, a.Threshold.AtZero)
+		all.AtZero = both(all.AtZero, a.Threshold.AtZero)
 	}
-	all := &Threshold{AtZero: atZero, Budget: logic.Inf}
-	switch atZero {
+	first, last := [2]logic.Cost{logic.Inf, logic.Inf}, [2]logic.Cost{}
+	for _, a := range answers {
+		lower, upper := a.Threshold.bounds()
+		first = [2]logic.Cost{min(first[0], lower), min(first[1], upper)}
+		if a.Threshold.AtZero != logic.Holds {
+			last = [2]logic.Cost{max(last[0], lower), max(last[1], upper)}
+		}
+	}
+	switch all.AtZero {
 	case logic.Holds:
-		all.Lower = logic.Inf
-		for _, a := range answers {
-			all.Lower, all.Budget = min(all.Lower, a.Threshold.Lower), min(all.Budget, a.Threshold.Budget)
-		}
+		all.bracket(first[0], first[1])
 	case logic.Fails:
-		all.Budget = 0
-		for _, a := range answers {
-			if a.Threshold.AtZero != logic.Holds {
-				all.Lower, all.Budget = max(all.Lower, a.Threshold.Lower), max(all.Budget, a.Threshold.Budget)
-			}
-		}
+		all.bracket(last[0], last[1])
 	}
 	return all
 }

@@ -3,6 +3,7 @@ package sabot
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -88,6 +89,96 @@ func TestThresholdsEqualALinearScan(t *testing.T) {
 	}
 }
 
+// askingAnything puts a ? on the total or the count that comes after so many others, or else on a budget.
+func askingAnything(f *logic.Formula, skip int) (*logic.Formula, bool) {
+	due := func() bool { skip--; return skip == -1 }
+	asked := logic.Rewrite(f, func(g *logic.Formula) {
+		if g.Op == logic.AtMost && due() {
+			g.Count, g.CountAsked = 0, true
+		}
+		for _, p := range []*logic.Player{&g.Quantifier.Angel, &g.Quantifier.Demon} {
+			if p.HasTotal && due() {
+				if p.Budget == p.Total {
+					p.Budget, p.Asked = 0, true
+				}
+				p.Total, p.TotalAsked = 0, true
+			}
+		}
+	})
+	if asked == f {
+		return asking(f, 0)
+	}
+	_, err := logic.Parse(asked.String())
+	return asked, err == nil
+}
+
+// The costs of these cases are whole, so a scan need not know which sums they make.
+func TestThresholdsOfSwitchesTotalsAndCountsEqualAScan(t *testing.T) {
+	const scanned = 16 * logic.Unit
+	turned := map[string]int{}
+	for seed := range uint64(1200) {
+		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 4, Depth: 1 + int(seed%2), Plain: true, Features: generate.FormulaFeatures})
+		f, ok := askingAnything(f, int(seed%3)/2)
+		if !ok {
+			continue
+		}
+		scan := explicit.New(m)
+		decide := func(f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+			for g := range f.Subformulas() {
+				if q := g.Quantifier; min(q.Demon.Budget, q.Angel.Budget) > 0 && max(q.Demon.Total, q.Angel.Total) > 4*scanned {
+					return make([]logic.Outcome, len(states)), nil
+				}
+			}
+			return scan.Check(t.Context(), f, states)
+		}
+		answers, err := thresholds(m, f, []logic.State{0}, decide)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, question := answers[0].Threshold, f.Question()
+		verdictAt := func(number logic.Cost) logic.Verdict {
+			outcomes, err := scan.Check(t.Context(), logic.WithBudget(f, number), []logic.State{0})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return outcomes[0].Verdict
+		}
+		want := logic.Unit
+		for want <= scanned && verdictAt(want) == verdictAt(0) {
+			want += logic.Unit
+		}
+		switch {
+		case got.AtZero != verdictAt(0) || got.Count != question.CountAsked:
+		case want <= scanned && got.Exact() && got.Budget == want && answers[0].Verdict == verdictAt(want):
+			turned[fmt.Sprint(question.CountAsked, paysAgain(question))]++
+			continue
+		case want > scanned && got.Count && got.Exact() && got.Budget == 0 && answers[0].Verdict == got.AtZero:
+			continue
+		case want > scanned && !got.Count && got.Lower > scanned:
+			continue
+		}
+		t.Fatalf("seed %d: %v: got %+v, want %v", seed, f, *got, want)
+	}
+	if len(turned) < 3 {
+		t.Errorf("the verdicts that turned, by count and by paying again: %v", turned)
+	}
+}
+
+// Two roads lead to b. The angel mends one while the demon cuts the other, so the fifth cut needs the fourth repair.
+func TestATotalPaysForOneSwitchManyTimes(t *testing.T) {
+	road := logic.Edge{From: 0, To: 1, Cost: logic.Unit}
+	m, err := logic.NewModel(logic.Parts{Names: []string{"a", "b"}, AbsentCost: logic.Inf, Edges: []logic.Edge{
+		road, road, {From: 0, To: 0, Cost: logic.Inf}, {From: 1, To: 0, Cost: logic.Inf},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := Check(t.Context(), m, "<angel total ? vs demon 1 total 5> G EF @b", Options{Engine: Explicit})
+	if err != nil || !result.Threshold.Exact() || result.Threshold.Budget != 4*logic.Unit {
+		t.Errorf("got %+v, %v", result.Threshold, err)
+	}
+}
+
 // star has an edge of each cost from its centre to a leaf where p holds.
 func star(t *testing.T, costs []logic.Cost) *logic.Model {
 	parts := logic.Parts{Names: []string{"centre"}, Atoms: map[string][]logic.State{}, Edges: []logic.Edge{{Cost: logic.Inf}}}
@@ -121,7 +212,7 @@ func TestThresholdsAmongManySums(t *testing.T) {
 			runs++
 			return []logic.Outcome{{Verdict: logic.VerdictOf(f.Quantifier.Demon.Budget >= want)}}, nil
 		}
-		answers, err := thresholds(logic.MustParse("<demon ?> X p"), newLadder(star(t, costs)), []logic.State{0}, decide)
+		answers, err := thresholds(star(t, costs), logic.MustParse("<demon ?> X p"), []logic.State{0}, decide)
 		if got := answers[0].Threshold; err != nil || !got.Exact() || got.Budget != want || runs > 80 {
 			t.Fatalf("%d costs: got %+v in %d runs, %v, want %v", len(costs), got, runs, err, want)
 		}

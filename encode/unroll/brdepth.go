@@ -113,7 +113,7 @@ func (b *board) changeable(own, all scope) int64 {
 	for s := range logic.State(b.model.NumStates()) {
 		var possible, changed int64
 		if b.complete(all) {
-			possible = int64(b.model.NumStates() - len(b.model.Out(s)))
+			possible = max(0, int64(b.model.NumStates()-len(b.model.Out(s))))
 			if changes(logic.Edge{Cost: b.model.AbsentCost(), Absent: true}) {
 				changed = possible
 			}

@@ -1,0 +1,166 @@
+package sabot
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"sabot/encode/unroll"
+	"sabot/logic"
+	"sabot/sat"
+)
+
+// subsetSums lists, in order, every number at which a verdict can turn. A budget or a total matters only through the
+// picks that it pays for, so these are sums of costs. The list starts with the sums themselves; after them come all
+// the multiples of the costs' greatest common divisor, up to the cost of everything.
+type subsetSums struct {
+	sums   []logic.Cost
+	step   logic.Cost
+	length int64
+}
+
+// maxSums is how many sums are listed one by one. That takes time quadratic in it.
+const maxSums = 1024
+
+// candidates returns the values to try for the "?" of a formula.
+func candidates(m *logic.Model, f *logic.Formula) (subsetSums, error) {
+	question := f.Question()
+	if question.CountAsked {
+		return subsetSums{sums: []logic.Cost{0}, step: logic.Unit, length: int64(m.NumStates()) + 1}, nil
+	}
+	a, price := m.Arena(), m.Arena().CutCost
+	if angel := question.Quantifier.Angel; angel.Asked || angel.TotalAsked {
+		price = a.AddCost
+	}
+	copies := map[logic.Cost]int64{m.AbsentCost(): unlistedPairs(m)}
+	for x := range a.Switches() {
+		copies[price(x)]++
+	}
+	if !paysAgain(question) {
+		return sumsOf(copies), nil
+	}
+	// Whoever can win on some total can win with no more paid rounds than the game without it has positions.
+	depth, err := unroll.BrDepthOf(m, withoutTotal(f))
+	rounds := int64(depth.Int())
+	if question.Bounded {
+		rounds = int64(question.Bound)
+	}
+	for cost, n := range copies {
+		copies[cost] = n * min(rounds, math.MaxInt64/max(n, 1))
+	}
+	return sumsOf(copies), err
+}
+
+func unlistedPairs(m *logic.Model) int64 {
+	edges, count := m.Edges(), int64(m.NumStates())*int64(m.NumStates())
+	for i, e := range edges {
+		if i == 0 || edges[i-1].Pair() != e.Pair() {
+			count--
+		}
+	}
+	return count
+}
+
+// paysAgain reports whether the "?" is a total that may pay for one switch many times, as the other player undoes it.
+func paysAgain(question *logic.Formula) bool {
+	demon, angel := question.Quantifier.Demon, question.Quantifier.Angel
+	return question.Op > logic.Next && (demon.TotalAsked && angel.Budget > 0 || angel.TotalAsked && demon.Budget > 0)
+}
+
+// withoutTotal returns f with no limit in place of the total written "?".
+func withoutTotal(f *logic.Formula) *logic.Formula {
+	return logic.WithBudget(logic.Rewrite(f, func(g *logic.Formula) {
+		for _, p := range []*logic.Player{&g.Quantifier.Demon, &g.Quantifier.Angel} {
+			if p.TotalAsked {
+				p.HasTotal, p.TotalAsked = false, false
+			}
+		}
+	}), logic.MaxCost)
+}
+
+// sumsOf lists the sums that take each cost at most so many times.
+func sumsOf(copies map[logic.Cost]int64) subsetSums {
+	l := subsetSums{sums: []logic.Cost{0}}
+	var total logic.Cost
+	for _, cost := range slices.Sorted(maps.Keys(copies)) {
+		if cost == logic.Inf || copies[cost] == 0 {
+			continue
+		}
+		total = min(total+cost*min(logic.Cost(copies[cost]), logic.MaxCost/cost+1), logic.MaxCost)
+		l.step = sat.GCD(l.step, cost)
+		if len(l.sums) == maxSums && cost > l.sums[maxSums-1] {
+			continue
+		}
+		for range copies[cost] {
+			sums := withCost(l.sums, cost)
+			if slices.Equal(sums, l.sums) { // nor will further copies give a new one
+				break
+			}
+			l.sums = sums
+		}
+	}
+	l.length = int64(len(l.sums))
+	if l.length == maxSums {
+		l.length += int64((total - l.sums[maxSums-1]) / l.step)
+	}
+	return l
+}
+
+// withCost returns the least sums that can be made with one more cost.
+func withCost(sums []logic.Cost, cost logic.Cost) []logic.Cost {
+	merged := make([]logic.Cost, 0, min(2*len(sums), maxSums))
+	for i, j := 0, 0; j < len(sums) && len(merged) < maxSums; {
+		next := sums[j] + cost
+		if i < len(sums) {
+			next = min(next, sums[i])
+		}
+		if next > logic.MaxCost {
+			break
+		}
+		merged = append(merged, next)
+		if i < len(sums) && sums[i] == next {
+			i++
+		}
+		if sums[j]+cost == next {
+			j++
+		}
+	}
+	return merged
+}
+
+// at returns the number at an index; after the last it is Inf.
+func (l subsetSums) at(index int64) logic.Cost {
+	last := int64(len(l.sums)) - 1
+	switch {
+	case index >= l.length:
+		return logic.Inf
+	case index > last:
+		return l.sums[last] + logic.Cost(index-last)*l.step
+	}
+	return l.sums[index]
+}
+
+// below returns the highest index whose number is at most the given one.
+func (l subsetSums) below(budget float64) int64 {
+	cost, last := logic.Cost(min(budget, float64(logic.MaxCost))), len(l.sums)-1
+	if cost > l.sums[last] {
+		return int64(last) + int64((cost-l.sums[last])/l.step)
+	}
+	i, _ := slices.BinarySearch(l.sums, cost+1)
+	return int64(i - 1)
+}
+
+// between chooses the next index to try, strictly between two others. Small budgets are the cheaper to decide, so it
+// gallops up from 0, ever faster, and then bisects: first the order of magnitude, then the index.
+func (l subsetSums) between(low, high int64) int64 {
+	if low < 1 {
+		return low + 1
+	}
+	index, lower := low+(high-low)/2, float64(l.at(low))
+	if high == l.length {
+		index = l.below(lower * max(2, lower/float64(4*l.at(1))))
+	} else if upper := float64(l.at(high)); upper > 4*lower {
+		index = l.below(math.Sqrt(lower * upper))
+	}
+	return min(max(index, low+1), high-1)
+}
