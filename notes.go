@@ -4,38 +4,49 @@ import (
 	"fmt"
 	"slices"
 
+	"sabot/internal/graph"
 	"sabot/logic"
 )
 
 // Notes tells, a line each, of what may make the verdicts of valid formulas mean less than they seem to: an atom or a
-// state that the traveller can never reach, and edges that the demon can afford but may not cut.
+// state that the traveller can never reach, and new edges that are too dear for the demon. Remarks tells of what shows
+// only once a formula is decided.
 func (c *Checker) Notes(formulas ...*logic.Formula) []string {
-	var demon, angel logic.Cost
-	var names []*logic.Formula
-	seen := [...]map[string]bool{logic.Atom: {}, logic.At: {}}
+	notes := c.unreachedNotes(formulas)
 	for _, f := range formulas {
+		if text := c.unfailingNote(f, logic.Player{}); text != "" {
+			return append(notes, text)
+		}
+	}
+	return notes
+}
+
+func (c *Checker) unreachedNotes(formulas []*logic.Formula) []string {
+	if c.model.Gates() != nil { // facts are gained without being reached
+		return nil
+	}
+	var angel logic.Cost
+	var names []*logic.Formula
+	seen := map[string]bool{}
+	for _, f := range formulas {
+		if contains(f, counts) { // which looks at all the states
+			continue
+		}
 		for g := range f.Subformulas() {
-			demon, angel = max(demon, most(g.Quantifier.Demon)), max(angel, most(g.Quantifier.Angel))
-			if (g.Op == logic.Atom || g.Op == logic.At) && !seen[g.Op][g.Name] {
-				seen[g.Op][g.Name], names = true, append(names, g)
+			angel = max(angel, most(g.Quantifier.Angel))
+			if isName(g) && !seen[g.String()] {
+				seen[g.String()], names = true, append(names, g)
 			}
 		}
 	}
-	order, reached := c.reachable(angel)
-	var unreached []*logic.Formula
-	for _, name := range names {
-		states, _ := c.model.Atom(name.Name)
-		if name.Op == logic.At {
-			s, err := c.model.Lookup(name.Name)
-			if err != nil {
-				continue
-			}
-			states = []logic.State{s}
-		}
-		if !slices.ContainsFunc(states, func(s logic.State) bool { return reached[s] }) {
-			unreached = append(unreached, name)
-		}
+	if names == nil {
+		return nil
 	}
+	search := c.reachable(angel)
+	unreached := slices.DeleteFunc(names, func(name *logic.Formula) bool {
+		states, fixed := c.holdsIn(name)
+		return !fixed || slices.ContainsFunc(states, search.Reached)
+	})
 	const shown = 5
 	var notes []string
 	for _, name := range unreached[:min(shown, len(unreached))] {
@@ -44,58 +55,109 @@ func (c *Checker) Notes(formulas ...*logic.Formula) []string {
 	if len(unreached) > shown {
 		notes = append(notes, fmt.Sprintf("%d more atoms hold in no reachable state", len(unreached)-shown))
 	}
-	for _, s := range order {
-		if last, ok := c.lastEdge(s, demon); ok {
-			return append(notes, fmt.Sprintf("the demon can afford every edge out of %s but must leave it a last one, such as "+
-				"%[1]s -> %s; with --loops the traveller may wait, and can be walled in", c.model.Name(s), c.model.Name(last.To)))
-		}
-	}
 	return notes
 }
 
-// most is the largest budget that a player may be given.
-func most(p logic.Player) logic.Cost {
-	if p.Asked {
-		return logic.MaxCost
+// unfailingNote tells of a demon who plays against an angel, or after one, and can cut old edges but none of the new.
+// The angel is that of the operators around f.
+func (c *Checker) unfailingNote(f *logic.Formula, angel logic.Player) string {
+	if f == nil {
+		return ""
 	}
-	return p.Budget
+	q := f.Quantifier
+	together := most(q.Angel) > 0 && q.Angel.Side == q.Demon.Side
+	if most(q.Angel) > 0 {
+		angel = q.Angel
+	}
+	if demon := most(q.Demon); demon > 0 && most(angel) > 0 && !together {
+		old, added, addable := c.cheapestCuts(most(angel))
+		if addable && old <= demon && demon < added {
+			return fmt.Sprintf("a new edge never fails: cutting one costs at least %v, and the demon has %v; to let it fail like "+
+				"any other, give what it costs to build with --add-cost, and what it costs to fail with --cost", added, demon)
+		}
+		return ""
+	}
+	if text := c.unfailingNote(f.Left, angel); text != "" {
+		return text
+	}
+	return c.unfailingNote(f.Right, angel)
 }
 
-// reachable returns the states that the traveller could get to with an angel's help, nearest first, and as a set.
-func (c *Checker) reachable(angel logic.Cost) (order []logic.State, reached []bool) {
-	reached = make([]bool, c.model.NumStates())
-	visit := func(s logic.State) {
-		if !reached[s] {
-			reached[s], order = true, append(order, s)
+// cheapestCuts returns the least that it costs to cut an edge of the file, and one that an angel has added, if he can
+// add any.
+func (c *Checker) cheapestCuts(angel logic.Cost) (old, added logic.Cost, addable bool) {
+	old, added = logic.Inf, logic.Inf
+	if c.model.AbsentCost() <= angel {
+		added, addable = c.model.AbsentCost(), true
+	}
+	arena := c.model.Arena()
+	for i, e := range c.model.Edges() {
+		switch {
+		case !e.Absent:
+			old = min(old, e.Cost)
+		case arena.AddCost(arena.Arc(i).Own) <= angel:
+			added, addable = min(added, e.Cost), true
 		}
 	}
-	for _, s := range c.states {
-		visit(s)
+	return old, added, addable
+}
+
+// most is the most that a player may spend in one round.
+func most(p logic.Player) logic.Cost {
+	budget := p.Budget
+	if p.Asked {
+		budget = logic.MaxCost
 	}
-	for s := 0; angel >= c.model.AbsentCost() && s < len(reached); s++ {
-		visit(logic.State(s))
+	if p.HasTotal && !p.TotalAsked {
+		return min(budget, p.Total)
 	}
-	for i := 0; i < len(order); i++ {
-		for _, e := range c.model.Out(order[i]) {
-			if !e.Absent || e.Cost <= angel {
-				visit(e.To)
+	return budget
+}
+
+func isName(f *logic.Formula) bool {
+	return f.Op == logic.Atom || f.Op == logic.At || f.Op == logic.Attribute
+}
+
+func counts(f *logic.Formula) bool {
+	return f.Op == logic.AtMost || f.Op == logic.Everywhere || f.Op == logic.Somewhere
+}
+
+func contains(f *logic.Formula, wanted func(*logic.Formula) bool) bool {
+	for g := range f.Subformulas() {
+		if wanted(g) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsIn returns where a name holds, unless play can change that.
+func (c *Checker) holdsIn(name *logic.Formula) (states []logic.State, fixed bool) {
+	switch name.Op {
+	case logic.At:
+		s, err := c.model.Lookup(name.Name)
+		return []logic.State{s}, err == nil
+	case logic.Attribute:
+		states, err := c.model.Having(name.Name, name.Value)
+		return states, err == nil
+	}
+	return c.model.Atom(name.Name)
+}
+
+// reachable finds the states that the traveller could get to with an angel's help.
+func (c *Checker) reachable(angel logic.Cost) *graph.Search[logic.State] {
+	search := new(graph.Search[logic.State])
+	search.Start(c.model.NumStates(), c.states...)
+	arena := c.model.Arena()
+	for s := range search.All() {
+		for arc := range arena.Listed(s) {
+			if arena.On(arc.Own) || arena.AddCost(arc.Own) <= angel {
+				search.Visit(arc.To, 0)
 			}
 		}
-	}
-	return order, reached
-}
-
-// lastEdge returns an edge of s if only seriality keeps the demon from cutting them all. A state with a self-loop has
-// none: the traveller can be walled in there already.
-func (c *Checker) lastEdge(s logic.State, demon logic.Cost) (last logic.Edge, ok bool) {
-	var cost logic.Cost
-	for _, e := range c.model.Out(s) {
-		if e.Absent {
-			continue
-		}
-		if last, cost = e, cost.Plus(e.Cost); cost > demon || e.To == s {
-			return last, false
+		for t := logic.State(0); s == c.states[0] && angel >= c.model.AbsentCost() && int(t) < c.model.NumStates(); t++ {
+			search.Visit(t, 0)
 		}
 	}
-	return last, true
+	return search
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"sabot"
@@ -11,15 +10,15 @@ import (
 )
 
 // describe puts the result of a game into the report.
-func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result) {
+func (r *report) describe(m *logic.Model, names *logic.DisplayNames, f *logic.Formula, result sabot.Result) {
 	r.verdict, r.depth, r.reason = result.Verdict, result.Depth, result.Reason
 	r.state, r.place = "", "in all states"
 	if m.Initial() != logic.NoState {
 		r.state = m.Name(m.Initial())
-		r.place = "at " + stateText(r.state)
+		r.place = "at " + names.State(m.Initial())
 	}
 	if result.Threshold != nil {
-		r.describeThresholds(m, result)
+		r.describeThresholds(m, names, result)
 		return
 	}
 	if result.Verdict == logic.Unknown && result.Bounded != logic.Unknown {
@@ -30,15 +29,15 @@ func (r *report) describe(m *logic.Model, f *logic.Formula, result sabot.Result)
 	if result.States == nil {
 		return
 	}
-	names := [...][]string{logic.Unknown: nil, logic.Holds: {}, logic.Fails: nil}
+	var states [3][]logic.State // by verdict
 	for s, answer := range result.States {
-		names[answer.Verdict] = append(names[answer.Verdict], m.Name(logic.State(s)))
+		states[answer.Verdict] = append(states[answer.Verdict], logic.State(s))
 	}
-	r.add("holds_in", names[logic.Holds])
-	r.listStates("holds in", names[logic.Holds], m)
-	if unknown := names[logic.Unknown]; unknown != nil {
-		r.add("unknown_in", unknown)
-		r.listStates("undecided in", unknown, m)
+	r.add("holds_in", each(states[logic.Holds], m.Name))
+	r.listStates("holds in", each(states[logic.Holds], names.State), m)
+	if unknown := states[logic.Unknown]; unknown != nil {
+		r.add("unknown_in", each(unknown, m.Name))
+		r.listStates("undecided in", each(unknown, names.State), m)
 	}
 }
 
@@ -65,7 +64,7 @@ func shownText(f *logic.Formula, o logic.Outcome) string {
 	return ""
 }
 
-func (r *report) describeThresholds(m *logic.Model, result sabot.Result) {
+func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, result sabot.Result) {
 	t := result.Threshold
 	r.add("budget", budgetValue(t))
 	r.add("verdict_at_zero", t.AtZero.String())
@@ -107,7 +106,7 @@ func (r *report) describeThresholds(m *logic.Model, result sabot.Result) {
 		if groups[title] == nil {
 			titles = append(titles, title)
 		}
-		groups[title] = append(groups[title], name)
+		groups[title] = append(groups[title], names.State(logic.State(s)))
 		if answer.Verdict == logic.Holds {
 			holds = append(holds, name)
 		}
@@ -135,18 +134,6 @@ func budgetText(t *sabot.Threshold) string {
 }
 
 func (r *report) listStates(title string, names []string, m *logic.Model) {
-	texts := make([]string, len(names))
-	for i, name := range names {
-		texts[i] = stateText(name)
-	}
-	line := fmt.Sprintf("%s %d of %d states: %s", title, len(names), m.NumStates(), strings.Join(texts, ", "))
+	line := fmt.Sprintf("%s %d of %d states: %s", title, len(names), m.NumStates(), strings.Join(names, ", "))
 	r.details = append(r.details, strings.TrimSuffix(line, ": "))
-}
-
-// stateText quotes a name that would not stand out in a list.
-func stateText(name string) string {
-	if name == "" || strings.ContainsAny(name, ` ,"`) {
-		return strconv.Quote(name)
-	}
-	return name
 }

@@ -25,9 +25,9 @@ type evidenceFlags struct {
 	inputs []string // which no output may replace
 }
 
-// graphEvidence backs up the verdict of one formula on a graph. Each part is nil if it was not asked for, or not ready.
+// graphEvidence backs up the verdict of one formula on a graph. What was not asked for, or is not ready, is nil.
 type graphEvidence struct {
-	certificate *cert.Certificate
+	result      sabot.Result // with its certificate
 	explanation *narrate.Explanation
 	picture     *draw.Picture
 }
@@ -60,23 +60,23 @@ func (e *evidenceFlags) prepare(c *checkFlags, model string) error {
 // explains reports whether the winner's strategy is needed.
 func (e *evidenceFlags) explains() bool { return e.explain || e.reportPath != "" }
 
-// support explains the current result, which the report already describes.
+// support explains a result that the report already describes.
 func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
 	e := g.evidence
-	if g.result.Certificate == nil {
+	if r.evidence.result.Certificate == nil {
 		return nil
 	}
-	explanation, err := explain(ctx, g.result)
+	explanation, err := explain(ctx, r.evidence.result)
 	if err != nil {
 		return g.questions[i].wrap(err)
 	}
 	r.evidence.explanation = explanation
 	if e.reportPath != "" {
 		r.evidence.picture = draw.New(g.graph, explanation, draw.DefaultStates)
-		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, g.result.Elapsed)
+		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, r.evidence.result.Elapsed)
 	}
 	if e.explain {
-		r.story = append(budgetRemark(g.result.Threshold), explanation.Text()...)
+		r.story = append(budgetRemark(r.evidence.result.Threshold), explanation.Text()...)
 		r.add("explanation", explanation.JSON())
 	}
 	return nil
@@ -122,7 +122,7 @@ func (g *graphCheck) writeEvidence(ctx context.Context, reports []report) error 
 func (g *graphCheck) writeCertificate(ctx context.Context, reports []report) error {
 	var all *cert.Certificate
 	for _, r := range reports {
-		c := r.evidence.certificate
+		c := r.evidence.result.Certificate
 		switch {
 		case c == nil:
 		case all == nil:

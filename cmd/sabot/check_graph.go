@@ -16,8 +16,8 @@ type graphCheck struct {
 	questions []question
 
 	graph   *logic.Model
+	names   *logic.DisplayNames
 	checker *sabot.Checker
-	result  sabot.Result // of the current question
 }
 
 func (c *checkFlags) graphInquiry(path string, texts []string) (*inquiry, error) {
@@ -29,10 +29,7 @@ func (c *checkFlags) graphInquiry(path string, texts []string) (*inquiry, error)
 		return nil, err
 	}
 	g := &graphCheck{checkFlags: c, path: path, questions: questions}
-	in := &inquiry{prepare: g.load, decide: g.decide, abandon: g.abandon}
-	if c.options.Certify {
-		in.conclude = g.writeEvidence
-	}
+	in := &inquiry{prepare: g.load, decide: g.decide, abandon: g.abandon, conclude: g.conclude}
 	if c.evidence.explains() {
 		in.support = g.support
 	}
@@ -47,6 +44,7 @@ func (g *graphCheck) load(context.Context) (err error) {
 	if g.graph, err = g.model.load(g.path); err != nil {
 		return err
 	}
+	g.names = g.graph.DisplayNames()
 	var formulas []*logic.Formula
 	for _, q := range g.questions {
 		if err := g.graph.Validate(q.Formula); err != nil {
@@ -67,14 +65,15 @@ func (g *graphCheck) load(context.Context) (err error) {
 	return nil
 }
 
-func (g *graphCheck) decide(ctx context.Context, i int, r *report) (err error) {
+func (g *graphCheck) decide(ctx context.Context, i int, r *report) error {
 	q := g.questions[i]
-	if g.result, err = g.checker.Check(ctx, q.Formula); err != nil {
+	result, err := g.checker.Check(ctx, q.Formula)
+	if err != nil {
 		return q.wrap(err)
 	}
-	r.describe(g.graph, q.Formula, g.result)
-	r.evidence.certificate = g.result.Certificate
-	r.unsupported = g.options.Certify && g.result.Certificate == nil && g.result.Verdict != logic.Unknown
+	r.describe(g.graph, g.names, q.Formula, result)
+	r.evidence.result = result
+	r.unsupported = g.options.Certify && result.Certificate == nil && result.Verdict != logic.Unknown
 	return nil
 }
 
@@ -85,5 +84,28 @@ func (g *graphCheck) abandon(i int, r *report, shown logic.Outcome) {
 	} else if f.Question() == nil {
 		result.Depth, result.Bounded = shown.Depth, shown.Bounded
 	}
-	r.describe(g.graph, f, result)
+	r.describe(g.graph, g.names, f, result)
 }
+
+// conclude writes the files, and then the notes on the results, each once.
+func (g *graphCheck) conclude(ctx context.Context, reports []report) error {
+	if err := g.writeEvidence(ctx, reports); err != nil || g.quiet {
+		return err
+	}
+	said := map[string]bool{}
+	for i, r := range reports[:min(len(reports), remarkedFormulas)] {
+		remarks, _ := await(ctx, func() ([]string, error) {
+			return g.checker.Remarks(ctx, g.questions[i].Formula, r.evidence.result), nil
+		})
+		for _, text := range remarks {
+			if !said[text] {
+				said[text] = true
+				note(text)
+			}
+		}
+	}
+	return nil
+}
+
+// remarkedFormulas bounds the time that goes into the notes on a long file of formulas.
+const remarkedFormulas = 10

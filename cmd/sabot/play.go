@@ -82,6 +82,11 @@ func (g *gameFlags) solve(ctx context.Context, m *logic.Model, f *logic.Formula)
 	if err == nil && (result.Certificate == nil || result.Verdict == logic.Unknown) {
 		err = cmp.Or(context.Cause(ctx), result.Reason)
 	}
+	if err == nil && !g.model.quiet {
+		for _, text := range checker.Remarks(ctx, f, result) {
+			note(text)
+		}
+	}
 	return checker, result, err
 }
 

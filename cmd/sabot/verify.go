@@ -65,6 +65,7 @@ type provedClaim struct {
 	Formula string   `json:"formula"`
 	Verdict string   `json:"verdict"`
 	States  []string `json:"states"`
+	names   []string // of the same states, for people
 }
 
 func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) {
@@ -151,6 +152,11 @@ func recordedText(flags []string) string {
 // accept lists the claims. If the user named a state, one of them must be about it.
 func (r *ruling) accept(c *cert.Certificate, m *logic.Model, stateNamed bool) {
 	r.Valid = !stateNamed
+	names, byID := m.DisplayNames(), make(map[string]logic.State, m.NumStates())
+	for s := range logic.State(m.NumStates()) {
+		byID[m.Name(s)] = s
+	}
+	name := func(id string) string { return names.State(byID[id]) }
 	for _, p := range c.Proofs {
 		states := map[bool][]string{}
 		for _, claim := range p.Claims {
@@ -159,12 +165,12 @@ func (r *ruling) accept(c *cert.Certificate, m *logic.Model, stateNamed bool) {
 		}
 		for _, holds := range []bool{true, false} {
 			if states[holds] != nil {
-				r.Proved = append(r.Proved, provedClaim{p.Formula, logic.VerdictOf(holds).String(), states[holds]})
+				r.Proved = append(r.Proved, provedClaim{p.Formula, logic.VerdictOf(holds).String(), states[holds], each(states[holds], name)})
 			}
 		}
 	}
 	if !r.Valid {
-		r.Proved, r.Reason = nil, "it claims nothing about "+stateText(m.Name(m.Initial()))
+		r.Proved, r.Reason = nil, "it claims nothing about "+names.State(m.Initial())
 	}
 }
 
@@ -183,12 +189,8 @@ func (r *ruling) text() string {
 		lines = append(lines, "if the certificate's flags are how you mean the model to be read, add --recorded-flags")
 	}
 	for _, claim := range r.Proved {
-		states := make([]string, len(claim.States))
-		for i, name := range claim.States {
-			states[i] = stateText(name)
-		}
 		// The formula is printed whole: it is what was proved.
-		lines = append(lines, fmt.Sprintf("%-7s  at %s: %s", claim.Verdict, strings.Join(states, ", "), claim.Formula))
+		lines = append(lines, fmt.Sprintf("%-7s  at %s: %s", claim.Verdict, strings.Join(claim.names, ", "), claim.Formula))
 	}
 	var b strings.Builder
 	for _, line := range lines {

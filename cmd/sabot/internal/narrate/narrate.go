@@ -3,9 +3,7 @@ package narrate
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"sabot/logic"
 	"sabot/logic/strategy"
@@ -13,40 +11,18 @@ import (
 
 // A Narrator speaks of one model. Its sentences have no control characters.
 type Narrator struct {
-	model  *logic.Model
-	labels []string
+	*logic.DisplayNames
+	model *logic.Model
 }
 
 // New returns a narrator for a model.
-func New(m *logic.Model) *Narrator { return &Narrator{m, m.Labels()} }
+func New(m *logic.Model) *Narrator { return &Narrator{m.DisplayNames(), m} }
 
 // Limits that keep sentences readable.
 const (
-	maxLabel   = 40
 	maxFormula = 100
 	maxListed  = 6
 )
-
-// Name returns a state's label if that is short and names no other state, or else its id.
-func (n *Narrator) Name(s logic.State) string {
-	if label := n.labels[s]; label != "" && len(label) <= maxLabel {
-		if named, err := n.model.Lookup(label); err == nil && named == s {
-			return label
-		}
-	}
-	return n.model.Name(s)
-}
-
-// State returns a state's Name, in Go's quotes unless it is one word.
-func (n *Narrator) State(s logic.State) string {
-	name := n.Name(s)
-	if name == "" || strings.ContainsFunc(name, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && !strings.ContainsRune("_-.:/", r)
-	}) {
-		return strconv.Quote(name)
-	}
-	return name
-}
 
 // Edge returns "a→b".
 func (n *Narrator) Edge(p logic.Pair) string { return n.State(p.From) + "→" + n.State(p.To) }

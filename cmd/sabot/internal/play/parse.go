@@ -81,7 +81,7 @@ func (g *game) state(words []word) (logic.State, error) {
 	if len(words) == 0 {
 		return logic.NoState, errors.New("a state's name is missing")
 	}
-	return g.model.Lookup(joined(words))
+	return g.Find(joined(words))
 }
 
 func isVerb(w word) bool {

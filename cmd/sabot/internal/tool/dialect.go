@@ -28,8 +28,13 @@ func ParseDialect(name string) (Dialect, error) {
 	return "", fmt.Errorf("unknown dialect %q: use sabot, vitamin, nusmv or json", name)
 }
 
-// operators spells the connectives, in the order of logic.Op.
-var operators = [...]string{"true", "false", "atom", "state", "!", "&", "|", "->", "<->", "X", "F", "G", "U", "R", "W"}
+// operators spells the connectives.
+var operators = [...]string{
+	logic.True: "true", logic.False: "false", logic.Atom: "atom", logic.At: "state", logic.Attribute: "attribute",
+	logic.Not: "!", logic.And: "&", logic.Or: "|", logic.Implies: "->", logic.Iff: "<->",
+	logic.AtMost: "atmost", logic.Everywhere: "everywhere", logic.Somewhere: "somewhere",
+	logic.Now: "now", logic.Next: "X", logic.Finally: "F", logic.Globally: "G", logic.Until: "U", logic.Release: "R", logic.WeakUntil: "W",
+}
 
 // Print writes a formula, or says what in it the dialect has no words for.
 func (d Dialect) Print(f *logic.Formula) (string, error) {
@@ -56,7 +61,7 @@ func (d Dialect) Print(f *logic.Formula) (string, error) {
 // has reports whether VITAMIN or NuSMV has the outermost connective of f.
 func (d Dialect) has(f *logic.Formula) bool {
 	switch q := f.Quantifier; {
-	case f.Op == logic.At, f.Bounded, f.Op == logic.Iff && d == Vitamin:
+	case f.Op == logic.At, f.Bounded, f.Op == logic.Iff && d == Vitamin, logic.Attribute <= f.Op && f.Op <= logic.Now:
 		return false
 	case q.Obstruct:
 		return d == Vitamin && !q.Dual && q.Demon.Budget >= logic.Unit && q.Demon.Budget%logic.Unit == 0
@@ -110,6 +115,8 @@ func (d Dialect) print(b *strings.Builder, f *logic.Formula) {
 type tree struct {
 	Op       string  `json:"op"`
 	Name     string  `json:"name,omitempty"`
+	Value    string  `json:"value,omitempty"`
+	Count    *int    `json:"count,omitempty"`
 	Dual     bool    `json:"dual,omitempty"`
 	Obstruct bool    `json:"obstruct,omitempty"`
 	Demon    *player `json:"demon,omitempty"`
@@ -121,6 +128,7 @@ type tree struct {
 type player struct {
 	Team   bool        `json:"team"`
 	Budget json.Number `json:"budget"`
+	Total  json.Number `json:"total,omitempty"`
 }
 
 func treeOf(f *logic.Formula) tree {
@@ -128,10 +136,17 @@ func treeOf(f *logic.Formula) tree {
 		if p.Side == logic.Unnamed {
 			return nil
 		}
-		return &player{p.Side == logic.Team, json.Number(p.Budget.String())}
+		spelt := &player{Team: p.Side == logic.Team, Budget: json.Number(p.Budget.String())}
+		if p.HasTotal {
+			spelt.Total = json.Number(p.Total.String())
+		}
+		return spelt
 	}
 	q := f.Quantifier
-	t := tree{Op: operators[f.Op], Name: f.Name, Dual: q.Dual, Obstruct: q.Obstruct, Demon: playerOf(q.Demon), Angel: playerOf(q.Angel)}
+	t := tree{Op: operators[f.Op], Name: f.Name, Value: f.Value, Dual: q.Dual, Obstruct: q.Obstruct, Demon: playerOf(q.Demon), Angel: playerOf(q.Angel)}
+	if f.Op == logic.AtMost {
+		t.Count = &f.Count
+	}
 	if f.Bounded {
 		t.Bound = &f.Bound
 	}
