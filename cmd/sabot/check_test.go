@@ -2,12 +2,15 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"io"
 	"os"
 	"os/exec"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"sabot/internal/reference"
 	"sabot/qbf/external"
@@ -65,6 +68,33 @@ func TestPublicGraphs(t *testing.T) {
 		var result struct{ Verdict string }
 		if err := json.Unmarshal(output, &result); err != nil || result.Verdict != row["verdict"] {
 			t.Errorf("%q: got %s, want %s", args, output, row["verdict"])
+		}
+	}
+}
+
+var qbfLimit = flag.Duration("qbf", 0, "solve the public QBFs, with this time limit for each")
+
+// Each QBF that a peer solved within a tenth of a second must be solved, and none wrongly.
+func TestPublicQBFs(t *testing.T) {
+	if *qbfLimit == 0 {
+		t.Skip("needs -qbf")
+	}
+	for _, row := range reference.Table(t, "qbf", "cases.tsv") {
+		if row["verdict"] == "open" {
+			continue
+		}
+		limit, easy := *qbfLimit, false
+		for _, peer := range []string{"quabs", "cqesto", "qfun", "depqbf"} {
+			seconds, err := strconv.ParseFloat(row[peer], 64)
+			if err == nil && seconds <= 0.1 {
+				limit, easy = time.Minute, true
+			}
+		}
+		cmd := exec.Command("sabot", "solve", reference.Path(t, "qbf", row["file"]), "--timeout", limit.String())
+		output, _ := cmd.CombinedOutput()
+		got := map[int]string{0: "unknown", 10: "true", 20: "false"}[cmd.ProcessState.ExitCode()]
+		if got != row["verdict"] && (easy || got != "unknown") {
+			t.Errorf("%s: want %s, got %v: %.200s", row["file"], row["verdict"], cmd.ProcessState, output)
 		}
 	}
 }

@@ -19,16 +19,17 @@ var commands = []*command{
 	infoCommand, convertCommand, translateCommand,
 	encodeCommand, reduceCommand, solveCommand,
 	generateCommand, crosscheckCommand, benchCommand, plotCommand,
-	versionCommand,
+	completionCommand, manCommand, versionCommand,
 }
 
 // A command is one subcommand.
 type command struct {
 	name     string
-	args     string // what follows the name in the usage line
-	summary  string // one line for the list of commands
-	about    string // paragraphs for the command's own help
-	examples string // one a line
+	args     string   // what follows the name in the usage line
+	verbs    []string // the words that may come first, for the shells to complete
+	summary  string   // one line for the list of commands
+	about    string   // paragraphs for the command's own help
+	examples string   // one a line
 	// setup declares the flags, and returns what to run once they are parsed.
 	setup func(*pflag.FlagSet) runFunc
 }

@@ -35,7 +35,7 @@ func (c *command) usage() string { return strings.TrimSpace("Usage: sabot " + c.
 
 func (c *command) help(flags *pflag.FlagSet) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\n%s.\n", c.usage(), strings.ToUpper(c.summary[:1])+c.summary[1:])
+	fmt.Fprintf(&b, "%s\n\n%s.\n", c.usage(), capital(c.summary))
 	if c.about != "" {
 		fmt.Fprintf(&b, "\n%s\n", strings.TrimSpace(c.about))
 	}
@@ -79,3 +79,5 @@ func flagError(err error, flags *pflag.FlagSet) error {
 	}
 	return usageError{err}
 }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

@@ -14,7 +14,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sabot": main}) }
 
 // TestScript runs testdata/script. Beside testscript's own vocabulary, a script has "exits CODE PROGRAM ARGS...",
-// the variables $EXAMPLES, $FIXTURES and $SHARED, and the condition [shared].
+// the variables $EXAMPLES, $FIXTURES, $SCRIPTS and $SHARED, and the condition [shared].
 func TestScript(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	if err != nil {
@@ -27,6 +27,7 @@ func TestScript(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", filepath.Join(root, "testdata"))
 			env.Setenv("FIXTURES", filepath.Join(root, "cmd/sabot/testdata"))
+			env.Setenv("SCRIPTS", filepath.Join(root, "scripts"))
 			env.Setenv("SHARED", shared)
 			return nil
 		},

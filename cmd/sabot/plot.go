@@ -19,6 +19,7 @@ import (
 var plotCommand = &command{
 	name:    "plot",
 	args:    "cactus|scatter|scaling|phase|csv RESULTS...",
+	verbs:   []string{"cactus", "scatter", "scaling", "phase", "csv"},
 	summary: "chart the results of sweeps",
 	about: `  cactus    how many instances each solver decides within each time
   scatter   two solvers' times against each other, instance by instance

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"sabot"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/modelio"
@@ -101,7 +102,7 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 }
 
 func (v *verifyFlags) judge(ctx context.Context, modelPath, path string) (ruling, error) {
-	c, err := cert.Load(path, modelio.Options{MaxBytes: v.model.memory.limit()})
+	c, err := sabot.LoadCertificate(path, modelio.Options{MaxBytes: v.model.memory.limit()})
 	if err != nil {
 		return ruling{}, err
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // release is the number of this release.
-const release = "0.1.0"
+const release = "0.2.0"
 
 var versionCommand = &command{
 	name:    "version",
@@ -20,7 +20,7 @@ var versionCommand = &command{
 			if len(args) > 0 {
 				return exitBadInput, usagef("version takes no arguments")
 			}
-			_, err := fmt.Printf("sabot %s (%s %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintf(stdout, "sabot %s (%s %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return exitOK, err
 		}
 	},

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// An example is a command in a console block of the docs, and what the page says that it prints.
+type example struct {
+	line            int
+	command, output string
+}
+
+func examplesIn(page string) (examples []example) {
+	inside, continued := false, false
+	for i, line := range strings.Split(page, "\n") {
+		last := len(examples) - 1
+		switch command, starts := strings.CutPrefix(line, "$ "); {
+		case strings.HasPrefix(line, "```"):
+			inside = line == "```console"
+		case !inside:
+		case continued:
+			examples[last].command += "\n" + line
+			continued = strings.HasSuffix(line, `\`)
+		case starts:
+			examples = append(examples, example{line: i + 1, command: command})
+			continued = strings.HasSuffix(line, `\`)
+		case last >= 0:
+			examples[last].output += line + "\n"
+		}
+	}
+	return examples
+}
+
+var (
+	seconds = regexp.MustCompile(`"seconds":[-+.e\d]+`)
+	notes   = regexp.MustCompile(`(?m)^note: .*\n`)
+)
+
+// matches compares an output with the page's. There, a line of "..." stands for any lines, and "..." within a line for
+// any part of it. Times in JSON may differ.
+func (e example) matches(output string) bool {
+	tidy := func(text string) []string {
+		return strings.Split(strings.TrimSpace(seconds.ReplaceAllString(text, `"seconds":0`)), "\n")
+	}
+	var pattern strings.Builder
+	for _, line := range tidy(e.output) {
+		if strings.TrimSpace(line) == "..." {
+			pattern.WriteString(`(.*\n)*`)
+		} else {
+			pattern.WriteString(strings.ReplaceAll(regexp.QuoteMeta(strings.TrimRight(line, " ")), `\.\.\.`, `.*`) + ` *\n`)
+		}
+	}
+	return regexp.MustCompile(`^` + pattern.String() + `$`).MatchString(strings.Join(tidy(output), "\n") + "\n")
+}
+
+// workshop returns a folder that looks like the repository's root after the reader has downloaded the public files
+// that a page names. They are taken from the reference cases, and from the folder in SABOT_PUBLIC_FILES.
+func workshop(t *testing.T, root, page string) string {
+	dir := t.TempDir()
+	for _, folder := range []string{"docs", "scripts", "testdata"} {
+		if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS(filepath.Join(root, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, folder := range []string{os.Getenv("SABOT_PUBLIC_FILES"), "../shared/real", "../shared/ispl", "../shared/qbf"} {
+		if folder == "" {
+			continue
+		}
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(root, folder)
+		}
+		filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || !strings.Contains(page, " "+entry.Name()) {
+				return nil
+			}
+			data, err := os.ReadFile(path)
+			if err == nil {
+				err = os.WriteFile(filepath.Join(dir, entry.Name()), data, 0o666)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			return nil
+		})
+	}
+	return dir
+}
+
+// TestDocs runs the examples of each page in order. A page may leave out a command's notes. It
+// names in a comment, <!-- needs FILE -->, each public file that is not among the reference cases.
+func TestDocs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the examples are for a Unix shell")
+	}
+	root, _ := filepath.Abs("../..")
+	_, noReference := os.Stat(filepath.Join(root, "../shared"))
+	var pages []string
+	for _, pattern := range []string{"*.md", "docs/*.md", "testdata/*/*.md"} {
+		found, _ := fs.Glob(os.DirFS(root), pattern)
+		pages = append(pages, found...)
+	}
+	total := 0
+	for _, name := range pages {
+		text, err := os.ReadFile(filepath.Join(root, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := string(text)
+		total += len(examplesIn(page))
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := workshop(t, root, page)
+			for _, e := range examplesIn(page) {
+				t.Run(strings.Fields(e.command + " _")[1], func(t *testing.T) {
+					command := strings.Replace(e.command, "go run ./cmd/sabot", "sabot", 1)
+					if strings.HasPrefix(command, "go ") {
+						t.Skip("this is how the tests themselves are built and run")
+					}
+					output := runExample(t, dir, command)
+					if e.matches(output) || e.matches(notes.ReplaceAllString(output, "")) {
+						return
+					}
+					missing := regexp.MustCompile(`(\S+): no such file`).FindStringSubmatch(output)
+					if missing != nil && (noReference != nil || strings.Contains(page, "<!-- needs "+missing[1]+" -->")) {
+						t.Skip(missing[1], "is not here")
+					}
+					t.Errorf("%s:%d:\n$ %s\n%sbut the page says\n%s", name, e.line, e.command, output, e.output)
+				})
+			}
+		})
+	}
+	if total < 20 {
+		t.Errorf("only %d examples were found", total)
+	}
+}
+
+// runExample returns all that a command prints, in order.
+func runExample(t *testing.T, dir, command string) string {
+	cmd := exec.CommandContext(t.Context(), "bash", "-c", command)
+	cmd.Dir = dir
+	text, err := cmd.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// Each formula of the paper's examples has its verdict in the comment after it.
+func TestPaperExamples(t *testing.T) {
+	models, _ := filepath.Glob("../../testdata/paper/*.dot")
+	if len(models) == 0 {
+		t.Fatal("there is no example")
+	}
+	for _, model := range models {
+		formulas := strings.TrimSuffix(model, ".dot") + ".txt"
+		text, err := os.ReadFile(formulas)
+		if err != nil {
+			t.Fatal(err)
+		}
+		output, _ := exec.Command("sabot", "check", model, "-f", formulas).Output()
+		got := regexp.MustCompile(`(?m) .*`).ReplaceAllString(string(output), "")
+		if want := regexp.MustCompile(`(?m).*# `).ReplaceAllString(string(text), ""); got != want {
+			t.Errorf("%s: got\n%sand not\n%s", model, got, want)
+		}
+	}
+}
+
+func TestCitationNamesThisRelease(t *testing.T) {
+	text, err := os.ReadFile("../../CITATION.cff")
+	if err != nil || !strings.Contains(string(text), "\nversion: "+release+"\n") {
+		t.Errorf("%v:\n%s", err, text)
+	}
+}
