@@ -7,7 +7,7 @@ import (
 
 	"sabot/encode/unroll"
 	"sabot/logic"
-	"sabot/sat"
+	"sabot/sat/budget"
 )
 
 // subsetSums lists, in order, every number at which a verdict can turn. A budget or a total matters only through the
@@ -87,7 +87,7 @@ func sumsOf(copies map[logic.Cost]int64) subsetSums {
 			continue
 		}
 		total = min(total+cost*min(logic.Cost(copies[cost]), logic.MaxCost/cost+1), logic.MaxCost)
-		l.step = sat.GCD(l.step, cost)
+		l.step = budget.GCD(l.step, cost)
 		if len(l.sums) == maxSums && cost > l.sums[maxSums-1] {
 			continue
 		}

@@ -153,27 +153,21 @@ func TestAtMostAddsExactly(t *testing.T) {
 		scale := []int64{3, 40, 1 << 62}[seed%3]
 		terms, limit := make([]Weighted, r.IntN(7)), r.Int64N(scale)
 		for i := range terms {
-			terms[i] = Weighted{c.Input(), 1 + r.Int64N(scale)/(1+r.Int64N(3))}
+			terms[i] = Weighted{Lit: c.Input(), Weight: 1 + r.Int64N(scale)/(1+r.Int64N(3))}
 		}
 		if len(terms) > 1 && seed%2 == 0 { // a sum that just fits
 			limit = min(terms[0].Weight/2, scale/2) + terms[1].Weight/2
 			terms[0].Weight, terms[1].Weight = max(1, terms[0].Weight/2), max(1, terms[1].Weight/2)
 		}
-		circuits := []Lit{c.AtMost(slices.Clone(terms), limit)}
-		if sorted := slices.Clone(terms); len(terms) > 0 {
-			slices.SortFunc(sorted, func(a, b Weighted) int { return big.NewInt(b.Weight).Cmp(big.NewInt(a.Weight)) })
-			circuits = append(circuits, c.adders(sorted, limit))
-		}
+		within := c.AtMost(terms, limit)
 		for row := 0; row < 1<<len(terms); row += 1 + int(seed%3/2)*4 {
 			sum := new(big.Int)
 			for i, term := range terms {
 				sum.Add(sum, big.NewInt(term.Weight*int64(row>>i&1)))
 			}
 			values := c.Eval(func(v Var) bool { return row>>(v-1)&1 == 1 })
-			for _, l := range circuits {
-				if l.Map(values) != Const(sum.Cmp(big.NewInt(limit)) <= 0) {
-					t.Fatalf("seed %d: %v, limit %d, row %b", seed, terms, limit, row)
-				}
+			if within.Map(values) != Const(sum.Cmp(big.NewInt(limit)) <= 0) {
+				t.Fatalf("seed %d: %v, limit %d, row %b", seed, terms, limit, row)
 			}
 		}
 	}

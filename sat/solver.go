@@ -1,5 +1,5 @@
-// Package sat is an incremental SAT solver with assumptions, cores, cancellation
-// and weighted budgets. The search is gini's; this package is its only importer,
+// Package sat is an incremental SAT solver with assumptions, cores and
+// cancellation. The search is gini's; this package is its only importer,
 // and keeps callers away from the states in which gini crashes or answers wrongly.
 package sat
 
@@ -29,7 +29,7 @@ type Solver struct {
 	stopper inter.Solve // fetched for the first long search
 	last    Var
 	size    int
-	budgets []*budget
+	checks  []func() bool
 
 	live  bool   // gini still holds the last model
 	model []bool // the last model by variable, once gini has dropped it
@@ -79,6 +79,18 @@ func (s *Solver) Add(lits ...Lit) {
 	s.gini.Add(z.LitNull)
 }
 
+// AddCheck adds a constraint that becomes clauses only as they are needed. Each model is shown to check, which reads it
+// with Value, and either accepts it or adds clauses that rule it out.
+func (s *Solver) AddCheck(check func() bool) { s.checks = append(s.checks, check) }
+
+func (s *Solver) passesChecks() bool {
+	passes := true
+	for _, check := range s.checks {
+		passes = check() && passes
+	}
+	return passes
+}
+
 // known converts l. A literal that NewVar did not make is a bug in the caller,
 // which gini would take for the end of a clause or for a spare variable.
 func (s *Solver) known(l Lit) z.Lit {
@@ -124,9 +136,10 @@ func (s *Solver) Try(assumptions ...Lit) Result {
 	return s.conclude(s.gini.Try(time.Nanosecond))
 }
 
-// conclude takes gini's answer: 1 (sat), -1 (unsat) or 0 (stopped). A model that breaks a budget is no result yet.
+// conclude takes gini's answer: 1 (sat), -1 (unsat) or 0 (stopped). A model that fails a check is no result yet.
 func (s *Solver) conclude(answer int) Result {
-	if s.live = answer > 0; s.live && s.withinBudgets() {
+	s.live = answer > 0
+	if s.live && s.passesChecks() {
 		return Sat
 	}
 	if answer >= 0 {

@@ -2,7 +2,6 @@ package sat
 
 import (
 	"context"
-	"math/big"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -61,35 +60,6 @@ func (w *twin) addClause() {
 	})
 }
 
-func (w *twin) addBudget() {
-	lits := w.lits(w.rng.IntN(12))
-	scale := []int64{2, 10, 100, 5e6, 1e18}[w.rng.IntN(5)]
-	weights := make([]int64, len(lits))
-	for i := range weights {
-		weights[i] = w.rng.Int64N(scale + 1)
-	}
-	bound := w.rng.Int64N(4 * scale)
-	if w.rng.IntN(4) > 0 {
-		w.AtMost(lits, weights, bound)
-	} else {
-		var terms []term
-		for i, l := range lits {
-			weights[i] = min(weights[i], bound)
-			terms = append(terms, term{l, uint64(weights[i])})
-		}
-		w.addUp(terms, uint64(bound))
-	}
-	w.models = w.models.where(func(row uint32) bool {
-		sum := new(big.Int)
-		for i, l := range lits {
-			if holds(row, l) {
-				sum.Add(sum, big.NewInt(weights[i]))
-			}
-		}
-		return sum.Cmp(big.NewInt(bound)) <= 0
-	})
-}
-
 // check solves under random assumptions, and reads the answer only after more
 // variables and clauses have been added.
 func (w *twin) check(t *testing.T, seed uint64) {
@@ -132,8 +102,6 @@ func TestAgainstTruthTables(t *testing.T) {
 			switch step := w.rng.IntN(10); {
 			case step < 4:
 				w.addClause()
-			case step < 5:
-				w.addBudget()
 			default:
 				w.check(t, seed)
 			}
@@ -191,31 +159,5 @@ func TestCancelledSolverStaysUsable(t *testing.T) {
 	}
 	if after := runtime.NumGoroutine(); after > before+2 {
 		t.Errorf("%d goroutines grew to %d", before, after)
-	}
-}
-
-func TestLargeBudgetsStaySmall(t *testing.T) {
-	const n = 2000
-	rng := rand.New(rand.NewPCG(1, 1))
-	for _, spread := range []int64{1, 5e6} {
-		s := New()
-		lits, weights := make([]Lit, n), make([]int64, n)
-		var bound int64
-		for i := range lits {
-			lits[i], weights[i] = s.NewLit(), 1e6+rng.Int64N(spread)
-			if i < n/2 {
-				bound += weights[i]
-			}
-		}
-		s.AtMost(lits, weights, bound)
-		if got := s.Solve(t.Context(), lits[:n/2]...); got != Sat {
-			t.Errorf("spending the whole budget is %v", got)
-		}
-		if got := s.Solve(t.Context(), lits[:n/2+1]...); got != Unsat {
-			t.Errorf("overspending is %v", got)
-		}
-		if s.MaxVar() > 30*n {
-			t.Errorf("%d literals took %d variables", n, s.MaxVar())
-		}
 	}
 }

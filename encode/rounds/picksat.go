@@ -7,6 +7,7 @@ import (
 	"sabot/logic"
 	"sabot/qbf/frames"
 	"sabot/sat"
+	"sabot/sat/budget"
 )
 
 // A satPicker holds a picker's threats in an incremental SAT solver, each behind a selector so that cores name them.
@@ -109,13 +110,12 @@ func (w *worker) readWishes(p *picker) bool {
 // price bounds the cost of all wishes so far. It is called only when a model overspends, since new wishes keep coming.
 func (w *worker) price(p *picker) {
 	s := p.solver
-	var lits [2][]sat.Lit
-	var costs [2][]int64
+	var terms [2][]budget.Term[sat.Lit]
 	for _, wish := range s.order {
-		lits[wish&1], costs[wish&1] = append(lits[wish&1], s.wishes[wish]), append(costs[wish&1], int64(w.cost(pairOf(wish))))
+		terms[wish&1] = append(terms[wish&1], budget.Term[sat.Lit]{Lit: s.wishes[wish], Weight: int64(w.cost(pairOf(wish)))})
 	}
-	for player, budget := range p.side.budget {
-		s.solver.AtMost(lits[player], costs[player], int64(budget))
+	for player, limit := range p.side.budget {
+		budget.Require(s.solver, terms[player], int64(limit))
 	}
 }
 

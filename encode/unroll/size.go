@@ -14,7 +14,7 @@ import (
 	"sabot/internal/limit"
 	"sabot/logic"
 	"sabot/qbf"
-	"sabot/sat"
+	"sabot/sat/budget"
 )
 
 // A TooLargeError refuses an unrolling before it is built.
@@ -173,7 +173,7 @@ func (e *estimator) wish(p round.Player) float64 {
 	}
 	var unit, setBits int64
 	for _, c := range affordable {
-		unit = sat.GCD(unit, int64(c))
+		unit = budget.GCD(unit, int64(c))
 	}
 	for _, c := range affordable {
 		setBits += int64(bits.OnesCount64(uint64(int64(c) / unit)))

@@ -6,6 +6,7 @@ import (
 	"sabot/logic/cert"
 	"sabot/logic/internal/lemmas"
 	"sabot/sat"
+	"sabot/sat/budget"
 )
 
 // A choice asks whether one side has a legal move that avoids some outcomes.
@@ -139,10 +140,7 @@ func (c *choice) empties(cut literal) bool {
 
 func (c *choice) solve() sat.Result {
 	solver, variables := sat.New(), map[literal]sat.Lit{}
-	var cuts, adds struct {
-		lits  []sat.Lit
-		costs []int64
-	}
+	var cuts, adds []budget.Term[sat.Lit]
 	cutAt := make([]bool, c.Model.NumStates())
 	var sources []literal // one cut for each state
 	add := func(cl clause) {
@@ -156,7 +154,7 @@ func (c *choice) solve() sat.Result {
 						cutAt[wish.From], sources = true, append(sources, wish)
 					}
 				}
-				purse.lits, purse.costs = append(purse.lits, variables[wish]), append(purse.costs, int64(wish.Cost))
+				*purse = append(*purse, budget.Term[sat.Lit]{Lit: variables[wish], Weight: int64(wish.Cost)})
 			}
 			lits = append(lits, variables[wish].Is(i < len(cl.some)))
 		}
@@ -174,7 +172,7 @@ func (c *choice) solve() sat.Result {
 		}
 		add(clause{notAll: all})
 	}
-	solver.AtMost(cuts.lits, cuts.costs, int64(c.budgets.Demon))
-	solver.AtMost(adds.lits, adds.costs, int64(c.budgets.Angel))
+	budget.Require(solver, cuts, int64(c.budgets.Demon))
+	budget.Require(solver, adds, int64(c.budgets.Angel))
 	return solver.Solve(c.ctx)
 }

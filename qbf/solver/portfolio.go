@@ -54,7 +54,7 @@ func decideCNF(t *turn, f *qbf.CNF) answer {
 	circuit := small.Formula()
 	t.spawn(on(decideGates, f), on(abstract, circuit))
 	spawnExpansion(t, circuit)
-	t.share = 3 // the only method on clauses, beside up to five on circuits
+	t.SetShare(3 * quantum) // the only method on clauses, beside up to five on circuits
 	return searchCNF(t, small)
 }
 
