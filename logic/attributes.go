@@ -46,31 +46,36 @@ func orEmpty(a Attributes) Attributes {
 // Having returns the states whose attribute has a value, or is a list that has it. Numbers and truth values compare by
 // value. The attribute "id" is a state's id, and "label" any of its labels. It is an error if there is no such state.
 func (m *Model) Having(attribute, value string) ([]State, error) {
-	if attribute == "id" {
-		s, ok := m.ids.find(m.parts.Names, value)
-		if ok {
+	isID, isLabel := strings.EqualFold(attribute, "id"), strings.EqualFold(attribute, "label")
+	if isID {
+		if s, ok := m.ids.find(m.parts.Names, value); ok {
 			return []State{s}, nil
 		}
 	}
-	if attribute == "label" && len(m.parts.Labels[value]) > 0 {
-		return m.parts.Labels[value], nil
-	}
 	attributes := m.StateAttributes()
 	known := attributes.Names()
-	if attribute != "id" && attribute != "label" && !slices.Contains(known, attribute) {
-		nearest, _ := Nearest(attribute, known)
-		return nil, &UnknownNameError{Kind: "attribute", Name: attribute, Nearest: nearest, Known: known}
+	if !slices.Contains(known, attribute) {
+		i := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(name, attribute) })
+		if i >= 0 {
+			attribute = known[i]
+		} else if !isID && !isLabel {
+			nearest, _ := Nearest(attribute, known)
+			return nil, &UnknownNameError{Kind: "attribute", Name: attribute, Nearest: nearest, Known: known}
+		}
 	}
 	var states []State
+	if isLabel {
+		states = slices.Clone(m.parts.Labels[value])
+	}
 	matches := map[string]bool{} // by each value that was met
 	for s := range State(m.NumStates()) {
 		values := attributes.Values(attribute, int(s))
-		if attribute == "id" {
+		if isID {
 			values = []string{m.Name(s)}
 		}
 		for _, v := range values {
 			if _, met := matches[v]; !met {
-				matches[v] = sameValue(v, value)
+				matches[v] = sameValue(v, value) || !isID && !isLabel && hasItem(v, value)
 			}
 			if matches[v] {
 				states = append(states, s)
@@ -79,7 +84,8 @@ func (m *Model) Having(attribute, value string) ([]State, error) {
 		}
 	}
 	if states != nil {
-		return states, nil
+		slices.Sort(states)
+		return slices.Compact(states), nil
 	}
 	values := slices.Sorted(maps.Keys(matches))
 	if nearest, ok := Nearest(value, values); ok {
@@ -89,6 +95,15 @@ func (m *Model) Having(attribute, value string) ([]State, error) {
 		return nil, fmt.Errorf("no state has %s=%.100q", attribute, value)
 	}
 	return nil, fmt.Errorf("no state has %s=%.100q; its values are %s", attribute, value, listNames(values))
+}
+
+// hasItem reports whether a text such as "web, db" lists a value, between commas or semicolons.
+func hasItem(text, value string) bool {
+	if !strings.ContainsAny(text, ",;") || number(strings.Replace(text, ",", ".", 1)) != nil && number(value) != nil {
+		return false // 2,5 is a number
+	}
+	items := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' })
+	return slices.ContainsFunc(items, func(item string) bool { return sameValue(strings.TrimSpace(item), value) })
 }
 
 func sameValue(a, b string) bool {

@@ -1,9 +1,11 @@
 package logic
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -64,6 +66,58 @@ func (x *nameIndex) find(ids []string, name string) (State, bool) {
 	return s, ok
 }
 
+// Select returns the state that a user means by a name: the only one with that id or label, as for [Model.Resolve].
+// If no state has the name and it reads ATTR=value, it is the only state that [Model.Having] gives.
+func (m *Model) Select(name string) (State, error) {
+	attribute, value, isPair := strings.Cut(name, "=")
+	s, err := m.Resolve(name)
+	if _, unknown := errors.AsType[*UnknownNameError](err); !unknown || !isPair {
+		return s, err
+	}
+	attribute, value = strings.TrimSpace(attribute), strings.TrimSpace(value)
+	states, err := m.Having(attribute, value)
+	if unquoted, notQuoted := strconv.Unquote(value); err != nil && notQuoted == nil {
+		states, err = m.Having(attribute, unquoted)
+	}
+	if err != nil {
+		return NoState, err
+	}
+	if len(states) > 1 {
+		return NoState, fmt.Errorf("%.100s fits the states %s; name one by its id, as in %s", name, m.listStates(states), m.byID(states[0]))
+	}
+	return states[0], nil
+}
+
+// Resolve is like [Model.Lookup], but refuses a name that is one state's id and another's label.
+func (m *Model) Resolve(name string) (State, error) {
+	s, err := m.Lookup(name)
+	if err != nil {
+		return NoState, err
+	}
+	others := slices.DeleteFunc(slices.Clone(m.parts.Labels[name]), func(t State) bool { return t == s })
+	if len(others) == 0 {
+		return s, nil
+	}
+	choice := m.byID(others[0])
+	if labelled, _ := m.Having("label", name); len(labelled) == 1 {
+		choice = (&Formula{Op: Attribute, Name: "label", Value: name}).String()
+	}
+	return NoState, fmt.Errorf("%.100q is the id of one state, and the label of %s; say which you mean, as in %s or %s",
+		name, m.listStates(others), m.byID(s), choice)
+}
+
+func (m *Model) byID(s State) string {
+	return (&Formula{Op: Attribute, Name: "id", Value: m.Name(s)}).String()
+}
+
+func (m *Model) listStates(states []State) string {
+	ids := make([]string, len(states))
+	for i, s := range states {
+		ids[i] = m.Name(s)
+	}
+	return listNames(ids)
+}
+
 // Lookup returns the state with that id or, failing that, the only state with that label.
 func (m *Model) Lookup(name string) (State, error) {
 	if s, ok := m.ids.find(m.parts.Names, name); ok {
@@ -79,10 +133,6 @@ func (m *Model) Lookup(name string) (State, error) {
 	case 1:
 		return states[0], nil
 	default:
-		var ids []string
-		for _, s := range states {
-			ids = append(ids, m.Name(s))
-		}
-		return NoState, fmt.Errorf("the label %q is shared by the states %s; name one by its id", name, listNames(ids))
+		return NoState, fmt.Errorf("the label %q is shared by the states %s; name one by its id, as in %s", name, m.listStates(states), m.byID(states[0]))
 	}
 }

@@ -23,17 +23,25 @@ type modelFlags struct {
 func addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	f := new(modelFlags)
 	o := &f.options
-	flags.StringVar(&o.Initial, "initial", "", "start at this `STATE`, an id or a label")
-	flags.Func("atom", "`NAME=ATTR:REGEXP` makes NAME hold where a state's attribute, or id, contains a match; repeatable", func(text string) error {
-		rule, err := modelio.ParseAtomRule(text)
-		o.Atoms = append(o.Atoms, rule)
-		return err
-	})
+	flags.StringVar(&o.Initial, "initial", "", "start at this `STATE`: an id, a label, or ATTR=value")
+	flags.Func("atom", "`NAME=ATTR:REGEXP` makes NAME hold where a state's attribute, or id, contains a match; repeatable", appendParsed(&o.Atoms, modelio.ParseAtomRule))
 	flags.StringVar(&o.Cost, "cost", "", "each edge costs this `ATTR`, or this number")
 	flags.Func("default-cost", "an edge whose cost is missing or 0 costs `N`", setPrice(&o.DefaultCost))
+	flags.Func("cost-where", "`ATTR:REGEXP=N` prices the edges that match; repeatable, and the last match wins", appendParsed(&o.CostRules, modelio.ParsePriceRule))
 	flags.Func("absent-cost", "each pair that is not listed costs `N`, a number or inf", setPrice(&o.AbsentCost))
+	flags.StringVar(&o.AddCost, "add-cost", "", "the angel pays this `ATTR`, or this number, for a listed edge")
+	flags.StringVar(&o.RemovalCost, "removal-cost", "", "each state can be removed for this `ATTR`, or this number")
+	flags.Func("removal-cost-where", "`ATTR:REGEXP=N` prices removing the states that match; repeatable", appendParsed(&o.RemovalRules, modelio.ParsePriceRule))
+	flags.StringArrayVar(&o.Switches, "switch", nil, "edges with the same value of this `ATTR` share a switch; repeatable")
+	flags.Func("switch-cost", "a named switch that the file does not price costs `N`", setPrice(&o.SwitchCost))
+	flags.Func("drop-edges", "leave out the edges that match `ATTR:REGEXP`; repeatable", appendParsed(&o.DropEdges, modelio.ParseRule))
+	flags.Func("drop-states", "leave out the states that match `ATTR:REGEXP`; repeatable", appendParsed(&o.DropStates, modelio.ParseRule))
+	flags.Func("and", "the states that match `ATTR:REGEXP` need all their predecessors; repeatable", appendParsed(&o.And, modelio.ParseRule))
+	flags.Func("fact", "the attacker has the states that match `ATTR:REGEXP` from the start; repeatable", appendParsed(&o.Facts, modelio.ParseRule))
 	flags.BoolVar(&o.Loops, "loops", false, "give every state a self-loop that cannot be cut, so that the traveller may wait or be walled in")
-	flags.BoolVar(&o.Undirected, "undirected", false, "read every edge as two arcs")
+	flags.BoolVar(&o.Undirected, "undirected", false, "read every edge as a link, which goes both ways")
+	flags.BoolVar(&o.Directed, "directed", false, "read every edge as one arc, from source to target")
+	flags.BoolVar(&o.Reverse, "reverse", false, "read every edge as one arc, from target to source")
 	flags.BoolVar(&o.Plain, "plain", false, "read the paper's model: a link is two arcs, and parallel edges are one")
 	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
 	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
@@ -80,6 +88,15 @@ func (f *modelFlags) inputs(path string) []string { return []string{path, f.opti
 func (f *modelFlags) note(text string) {
 	if !f.quiet {
 		note(text)
+	}
+}
+
+// appendParsed returns the handler of a flag that may be repeated.
+func appendParsed[T any](list *[]T, parse func(string) (T, error)) func(string) error {
+	return func(text string) error {
+		item, err := parse(text)
+		*list = append(*list, item)
+		return err
 	}
 }
 

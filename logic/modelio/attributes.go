@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sabot/logic"
 )
@@ -72,4 +73,71 @@ func (c *column) summarise(n int) AttributeSummary {
 		s.Range = &span
 	}
 	return s
+}
+
+// fileAttributes are a table as a model sees it. A column is put in order when it is first asked for.
+type fileAttributes struct {
+	table   table
+	n       int      // rows
+	ordered sync.Map // from a name to its disjoint runs
+}
+
+// attributes returns the first n rows for a model, without the columns that the model has in another form.
+// It is nil if there are no others, so that the model does not keep the source alive.
+func (t *table) attributes(n int, except ...string) logic.Attributes {
+	rest := t.except(except...)
+	if rest.columns == nil {
+		return nil
+	}
+	return &fileAttributes{table: rest, n: n}
+}
+
+func (a *fileAttributes) Names() []string { return a.table.names() }
+
+func (a *fileAttributes) Values(name string, row int) []string {
+	runs := a.runs(name)
+	i, _ := slices.BinarySearchFunc(runs, int32(row), func(r run, row int32) int { return cmp.Compare(r.last, row) })
+	if i == len(runs) || int(runs[i].first) > row || runs[i].value == "" {
+		return nil
+	}
+	if items, isList := markedList(name, runs[i].value); isList {
+		return items
+	}
+	return []string{runs[i].value}
+}
+
+func (a *fileAttributes) runs(name string) []run {
+	if runs, ok := a.ordered.Load(name); ok {
+		return runs.([]run)
+	}
+	var flat column
+	if spellings := a.table.folded[strings.ToLower(name)]; len(spellings) == 1 {
+		flat.runs = spellings[0].disjoint(a.n)
+	} else {
+		for row, value := range a.table.values(name, a.n) {
+			flat.set(row, value)
+		}
+	}
+	a.ordered.Store(name, flat.runs)
+	return flat.runs
+}
+
+// tableOf returns a model's attributes as text.
+func tableOf(attributes logic.Attributes, n int) *table {
+	if own, ok := attributes.(*fileAttributes); ok {
+		return &own.table
+	}
+	t := new(table)
+	for _, name := range attributes.Names() {
+		for row := range n {
+			switch values := attributes.Values(name, row); len(values) {
+			case 0:
+			case 1:
+				t.set(row, name, values[0])
+			default:
+				t.set(row, name, jsonList(values))
+			}
+		}
+	}
+	return t
 }

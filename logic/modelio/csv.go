@@ -65,12 +65,14 @@ func (g *Graph) readCSV(o Options) error {
 	if err != nil {
 		return err
 	}
+	g.separator = s.separator
 	if s.titles > 0 {
 		o.notef("skipped %s above the header", count(s.titles, "row"))
 	}
 	if err := g.readPreamble(s.start, s.separator); err != nil {
 		return err
 	}
+	defer g.takeDirection()
 	if o.Nodes == "" {
 		return g.readEdges(s, o)
 	}
@@ -162,7 +164,34 @@ func (g *Graph) readNodeTable(o Options) error {
 		seen[state] = true
 		s.store(columns, int(state))
 	}
+	for _, name := range ownOfGraph {
+		if c := g.nodes.named[graphColumnPrefix+name]; c != nil && c.runs != nil {
+			g.graph.set(0, name, c.runs[0].value)
+			g.nodes = g.nodes.except(c.name)
+		}
+	}
 	return unlessEOF(err)
+}
+
+// graphColumnPrefix begins the columns of a table of states that hold the graph's own attributes.
+const graphColumnPrefix = "graph."
+
+// takeDirection lets an edge list's graph attribute "directed" say what the graph is.
+func (g *Graph) takeDirection() {
+	text := g.graph.value("directed")
+	isDirected, err := parseBool(text)
+	switch {
+	case text == "" || err != nil:
+	case isDirected:
+		g.direction = directed
+	default:
+		g.setDirection(undirected)
+	}
+}
+
+func isWholeDecimal(id string) bool {
+	whole, ok := strings.CutSuffix(id, ".0")
+	return ok && isDigits(strings.TrimPrefix(whole, "-"))
 }
 
 func unlessEOF(err error) error {

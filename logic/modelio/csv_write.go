@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sabot/logic"
 )
 
-// WriteTables writes a CSV or TSV edge list, and the states as a table of their own, which is what Gephi imports
-// and [Options.Nodes] reads.
+// WriteTables writes a CSV or TSV edge list, and the states as a table of their own. Each begins with its header, as
+// Gephi needs. [Options.Nodes] reads the second, which also has the graph's attributes in columns such as graph.initial.
 func (e *Export) WriteTables(edges, nodes io.Writer, format Format) error {
 	if format != CSV && format != TSV {
 		return errors.New("only CSV and TSV have a separate table of states")
@@ -19,7 +20,7 @@ func (e *Export) WriteTables(edges, nodes io.Writer, format Format) error {
 	return e.writeCSV(textOnly{edges}, textOnly{nodes}, format)
 }
 
-// writeCSV puts the states in the preamble if nodeTable is nil.
+// writeCSV puts the graph's attributes and the states in the preamble if nodeTable is nil.
 func (e *Export) writeCSV(edgeTable, nodeTable io.Writer, format Format) error {
 	g, w := e.g, newCSVWriter(edgeTable, format)
 	for _, id := range g.ids {
@@ -27,28 +28,51 @@ func (e *Export) writeCSV(edgeTable, nodeTable io.Writer, format Format) error {
 			return fmt.Errorf("an edge list cannot have a state named %.100q", id)
 		}
 	}
-	writePreambleRow(w, g.graph.rows(1).at(0))
+	own := slices.Clone(g.graph.rows(1).at(0))
+	if g.isUndirected(Options{}) != e.undirected { // the rows alone would say otherwise
+		own = append(own, attribute{"directed", strconv.FormatBool(!e.undirected)})
+	}
 	if nodeTable != nil {
-		nodes := g.nodes.renamed(columnName, "id")
-		err := writeTable(newCSVWriter(nodeTable, format), []string{"id"}, nodes, len(g.ids), func(cells []string, s int) { cells[0] = g.ids[s] })
-		if err != nil {
+		if err := e.writeNodeTable(newCSVWriter(nodeTable, format), own); err != nil {
 			return err
 		}
-	} else if len(g.nodes.names()) > 0 || !g.edgesGiveStates() {
+	} else {
+		e.writePreamble(w, own)
+	}
+	header, edges := []string{"source", "target"}, g.edges.except("directed")
+	// With a third column, no edge can look like the header.
+	if slices.ContainsFunc(g.links, func(l link) bool { return l.undirected }) || len(edges.names()) == 0 {
+		header = append(header, "type")
+	}
+	kinds := map[bool]string{false: "Directed", true: "Undirected"}
+	return writeTable(w, header, edges.renamed(columnName, "source", "target", "type"), len(g.links), func(cells []string, i int) {
+		copy(cells, []string{g.ids[g.links[i].from], g.ids[g.links[i].to], kinds[g.links[i].undirected]})
+	})
+}
+
+func (e *Export) writePreamble(w *csvWriter, own []attribute) {
+	g := e.g
+	writePreambleRow(w, own)
+	if len(g.nodes.names()) > 0 || !g.edgesGiveStates() || slices.ContainsFunc(g.ids, isWholeDecimal) {
 		nodes := g.nodes.rows(len(g.ids))
 		for s, id := range g.ids {
 			writePreambleRow(w, nodes.at(s), id)
 		}
 	}
-	header := []string{"source", "target"}
-	if e.undirected || len(g.edges.names()) == 0 { // with a third column, no edge can look like the header
-		header = append(header, "type")
+}
+
+func (e *Export) writeNodeTable(w *csvWriter, own []attribute) error {
+	reserved := []string{"id"}
+	for _, name := range ownOfGraph {
+		reserved = append(reserved, graphColumnPrefix+name)
 	}
-	kind := map[bool]string{false: "Directed", true: "Undirected"}[e.undirected]
-	edges := g.edges.renamed(columnName, "source", "target", "type")
-	return writeTable(w, header, edges, len(g.links), func(cells []string, i int) {
-		copy(cells, []string{g.ids[g.links[i].from], g.ids[g.links[i].to], kind})
-	})
+	nodes := e.g.nodes.renamed(columnName, reserved...)
+	for _, a := range own {
+		if slices.Contains(ownOfGraph, a.name) {
+			nodes.set(0, graphColumnPrefix+a.name, a.value)
+		}
+	}
+	return writeTable(w, []string{"id"}, nodes, len(e.g.ids), func(cells []string, s int) { cells[0] = e.g.ids[s] })
 }
 
 func columnName(name string) string { return strings.TrimSpace(strings.TrimLeft(name, "# ")) }

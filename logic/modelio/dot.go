@@ -53,6 +53,7 @@ func (g *Graph) readDOT() error {
 	if r.directed = r.accept(dotDigraph); !r.directed {
 		r.expect(dotGraph, "digraph or graph")
 	}
+	g.direction = directionOf(r.directed)
 	if r.atName() {
 		r.next()
 	}

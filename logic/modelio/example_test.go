@@ -23,7 +23,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	// Output:
-	// note: each row is a one-way arc, and there is no way back for 1 of 1; --undirected makes each two arcs
+	// note: each row is a one-way arc, and there is no way back for 1 of 1; --undirected makes each a link
 	// note: 1 dead end got a self-loop that cannot be cut: "Bergen"
 	// digraph {
 	//   initial=Oslo;

@@ -8,63 +8,119 @@ import (
 	"sabot/logic"
 )
 
-// An Export is a graph that is ready to be written: wholly directed or wholly undirected, and with sabot's
-// attributes spelt out, so that it means the same in every format and needs no options.
+// An Export is a graph that is ready to be written, with sabot's attributes spelt out, so that it means the same in
+// every format and needs no options.
 type Export struct {
 	g          *Graph
-	undirected bool
+	model      *logic.Model
+	undirected bool // all its edges are links; otherwise some may be
 }
+
+// The attributes that a model defines, which an export spells out afresh.
+var (
+	ownOfGraph  = []string{"initial", "absent_cost", "atoms", "switches", "directed", "charset"}
+	ownOfStates = []string{"atoms", "removal_cost", "logic"}
+	ownOfEdges  = []string{"cost", "absent", "add_cost", "needs", "directed"}
+)
 
 // FromModel returns a model's export.
 func FromModel(m *logic.Model) *Export {
-	parts := m.Parts()
-	g := &Graph{source: source{name: "model"}, ids: parts.Names, links: make([]link, len(parts.Edges))}
-	g.setProperties(m)
+	e, parts := newExport(m), m.Parts()
 	// A state has two attributes for other names, and no file gives it more.
-	labelled := make([]bool, len(g.ids))
+	labelled := make([]bool, m.NumStates())
 	for _, label := range slices.Sorted(maps.Keys(parts.Labels)) {
 		for _, s := range parts.Labels[label] {
 			attribute := "label"
 			if labelled[s] {
 				attribute = "name"
 			}
-			g.nodes.set(int(s), attribute, label)
+			e.g.nodes.set(int(s), attribute, label)
 			labelled[s] = true
 		}
 	}
-	for i, e := range parts.Edges {
-		g.links[i] = link{from: e.From, to: e.To}
-		g.setPrice(i, e.Cost, e.Absent)
+	e.g.nodes.adopt(tableOf(m.StateAttributes(), m.NumStates()), slices.Concat(ownOfStates, e.g.nodes.names())...)
+	listed := 0
+	for _, edge := range m.Edges() {
+		listed = max(listed, int(edge.ID))
 	}
-	return &Export{g: g}
+	attributes := tableOf(m.EdgeAttributes(), listed).rows(listed)
+	for i, edge := range m.Edges() {
+		if !edge.Link || edge.From < edge.To {
+			e.addEdge(i, attributes, true)
+		}
+	}
+	return e
 }
 
-// Export applies the options to the graph. It keeps the edges as they are listed, and every other attribute.
+// Export applies the options to the graph. It keeps the edges in the order of the file, and every other attribute.
 func (g *Graph) Export(o Options) (*Export, error) {
-	o.Note = nil // nothing is merged or added yet
-	m, err := g.Model(o)
+	o.Note = nil // they tell of the game, and not of the file
+	g, m, err := g.lower(o)
 	if err != nil {
 		return nil, err
 	}
-	out := &Graph{source: source{name: g.name}, ids: g.ids}
-	out.setProperties(m)
-	out.graph.adopt(&g.graph, "initial", "absent_cost", "atoms")
-	out.nodes.adopt(&g.nodes, "atoms")
-	undirected := o.Undirected || len(g.links) > 0 && !slices.ContainsFunc(g.links, func(l link) bool { return !l.undirected })
-	if err := out.copyEdges(g, o, undirected); err != nil {
-		return nil, err
+	e := newExport(m)
+	for _, a := range g.graph.rows(1).at(0) {
+		if parent, _, _ := strings.Cut(a.name, "."); !containsFold(ownOfGraph, parent) {
+			e.g.graph.set(0, a.name, a.value)
+		}
 	}
-	return &Export{out, undirected}, nil
+	e.g.nodes.adopt(&g.nodes, ownOfStates...)
+	if g.dialect == MulVAL && m.Gates() == nil { // or else its DOT would be recognised again
+		e.g.nodes.column("logic").runs = []run{{0, int32(m.NumStates() - 1), gateNames[logic.OrGate]}}
+	}
+	attributes := g.edges.rows(len(g.links))
+	for _, i := range g.inFileOrder(m) {
+		e.addEdge(int(i), attributes, g.edges.has("cost"))
+	}
+	for i, edge := range m.Edges() {
+		if edge.ID == 0 && o.Loops {
+			e.addEdge(i, attributes, true)
+		}
+	}
+	return e, nil
 }
 
-// setProperties sets the attributes of the graph and the states that a model defines.
-func (g *Graph) setProperties(m *logic.Model) {
+// inFileOrder returns the model's listed edges by their index, with each link once, in the direction of the file.
+func (g *Graph) inFileOrder(m *logic.Model) []int32 {
+	order := slices.Repeat([]int32{-1}, 2*len(g.links)) // each edge of the file, and then its way back
+	for i, edge := range m.Edges() {
+		switch row := int(edge.ID) - 1; {
+		case row < 0:
+		case edge.From == g.links[row].from:
+			order[2*row] = int32(i)
+		case !edge.Link:
+			order[2*row+1] = int32(i)
+		}
+	}
+	return slices.DeleteFunc(order, func(i int32) bool { return i < 0 })
+}
+
+// newExport returns an export with what a model defines of the graph and the states, and with no edges yet.
+func newExport(m *logic.Model) *Export {
+	g := &Graph{source: source{name: "model"}, ids: make([]string, m.NumStates())}
+	for s := range g.ids {
+		g.ids[s] = m.Name(logic.State(s))
+	}
 	if s := m.Initial(); s != logic.NoState {
-		g.graph.set(0, "initial", m.Name(s))
+		name := m.Name(s)
+		if _, err := m.Resolve(name); err != nil {
+			name = "id=" + name
+		}
+		g.graph.set(0, "initial", name)
 	}
 	if m.HasAbsentCost() {
 		g.graph.set(0, "absent_cost", m.AbsentCost().String())
 	}
+	g.setAtoms(m)
+	g.setSwitches(m.Arena())
+	for s, gate := range m.Gates() {
+		g.nodes.set(s, "logic", gateNames[gate])
+	}
+	return &Export{g, m, m.Undirected()}
+}
+
+func (g *Graph) setAtoms(m *logic.Model) {
 	var nowhere []string
 	atoms := make([][]string, m.NumStates())
 	for _, name := range m.Atoms() {
@@ -82,63 +138,55 @@ func (g *Graph) setProperties(m *logic.Model) {
 	}
 }
 
-func (g *Graph) setPrice(row int, cost logic.Cost, absent bool) {
-	g.edges.set(row, "cost", cost.String())
-	if absent {
-		g.edges.set(row, "absent", "true")
-	}
-}
-
-// adopt shares another table's columns, except those named.
-func (t *table) adopt(other *table, except ...string) {
-	for _, c := range other.columns {
-		if !containsFold(except, c.name) {
-			t.column(c.name).runs = c.runs
+// setSwitches sets the prices of the named switches and of the states' own.
+func (g *Graph) setSwitches(a *logic.Arena) {
+	var prices []string
+	for x := range a.Switches() {
+		switch a.Kind(x) {
+		case logic.NameSwitch:
+			prices = append(prices, pricedItem(a.Name(x), a.CutCost(x)))
+		case logic.StateSwitch:
+			g.nodes.set(int(a.Ends(x).From), "removal_cost", a.CutCost(x).String())
 		}
 	}
+	g.graph.set(0, "switches", strings.Join(prices, " "))
 }
 
-// copyEdges lists the edges of another graph with the costs and loops that the options give them.
-func (g *Graph) copyEdges(from *Graph, o Options, undirected bool) error {
-	costs, err := from.costs(o)
-	if err != nil {
-		return err
-	}
-	absent, err := from.absent()
-	if err != nil {
-		return err
-	}
-	rows := from.edges.rows(len(from.links))
-	add := func(i int, s, t logic.State) {
-		row := len(g.links)
-		g.links = push(g.links, link{from: s, to: t, undirected: undirected})
-		priced := costs[i] != logic.Unit || absent[i]
-		for _, a := range rows.at(i) {
-			priced = priced || strings.EqualFold(a.name, "cost") || strings.EqualFold(a.name, "weight")
-			if !strings.EqualFold(a.name, "cost") && !strings.EqualFold(a.name, "absent") {
-				g.edges.set(row, a.name, a.value)
+// addEdge lists the model's edge at an index, with its other attributes. Unless priced is set, a cost of 1 is left
+// out where nothing else would be taken for the cost.
+func (e *Export) addEdge(i int, attributes rows, priced bool) {
+	g, a, edge, row := e.g, e.model.Arena(), e.model.Edges()[i], len(e.g.links)
+	g.links = push(g.links, link{from: edge.From, to: edge.To, undirected: edge.Link || e.undirected})
+	if edge.ID > 0 {
+		for _, other := range attributes.at(int(edge.ID) - 1) {
+			priced = priced || containsFold([]string{"weight", "value"}, other.name)
+			if !containsFold(ownOfEdges, other.name) {
+				g.edges.set(row, other.name, other.value)
 			}
 		}
-		if priced {
-			g.setPrice(row, costs[i], absent[i])
+	}
+	if priced || edge.Cost != logic.Unit || edge.Absent {
+		g.edges.set(row, "cost", edge.Cost.String())
+	}
+	if edge.Absent {
+		g.edges.set(row, "absent", "true")
+	}
+	arc := a.Arc(i)
+	if cost := a.AddCost(arc.Own); cost != edge.Cost {
+		g.edges.set(row, "add_cost", cost.String())
+	}
+	var needs []string
+	for _, x := range arc.Shared {
+		if a.Kind(x) == logic.NameSwitch {
+			needs = append(needs, a.Name(x))
 		}
 	}
-	for i, l := range from.links {
-		if o.Loops && l.from == l.to {
-			continue
-		}
-		add(i, l.from, l.to)
-		if l.twoWay(o) && !undirected {
-			add(i, l.to, l.from)
-		}
+	if needs != nil {
+		g.edges.set(row, "needs", joinList(needs))
 	}
-	if o.Loops {
-		for s := range logic.State(len(g.ids)) {
-			g.setPrice(len(g.links), logic.Inf, false)
-			g.links = push(g.links, link{from: s, to: s, undirected: undirected})
-		}
+	if edge.Link && !e.undirected {
+		g.edges.set(row, "directed", "false")
 	}
-	return nil
 }
 
 // hasParallelEdges tells NetworkX whether it needs a multigraph.
@@ -152,6 +200,15 @@ func (e *Export) hasParallelEdges() bool {
 	}
 	slices.Sort(pairs)
 	return len(slices.Compact(pairs)) < len(e.g.links)
+}
+
+// edgesFor returns the edges' attributes under names that a format allows. In a multigraph NetworkX takes "key" for
+// its own, and makes one edge of those that share it.
+func (e *Export) edgesFor(multigraph bool, spell func(string) string, reserved ...string) *table {
+	if multigraph {
+		reserved = append(reserved, "key")
+	}
+	return e.g.edges.renamed(spell, reserved...)
 }
 
 func containsFold(names []string, name string) bool {

@@ -20,6 +20,16 @@ const (
 	VITAMIN Format = "vitamin" // the matrix files of the VITAMIN model checker
 )
 
+// A Dialect is a tool's own way of putting a graph into JSON, XML, DOT or CSV. It is recognised, and never written.
+type Dialect string
+
+const (
+	Neo4j      Dialect = "Neo4j"      // APOC's exports
+	BloodHound Dialect = "BloodHound" // OpenGraph, and what its interface exports
+	MulVAL     Dialect = "MulVAL"
+	MAL        Dialect = "MAL" // the attack graphs of the Meta Attack Language's toolbox
+)
+
 // Formats lists every format.
 func Formats() []Format { return []Format{DOT, JSON, GraphML, GML, CSV, TSV, VITAMIN} }
 

@@ -56,9 +56,7 @@ func (r *gmlReader) readGraph() error {
 	}
 	r.take("multigraph")
 	r.graph.setAll(0, r.attributes)
-	for i := range r.links {
-		r.links[i].undirected = !directed
-	}
+	r.setDirection(directionOf(directed))
 	return nil
 }
 
@@ -125,7 +123,7 @@ func (r *gmlReader) gatherLists() {
 	}
 	for i, a := range distinct {
 		if list := lists[a.name]; len(list) > 1 {
-			distinct[i].value = joinList(list)
+			distinct[i].value = jsonList(list)
 		}
 	}
 	r.attributes = distinct

@@ -61,8 +61,10 @@ func gmlValue(a attribute) string {
 	switch {
 	case a.isNumber():
 		return a.value
-	case a.isTrue():
+	case a.isTruth() && a.value == "true":
 		return "1"
+	case a.isTruth():
+		return "0"
 	case a.isInf():
 		return "+INF"
 	}

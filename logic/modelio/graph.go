@@ -10,8 +10,11 @@ import (
 // A Graph is what a file says: nodes, edges as they are listed, and attributes as text.
 type Graph struct {
 	source
-	format Format
-	memory int64 // that reading may take
+	format    Format
+	dialect   Dialect
+	direction direction
+	separator rune  // of an edge list's cells
+	memory    int64 // that reading may take
 
 	ids   []string // of the nodes, in file order
 	index index
@@ -19,8 +22,26 @@ type Graph struct {
 
 	graph, nodes, edges table
 
-	starts  []logic.State // what DOT's __start nodes point at
-	forward []forward
+	starts      []logic.State // what DOT's __start nodes point at
+	forward     []forward
+	lostPremise []bool // by node: an edge into it was dropped; nil if nothing was
+}
+
+// A direction is what a file says of the graph as a whole. Single edges may differ.
+type direction uint8
+
+const (
+	byEdge direction = iota // as in an edge list: the graph is undirected if all its edges are
+	directed
+	undirected
+	unstated // the options must say
+)
+
+func directionOf(isDirected bool) direction {
+	if isDirected {
+		return directed
+	}
+	return undirected
 }
 
 // A link is a listed edge.
@@ -28,7 +49,10 @@ type link struct {
 	from, to   logic.State
 	offset     uint32 // in the source
 	undirected bool
+	turned     bool // it is drawn against the order in which the file lists its ends
 }
+
+func (l *link) turn() { l.from, l.to = l.to, l.from }
 
 // A forward is a link that was listed before one of its endpoints.
 type forward struct {
@@ -38,6 +62,36 @@ type forward struct {
 
 // Format returns the format that the graph was read from.
 func (g *Graph) Format() Format { return g.format }
+
+// Dialect returns the tool whose way of using the format was recognised, or "".
+func (g *Graph) Dialect() Dialect { return g.dialect }
+
+// setDirection gives the graph and all its edges a direction.
+func (g *Graph) setDirection(d direction) {
+	g.direction = d
+	for i := range g.links {
+		g.links[i].undirected = d == undirected
+	}
+}
+
+// applyEdgeDirections lets an edge's own attribute "directed" override the graph's, as in Gephi's GML.
+func (g *Graph) applyEdgeDirections() {
+	values := g.edges.values("directed", len(g.links))
+	for _, value := range values {
+		if _, err := parseBool(value); err != nil && !isMissing(value) {
+			return // the attribute means something else
+		}
+	}
+	for i, value := range values {
+		if !isMissing(value) {
+			isDirected, _ := parseBool(value)
+			g.links[i].undirected = !isDirected
+		}
+	}
+	if values != nil {
+		g.edges = g.edges.except("directed")
+	}
+}
 
 // node returns the node with that id, which it adds if need be.
 func (g *Graph) node(id string) (logic.State, error) {
@@ -67,7 +121,7 @@ func (g *Graph) addLink(from, to logic.State, offset int, undirected bool) error
 	if err := g.roomFor(0, 1); err != nil {
 		return err
 	}
-	g.links = push(g.links, link{from, to, uint32(offset), undirected})
+	g.links = push(g.links, link{from: from, to: to, offset: uint32(offset), undirected: undirected})
 	return nil
 }
 

@@ -62,7 +62,7 @@ func (r *graphMLReader) key() {
 		for kind, t := range map[string]*table{"graph": &r.g.graph, "node": &r.g.nodes, "edge": &r.g.edges} {
 			if domain == kind || domain == "all" || domain == "" {
 				c := t.column(key.name)
-				c.runs = slices.Insert(c.runs, 0, everywhere)
+				c.runs, c.usual = slices.Insert(c.runs, 0, everywhere), everywhere.value
 			}
 		}
 	}
@@ -76,6 +76,9 @@ func (r *graphMLReader) graph(t *table, directed bool) {
 	case "":
 	default:
 		r.fail(r.start, "edgedefault is %.40q, and neither directed nor undirected", edges)
+	}
+	if t == &r.g.graph {
+		r.g.direction = directionOf(directed)
 	}
 	for name := r.element(); name != ""; name = r.element() {
 		switch name {

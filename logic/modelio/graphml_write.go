@@ -20,7 +20,8 @@ func (e *Export) writeGraphML(out writer) error {
 		direction = "undirected"
 	}
 	w.put(xml.Header, `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">`, "\n")
-	graphKeys, nodeKeys, edgeKeys := w.declare(&g.graph, "graph"), w.declare(&g.nodes, "node"), w.declare(&g.edges, "edge")
+	edgeTable := e.edgesFor(e.hasParallelEdges(), nil)
+	graphKeys, nodeKeys, edgeKeys := w.declare(&g.graph, "graph"), w.declare(&g.nodes, "node"), w.declare(edgeTable, "edge")
 	w.put(`  <graph edgedefault="`, direction, `">`)
 	w.data(graphKeys, g.graph.rows(1).at(0))
 	ids, nodes := make([]string, len(g.ids)), g.nodes.rows(len(g.ids))
@@ -30,7 +31,7 @@ func (e *Export) writeGraphML(out writer) error {
 		w.data(nodeKeys, nodes.at(s))
 		w.put("</node>")
 	}
-	edges := g.edges.rows(len(g.links))
+	edges := edgeTable.rows(len(g.links))
 	for i, l := range g.links {
 		w.put("\n", `    <edge source="`, ids[l.from], `" target="`, ids[l.to], `">`)
 		w.data(edgeKeys, edges.at(i))
@@ -57,7 +58,7 @@ func graphMLType(c *column) string {
 		if a := (attribute{c.name, r.value}); a.value != "" {
 			whole = whole && a.isNumber() && len(a.value) <= 18 && !strings.Contains(a.value, ".")
 			number = number && (a.isNumber() || a.isInf())
-			truth = truth && a.isTrue()
+			truth = truth && a.isTruth()
 		}
 	}
 	switch {

@@ -61,9 +61,7 @@ func (g *Graph) readJSON() error {
 	if !seen["nodes"] || !seen["edges"] {
 		return g.errorf(`this is not node-link JSON, which has a list "nodes" and a list "edges" or "links"`)
 	}
-	for i := range g.links {
-		g.links[i].undirected = !directed
-	}
+	g.setDirection(directionOf(directed))
 	return nil
 }
 

@@ -2,14 +2,15 @@ package modelio
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 // writeJSON puts each node and edge on a line of its own.
 func (e *Export) writeJSON(w writer) {
-	g := e.g
-	w.put(`{"directed": `, strconv.FormatBool(!e.undirected), `, "multigraph": `, strconv.FormatBool(e.hasParallelEdges()))
+	g, multigraph := e.g, e.hasParallelEdges()
+	w.put(`{"directed": `, strconv.FormatBool(!e.undirected), `, "multigraph": `, strconv.FormatBool(multigraph))
 	w.put(",\n", ` "graph": {`)
 	w.jsonMembers("", g.graph.rows(1).at(0))
 	w.put("},\n", ` "nodes": [`)
@@ -21,7 +22,7 @@ func (e *Export) writeJSON(w writer) {
 		w.put("}")
 	}
 	w.put("],\n", ` "edges": [`)
-	edges := g.edges.renamed(nil, "source", "target").rows(len(g.links))
+	edges := e.edgesFor(multigraph, nil, "source", "target").rows(len(g.links))
 	for i, l := range g.links {
 		w.put(","[:min(i, 1)], "\n", `  {"source": `)
 		w.jsonString(g.ids[l.from])
@@ -39,12 +40,47 @@ func (w writer) jsonMembers(separator string, attributes []attribute) {
 		separator = ", "
 		w.jsonString(a.name)
 		w.put(": ")
-		if a.isNumber() || a.isTrue() {
-			w.put(a.value)
-		} else if a.name != "atoms" || !w.jsonList(a.value) {
-			w.jsonString(a.value)
-		}
+		w.jsonValue(a)
 	}
+}
+
+func (w writer) jsonValue(a attribute) {
+	switch {
+	case a.isNumber() || a.isTruth():
+		w.put(a.value)
+	case (a.name == "atoms" || a.name == "needs") && w.jsonList(a.value):
+	case a.name == "switches" && w.jsonPrices(a.value):
+	case isJSONList(a.value) && a.name != "initial" && a.name != "label" && a.name != "name":
+		w.put(a.value)
+	default:
+		w.jsonString(a.value)
+	}
+}
+
+// isJSONList reports whether a text is a list exactly as the JSON reader leaves one.
+func isJSONList(text string) bool {
+	if !strings.HasPrefix(text, "[") {
+		return false
+	}
+	compact := jsontext.Value(text)
+	return compact.Compact() == nil && string(compact) == text
+}
+
+// jsonPrices writes text as an object of switches with their prices, if it is a list of those.
+func (w writer) jsonPrices(text string) bool {
+	prices, err := splitPrices(text)
+	if err != nil {
+		return false
+	}
+	w.put("{")
+	for i, a := range prices {
+		w.put(", "[:2*min(i, 1)])
+		w.jsonString(a.name)
+		w.put(": ")
+		w.jsonValue(attribute{"cost", a.value})
+	}
+	w.put("}")
+	return true
 }
 
 // jsonList writes text as a list of names, if it is one.

@@ -9,27 +9,30 @@ import (
 
 // Model gives the graph's attributes their meaning, as the options say.
 func (g *Graph) Model(o Options) (*logic.Model, error) {
+	_, m, err := g.lower(o)
+	return m, err
+}
+
+// lower returns the model, and the graph whose states and edges it has: g without what the options drop.
+func (g *Graph) lower(o Options) (*Graph, *logic.Model, error) {
 	var notes []string // held back, so that an error is the only message
 	tell := o.Note
 	o.Note = func(text string) { notes = append(notes, text) }
 
-	parts := logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState}
-	initial, err := g.initial(o)
+	if err := o.check(); err != nil {
+		return nil, nil, err
+	}
+	g, err := g.shaped(o)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if parts.AbsentCost, err = g.absentCost(o); err != nil {
-		return nil, err
-	}
-	if parts.Atoms, err = g.atoms(o); err != nil {
-		return nil, err
-	}
-	if parts.Edges, err = g.pairs(o); err != nil {
-		return nil, err
-	}
-	m, err := g.withInitial(parts, initial)
+	parts, err := g.parts(o)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	m, err := g.withInitial(parts, o)
+	if err != nil {
+		return nil, nil, err
 	}
 	if tell != nil {
 		o.Note = tell
@@ -38,93 +41,134 @@ func (g *Graph) Model(o Options) (*logic.Model, error) {
 		for _, text := range notes {
 			tell(text)
 		}
+		g.noteGates(m, o)
 	}
-	return m, nil
+	return g, m, nil
 }
 
-// withInitial makes the model. Only a model can look up a label, so for one it is made twice.
-func (g *Graph) withInitial(parts logic.Parts, initial string) (*logic.Model, error) {
-	if s := slices.Index(g.ids, initial); s >= 0 && initial != "" {
-		parts.Initial, initial = logic.State(s), ""
-	}
-	m, err := logic.NewModel(parts)
-	if err != nil {
-		return nil, g.errorf("%w", err)
-	}
-	if initial == "" {
-		return m, nil
-	}
-	if parts.Initial, err = m.Lookup(initial); err != nil {
-		return nil, g.errorf("initial: %w", err)
-	}
-	return logic.NewModel(parts)
+// A listing is a graph with what the options make of each listed edge.
+type listing struct {
+	*Graph
+	costs, addCosts []logic.Cost
+	absent          []bool
+	repeats         []bool // the edge is the second direction of an earlier one; nil if none is
 }
 
-// pairs turns the listed edges into one arc a pair, and makes the graph serial.
-func (g *Graph) pairs(o Options) ([]logic.Edge, error) {
-	arcs, ends, err := g.arcsBySource(o)
-	if err != nil {
-		return nil, err
+func (l *listing) isRepeat(i int) bool { return l.repeats != nil && l.repeats[i] }
+
+// parts returns all of the model but its initial state.
+func (g *Graph) parts(o Options) (p logic.Parts, err error) {
+	p = logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState}
+	p.StateAttributes = g.nodes.attributes(len(g.ids), "atoms")
+	p.EdgeAttributes = g.edges.attributes(len(g.links), "cost", "absent")
+	if p.AbsentCost, err = g.absentCost(o); err != nil {
+		return p, err
 	}
-	pairs := arcs[:0] // never overtakes the row being read, since each row has a spare place
+	if p.Atoms, err = g.atoms(o); err != nil {
+		return p, err
+	}
+	l := &listing{Graph: g}
+	if l.costs, err = g.costs(o); err != nil {
+		return p, err
+	}
+	if l.absent, err = g.absent(); err != nil {
+		return p, err
+	}
+	if !o.Plain {
+		if err := l.addSwitches(&p, o); err != nil {
+			return p, err
+		}
+	}
+	if p.RemovalCosts != nil && !o.Loops {
+		o.Loops = true
+		o.notef("states can be removed, so each got a self-loop that cannot be cut, as with --loops")
+	}
+	p.Edges, err = l.serialArcs(o)
+	return p, err
+}
+
+// addSwitches adds the parts that go beyond the paper's model.
+func (l *listing) addSwitches(p *logic.Parts, o Options) (err error) {
+	if l.addCosts, err = l.Graph.addCosts(o, l.costs, l.absent); err != nil {
+		return err
+	}
+	p.AddCosts, p.Undirected = l.addCosts, l.isUndirected(o)
+	if p.RemovalCosts, err = l.removalCosts(o); err != nil {
+		return err
+	}
+	if p.Gates, err = l.gates(o); err != nil {
+		return err
+	}
+	if p.Switches, p.Needs, err = l.namedSwitches(o); err != nil {
+		return err
+	}
+	if o.Undirected {
+		return l.pairOpposites(p.Needs)
+	}
+	return nil
+}
+
+// serialArcs returns the arcs in the model's order, with the loops of dead ends or of every state.
+func (l *listing) serialArcs(o Options) ([]logic.Edge, error) {
+	all, ends := l.arcsBySource(o)
+	arcs := all[:0] // never overtakes the row being read, since each row has a spare place
 	parallel, start := 0, int32(0)
 	var deadEnds []string
 	for i, end := range ends {
-		s, row, first, serial := logic.State(i), arcs[start:end], len(pairs), false
+		s, row, first := logic.State(i), all[start:end], len(arcs)
 		start = end + 1
-		slices.SortFunc(row, func(a, b logic.Edge) int { return cmp.Compare(a.To, b.To) })
+		slices.SortStableFunc(row, func(a, b logic.Edge) int { return cmp.Compare(a.To, b.To) })
+		deadEnd := !slices.ContainsFunc(row, func(e logic.Edge) bool { return !e.Absent })
+		getsLoop := deadEnd || o.Loops
 		for _, e := range row {
-			serial = serial || !e.Absent
-			if len(pairs) == first || pairs[len(pairs)-1].To != e.To {
-				pairs = append(pairs, e)
-				continue
+			repeated := len(arcs) > first && arcs[len(arcs)-1].To == e.To
+			if repeated && (!e.Link || e.From < e.To) {
+				parallel++
 			}
-			merged := &pairs[len(pairs)-1]
-			if merged.Absent != e.Absent {
-				return nil, g.bothPresentAndAbsent(e.Pair(), o)
+			if !repeated || !o.Plain {
+				arcs = append(arcs, e)
+			} else if !merge(&arcs[len(arcs)-1], e) {
+				return nil, l.edgeError(int(e.ID-1), "the pair is listed as both present and absent")
 			}
-			if merged.Cost = merged.Cost.Plus(e.Cost); merged.Cost > logic.MaxCost {
-				merged.Cost = logic.Inf // no budget reaches it
-			}
-			parallel++
 		}
-		if serial && !o.Loops {
-			continue
+		if getsLoop {
+			others := slices.DeleteFunc(arcs[first:], func(e logic.Edge) bool { return e.To == s })
+			arcs = append(arcs[:first+len(others)], logic.Edge{From: s, To: s, Cost: logic.Inf})
 		}
-		loop := logic.Edge{From: s, To: s, Cost: logic.Inf}
-		if k := slices.IndexFunc(pairs[first:], func(e logic.Edge) bool { return e.To == s }); k >= 0 {
-			pairs[first+k] = loop
-		} else {
-			pairs = append(pairs, loop)
-		}
-		if !o.Loops {
-			deadEnds = append(deadEnds, g.ids[s])
+		if deadEnd && !o.Loops {
+			deadEnds = append(deadEnds, l.ids[s])
 		}
 	}
-	if parallel > 0 {
+	if parallel > 0 && o.Plain {
 		o.notef("%s merged: parallel arcs are one arc, whose cost is their sum", count(parallel, "arc"))
+	} else if parallel > 0 {
+		o.notef("%s kept: each is cut on its own (--plain merges them)", count(parallel, "parallel edge"))
 	}
 	if deadEnds != nil {
 		o.notef("%s got a self-loop that cannot be cut: %s", count(len(deadEnds), "dead end"), brief(deadEnds))
 	}
-	return pairs, nil
+	return arcs, nil
+}
+
+// merge adds a parallel arc's cost to an arc's. It fails if only one of them is absent.
+func merge(arc *logic.Edge, parallel logic.Edge) bool {
+	arc.Cost = arc.Cost.Plus(parallel.Cost)
+	if arc.Cost > logic.MaxCost {
+		arc.Cost = logic.Inf // no budget reaches it
+	}
+	return arc.Absent == parallel.Absent
 }
 
 // arcsBySource groups the arcs by source, in one pass. The row of state s stops at ends[s], where a place is spare.
-func (g *Graph) arcsBySource(o Options) (arcs []logic.Edge, ends []int32, err error) {
-	costs, err := g.costs(o)
-	if err != nil {
-		return nil, nil, err
-	}
-	absent, err := g.absent()
-	if err != nil {
-		return nil, nil, err
-	}
-	ends = make([]int32, len(g.ids))
-	for _, l := range g.links {
-		ends[l.from]++
-		if l.twoWay(o) {
-			ends[l.to]++
+func (l *listing) arcsBySource(o Options) (arcs []logic.Edge, ends []int32) {
+	ends = make([]int32, len(l.ids))
+	for i, e := range l.links {
+		if l.isRepeat(i) {
+			continue
+		}
+		ends[e.from]++
+		if e.twoWay(o) {
+			ends[e.to]++
 		}
 	}
 	var total int32
@@ -132,28 +176,19 @@ func (g *Graph) arcsBySource(o Options) (arcs []logic.Edge, ends []int32, err er
 		ends[s], total = total, total+degree+1
 	}
 	arcs = make([]logic.Edge, total)
-	add := func(i int, from, to logic.State) {
-		arcs[ends[from]] = logic.Edge{From: from, To: to, Cost: costs[i], Absent: absent[i]}
+	add := func(i int, from, to logic.State, link bool) {
+		arcs[ends[from]] = logic.Edge{From: from, To: to, Cost: l.costs[i], Absent: l.absent[i], Link: link, ID: int32(i + 1)}
 		ends[from]++
 	}
-	for i, l := range g.links {
-		add(i, l.from, l.to)
-		if l.twoWay(o) {
-			add(i, l.to, l.from)
+	for i, e := range l.links {
+		if l.isRepeat(i) {
+			continue
+		}
+		twoWay := e.twoWay(o)
+		add(i, e.from, e.to, twoWay && !o.Plain)
+		if twoWay {
+			add(i, e.to, e.from, !o.Plain)
 		}
 	}
-	return arcs, ends, nil
-}
-
-// twoWay reports whether the link is two arcs.
-func (l link) twoWay(o Options) bool { return (l.undirected || o.Undirected) && l.from != l.to }
-
-func (g *Graph) bothPresentAndAbsent(p logic.Pair, o Options) error {
-	last := 0
-	for i, l := range g.links {
-		if l.from == p.From && l.to == p.To || l.twoWay(o) && l.to == p.From && l.from == p.To {
-			last = i
-		}
-	}
-	return g.edgeError(last, "the pair is listed as both present and absent")
+	return arcs, ends
 }

@@ -6,38 +6,11 @@ package modelio
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 
 	"sabot/logic"
 )
-
-// Options fit a file that was not written for sabot, and override its attributes. The zero value changes nothing.
-type Options struct {
-	Format Format // of the file; if empty, its extension or else its first words decide
-
-	Cost        string     // an edge attribute, or a number, that gives each listed edge its cost
-	DefaultCost logic.Cost // of the edges whose cost is missing or 0
-	AbsentCost  logic.Cost // of each pair that is not listed
-	Initial     string     // an id or a label
-	Atoms       []AtomRule
-	Loops       bool // every state gets a self-loop of cost inf
-	Undirected  bool // every edge is two arcs
-	Plain       bool // the paper's model: a link is two arcs, and parallel edges are one, whose cost is their sum
-
-	Source, Target string // the endpoints' columns in an edge list
-	Nodes          string // the path of an edge list's table of states
-
-	MaxBytes int64        // if not 0, a graph that plainly needs more memory than this is refused
-	Note     func(string) // if not nil, is told what changed the model or may surprise
-}
-
-func (o Options) notef(format string, args ...any) {
-	if o.Note != nil {
-		o.Note(fmt.Sprintf(format, args...))
-	}
-}
 
 // Load reads the model in a file, which may be gzipped. The path "-" is standard input.
 func Load(path string, o Options) (*logic.Model, error) {
@@ -125,5 +98,6 @@ func parse(src source, format Format, o Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.applyEdgeDirections()
 	return g, nil
 }

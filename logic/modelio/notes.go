@@ -12,10 +12,10 @@ func (g *Graph) isEdgeList() bool { return g.format == CSV || g.format == TSV }
 
 // noteDirections tells how the edges were read, where the file's author may have meant otherwise.
 func (g *Graph) noteDirections(m *logic.Model, o Options) {
-	if o.Undirected {
+	if o.Undirected || o.Directed || o.Reverse {
 		return
 	}
-	undirected, oneWay, drawnOtherwise := 0, 0, 0
+	twoWay, oneWay, drawnOtherwise := 0, 0, 0
 	var arrows []string
 	if g.format == DOT {
 		arrows = g.edges.values("dir", len(g.links))
@@ -23,8 +23,8 @@ func (g *Graph) noteDirections(m *logic.Model, o Options) {
 	for i, l := range g.links {
 		switch {
 		case l.twoWay(o):
-			undirected++
-		case g.isEdgeList():
+			twoWay++
+		case g.isEdgeList() && g.dialect == "":
 			if m.Edge(logic.Pair{From: l.to, To: l.from}).Absent {
 				oneWay++
 			}
@@ -32,15 +32,33 @@ func (g *Graph) noteDirections(m *logic.Model, o Options) {
 			drawnOtherwise++
 		}
 	}
-	if undirected > 0 {
-		o.notef("%s read as two arcs each, which are cut one at a time", count(undirected, "undirected edge"))
+	if twoWay > 0 && o.Plain {
+		o.notef("%s read as two arcs each, which are cut one at a time", count(twoWay, "undirected edge"))
+	} else if twoWay > 0 {
+		o.notef("%s read as links: both directions are cut, or added, together", count(twoWay, "undirected edge"))
 	}
 	if oneWay > 0 {
-		o.notef("each row is a one-way arc, and there is no way back for %d of %d; --undirected makes each two arcs", oneWay, len(g.links))
+		o.notef("each row is a one-way arc, and there is no way back for %d of %d; --undirected makes each a link", oneWay, len(g.links))
 	}
 	if drawnOtherwise > 0 {
 		o.notef("dir only changes the drawing: %s read one way, as written", count(drawnOtherwise, "edge"))
 	}
+}
+
+// noteGates tells that the model is an attack graph, where EF and AG mean something else, or that it could have been.
+func (g *Graph) noteGates(m *logic.Model, o Options) {
+	if o.Plain && (g.dialect == MulVAL || g.dialect == MAL) {
+		o.notef("--plain reads the AND states of this %s attack graph as OR, so the attacker seems stronger than she is", g.dialect)
+	}
+	if m.Gates() == nil {
+		return
+	}
+	var n [logic.UnmetGate + 1]int
+	for _, gate := range m.Gates() {
+		n[gate]++
+	}
+	o.notef("this is an attack graph with %s and %s: EF and AG speak of what the attacker gains",
+		count(n[logic.AndGate]+n[logic.UnmetGate], "AND state"), count(n[logic.FactGate], "fact"))
 }
 
 // noteLookalikes tells of two states that are probably one, typed twice. An edge list declares no states, so

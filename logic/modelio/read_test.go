@@ -24,16 +24,7 @@ func gzipped(text string) string {
 	return b.String()
 }
 
-func rules(texts ...string) (list []AtomRule) {
-	for _, text := range texts {
-		rule, err := ParseAtomRule(text)
-		if err != nil {
-			panic(err)
-		}
-		list = append(list, rule)
-	}
-	return list
-}
+func rules(texts ...string) []AtomRule { return parsed(ParseAtomRule, texts...) }
 
 func TestSamplesHoweverTheyAreSaved(t *testing.T) {
 	utf16 := func(order unicode.Endianness) func(string) string {
@@ -56,7 +47,7 @@ func TestSamplesHoweverTheyAreSaved(t *testing.T) {
 	} {
 		for format, text := range samples {
 			for _, named := range []Format{format, ""} {
-				m, err := Read(strings.NewReader(save(text)), named, Options{})
+				m, err := Read(strings.NewReader(save(text)), named, Options{Plain: true})
 				if err != nil {
 					t.Errorf("%s, %s: %v", format, how, err)
 				} else if s, _ := m.Lookup("Café"); describe(m) != sampleModel || s != 0 {
@@ -69,7 +60,7 @@ func TestSamplesHoweverTheyAreSaved(t *testing.T) {
 
 func TestEverySampleConvertsToEveryFormat(t *testing.T) {
 	for from, text := range samples {
-		for _, o := range []Options{{}, {Loops: true, Cost: "7", Initial: "db", AbsentCost: logic.Inf, Atoms: rules("admin=id:o")}} {
+		for _, o := range []Options{{Plain: true}, {Plain: true, Loops: true, Cost: "7", Initial: "db", AbsentCost: logic.Inf, Atoms: rules("admin=id:o")}} {
 			g, err := ReadGraph(strings.NewReader(text), from, o)
 			if err != nil {
 				t.Fatal(err)
@@ -96,7 +87,17 @@ type readCase struct {
 	want    string
 }
 
+// testReading reads the cases as the paper's model.
 func testReading(t *testing.T, format Format, cases []readCase) {
+	t.Helper()
+	for i := range cases {
+		cases[i].options.Plain = true
+	}
+	testModels(t, format, cases)
+}
+
+// testModels also checks that each model survives being converted, and then needs no options.
+func testModels(t *testing.T, format Format, cases []readCase) {
 	t.Helper()
 	for _, c := range cases {
 		g, err := ReadGraph(strings.NewReader(c.text), format, c.options)
@@ -153,7 +154,13 @@ func TestMapping(t *testing.T) {
 		{priced, Options{Cost: "0"}, "!--cost 0 is not positive"},
 		{priced, Options{Cost: "cost"}, "!edge b -> a: it has no cost; --default-cost"},
 		{priced, Options{Cost: "kms", DefaultCost: 1}, `!no edge has the attribute "kms"; did you mean "km"?`},
-		{labelled, Options{Initial: "b"}, "initial=b a b+p c d" + loops},
+		{labelled, Options{Initial: "b"}, `!"b" is the id of one state, and the label of "a"; say which you mean, as in id=b or label=b`},
+		{labelled, Options{Initial: "id=b"}, "initial=b a b+p c d" + loops},
+		{labelled, Options{Initial: "label=b"}, "initial=a a b+p c d" + loops},
+		{labelled, Options{Initial: `OS = "linux"`}, "initial=a a b+p c d" + loops},
+		{labelled, Options{Initial: "label=x"}, `!label=x fits the states "b", "c"`},
+		{labelled, Options{Initial: "os=bsd"}, `!no state has os="bsd"`},
+		{`digraph { "os=bsd"; b [os=bsd] }`, Options{Initial: "os=bsd"}, "initial=os=bsd os=bsd b | os=bsd>os=bsd:inf b>b:inf"},
 		{labelled, Options{Initial: "y"}, "initial=d a b+p c d" + loops},
 		{labelled, Options{Initial: "x"}, `!shared by the states "b", "c"`},
 		{labelled, Options{Initial: "zz"}, `!unknown state "zz"`},
@@ -323,7 +330,7 @@ func TestNotes(t *testing.T) {
 		"from,to\né,e\u0301\ne\u0301,é":   {`"é" and "e\u0301" look alike`},
 	} {
 		var notes []string
-		Read(strings.NewReader(text), "", Options{Note: func(note string) { notes = append(notes, note) }})
+		Read(strings.NewReader(text), "", Options{Plain: true, Note: func(note string) { notes = append(notes, note) }})
 		if !slices.EqualFunc(notes, want, strings.Contains) {
 			t.Errorf("%s: the notes are %q, want %q", text, notes, want)
 		}

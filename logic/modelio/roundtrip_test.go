@@ -36,6 +36,9 @@ func TestWrittenModelsGiveTheSameVerdicts(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, format := range Formats() {
+			if format == VITAMIN && !m.Arena().Plain() {
+				continue
+			}
 			back := writeAndRead(t, FromModel(m), format)
 			if describe(back) != describe(m) {
 				t.Fatalf("seed %d, %s:\n got %s\nwant %s", seed, format, describe(back), describe(m))
@@ -113,11 +116,40 @@ func describe(m *logic.Model) string {
 			states[s] += "+" + atom
 		}
 	}
-	for _, e := range m.Edges() {
-		arrow := map[bool]string{false: ">", true: "?"}[e.Absent]
-		edges = append(edges, fmt.Sprintf("%s%s%s:%v", m.Name(e.From), arrow, m.Name(e.To), e.Cost))
+	if m.Undirected() {
+		head = append(head, "undirected")
+	}
+	a := m.Arena()
+	for s := range logic.State(m.NumStates()) {
+		if x, ok := a.Removal(s); ok {
+			states[s] += fmt.Sprintf("/%v", a.CutCost(x))
+		}
+		if m.Gates() != nil && m.Gates()[s] != logic.OrGate {
+			states[s] += "(" + gateNames[m.Gates()[s]] + ")"
+		}
+	}
+	for i, e := range m.Edges() {
+		if !e.Link || e.From < e.To {
+			edges = append(edges, describeEdge(m, i))
+		}
 	}
 	return strings.Join(slices.Concat(head, states, []string{"|"}, edges), " ")
+}
+
+// describeEdge prints a>b:COST/ADD_COST&SWITCH=COST. The arrow is ? if the edge is absent, and has a - if it is a link.
+func describeEdge(m *logic.Model, i int) string {
+	a, e := m.Arena(), m.Edges()[i]
+	arrow := map[[2]bool]string{{false, false}: ">", {true, false}: "?", {false, true}: "-", {true, true}: "-?"}[[2]bool{e.Absent, e.Link}]
+	text := fmt.Sprintf("%s%s%s:%v", m.Name(e.From), arrow, m.Name(e.To), e.Cost)
+	if cost := a.AddCost(a.Arc(i).Own); cost != e.Cost {
+		text += fmt.Sprintf("/%v", cost)
+	}
+	for _, x := range a.Arc(i).Shared {
+		if a.Kind(x) == logic.NameSwitch {
+			text += fmt.Sprintf("&%s=%v", a.Name(x), a.CutCost(x))
+		}
+	}
+	return text
 }
 
 func TestCellsAreNoFormulas(t *testing.T) {

@@ -10,13 +10,19 @@ import (
 type table struct {
 	columns []*column // in order of first use
 	named   map[string]*column
+	folded  map[string][]*column // by their names in lower case
 }
 
 // A column is one attribute. Where its runs overlap, the later one wins.
 type column struct {
-	name string
-	runs []run
+	name      string
+	runs      []run
+	usual     string    // the default that GraphML declares for it
+	spellings []*column // the others whose names differ only in letter case
 }
+
+// maxSpellings bounds the spellings of a name that replace each other.
+const maxSpellings = 8
 
 // A run gives the rows from first to last one value.
 type run struct {
@@ -31,22 +37,35 @@ func (t *table) column(name string) *column {
 			return c
 		}
 	}
-	c := t.named[name]
-	if c == nil {
-		if t.named == nil {
-			t.named = map[string]*column{}
-		}
-		c = &column{name: name}
-		t.columns, t.named[name] = append(t.columns, c), c
+	if c := t.named[name]; c != nil {
+		return c
 	}
+	if t.named == nil {
+		t.named, t.folded = map[string]*column{}, map[string][]*column{}
+	}
+	c, key := &column{name: name}, strings.ToLower(name)
+	if others := t.folded[key]; len(others) < maxSpellings {
+		c.spellings = slices.Clone(others)
+		for _, other := range others {
+			other.spellings = append(other.spellings, c)
+		}
+	}
+	t.columns, t.named[name], t.folded[key] = append(t.columns, c), c, append(t.folded[key], c)
 	return c
 }
 
 func (t *table) set(row int, name, value string) { t.column(name).set(row, value) }
 
+// setAll sets attributes, which replace what the row had under those names in any letter case.
 func (t *table) setAll(row int, attributes []attribute) {
-	for _, a := range attributes {
-		t.set(row, a.name, a.value)
+	for i, a := range attributes {
+		c := t.column(a.name)
+		c.set(row, a.value)
+		for _, other := range c.spellings {
+			if !slices.ContainsFunc(attributes[:i], func(b attribute) bool { return b.name == other.name }) {
+				other.set(row, "")
+			}
+		}
 	}
 }
 
@@ -66,21 +85,72 @@ func push[T any](list []T, item T) []T {
 	return append(list, item)
 }
 
+// has reports whether a column has that name, in any letter case.
+func (t *table) has(name string) bool { return t.folded[strings.ToLower(name)] != nil }
+
 // values returns an attribute for each of n rows, or nil if no column has that name.
-// Letter case only matters on a row that has the name in several spellings.
+// Letter case only matters on a row that has a value of its own under several spellings.
 func (t *table) values(name string, n int) []string {
 	var values []string
 	for _, exact := range []bool{false, true} {
-		for _, c := range t.columns {
-			if (c.name == name) == exact && strings.EqualFold(c.name, name) {
-				if values == nil {
-					values = make([]string, n)
-				}
-				c.fill(values)
+		for _, c := range t.folded[strings.ToLower(name)] {
+			if (c.name == name) != exact {
+				continue
 			}
+			own := make([]string, n)
+			c.fill(own)
+			for row, other := range values {
+				if other != "" && (own[row] == "" || own[row] == c.usual) {
+					own[row] = other
+				}
+			}
+			values = own
 		}
 	}
 	return values
+}
+
+// isNumeric reports whether some of the first n rows have an attribute, and all its values are numbers.
+func (t *table) isNumeric(name string, n int) bool {
+	c := t.named[name]
+	return c != nil && c.summarise(n).Range != nil
+}
+
+// except returns a table that shares the columns but those named.
+func (t *table) except(names ...string) (rest table) {
+	rest.adopt(t, names...)
+	return rest
+}
+
+// adopt shares another table's columns, except those named.
+func (t *table) adopt(other *table, except ...string) {
+	for _, c := range other.columns {
+		if !containsFold(except, c.name) {
+			own := t.column(c.name)
+			own.runs, own.usual = c.runs, c.usual
+		}
+	}
+}
+
+// without returns a table whose rows are those that are not dropped.
+func (t *table) without(dropped []bool) (rest table) {
+	places := make([]int32, len(dropped)+1) // by row: how many before it stay
+	for row, gone := range dropped {
+		places[row+1] = places[row]
+		if !gone {
+			places[row+1]++
+		}
+	}
+	for _, c := range t.columns {
+		kept := rest.column(c.name)
+		kept.usual = c.usual
+		for _, r := range c.disjoint(len(dropped)) {
+			if first, end := places[r.first], places[r.last+1]; first < end {
+				kept.runs = push(kept.runs, run{first, end - 1, r.value})
+			}
+		}
+	}
+	return rest
 }
 
 func (c *column) fill(values []string) {

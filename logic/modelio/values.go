@@ -3,10 +3,10 @@ package modelio
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"sync"
 
 	"sabot/logic"
 )
@@ -20,6 +20,12 @@ func parseBool(text string) (bool, error) {
 		return false, nil
 	}
 	return false, fmt.Errorf("%.40q is neither true nor false", text)
+}
+
+// isMissing reports whether a value is blank, or what R, pandas, Python or a database write for a blank.
+func isMissing(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "" || containsFold([]string{"NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None"}, text)
 }
 
 var errZero = errors.New("is not positive")
@@ -59,77 +65,25 @@ func hasDecimalCommas(numbers []string) bool {
 	return found
 }
 
-func isListSeparator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
+var groupedThousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`) })
 
-// splitList appends the items of a list such as `a b`, `a, "b c"`, JSON's `["a"]` or Python's `{'a'}`.
-func splitList(items []string, text string) ([]string, error) {
-	rest := strings.TrimSpace(text)
-	if n := len(rest); n >= 2 {
-		switch rest[:1] + rest[n-1:] {
-		case "[]", "{}", "()":
-			rest = rest[1 : n-1]
-		}
-	}
-	for {
-		if rest = strings.TrimLeftFunc(rest, isListSeparator); rest == "" {
-			return items, nil
-		}
-		item, end := "", strings.IndexFunc(rest, isListSeparator)
+// thousandsPoint returns the first row whose point may separate thousands, as in a column with 950 and 1.200: one that
+// has whole numbers below 1000, and no number that can only be a decimal. Otherwise it returns -1.
+func thousandsPoint(numbers []string) int {
+	first := -1
+	for row, number := range numbers {
 		switch {
-		case rest[0] == '"' || rest[0] == '\'':
-			if end = closingQuote(rest) + 1; end == 0 {
-				return nil, fmt.Errorf("a quote is not closed in %.60s", text)
-			}
-			item = unquote(rest[:end])
-		case end < 0:
-			item, end = rest, len(rest)
-		default:
-			item = rest[:end]
-		}
-		if strings.ContainsAny(rest[:1], ":[{") {
-			return nil, fmt.Errorf("%.60s is not a list of names", text)
-		}
-		if rest = rest[end:]; item != "" {
-			items = append(items, item)
+		case len(number) > 3 && isDigits(number):
+			return -1
+		case !strings.Contains(number, "."):
+		case !groupedThousands().MatchString(number):
+			return -1
+		case first < 0:
+			first = row
 		}
 	}
-}
-
-// joinList is the inverse of splitList.
-func joinList(items []string) string {
-	var text []byte
-	for i, item := range items {
-		if i > 0 {
-			text = append(text, ' ')
-		}
-		if strings.ContainsFunc(item, isListSeparator) || strings.ContainsAny(item, `"':[{(`) {
-			text, _ = jsontext.AppendQuote(text, item)
-		} else {
-			text = append(text, item...)
-		}
+	if !slices.ContainsFunc(numbers, isDigits) {
+		return -1
 	}
-	return string(text)
-}
-
-// closingQuote returns the index of the quote that closes text's first byte, or -1. A backslash escapes.
-func closingQuote(text string) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case text[0]:
-			return i
-		case '\\':
-			i++
-		}
-	}
-	return -1
-}
-
-// unquote strips the quotes of a string, and resolves its escapes if they are JSON's.
-func unquote(quoted string) string {
-	if strings.IndexByte(quoted, '\\') >= 0 {
-		if text, err := jsontext.AppendUnquote(nil, quoted); err == nil {
-			return string(text)
-		}
-	}
-	return quoted[1 : len(quoted)-1]
+	return first
 }

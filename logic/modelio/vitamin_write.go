@@ -1,6 +1,7 @@
 package modelio
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,14 +13,14 @@ import (
 // maxMatrixStates keeps a matrix, at two bytes a cell, well within MaxFileSize.
 const maxMatrixStates = 20_000
 
-// writeVITAMIN writes the model that the graph stands for, since a matrix has one cell for each pair.
+// writeVITAMIN writes the model itself, since a matrix has one cell for each pair.
 func (e *Export) writeVITAMIN(w writer) error {
 	if n := len(e.g.ids); n > maxMatrixStates {
 		return fmt.Errorf("a VITAMIN matrix is written for at most %d states, and the model has %d", maxMatrixStates, n)
 	}
-	m, err := e.g.Model(Options{})
-	if err != nil {
-		return err
+	m := e.model
+	if !m.Arena().Plain() {
+		return errors.New("a VITAMIN matrix has no links, parallel edges, shared switches, add costs or AND states; --plain leaves them out")
 	}
 	for _, name := range slices.Concat(e.g.ids, m.Atoms()) {
 		if name == "" || strings.ContainsFunc(name, unicode.IsSpace) || name[0] == '#' || strings.HasPrefix(name, "//") || isVITAMINHeader(name) {

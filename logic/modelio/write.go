@@ -59,6 +59,9 @@ func (w writer) put(texts ...string) {
 	}
 }
 
+// underscored are sabot's attributes that have an underscore, which a format may put in or take out.
+var underscored = []string{"absent_cost", "add_cost", "removal_cost"}
+
 // renamed returns the table with names that a format allows: as spell gives them, and none of the reserved ones.
 // A name that had to change never takes another's place, nor one that means something to sabot.
 func (t *table) renamed(spell func(string) string, reserved ...string) *table {
@@ -68,7 +71,7 @@ func (t *table) renamed(spell func(string) string, reserved ...string) *table {
 		if spell != nil {
 			name = spell(name)
 		}
-		for containsFold(reserved, name) || name != c.name && (t.named[name] != nil || out.named[name] != nil || strings.EqualFold(name, "absent_cost")) {
+		for containsFold(reserved, name) || name != c.name && (t.named[name] != nil || out.named[name] != nil || containsFold(underscored, name)) {
 			name += "_"
 		}
 		out.column(name).runs = c.runs
@@ -80,7 +83,7 @@ func (t *table) renamed(spell func(string) string, reserved ...string) *table {
 func (a attribute) isNumber() bool {
 	whole, fraction, point := strings.Cut(strings.TrimPrefix(a.value, "-"), ".")
 	return isDigits(whole) && (whole[0] != '0' || whole == "0") && (!point || isDigits(fraction)) &&
-		!slices.Contains([]string{"initial", "atoms", "label", "name"}, a.name)
+		!slices.Contains([]string{"initial", "atoms", "label", "label_", "name", "needs"}, a.name)
 }
 
 func isDigits(text string) bool {
@@ -92,10 +95,12 @@ func isDigits(text string) bool {
 	return text != ""
 }
 
-// isTrue reports whether an attribute is written as a truth value.
-func (a attribute) isTrue() bool { return a == attribute{"absent", "true"} }
+// isTruth reports whether an attribute is written as a truth value.
+func (a attribute) isTruth() bool {
+	return a == attribute{"absent", "true"} || a == attribute{"directed", "false"}
+}
 
 // isInf reports whether an attribute is an infinite cost.
 func (a attribute) isInf() bool {
-	return a.value == "inf" && (a.name == "cost" || a.name == "absent_cost")
+	return a.value == "inf" && (a.name == "cost" || slices.Contains(underscored, a.name))
 }

@@ -1,0 +1,102 @@
+package modelio
+
+import (
+	"cmp"
+	"slices"
+
+	"sabot/logic"
+)
+
+// twoWay reports whether the edge can be taken in both directions.
+func (l link) twoWay(o Options) bool { return (l.undirected || o.Undirected) && l.from != l.to }
+
+// isUndirected reports whether the pairs that are not listed are links, as all the edges are.
+func (g *Graph) isUndirected(o Options) bool {
+	switch {
+	case o.Undirected:
+		return true
+	case g.direction == directed, g.direction == byEdge && len(g.links) == 0:
+		return false
+	}
+	return !slices.ContainsFunc(g.links, func(l link) bool { return !l.undirected && (l.from != l.to || g.direction == byEdge) })
+}
+
+// pairOpposites makes one link of an arc and the first opposite that has the same prices. The link needs the switches
+// of both. The second of the two is marked as a repeat.
+func (l *listing) pairOpposites(needs [][]int32) error {
+	var arcs []int32
+	for i, e := range l.links {
+		if !e.undirected && e.from != e.to {
+			arcs = append(arcs, int32(i))
+		}
+	}
+	ends := func(i int32) int64 {
+		e := l.links[i]
+		return int64(min(e.from, e.to))<<32 | int64(max(e.from, e.to))
+	}
+	slices.SortFunc(arcs, func(i, j int32) int { return cmp.Or(cmp.Compare(ends(i), ends(j)), cmp.Compare(i, j)) })
+	l.repeats = make([]bool, len(l.links))
+	for len(arcs) > 0 {
+		n := 1
+		for n < len(arcs) && ends(arcs[n]) == ends(arcs[0]) {
+			n++
+		}
+		if n > 1 {
+			if err := l.pairAmong(arcs[:n], needs); err != nil {
+				return err
+			}
+		}
+		arcs = arcs[n:]
+	}
+	return nil
+}
+
+// A side is one direction between two states, of the present edges or of the absent ones.
+type side struct{ upwards, absent bool }
+
+func (s side) opposite() side { return side{!s.upwards, s.absent} }
+
+func (l *listing) sideOf(i int32) side { return side{l.links[i].from < l.links[i].to, l.absent[i]} }
+
+// pairAmong pairs up the arcs between two states, which are in file order.
+func (l *listing) pairAmong(arcs []int32, needs [][]int32) error {
+	type kind struct {
+		side
+		cost, addCost logic.Cost
+	}
+	waiting, paired := map[kind][]int32{}, map[int32]bool{}
+	for _, i := range arcs {
+		own := kind{side: l.sideOf(i), cost: l.costs[i]}
+		if l.addCosts != nil {
+			own.addCost = l.addCosts[i]
+		}
+		opposite := kind{own.opposite(), own.cost, own.addCost}
+		queue := waiting[opposite]
+		if len(queue) == 0 {
+			waiting[own] = append(waiting[own], i)
+			continue
+		}
+		first := queue[0]
+		waiting[opposite], paired[first], l.repeats[i] = queue[1:], true, true
+		if needs != nil {
+			needs[first] = append(needs[first], needs[i]...)
+		}
+	}
+	left := map[side]int32{}
+	for _, i := range arcs {
+		if paired[i] || l.repeats[i] {
+			continue
+		}
+		left[l.sideOf(i)] = i
+		j, opposed := left[l.sideOf(i).opposite()]
+		switch {
+		case opposed && l.costs[i] == l.costs[j]:
+			return l.edgeError(int(i), "its opposite has another add_cost, so --undirected cannot make one link of them; "+
+				"give both one price with --add-cost")
+		case opposed:
+			return l.edgeError(int(i), "it costs %v and its opposite %v, so --undirected cannot make one link of them; "+
+				"give both one price with --cost, or add them up with --plain", l.costs[i], l.costs[j])
+		}
+	}
+	return nil
+}

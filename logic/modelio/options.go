@@ -1,0 +1,63 @@
+package modelio
+
+import (
+	"errors"
+	"fmt"
+
+	"sabot/logic"
+)
+
+// Options fit a file that was not written for sabot, and override its attributes. The zero value changes nothing.
+type Options struct {
+	Format   Format // of the file; if empty, its extension or else its first words decide
+	Encoding string // of the file, such as "windows-1252"; if empty, the one that it declares, or else UTF-8
+
+	Source, Target string // the endpoints' columns in an edge list
+	Nodes          string // the path of an edge list's table of states
+
+	Initial string // an id, a label, or ATTR=value
+	Atoms   []AtomRule
+
+	Directed   bool // every edge is one arc, from source to target
+	Reverse    bool // every edge is one arc, from target to source
+	Undirected bool // every edge is a link; an arc and its listed opposite are one
+	Loops      bool // every state gets a self-loop of cost inf
+	Plain      bool // the paper's model: a link is two arcs, parallel edges are one, and only edges have switches
+
+	DropEdges, DropStates []Rule // what matches is not in the model
+
+	Cost        string     // an edge attribute, or a number, that gives each listed edge its cost
+	DefaultCost logic.Cost // of the edges whose cost is missing or 0
+	CostRules   []PriceRule
+	AbsentCost  logic.Cost // of each pair that is not listed
+	AddCost     string     // an edge attribute, or a number: what the angel pays for a listed edge
+
+	RemovalCost  string // a state attribute, or a number: what removing a state costs
+	RemovalRules []PriceRule
+
+	Switches   []string   // edge attributes: edges that have a value in common share a switch
+	SwitchCost logic.Cost // of the named switches that the graph does not price
+
+	And, Facts []Rule // the states of an attack graph that need all their predecessors, and those that need none
+
+	MaxBytes int64        // if not 0, a graph that plainly needs more memory than this is refused
+	Note     func(string) // if not nil, is told what changed the model or may surprise
+}
+
+// check refuses options that contradict each other.
+func (o Options) check() error {
+	if o.Undirected && (o.Directed || o.Reverse) {
+		return errors.New("--undirected contradicts --directed and --reverse")
+	}
+	switches := o.AddCost != "" || o.RemovalCost != "" || len(o.RemovalRules)+len(o.Switches) > 0 || o.SwitchCost != 0
+	if o.Plain && (switches || len(o.And)+len(o.Facts) > 0) {
+		return errors.New("--plain is the paper's model, which has no use for --add-cost, --removal-cost, --switch, --and or --fact")
+	}
+	return nil
+}
+
+func (o Options) notef(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
+}

@@ -1,0 +1,72 @@
+package modelio
+
+import "sabot/logic"
+
+// shaped returns the graph with the directions that the options give it, and without what they drop.
+// It shares what it does not change.
+func (g *Graph) shaped(o Options) (*Graph, error) {
+	if g.direction == unstated && !o.Directed && !o.Reverse && !o.Undirected {
+		return nil, g.errorf(`the file does not say whether its edges are directed: give --directed or --undirected, or add "directed": true`)
+	}
+	if o.Directed || o.Reverse {
+		g = g.asArcs(o.Reverse)
+	}
+	if len(o.DropEdges)+len(o.DropStates) == 0 {
+		return g, nil
+	}
+	edges, err := g.picked(edgeRows, o.DropEdges, "--drop-edges")
+	if err != nil {
+		return nil, err
+	}
+	states, err := g.picked(stateRows, o.DropStates, "--drop-states")
+	if err != nil {
+		return nil, err
+	}
+	return g.without(states, edges)
+}
+
+// asArcs makes every edge one arc, from the source that the file gives it to its target, or the other way.
+func (g *Graph) asArcs(reverse bool) *Graph {
+	arcs := *g
+	arcs.direction, arcs.links = directed, make([]link, len(g.links))
+	for i, l := range g.links {
+		arcs.links[i] = link{from: l.from, to: l.to, offset: l.offset}
+		if reverse != l.turned {
+			arcs.links[i].turn()
+		}
+	}
+	return &arcs
+}
+
+// without leaves out states, with their edges, and edges.
+func (g *Graph) without(states, edges []bool) (*Graph, error) {
+	rest := &Graph{source: g.source, format: g.format, dialect: g.dialect, direction: g.direction, separator: g.separator, graph: g.graph}
+	places := make([]logic.State, len(g.ids))
+	for s, id := range g.ids {
+		places[s] = logic.State(len(rest.ids))
+		if !states[s] {
+			rest.ids = append(rest.ids, id)
+		}
+	}
+	if rest.ids == nil {
+		return nil, g.errorf("--drop-states leaves no state")
+	}
+	for _, s := range g.starts {
+		if !states[s] {
+			rest.starts = append(rest.starts, places[s])
+		}
+	}
+	rest.lostPremise = make([]bool, len(rest.ids))
+	for i, l := range g.links {
+		edges[i] = edges[i] || states[l.from] || states[l.to]
+		switch {
+		case !edges[i]:
+			l.from, l.to = places[l.from], places[l.to]
+			rest.links = append(rest.links, l)
+		case !states[l.to] && l.from != l.to:
+			rest.lostPremise[places[l.to]] = true
+		}
+	}
+	rest.nodes, rest.edges = g.nodes.without(states), g.edges.without(edges)
+	return rest, nil
+}

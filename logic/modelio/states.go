@@ -1,0 +1,92 @@
+package modelio
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sabot/logic"
+)
+
+// atoms returns where each atom holds. The rules for a name replace what the file says of it, and add up.
+func (g *Graph) atoms(o Options) (map[string][]logic.State, error) {
+	atoms := map[string][]logic.State{}
+	names, err := splitList(nil, g.graph.value("atoms"))
+	if err != nil {
+		return nil, g.errorf("atoms: %w", err)
+	}
+	for _, name := range names {
+		atoms[strings.Clone(name)] = nil
+	}
+	for s, list := range g.nodes.values("atoms", len(g.ids)) {
+		if names, err = splitList(names[:0], list); err != nil {
+			return nil, g.rowError(stateRows, s, "atoms: %w", err)
+		}
+		for _, name := range names {
+			atoms[strings.Clone(name)] = append(atoms[name], logic.State(s))
+		}
+	}
+	for _, rule := range o.Atoms {
+		delete(atoms, rule.Name)
+	}
+	for _, rule := range o.Atoms {
+		add := func(s int) { atoms[rule.Name] = append(atoms[rule.Name], logic.State(s)) }
+		if err := g.pick(stateRows, Rule{rule.Attribute, rule.Pattern}, "--atom "+rule.Name, add); err != nil {
+			return nil, err
+		}
+	}
+	return atoms, nil
+}
+
+// labels returns the states' other names.
+func (g *Graph) labels() map[string][]logic.State {
+	labels := map[string][]logic.State{}
+	for _, attribute := range []string{"label", "name"} {
+		for s, label := range g.nodes.values(attribute, len(g.ids)) {
+			if label = strings.TrimSpace(label); label != "" && label != strings.TrimSpace(g.ids[s]) {
+				labels[strings.Clone(label)] = append(labels[label], logic.State(s))
+			}
+		}
+	}
+	return labels
+}
+
+// withInitial makes the model. Only a model can look up a label or an attribute, so for those it is made twice.
+func (g *Graph) withInitial(parts logic.Parts, o Options) (*logic.Model, error) {
+	name, err := g.initialName(o)
+	if err != nil {
+		return nil, err
+	}
+	// A file speaks of its own states by id. GML is the exception: there NetworkX's names are the labels.
+	meansID := o.Initial == "" && g.format != GML || parts.Labels[name] == nil
+	if s := slices.Index(g.ids, name); s >= 0 && name != "" && meansID {
+		parts.Initial, name = logic.State(s), ""
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		return nil, g.errorf("%w", err)
+	}
+	if name == "" {
+		return m, nil
+	}
+	if parts.Initial, err = m.Select(name); err != nil {
+		return nil, g.errorf("initial: %w", err)
+	}
+	return logic.NewModel(parts)
+}
+
+// initialName returns the name of the initial state, or "". It is never guessed.
+func (g *Graph) initialName(o Options) (string, error) {
+	var names []string
+	if name := g.graph.value("initial"); name != "" {
+		names = append(names, name)
+	}
+	for _, s := range g.starts {
+		names = append(names, g.ids[s])
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) > 1 && o.Initial == "" {
+		return "", g.errorf("several states are marked initial: %s; choose one with --initial", brief(names))
+	}
+	return cmp.Or(o.Initial, at(names, 0)), nil
+}

@@ -1,0 +1,180 @@
+package modelio
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sabot/logic"
+)
+
+// A switchboard gathers the named switches, and what each edge needs.
+type switchboard struct {
+	prices   map[string]logic.Cost // that the graph gives
+	fallback logic.Cost
+	places   map[string]int32
+	switches []logic.NamedSwitch
+	needs    [][]int32
+}
+
+// namedSwitches returns the switches that edges need by name, in order of first use, and for each edge those it needs.
+func (g *Graph) namedSwitches(o Options) ([]logic.NamedSwitch, [][]int32, error) {
+	prices, err := g.switchPrices()
+	if err != nil {
+		return nil, nil, err
+	}
+	b := &switchboard{prices: prices, fallback: cmp.Or(o.SwitchCost, logic.Unit), places: map[string]int32{}}
+	if g.edges.has("needs") || len(o.Switches) > 0 {
+		b.needs = make([][]int32, len(g.links))
+	}
+	var names []string
+	for i, list := range g.edges.values("needs", len(g.links)) {
+		if isMissing(list) {
+			continue
+		}
+		if names, err = splitList(names[:0], list); err != nil {
+			return nil, nil, g.edgeError(i, "needs: %w", err)
+		}
+		b.need(i, "", names)
+	}
+	for _, attribute := range o.Switches {
+		if err := g.shareSwitches(b, attribute, o); err != nil {
+			return nil, nil, err
+		}
+	}
+	if o.SwitchCost != 0 && b.switches == nil {
+		return nil, nil, g.errorf("--switch-cost prices nothing: no edge needs a named switch; --switch ATTR makes some")
+	}
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(prices)), func(name string) bool { return b.isUsed(name, o.Switches) })
+	if len(unused) > 0 {
+		o.notef("the graph prices switches that no edge needs: %s", brief(unused))
+	}
+	return b.switches, b.needs, nil
+}
+
+// need makes an edge need switches, whose names are the values after a prefix.
+func (b *switchboard) need(edge int, prefix string, values []string) {
+	for _, value := range values {
+		name := prefix + value
+		place, known := b.places[name]
+		if !known {
+			place = int32(len(b.switches))
+			b.places[name] = place
+			b.switches = append(b.switches, logic.NamedSwitch{Name: strings.Clone(name), Cost: cmp.Or(b.prices[name], b.prices[value], b.fallback)})
+		}
+		b.needs[edge] = append(b.needs[edge], place)
+	}
+}
+
+func (b *switchboard) isUsed(name string, attributes []string) bool {
+	_, used := b.places[name]
+	for _, attribute := range attributes {
+		_, prefixed := b.places[attribute+"="+name]
+		used = used || prefixed
+	}
+	return used
+}
+
+// shareSwitches gives each value of an attribute a switch. With several such attributes, its name is ATTR=value.
+func (g *Graph) shareSwitches(b *switchboard, attribute string, o Options) error {
+	values, err := g.named(edgeRows, attribute, "--switch")
+	if err != nil {
+		return err
+	}
+	prefix := ""
+	if len(o.Switches) > 1 {
+		prefix = attribute + "="
+	}
+	// Spaces separate the items of "d1 d2", and not those of "Duct 7". The first kind has words that also stand alone.
+	alone := map[string]bool{}
+	for _, value := range values {
+		alone[value] = true
+	}
+	spaced := g.format != JSON && slices.ContainsFunc(values, func(value string) bool {
+		return strings.Contains(value, " ") && !strings.ContainsAny(value, ",;") && slices.ContainsFunc(strings.Fields(value), func(word string) bool {
+			return alone[word] || b.prices[word] != 0
+		})
+	})
+	if spaced {
+		o.notef("--switch %s: spaces separate its values, since a word of one also stands alone", attribute)
+	}
+	for i, value := range values {
+		items, isList := markedList(attribute, value)
+		switch {
+		case isList || isMissing(value):
+		case spaced:
+			items = strings.FieldsFunc(value, isListSeparator)
+		default:
+			items = punctuatedList(value)
+		}
+		b.need(i, prefix, items)
+	}
+	return nil
+}
+
+// pricedName matches the first item of `a=3 "b c"=5`, or of what JSON and Python write between braces.
+var pricedName = regexp.MustCompile(`(?s)^[\s,;]*("(?:[^"\\]|\\.)*"|'[^']*'|[^\s,;="']+)\s*[=:]\s*["']?([^\s,;"']+)["']?[\s,;]*`)
+
+// pricedItem spells a switch as splitPrices reads it.
+func pricedItem(name string, cost logic.Cost) string {
+	if !isWord(name) {
+		name = quote(name)
+	}
+	return name + "=" + cost.String()
+}
+
+// switchPrices reads the graph's attribute "switches". GML's nested list gives attributes such as switches.duct7.
+func (g *Graph) switchPrices() (map[string]logic.Cost, error) {
+	texts, err := splitPrices(g.graph.value("switches"))
+	if err != nil {
+		return nil, g.errorf("switches: %w", err)
+	}
+	for _, a := range g.graph.rows(1).at(0) {
+		if parent, name, nested := strings.Cut(a.name, "."); nested && strings.EqualFold(parent, "switches") {
+			texts = append(texts, attribute{name, a.value})
+		}
+	}
+	prices := map[string]logic.Cost{}
+	for _, a := range texts {
+		if prices[a.name] != 0 {
+			return nil, g.errorf("switches: %.100q is priced twice", a.name)
+		}
+		if prices[a.name], err = parsePrice(a.value, false); err != nil {
+			return nil, g.errorf("switches: %.100q: %w", a.name, err)
+		}
+	}
+	return prices, nil
+}
+
+// splitPrices returns the names in a list of switches, each with its price as text.
+func splitPrices(text string) (prices []attribute, err error) {
+	rest := strings.TrimSpace(text)
+	if items, isList := markedList("", rest); isList {
+		for _, item := range items {
+			end := strings.LastIndexByte(item, '=')
+			if end < 0 {
+				return nil, fmt.Errorf("%.60q is not NAME=COST", item)
+			}
+			prices = append(prices, attribute{item[:end], item[end+1:]})
+		}
+		return prices, nil
+	}
+	if strings.HasPrefix(rest, "{") && strings.HasSuffix(rest, "}") {
+		rest = strings.TrimSpace(rest[1 : len(rest)-1])
+	}
+	for rest != "" {
+		match := pricedName.FindStringSubmatch(rest)
+		if match == nil {
+			return nil, fmt.Errorf("expected a list such as duct7=3 cve1=5, found %.60q", rest)
+		}
+		name := match[1]
+		if name[0] == '"' || name[0] == '\'' {
+			name = unquote(name)
+		}
+		prices, rest = append(prices, attribute{name, match[2]}), rest[len(match[0]):]
+	}
+	return prices, nil
+}
