@@ -21,7 +21,8 @@ func TestValidate(t *testing.T) {
 		edit          func(*logic.Parts)
 		formula, want string
 	}{
-		{plain, `admin & "G" & @n0 & @"New York" & <angel 0> X true`, "<nil>"},
+		{plain, `admin & "G" & @n1 & id=n0 & @"New York" & <angel 0> X true`, "<nil>"},
+		{plain, "@n0", `"n0" is the id of one state, and the label of "n1"; say which you mean, as in id=n0 or label=n0`},
 		{plain, "AG !admn", `unknown atom "admn"; did you mean admin?`},
 		{plain, "Admin", `unknown atom "Admin"; did you mean admin?`},
 		{plain, "g", `unknown atom "g"; did you mean "G"?`},
@@ -29,7 +30,7 @@ func TestValidate(t *testing.T) {
 		{plain, "n1", `unknown atom "n1"; did you mean the state @n1?`},
 		{plain, "zebra", `unknown atom "zebra"; the model's atoms are "G", "admin"`},
 		{plain, "@NewYork", `unknown state "NewYork"; did you mean "New York"?`},
-		{plain, "@router", `the label "router" is shared by the states "n0", "n1"; name one by its id`},
+		{plain, "@router", `the label "router" is shared by the states "n0", "n1"; name one by its id, as in id=n0`},
 		{plain, "AX <vs angel 1> X true", logic.ErrPowerlessAngel.Error()},
 		{plain, "<angel ?> X true", logic.ErrPowerlessAngel.Error()},
 		{func(p *logic.Parts) { p.AbsentCost = logic.Inf }, "<angel 1> X true", "<nil>"},

@@ -25,7 +25,7 @@ func (m *Model) Validate(f *Formula) error {
 		case g.Op == Atom:
 			err = m.validateAtom(g.Name)
 		case g.Op == At:
-			_, err = m.Lookup(g.Name)
+			_, err = m.Resolve(g.Name)
 		case g.Op > Now && m.Gates() != nil:
 			err = validateOnGates(g)
 		}

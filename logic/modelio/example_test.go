@@ -29,7 +29,7 @@ func Example() {
 	//   initial=Oslo;
 	//   Oslo;
 	//   Bergen;
-	//   Oslo -> Bergen [cost=463.5];
+	//   Oslo -> Bergen [km="463,5", cost=463.5];
 	//   Bergen -> Bergen [cost=inf];
 	// }
 }

@@ -114,7 +114,7 @@ func TestGatesAndDrops(t *testing.T) {
 		{attack, Options{DropStates: where("id:.")}, "!leaves no state"},
 		{attack, Options{DropEdges: where("label:ssh")}, "!--drop-edges matches no edge"},
 		{attack, Options{And: where("id:b"), Facts: where("id:b")}, "!both --and and --fact"},
-		{attack, Options{Undirected: true}, "!model:1:97: edge a -> r: it is undirected"},
+		{attack, Options{Undirected: true}, "!model:1:95: edge a -> r: it is undirected"},
 		{`digraph { a [logic=xor] }`, none, `!its logic is "xor"`},
 		{`digraph { a [roles="['db', 'web']"]; b [roles=dba]; __start -> b }`, Options{DropStates: where("roles:^db$")}, "initial=b b | b>b:inf"},
 	})
