@@ -1,0 +1,54 @@
+package cert
+
+// CuttingPlanes is the rule of a lemma that has a Refutation: the one player of a single round has no winning move.
+const CuttingPlanes Rule = "cutting-planes"
+
+// A Refutation shows that the linear inequalities which a winning move would meet have no solution in 0 and 1.
+//
+// Its variables speak of the position after the move. Variable n is the proof's n-th switch, and is 1 if that is on.
+// The Facts follow the last switch, and are 1 if they hold. A Literal is a variable, or with a minus its negation.
+type Refutation struct {
+	Facts []Fact `json:"facts,omitzero"`
+	Rows  []Row  `json:"rows"`
+	Steps []Step `json:"steps"`
+}
+
+// A Fact says that a subformula of the operand holds in a state.
+type Fact struct {
+	Formula int `json:"formula"` // counting from 0 for the operand: each subformula, then those of its left, then of its right
+	State   int `json:"state"`   // index in States
+}
+
+// A RowKind says which inequality a Row stands for, and how it is checked.
+type RowKind string
+
+// The kinds of rows.
+const (
+	ClauseRow RowKind = "clause" // if Fact is true, one of the Literals is
+	SerialRow RowKind = "serial" // one of the Literals is true, or else the state States[0] has no arc
+	BudgetRow RowKind = "budget" // the player can pay for those of the Literals that are true
+	CountRow  RowKind = "count"  // if Fact is true, enough of the Literals are: without the i-th, States[i] counts against it
+	ReplyRow  RowKind = "reply"  // if Fact is true, the player of that nested round cannot afford to make all the Literals true
+)
+
+// A Row is an inequality that the position after every winning move meets.
+type Row struct {
+	Kind     RowKind   `json:"kind"`
+	Fact     Literal   `json:"fact,omitzero"` // 0 stands for "the move wins"
+	Literals []Literal `json:"literals,omitzero"`
+	States   []int     `json:"states,omitzero"`
+	Unit     int64     `json:"unit,omitzero"` // of a budget or a reply: costs are rounded to so many millionths
+	Paid     int       `json:"paid,omitzero"` // of a reply: the first so many Literals are paid for in any case
+}
+
+// A Step is one of three things. With Sum it adds up inequalities. With Close it ends the latest supposition, which
+// must have led to a contradiction, and stands for its negation. Otherwise it supposes that Terms add up to Bound or more.
+type Step struct {
+	Sum   []Multiple `json:"sum,omitzero"` // of inequalities: the Rows are numbered from 0, and the Steps after them
+	Close bool       `json:"close,omitzero"`
+	Terms []Multiple `json:"terms,omitzero"` // of variables
+	Bound int64      `json:"bound,omitzero"`
+}
+
+// A Multiple is a factor, and the number of what is multiplied.
+type Multiple [2]int64
