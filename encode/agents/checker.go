@@ -29,3 +29,20 @@ func (c *Checker) state(values []bool) ispl.State {
 	}
 	return state
 }
+
+// UseUniformStrategies gives coalitions, in the formulas that are lowered from now on, only strategies in which each
+// agent chooses by its present local state.
+func (c *Checker) UseUniformStrategies() {
+	type key struct {
+		team *symbolic.Step
+		goal
+	}
+	goals := map[key]*uniformGoal{}
+	c.g.Fair() // its conditions keep their meaning
+	c.g.uniform = func(team *symbolic.Step, o goal) *uniformGoal {
+		if goals[key{team, o}] == nil {
+			goals[key{team, o}] = newUniformGoal(c, team, o)
+		}
+		return goals[key{team, o}]
+	}
+}

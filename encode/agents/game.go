@@ -103,17 +103,17 @@ func (g *Game) protocol(agent int) (allowed, some qbf.Lit) {
 func (g *Game) update(agent int, rules ispl.Update) Update {
 	u := Update{Agent: agent}
 	var enabled []qbf.Lit
-	setBy := map[int]int{} // the latest rule, from 1
-	for i, rule := range rules {
+	assigned := map[int]bool{}
+	for _, rule := range rules {
 		r := Rule{When: g.condition(rule.When), Total: true, Line: rule.Line}
 		for _, a := range rule.Assigns {
 			holds, total := g.assignment(a)
-			r.Sets, r.Total = append(r.Sets, Set{a.Variable, holds}), r.Total && total && setBy[a.Variable] != i+1
-			setBy[a.Variable] = i + 1
+			r.Sets, r.Total = append(r.Sets, Set{a.Variable, holds}), r.Total && total
+			assigned[a.Variable] = true
 		}
 		u.Rules, enabled = append(u.Rules, r), append(enabled, r.When)
 	}
-	u.Variables = slices.Sorted(maps.Keys(setBy))
+	u.Variables = slices.Sorted(maps.Keys(assigned))
 	u.Rules = append(u.Rules, Rule{When: g.Circuit.Or(enabled...).Not(), Total: true})
 	return u
 }

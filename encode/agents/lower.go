@@ -5,6 +5,7 @@ import (
 
 	"sabot/encode/symbolic"
 	"sabot/logic/ispl"
+	"sabot/logic/ltl"
 	"sabot/qbf"
 )
 
@@ -15,6 +16,9 @@ type lowering struct {
 	conditions []*Term // of fairness
 	fair       *Term
 	sources    map[*Term]source
+	negations  map[*ltl.Formula]*ltl.Formula // kept, so that a formula has the same term each time
+	// uniform, if it is not nil, decides the goals of coalitions.
+	uniform func(team *symbolic.Step, o goal) *uniformGoal
 }
 
 // A source is a formula that a term stands for, or whose negation it is.
@@ -31,7 +35,7 @@ func (g *Game) Fair() *Term {
 	if g.fair != nil {
 		return g.fair
 	}
-	g.sources = map[*Term]source{}
+	g.sources, g.negations = map[*Term]source{}, map[*ltl.Formula]*ltl.Formula{}
 	g.fair = g.Leaf(qbf.True)
 	var conditions []*Term
 	for _, f := range g.Model.Fairness {
@@ -72,10 +76,23 @@ func (g *Game) operator(f *ispl.Formula, args []*Term) *Term {
 		return g.Or(args...)
 	case ispl.Implies:
 		return g.Or(g.Not(args[0]), args[1])
+	case ispl.Iff:
+		return g.And(g.Or(g.Not(args[0]), args[1]), g.Or(args[0], g.Not(args[1])))
+	case ispl.SomePath:
+		return g.Path(f.Linear, args, g.conditions...)
+	case ispl.AllPaths:
+		if g.negations[f.Linear] == nil {
+			g.negations[f.Linear] = ltl.New(ltl.Not, f.Linear)
+		}
+		return g.Not(g.Path(g.negations[f.Linear], args, g.conditions...))
 	case ispl.Exists:
-		return g.somePath(f.Path, args)
+		return g.somePath(g.goalOf(f, args))
 	case ispl.All, ispl.Coalition, ispl.Strategic:
-		return g.goal(g.stepOf(f), f.Path, args)
+		team, o := g.stepOf(f), g.goalOf(f, args)
+		if g.uniform != nil && len(g.Model.Members(f.Group)) > 0 {
+			return g.Ask(g.uniform(team, o))
+		}
+		return g.wins(team, o)
 	}
 	return g.Not(g.possible(f, g.And(g.fair, g.Not(args[0]))))
 }
@@ -121,21 +138,54 @@ func (g *Game) view(agents ...int) (variables []int) {
 	return slices.Compact(variables)
 }
 
-func (g *Game) somePath(path ispl.Path, args []*Term) *Term {
-	step, last := g.SomePath(), g.And(args[len(args)-1], g.fair)
-	if path == ispl.Globally {
-		return g.always(step, last)
-	}
-	return g.reach(step, path, args[0], last)
+// A goal is a temporal operator in one of three forms: X last, first U last, or first R last.
+type goal struct {
+	path        ispl.Path // Next, Until or Release
+	first, last *Term
+	rounds      int
 }
 
-// reach returns the term for X, F or U. Only U reads hold.
-func (g *Game) reach(step *symbolic.Step, path ispl.Path, hold, goal *Term) *Term {
-	switch path {
-	case ispl.Next:
-		return g.Into(step, goal)
+func (g *Game) goalOf(f *ispl.Formula, args []*Term) goal {
+	o := goal{f.Path, args[0], args[len(args)-1], symbolic.Unbounded}
+	if f.Bound != nil {
+		o.rounds = *f.Bound
+	}
+	switch f.Path {
 	case ispl.Finally:
-		hold = g.Leaf(qbf.True)
+		o.path, o.first = ispl.Until, g.Leaf(qbf.True)
+	case ispl.Globally:
+		o.path, o.first = ispl.Release, g.Leaf(qbf.False)
+	case ispl.WeakUntil:
+		o.path, o.first, o.last = ispl.Release, args[1], g.Or(args...)
+	}
+	return o
+}
+
+// somePath returns where some fair path meets a goal.
+func (g *Game) somePath(o goal) *Term {
+	step := g.SomePath()
+	o.last = g.And(o.last, g.fair)
+	if o.path != ispl.Release || o.rounds != symbolic.Unbounded || len(g.conditions) == 0 {
+		return g.force(step, o)
+	}
+	return g.Or(g.until(step, o.last, g.And(o.first, o.last)), g.always(step, o.last))
+}
+
+// force returns where step meets a goal, fairly or not.
+func (g *Game) force(step *symbolic.Step, o goal) *Term {
+	switch o.path {
+	case ispl.Next:
+		return g.Into(step, o.last)
+	case ispl.Until:
+		return g.Until(step, o.first, o.last, o.rounds)
+	}
+	return g.Not(g.Until(step.Dual(), g.Not(o.first), g.Not(o.last), o.rounds))
+}
+
+// until is one branch of a goal under fairness, where every play goes on: so nothing leads to a goal that is false.
+func (g *Game) until(step *symbolic.Step, hold, goal *Term) *Term {
+	if goal == g.Leaf(qbf.False) {
+		return goal
 	}
 	return g.Until(step, hold, goal, symbolic.Unbounded)
 }
@@ -145,29 +195,21 @@ func (g *Game) always(step *symbolic.Step, hold *Term) *Term {
 	return g.Recur(step, g.And(hold, g.fair), g.conditions...)
 }
 
-func (g *Game) goal(team *symbolic.Step, path ispl.Path, args []*Term) *Term {
-	last := args[len(args)-1]
-	switch {
-	case len(g.conditions) > 0:
-		return g.Not(g.fairlySpoilt(team.Dual(), path, args[0], g.And(g.fair, g.Not(last))))
-	case path == ispl.Globally:
-		return g.always(team, last)
+// wins returns where a team meets a goal on all fair paths. Under fairness these are MCMAS's fixpoints: to spoil X or
+// U, the opponents must also see to it that the play stays fair.
+func (g *Game) wins(team *symbolic.Step, o goal) *Term {
+	if len(g.conditions) == 0 {
+		return g.force(team, o)
 	}
-	return g.reach(team, path, args[0], last)
-}
-
-// fairlySpoilt returns where the opponents refute a goal under fairness, given where its last argument is missed.
-// These are MCMAS's fixpoints: to spoil X, F or U, the opponents must also see to it that the play stays fair.
-func (g *Game) fairlySpoilt(opponents *symbolic.Step, path ispl.Path, first, missed *Term) *Term {
-	switch path {
-	case ispl.Globally:
-		return g.reach(opponents, ispl.Until, g.fair, missed)
-	case ispl.Finally:
-		return g.always(opponents, missed)
-	}
+	opponents, missed := team.Dual(), g.And(g.fair, g.Not(o.last))
 	spoilt := g.And(missed, g.always(opponents, g.fair))
-	if path == ispl.Next {
-		return g.reach(opponents, ispl.Next, nil, spoilt)
+	switch {
+	case o.path == ispl.Release:
+		return g.Not(g.Until(opponents, g.And(g.fair, g.Not(o.first)), missed, o.rounds))
+	case o.path == ispl.Next:
+		return g.Not(g.Into(opponents, spoilt))
+	case o.rounds != symbolic.Unbounded:
+		return g.Until(team, o.first, g.Not(spoilt), o.rounds)
 	}
-	return g.Or(g.reach(opponents, ispl.Until, missed, g.And(g.Not(first), spoilt)), g.always(opponents, missed))
+	return g.Not(g.Or(g.until(opponents, missed, g.And(g.Not(o.first), spoilt)), g.always(opponents, missed)))
 }

@@ -8,8 +8,8 @@ import (
 	"sabot/qbf/bdd"
 )
 
-// Exceptions returns some of states in which t fails, or False if there is none. It stops a fixpoint as soon as that is
-// settled.
+// Exceptions returns some of states, which are reachable, in which t fails, or False if there is none. It stops a
+// fixpoint as soon as that is settled.
 func (e *Engine) Exceptions(states bdd.Node, t *Term) bdd.Node {
 	return e.exceptions(states, t, true, false)
 }
@@ -36,6 +36,10 @@ func (e *Engine) exceptions(states bdd.Node, t *Term, want, outermost bool) (fou
 			states = e.And(states, e.Value(t.Args[i]))
 		}
 		return e.exceptions(states, t.Args[last], false, false)
+	case t.Op == Asked:
+		return e.And(states, t.Oracle.Failing(states, !want).NotIf(!want))
+	case t.Op == Path:
+		return e.And(states, e.path(t, states).NotIf(want))
 	case t.Op == Until:
 		rounds := 0
 		won := e.until(t, func(won bdd.Node) bool {
@@ -90,6 +94,8 @@ func (e *Engine) evaluate(t *Term) bdd.Node {
 		return e.until(t, never)
 	case Recur:
 		return e.Recur(t.Step, args[0], e.valuesOf(t.Fairness))
+	case Asked:
+		return t.Oracle.Failing(e.Reachable(), true).Not()
 	case Path:
 		return e.path(t, e.care)
 	case Possible:

@@ -93,9 +93,13 @@ func (e *Engine) apply(p product, f bdd.Node) bdd.Node {
 type step struct {
 	actions []*bdd.Set // of each block
 	last    product    // quantifies the last block and the next state
+	forward product    // for successors, given actions of the first block
 }
 
 func (e *Engine) step(s *Step) *step {
+	if s.whole != nil {
+		s = s.whole
+	}
 	if e.steps[s] == nil {
 		compiled := &step{}
 		for _, b := range s.Blocks {
@@ -128,13 +132,33 @@ func (e *Engine) BeforeBlock(s *Step, first int, target bdd.Node) bdd.Node {
 	f := e.apply(compiled.last, e.Twin(e.And(e.care, target.NotIf(universal)))).NotIf(universal)
 	for i := last - 1; i >= first; i-- {
 		universal = !universal
-		f = e.AndExists(compiled.actions[i], e.Condition(s.Blocks[i].Domain), f.NotIf(universal)).NotIf(universal)
+		f = e.AndExists(compiled.actions[i], e.Domain(s, i), f.NotIf(universal)).NotIf(universal)
 	}
 	return f
 }
 
-// After returns the successors of states. The step is SomePath.
+// Domain returns the states with the actions that a block of s may choose.
+func (e *Engine) Domain(s *Step, block int) bdd.Node {
+	domain := e.Condition(s.Blocks[block].Domain)
+	if block == 0 && s.whole != nil {
+		return e.And(domain, s.strategy)
+	}
+	return domain
+}
+
+// After returns the successors of states. Of the step, only the strategy that it is Under matters.
 func (e *Engine) After(s *Step, states bdd.Node) bdd.Node {
+	if s.whole != nil {
+		compiled := e.step(s)
+		if compiled.forward == nil {
+			var others []bdd.Var
+			for _, b := range s.Blocks[1:] {
+				others = append(others, e.ActionVars(b.Players)...)
+			}
+			compiled.forward = e.newProduct(e.relation(), append(e.ActionVars(s.Blocks[0].Players), e.now...), others)
+		}
+		return e.Twin(e.apply(compiled.forward, e.And(states, s.strategy)))
+	}
 	if e.forward.product == nil {
 		e.forward.product = e.newProduct(e.relation(), e.now, e.Vars(e.g.Action...))
 	}

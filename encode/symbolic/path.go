@@ -85,21 +85,11 @@ type Move struct {
 // Lasso returns a path that shows that a Path term holds in one of states, or nil if it holds in none.
 func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
 	tab := e.tableau(t)
-	start := e.And(states, tab.initial)
 	w := walker{e, tab.step, slices.Concat(e.now, tab.promises), e.Recur(tab.step, bdd.True, tab.fairness)}
-	start = e.And(start, w.within)
-	if start == bdd.False {
+	path, loop := w.lasso(e.And(states, tab.initial), tab.fairness)
+	if path == nil {
 		return nil
 	}
-	cycle := w.fairCycle(w.pick(start), tab.fairness)
-	onCycle := bdd.False
-	for _, state := range cycle {
-		onCycle = e.Or(onCycle, state)
-	}
-	stem, _ := w.shortestPath(start, onCycle)
-	loop := len(stem) - 1
-	entry := slices.Index(cycle, stem[loop])
-	path := slices.Concat(stem[:loop], cycle[entry:], cycle[:entry+1])
 	for i, state := range path {
 		path[i] = e.Exists(tab.made, state)
 	}
@@ -117,6 +107,13 @@ func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
 	return lasso
 }
 
+// FairPath returns the states of a lasso of s that begins in start and stays in recurring, or nil. Its last state is
+// that at the index loop, again. Recurring is a result of Recur for s and conditions, and the first block of s has no
+// choice that matters: s is SomePath, or the opponents' step Under a strategy.
+func (e *Engine) FairPath(s *Step, start, recurring bdd.Node, conditions []bdd.Node) (states []bdd.Node, loop int) {
+	return (&walker{e, s, e.now, recurring}).lasso(start, conditions)
+}
+
 // A walker finds paths of single states, within a set of states from each of which a fair path starts that stays in it.
 type walker struct {
 	*Engine
@@ -126,6 +123,22 @@ type walker struct {
 }
 
 func (w *walker) pick(states bdd.Node) bdd.Node { return w.Cube(w.vars, w.Pick(states)) }
+
+func (w *walker) lasso(start bdd.Node, conditions []bdd.Node) (states []bdd.Node, loop int) {
+	start = w.And(start, w.within)
+	if start == bdd.False {
+		return nil, 0
+	}
+	cycle := w.fairCycle(w.pick(start), conditions)
+	onCycle := bdd.False
+	for _, state := range cycle {
+		onCycle = w.Or(onCycle, state)
+	}
+	stem, _ := w.shortestPath(start, onCycle)
+	loop = len(stem) - 1
+	entry := slices.Index(cycle, stem[loop])
+	return slices.Concat(stem[:loop], cycle[entry:], cycle[:entry+1]), loop
+}
 
 // fairCycle returns a cycle that meets every condition, and can be reached from start. It visits the conditions in turn
 // and tries to return. If it cannot, it begins again further on, in a lower strongly connected component.

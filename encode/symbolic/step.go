@@ -5,15 +5,17 @@ import (
 	"slices"
 
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A Step is one move of a game as a QBF: the blocks choose in turn, and then the target must hold in the next state.
 // The last block also chooses that state, among those that the actions lead to.
 type Step struct {
-	Blocks  []Block // their quantifiers alternate
-	dual    *Step
-	id      int
-	tableau *tableau // if it is not nil, the step is one of the game's product with it
+	Blocks   []Block // their quantifiers alternate
+	dual     *Step
+	tableau  *tableau // if it is not nil, the step is one of the game's product with it
+	whole    *Step    // if it is not nil, the step is that one, with the first block kept to strategy
+	strategy bdd.Node
 }
 
 // A Block chooses the actions of some players, among those that their protocols allow.
@@ -31,6 +33,14 @@ func (s *Step) Dual() *Step { return s.dual }
 
 // IsSolitaire reports whether one side makes every choice, and wants to reach the target.
 func (s *Step) IsSolitaire() bool { return len(s.Blocks) == 1 && s.Blocks[0].Quantifier == qbf.Exists }
+
+// Under returns s, which has two blocks or more, with the first block kept to a strategy: a set of states with its
+// actions. The caller keeps the strategy alive.
+func (s *Step) Under(strategy bdd.Node) *Step {
+	kept := &Step{Blocks: s.Blocks, whole: s, strategy: strategy}
+	kept.dual = &Step{Blocks: s.dual.Blocks, whole: s.dual, strategy: strategy, dual: kept}
+	return kept
+}
 
 // SomePath returns the step of CTL's E, in which one side makes all choices. Its dual is that of A.
 func (g *Game) SomePath() *Step { return g.Step().dual }
@@ -73,8 +83,8 @@ func (g *Game) internStep(blocks []Block) *Step {
 	}
 	key := fmt.Sprint(blocks)
 	if g.steps[key] == nil {
-		s := &Step{Blocks: blocks, id: 2 * len(g.steps)}
-		s.dual = &Step{Blocks: slices.Clone(blocks), dual: s, id: s.id + 1}
+		s := &Step{Blocks: blocks}
+		s.dual = &Step{Blocks: slices.Clone(blocks), dual: s}
 		for i, b := range blocks {
 			s.dual.Blocks[i].Quantifier = b.Quantifier.Dual()
 		}

@@ -7,6 +7,7 @@ import (
 
 	"sabot/logic/ltl"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // An Op is the operator of a Term. The method of Game that makes such a term says what it means.
@@ -23,6 +24,7 @@ const (
 	Path
 	Possible
 	Linked
+	Asked
 )
 
 // Unbounded is the Rounds of an Until that may take any number.
@@ -38,6 +40,7 @@ type Term struct {
 	Views    [][]int // each lists the variables that an observer sees
 	Formula  *ltl.Formula
 	Fairness []*Term
+	Oracle   Oracle
 
 	id     int
 	global bool
@@ -47,10 +50,7 @@ type Term struct {
 func (t *Term) IsLocal() bool { return !t.global }
 
 func (g *Game) intern(t Term) *Term {
-	key := fmt.Appendf(nil, "%d %d %d %v %p", t.Op, t.Lit, t.Rounds, t.Views, t.Formula)
-	if t.Step != nil {
-		key = fmt.Append(key, " ", t.Step.id)
-	}
+	key := fmt.Appendf(nil, "%d %d %d %v %p %p %p", t.Op, t.Lit, t.Rounds, t.Views, t.Formula, t.Step, t.Oracle)
 	for _, arg := range slices.Concat(t.Args, t.Fairness) {
 		key = fmt.Append(key, " ", arg.id)
 	}
@@ -143,3 +143,13 @@ func (g *Game) Possible(views [][]int, facts *Term) *Term {
 func (g *Game) Linked(views [][]int, facts, among *Term) *Term {
 	return g.intern(Term{Op: Linked, Views: views, Args: []*Term{facts, among}})
 }
+
+// An Oracle decides a set of states in its own way, within the engine's Run. It is a pointer.
+type Oracle interface {
+	// Failing returns those of states, which are reachable, that are not in the set. Unless all are asked for, it may
+	// leave some out, but not every one.
+	Failing(states bdd.Node, all bool) bdd.Node
+}
+
+// Ask returns the set of an oracle, which is asked only about the states that matter, where that is easy to tell.
+func (g *Game) Ask(o Oracle) *Term { return g.intern(Term{Op: Asked, Oracle: o}) }

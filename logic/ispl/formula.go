@@ -1,8 +1,11 @@
 package ispl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"sabot/logic/ltl"
 )
 
 // A Kind is the outermost operator of a formula.
@@ -18,10 +21,13 @@ const (
 	And // of two or more arguments
 	Or  // likewise
 	Implies
+	Iff
 	All         // CTL's A, with Path
 	Exists      // CTL's E, with Path
 	Coalition   // ATL: the Group can force Path
 	Strategic   // SL[SG]: the Prefix, then Path
+	AllPaths    // A of CTL*: Linear holds on every path
+	SomePath    // E of CTL*
 	Knows       // K: the agent Name
 	Obliged     // O: wherever the agent Name is green
 	Everybody   // GK: the Group
@@ -30,7 +36,7 @@ const (
 	Unsupported // a formula of the logic Name, kept as its Text
 )
 
-// A Path is a temporal operator. Until has two arguments, and the others one.
+// A Path is a temporal operator. From Until on they have two arguments, and before it one.
 type Path uint8
 
 // The temporal operators.
@@ -39,17 +45,27 @@ const (
 	Finally
 	Globally
 	Until
+	Release
+	WeakUntil
 )
 
-// A Formula is a state formula of CTL, ATL, SL[SG], or the logics of knowledge and correct behaviour.
+// pathLetters has the letter of each Path.
+const pathLetters = "XFGURW"
+
+// A Formula is a state formula of CTL, LTL, CTL*, ATL, SL[SG], or the logics of knowledge and correct behaviour.
 type Formula struct {
 	Kind   Kind
 	Path   Path
+	Bound  *int // if it is not nil, the last position that Path looks at; the present one is 0
 	Name   string
 	Group  []string // groups and agents
 	Prefix []Strategy
 	Args   []*Formula
 	Text   string // of an Unsupported formula
+
+	Linear   *ltl.Formula // its atoms are Args
+	Implicit bool         // the A of AllPaths is not written, as in LTL
+	Logic    string       // "LTL" or "CTL*", if that stands before the formula
 }
 
 // A Strategy is a quantified variable of SL[SG], with the agents that are bound to it. In each step they all play
@@ -68,16 +84,25 @@ func (f *Formula) HasTeam() bool {
 	return f.Kind == Coalition || slices.ContainsFunc(f.Prefix, func(s Strategy) bool { return !s.Universal && len(s.Agents) > 0 })
 }
 
+// Has reports whether test accepts f or a formula inside it.
+func (f *Formula) Has(test func(*Formula) bool) bool {
+	return test(f) || slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.Has(test) })
+}
+
 // String returns the formula in ISPL's syntax.
 func (f *Formula) String() string {
 	var b strings.Builder
+	if f.Logic != "" {
+		b.WriteString(f.Logic + " ")
+	}
 	f.write(&b)
 	return b.String()
 }
 
 func (k Kind) symbol() string {
 	return [...]string{
-		True: "true", False: "false", And: "and", Or: "or", Implies: "->", All: "A", Exists: "E",
+		True: "true", False: "false", And: "and", Or: "or", Implies: "->", Iff: "<->",
+		All: "A", Exists: "E", AllPaths: "A", SomePath: "E",
 		Knows: "K", Obliged: "O", Everybody: "GK", Distributed: "DK", Common: "GCK",
 	}[k]
 }
@@ -106,7 +131,7 @@ func (f *Formula) write(b *strings.Builder) {
 			b.WriteString("!")
 			arg.writeWithin(b, Not)
 		}
-	case And, Or, Implies:
+	case And, Or, Implies, Iff:
 		for i, arg := range f.Args {
 			if i > 0 {
 				b.WriteString(" " + f.Kind.symbol() + " ")
@@ -117,6 +142,12 @@ func (f *Formula) write(b *strings.Builder) {
 		b.WriteString(f.Kind.symbol() + "(" + f.Name + strings.Join(f.Group, ", ") + ", ")
 		f.Args[0].write(b)
 		b.WriteString(")")
+	case AllPaths, SomePath:
+		path := f.Linear.Text(func(atom int) string { return f.Args[atom].operandText() })
+		if !f.Implicit {
+			path = f.Kind.symbol() + "(" + path + ")"
+		}
+		b.WriteString(path)
 	default:
 		f.writeQuantifier(b)
 		f.writePath(b)
@@ -125,7 +156,7 @@ func (f *Formula) write(b *strings.Builder) {
 
 // writeWithin puts f in brackets unless it binds more tightly than the operator around it.
 func (f *Formula) writeWithin(b *strings.Builder, outer Kind) {
-	if f.Kind < And || f.Kind > Implies || f.Kind < outer {
+	if f.Kind < And || f.Kind > Iff || f.Kind < outer {
 		f.write(b)
 		return
 	}
@@ -152,15 +183,29 @@ func (f *Formula) writeQuantifier(b *strings.Builder) {
 	}
 }
 
+// operandText returns f as an atom of a path formula.
+func (f *Formula) operandText() string {
+	var b strings.Builder
+	f.write(&b)
+	if f.Kind == Not && f.Args[0].Kind != Red || And <= f.Kind && f.Kind <= Strategic {
+		return "(" + b.String() + ")"
+	}
+	return b.String()
+}
+
 func (f *Formula) writePath(b *strings.Builder) {
-	if f.Path != Until {
-		b.WriteString([...]string{"X ", "F ", "G "}[f.Path])
+	operator := pathLetters[f.Path : f.Path+1]
+	if f.Bound != nil {
+		operator += fmt.Sprint("<=", *f.Bound)
+	}
+	if f.Path < Until {
+		b.WriteString(operator + " ")
 		f.Args[0].writeWithin(b, Not)
 		return
 	}
 	b.WriteString("(")
 	f.Args[0].write(b)
-	b.WriteString(" U ")
+	b.WriteString(" " + operator + " ")
 	f.Args[1].write(b)
 	b.WriteString(")")
 }

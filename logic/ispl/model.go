@@ -20,6 +20,7 @@ type Model struct {
 	Groups     []Group
 	Fairness   []*Formula
 	Formulas   []*Formula
+	Warnings   []string // about what MCMAS reads too, but is probably a slip
 
 	agents, atoms, groups map[string]int
 }
@@ -49,7 +50,7 @@ type Update []Rule
 // A Rule is one line of an evolution function. If a value does not fit its variable, the rule gives no successor.
 type Rule struct {
 	When    *Expr
-	Assigns []Assignment
+	Assigns []Assignment // to different variables
 	Line    int
 }
 

@@ -36,6 +36,7 @@ type parser struct {
 	values           []map[string]int // of each variable
 	actions          []map[string]int // of each agent
 	sawStrategy      bool             // in the current formula
+	logic            string           // "LTL" or "CTL*", if that stands before it
 }
 
 // A pendingRule waits for the end of the agents, since it may name the actions of a later one.
@@ -69,6 +70,9 @@ func (p *parser) model() {
 		f := p.statement()
 		if f.Kind == Unsupported {
 			p.failAt(start, "%s", f.Refusal())
+		}
+		if f.Logic != "" {
+			p.failAt(start, "%s formulas are not supported in Fairness", f.Logic)
 		}
 		p.m.Fairness = append(p.m.Fairness, f)
 	})
@@ -173,6 +177,7 @@ func (p *parser) localState(self int) {
 	}
 	p.section("Vars", false, func() { agent.Local = append(agent.Local, p.variable(self)) })
 	slices.Sort(agent.Local)
+	agent.Local = slices.Compact(agent.Local)
 }
 
 func (p *parser) variable(agent int) int {
@@ -240,6 +245,13 @@ func (p *parser) addRules(rules []pendingRule) {
 		agent := &p.m.Agents[pending.agent]
 		rule := Rule{Line: pending.line, Assigns: p.assignments(nil, pending.agent, pending.assigns)}
 		rule.When = p.condition(scope{agent: pending.agent, actions: true}, pending.when)
+		assigned := map[int]bool{}
+		for _, a := range rule.Assigns {
+			if assigned[a.Variable] {
+				p.failAt(pending.assigns.token, "this rule assigns %s twice", p.m.Variables[a.Variable].Name)
+			}
+			assigned[a.Variable] = true
+		}
 		update := 0
 		if p.singleAssignment {
 			if len(rule.Assigns) > 1 {
@@ -257,21 +269,31 @@ func (p *parser) addRules(rules []pendingRule) {
 	}
 }
 
+// define adds a definition to list, which table indexes. As in MCMAS, it replaces an earlier one of the same name.
+func define[T any](p *parser, list []T, table map[string]int, name token, what string, definition T) []T {
+	i, repeated := table[name.text]
+	if !repeated {
+		table[name.text] = len(list)
+		return append(list, definition)
+	}
+	p.m.Warnings = append(p.m.Warnings, fmt.Sprintf("the %s %v is defined again on line %d, and only its last definition counts", what, name, name.line))
+	list[i] = definition
+	return list
+}
+
 func (p *parser) atom() {
 	name := p.name("the name of an atom")
-	p.declare(p.m.atoms, name, "atom")
 	p.expect("if")
-	p.m.Atoms = append(p.m.Atoms, Atom{name.text, p.condition(global, p.expression())})
+	p.m.Atoms = define(p, p.m.Atoms, p.m.atoms, name, "atom", Atom{name.text, p.condition(global, p.expression())})
 }
 
 func (p *parser) group() {
 	name := p.name("the name of a group")
-	p.declare(p.m.groups, name, "group")
 	p.expect("=")
 	var agents []int
 	for _, t := range p.names("the name of an agent") {
 		agents = append(agents, p.lookUp(p.m.agents, t, "an agent"))
 	}
 	slices.Sort(agents)
-	p.m.Groups = append(p.m.Groups, Group{name.text, slices.Compact(agents)})
+	p.m.Groups = define(p, p.m.Groups, p.m.groups, name, "group", Group{name.text, slices.Compact(agents)})
 }

@@ -1,13 +1,15 @@
 package ispl
 
 import (
-	"maps"
 	"slices"
 	"strings"
+
+	"sabot/logic"
+	"sabot/logic/ltl"
 )
 
 // ParseFormula reads a formula about m. If m is nil, its names are not checked. A mistake is an *Error.
-// A formula of LTL, CTL*, LDL or full Strategy Logic is no mistake: its Kind is Unsupported.
+// A formula of LDL or of full Strategy Logic is no mistake: its Kind is Unsupported.
 func ParseFormula(m *Model, text string) (_ *Formula, err error) {
 	defer catch(&err)
 	p := &parser{scanner: newScanner("", text), m: m}
@@ -19,36 +21,65 @@ func ParseFormula(m *Model, text string) (_ *Formula, err error) {
 	return f, nil
 }
 
-// An otherLogic is the panic that leaves a formula as soon as it proves to be of that logic.
-type otherLogic string
-
 // statement reads a whole formula, up to its semicolon.
-func (p *parser) statement() (f *Formula) {
+func (p *parser) statement() *Formula {
+	p.sawStrategy, p.logic = false, ""
 	start := p.scanner
-	p.sawStrategy = false
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case otherLogic:
-			p.scanner = start
-			f = &Formula{Kind: Unsupported, Name: string(r), Text: p.skipStatement()}
-		default:
-			panic(r)
-		}
-	}()
 	switch {
-	case p.isOperator("LTL"), p.isOperator("LDL"):
-		panic(otherLogic(p.text))
+	case p.isOperator("LDL"):
+		return &Formula{Kind: Unsupported, Name: "LDL", Text: p.skipStatement()}
+	case p.isOperator("LTL"):
+		p.logic = p.next().text
 	case p.is("CTL") && p.peek(1).text == "*":
-		panic(otherLogic("CTL*"))
+		p.logic = p.next().text + p.next().text
 	case p.accept("#"):
 		p.expect("PR")
 	}
-	if f = p.formula(); p.is("U") {
+	body := p.scanner
+	f, mistake := p.decidable()
+	if mistake == nil {
+		f.Logic = p.logic
+		return f
+	}
+	if !p.sawStrategy || p.logic != "" {
+		panic(mistake)
+	}
+	p.scanner = body
+	fragment, other := p.strategyLogic()
+	if other != nil {
+		panic(clearer(mistake.(*Error), other.(*Error)))
+	}
+	p.scanner = start
+	return &Formula{Kind: Unsupported, Name: fragment, Text: p.skipStatement()}
+}
+
+// clearer chooses between the mistakes that two grammars find in one text: the narrow one's, unless the wide one read on.
+func clearer(narrow, wide *Error) *Error {
+	if wide.Line > narrow.Line || wide.Line == narrow.Line && wide.Column > narrow.Column {
+		return wide
+	}
+	return narrow
+}
+
+// decidable reads a formula of the logics that sabot decides.
+func (p *parser) decidable() (f *Formula, err error) {
+	defer catch(&err)
+	f = p.inner()
+	if p.isUntil() {
 		p.failPath()
 	}
-	return f
+	return f, nil
 }
+
+// inner reads a formula that stands alone, or as the argument of K or its kin.
+func (p *parser) inner() *Formula {
+	if p.logic == "LTL" {
+		return p.linear()
+	}
+	return p.formula()
+}
+
+func (p *parser) isUntil() bool { return p.is("U") || p.is("R") || p.is("W") }
 
 // skipStatement returns the text up to a semicolon outside brackets: LDL has them inside.
 func (p *parser) skipStatement() string {
@@ -74,17 +105,24 @@ func (p *parser) isOperator(name string) bool {
 		return false
 	}
 	switch p.peek(1).text {
-	case "", ";", ")", ".", "and", "or", "->", "&", "&&", "|", "||", "U":
+	case "", ";", ")", ".", "and", "or", "->", "<->", "&", "&&", "|", "||", "U":
 		return false
 	}
 	return true
 }
 
-func (p *parser) formula() *Formula {
-	f := p.junction(Or, "or", "|", "||")
-	if p.accept("->") {
+func (p *parser) formula() *Formula { return p.rightward(Iff, p.implication) }
+
+func (p *parser) implication() *Formula {
+	return p.rightward(Implies, func() *Formula { return p.junction(Or, "or", "|", "||") })
+}
+
+// rightward reads operands joined by an operator that groups to the right.
+func (p *parser) rightward(kind Kind, operand func() *Formula) *Formula {
+	f := operand()
+	if p.accept(kind.symbol()) {
 		p.descend()
-		f = &Formula{Kind: Implies, Args: []*Formula{f, p.formula()}}
+		f = &Formula{Kind: kind, Args: []*Formula{f, p.rightward(kind, operand)}}
 		p.depth--
 	}
 	return f
@@ -113,12 +151,12 @@ func (p *parser) unary() *Formula {
 		return &Formula{Kind: Not, Args: []*Formula{p.unary()}}
 	case p.accept("("):
 		f := p.formula()
-		if p.is("U") {
+		if p.isUntil() {
 			p.failPath()
 		}
 		p.expect(")")
 		return f
-	case p.is("<<"), p.is("[["):
+	case p.isQuantifier():
 		return p.strategic()
 	case p.accept("<"):
 		f := &Formula{Kind: Coalition}
@@ -137,41 +175,58 @@ func (p *parser) unary() *Formula {
 
 // modality reads an operator that is a word, with its arguments. It returns nil at any other word.
 func (p *parser) modality() *Formula {
-	quantifier := map[byte]Kind{'A': All, 'E': Exists}
 	switch p.text {
-	case "AX", "AF", "AG", "EX", "EF", "EG":
+	case "A", "E", "AX", "AF", "AG", "EX", "EF", "EG":
+		if p.logic != "" {
+			return p.branching()
+		}
 		name := p.next().text
-		return &Formula{Kind: quantifier[name[0]], Path: Path(strings.Index("XFG", name[1:])), Args: []*Formula{p.unary()}}
-	case "A", "E":
-		return p.path(&Formula{Kind: quantifier[p.next().text[0]]})
+		f := &Formula{Kind: map[byte]Kind{'A': All, 'E': Exists}[name[0]]}
+		if len(name) == 1 {
+			return p.path(f)
+		}
+		p.temporal(f, name[1:])
+		f.Args = []*Formula{p.unary()}
+		return f
 	case "X", "F", "G":
 		p.failPath()
 	}
-	for kind := Knows; kind <= Common; kind++ {
-		if !p.accept(kind.symbol()) {
-			continue
-		}
-		f := &Formula{Kind: kind}
-		p.expect("(")
-		if kind == Knows || kind == Obliged {
-			f.Name = p.agentName(p.name("the name of an agent"))
-		} else {
-			f.Group = []string{p.groupName()}
-		}
-		p.expect(",")
-		f.Args = []*Formula{p.formula()}
-		p.expect(")")
-		return f
+	if p.epistemicKind() != Unsupported {
+		return p.epistemic(p.inner)
 	}
 	return nil
 }
 
+// epistemicKind returns the operator of knowledge or obligation that comes next, or Unsupported.
+func (p *parser) epistemicKind() Kind {
+	kind := Knows
+	for kind != Unsupported && !p.isOperator(kind.symbol()) {
+		kind++
+	}
+	return kind
+}
+
+func (p *parser) epistemic(argument func() *Formula) *Formula {
+	f := &Formula{Kind: p.epistemicKind()}
+	p.next()
+	p.expect("(")
+	if f.Kind == Knows || f.Kind == Obliged {
+		f.Name = p.agentName(p.name("the name of an agent"))
+	} else {
+		f.Group = []string{p.groupName()}
+	}
+	p.expect(",")
+	f.Args = []*Formula{argument()}
+	p.expect(")")
+	return f
+}
+
 // failPath leaves a formula at a temporal operator that has no quantifier of its own.
 func (p *parser) failPath() {
-	if p.sawStrategy {
-		panic(otherLogic("SL[1G]"))
+	if p.logic != "" {
+		p.failAt(p.token, "%v needs a quantifier, A or E, around it", p.token)
 	}
-	p.failAt(p.token, "%v needs a quantifier, such as A, E or <group>; LTL and CTL* formulas are not supported", p.token)
+	p.failAt(p.token, "%v needs a quantifier, such as A, E or <group>; or write LTL or CTL* before the formula", p.token)
 }
 
 func (p *parser) proposition() *Formula {
@@ -213,16 +268,27 @@ func (p *parser) groupName() string {
 	return t.text
 }
 
+// temporal gives f the operator with that letter, and reads its bound, if it has one.
+func (p *parser) temporal(f *Formula, letter string) {
+	f.Path = Path(strings.Index(pathLetters, letter))
+	if f.Path != Next {
+		f.Bound = ltl.ReadBound(pathTokens{p: p}, logic.MaxBound)
+	}
+}
+
 // path reads the temporal operator of f, with its arguments.
 func (p *parser) path(f *Formula) *Formula {
 	bracketed := p.accept("(")
 	switch {
 	case p.isOperator("X"), p.isOperator("F"), p.isOperator("G"):
-		f.Path = Path(strings.Index("XFG", p.next().text))
+		p.temporal(f, p.next().text)
 		f.Args = []*Formula{p.unary()}
 	case bracketed || f.Kind == Strategic:
-		f.Path, f.Args = Until, []*Formula{p.formula()}
-		p.expect("U")
+		f.Args = []*Formula{p.formula()}
+		if !p.isUntil() {
+			p.failExpected(`"U"`)
+		}
+		p.temporal(f, p.next().text)
 		if bracketed {
 			f.Args = append(f.Args, p.formula())
 		} else {
@@ -231,74 +297,8 @@ func (p *parser) path(f *Formula) *Formula {
 	default:
 		p.failExpected("X, F, G or (p U q)")
 	}
-	if bracketed && !p.accept(")") {
-		if f.Kind == Strategic && p.kind != endOfText && !p.is(";") {
-			p.failPath()
-		}
-		p.failExpected(`")"`)
+	if bracketed {
+		p.expect(")")
 	}
 	return f
-}
-
-// strategic reads quantifiers and bindings in any order, then the goal.
-func (p *parser) strategic() *Formula {
-	start, f := p.token, &Formula{Kind: Strategic}
-	p.sawStrategy = true
-	strategies, bound := map[string]int{}, map[string]bool{}
-	for {
-		switch {
-		case p.is("<<"), p.is("[["):
-			universal := p.next().text == "[["
-			name := p.name("the name of a strategy")
-			p.declare(strategies, name, "strategy")
-			f.Prefix = append(f.Prefix, Strategy{Name: name.text, Universal: universal})
-			p.expect(map[bool]string{false: ">>", true: "]]"}[universal])
-		case p.is("(") && p.peek(2).text == ",":
-			agent, strategy := p.binding(strategies)
-			if bound[agent.text] {
-				p.failAt(agent, "the agent %v is bound twice", agent)
-			}
-			bound[agent.text] = true
-			f.Prefix[strategy].Agents = append(f.Prefix[strategy].Agents, agent.text)
-		default:
-			p.path(f)
-			p.checkBindings(start, f.Prefix, bound)
-			return f
-		}
-	}
-}
-
-// binding reads (Agent, x), or (x, Agent) as the papers write it.
-func (p *parser) binding(strategies map[string]int) (agent token, strategy int) {
-	p.expect("(")
-	agent = p.name("the name of an agent")
-	p.expect(",")
-	name := p.name("the name of a strategy")
-	p.expect(")")
-	_, first := strategies[agent.text]
-	if _, second := strategies[name.text]; first && !second {
-		agent, name = name, agent
-	}
-	p.agentName(agent)
-	return agent, p.lookUp(strategies, name, "a strategy that is quantified before this binding")
-}
-
-// checkBindings refuses a prefix that leaves an agent's action open, or that no action could satisfy.
-func (p *parser) checkBindings(at token, prefix []Strategy, bound map[string]bool) {
-	if len(bound) == 0 {
-		p.failAt(at, "no agent is bound to a strategy, as in <<x>> (Agent, x)")
-	}
-	if p.m == nil {
-		return
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.m.agents)) {
-		if !bound[name] && !p.m.Agents[p.m.agents[name]].isPassive() {
-			p.failAt(at, "the agent %s is bound to no strategy", name)
-		}
-	}
-	for _, s := range prefix {
-		if agents, plays := p.m.Plays(s); len(agents) > 0 && len(plays) == 0 {
-			p.failAt(at, "%s share the strategy %s, but no action", strings.Join(s.Agents, " and "), s.Name)
-		}
-	}
 }

@@ -60,6 +60,7 @@ func TestMistakesInModels(t *testing.T) {
 		{"Other : {wait};", "Other : {wait}; at = 1 : {wait};", "Other must be the last line"},
 		{"Car.Action = drive", "Car.Action = drvie", `"drvie" is not an action of Car; did you mean "drive"?`},
 		{"at = at + 1", "at = 10", "10 is outside the range 0..9 of Car.at"},
+		{"at = at + 1", "at = 1 and (at = 1)", "m:13:21: this rule assigns Car.at twice"},
 		{"at = at + 1", "at = true", "expected a number, found a truth value"},
 		{"at = at + 1", "Environment.shown = 1", "Car cannot change Environment.shown"},
 		{"at = at + 1", "at + 1", "expected an assignment"},
@@ -90,27 +91,38 @@ func TestFormulas(t *testing.T) {
 	m := parse(t, sample)
 	const bound = "(Car, x) (Bus, y) "
 	for text, want := range map[string]string{
-		"!p or q and p -> p -> q":                     "!p or q and p -> (p -> q)",
-		"EX p && (q || true);":                        "EX p and (q or true)",
-		"A (p U E(q U <g>X p))":                       "A(p U E(q U <g> X p))",
-		"<Car, Bus> (G !Car.RedStates)":               "<Car, Bus> G Car.GreenStates",
-		"K(Car, GCK(g, O(Bus, p)))":                   "K(Car, GCK(g, O(Bus, p)))",
-		"#PR <<x>> (Car, x) [[y]] (Bus, y) F p and q": "<<x>> [[y]] " + bound + "F p and q",
-		"[[x]][[y]](y, Bus)(x, Car) p U q":            "[[x]] [[y]] " + bound + "(p U q)",
-		"LTL G (p ->F q)":                             "LTL formulas",
-		"CTL* A(F G p)":                               "CTL* formulas",
-		"LDL <p;(q+p)*>p;":                            "LDL formulas",
-		"<<x>> [[y]] " + bound + "G F p":              "SL[1G] formulas",
-		"<<x>> [[y]] " + bound + "(F p and G q)":      "SL[1G] formulas",
-		"G p":                                         `column 1: "G" needs a quantifier`,
-		"(p U q)":                                     `column 4: "U" needs a quantifier`,
-		"<h> F p":                                     `column 2: "h" is not a group or an agent`,
-		"Car.at = 1":                                  "column 1: a formula cannot read a variable",
-		"<<x>> (Car, x) F p":                          "column 1: the agent Bus is bound to no strategy",
-		"<<x>> (Car, x) (Bus, x) F p":                 "column 1: Car and Bus share the strategy x, but no action",
-		"<<x>> (Car, x) (Car, x) F p":                 `column 17: the agent "Car" is bound twice`,
-		"<<x>> " + bound + "[[y]] F p":                `column 22: "y" is not a strategy that is quantified before`,
-		strings.Repeat("!", ispl.MaxDepth) + "p":      "column 10001: nesting is deeper",
+		"!p or q and p -> p -> q":                       "!p or q and p -> (p -> q)",
+		"EX p && (q || true);":                          "EX p and (q or true)",
+		"A (p U E(q U <g>X p))":                         "A(p U E(q U <g> X p))",
+		"<Car, Bus> (G !Car.RedStates)":                 "<Car, Bus> G Car.GreenStates",
+		"K(Car, GCK(g, O(Bus, p)))":                     "K(Car, GCK(g, O(Bus, p)))",
+		"#PR <<x>> (Car, x) [[y]] (Bus, y) F p and q":   "<<x>> [[y]] " + bound + "F p and q",
+		"[[x]][[y]](y, Bus)(x, Car) p U q":              "[[x]] [[y]] " + bound + "(p U q)",
+		"LTL G (p ->F q)":                               "LTL G (p -> F q)",
+		"CTL* A(F G p)":                                 "CTL* A(F G p)",
+		"LTL !p U q and K(Car, F<=2 p W q)":             "LTL !(p U q) and K(Car, F<=2 p W q)",
+		"LTL !K(Car, p)":                                "LTL !K(Car, p)",
+		"CTL* AG F p -> E(p and A X q)":                 "CTL* A(G F p) -> E(p and A(X q))",
+		"CTL* E p or G q":                               `column 13: "G" needs a quantifier`,
+		"LTL (p U":                                      "column 9: expected a formula",
+		"p <-> q -> EF<=3 p <-> <g>(p R<=0 q)":          "p <-> (q -> EF<=3 p <-> <g> (p R<=0 q))",
+		"AG<=x p":                                       "column 5: expected a bound",
+		"<<x>> [[y]] <<z>> " + bound + "X (Car, z) X p": "Strategy Logic formulas",
+		"<<x>> [[y]] (Bus, y) ((Car, x) F p and <<z>> (Car, z) G q)": "Strategy Logic formulas",
+		"<<x>> (Car, x) !<<y>> (Bus, y) K(Car, p) U q":               "Strategy Logic formulas",
+		"<<x>> [[y]] " + bound + "G F pp":                            `column 35: "pp" is not an atom`,
+		"LDL <p;(q+p)*>p;":                                           "LDL formulas",
+		"<<x>> [[y]] " + bound + "G F p":                             "SL[1G] formulas",
+		"<<x>> [[y]] " + bound + "(F p and G q)":                     "SL[1G] formulas",
+		"G p":                                                        `column 1: "G" needs a quantifier`,
+		"(p U q)":                                                    `column 4: "U" needs a quantifier`,
+		"<h> F p":                                                    `column 2: "h" is not a group or an agent`,
+		"Car.at = 1":                                                 "column 1: a formula cannot read a variable",
+		"<<x>> (Car, x) F p":                                         "column 1: the agent Bus is bound to no strategy",
+		"<<x>> (Car, x) (Bus, x) F p":                                "column 1: Car and Bus share the strategy x, but no action",
+		"<<x>> (Car, x) (Car, x) F p":                                `column 17: the agent "Car" is bound twice`,
+		"<<x>> " + bound + "[[y]] F p":                               `column 22: "y" is not a strategy that is quantified before`,
+		strings.Repeat("!", ispl.MaxDepth) + "p":                     "column 10001: nesting is deeper",
 	} {
 		switch f, err := ispl.ParseFormula(m, text); {
 		case err != nil && strings.HasPrefix(err.Error(), want):
@@ -125,6 +137,14 @@ func TestOtherLogicsLeaveTheirNeighboursAlone(t *testing.T) {
 	m := parse(t, strings.Replace(sample, "EF p;", "LDL [p;q]p; AG q; LTL X p; EF p;", 1))
 	if len(m.Formulas) != 4 || m.Formulas[0].String() != "LDL [p;q]p" || m.Formulas[1].Kind != ispl.All || m.Formulas[3].Kind != ispl.Exists {
 		t.Errorf("got %v", m.Formulas)
+	}
+}
+
+func TestTheLastDefinitionCounts(t *testing.T) {
+	m := parse(t, strings.NewReplacer("q if go", "p if go", "g = {Car};", "g = {Car}; g = {Bus};").Replace(sample))
+	atom := m.Condition(m.Formulas[0].Args[0])
+	if members := m.Members([]string{"g"}); atom.Op != ispl.OpEqual || members[0] != m.AgentIndex("Bus") || len(m.Warnings) != 2 {
+		t.Errorf("got %+v, %v and the warnings %q", atom, members, m.Warnings)
 	}
 }
 

@@ -153,6 +153,9 @@ func classify(text string) (tokenKind, int) {
 		}
 		return word, n
 	}
+	if strings.HasPrefix(text, "<->") {
+		return symbol, 3
+	}
 	switch text[:min(2, len(text))] {
 	case "..", "<=", ">=", "<>", "!=", "->", "<<", ">>", "[[", "]]", "&&", "||":
 		return symbol, 2

@@ -21,6 +21,9 @@ type Translation struct {
 // With ∃ before ∀, the team commits to its actions first, as in <team>. With ∀ before ∃ it answers the others', which
 // is what !<others> ! says, and <team> does not.
 func Translate(m *Model, f *Formula) (Translation, error) {
+	if f.Logic != "" {
+		return Translation{}, fmt.Errorf("it is a formula of %s", f.Logic)
+	}
 	t := translator{m: m}
 	atl, err := t.formula(f)
 	return Translation{atl, t.dual}, err
@@ -47,14 +50,15 @@ func (t *translator) formula(f *Formula) (*Formula, error) {
 	case Not:
 		return negation(atl.Args[0]), nil
 	case Strategic:
-		return t.goal(f.Prefix, f.Path, atl.Args)
+		return t.goal(&atl)
 	}
 	return &atl, nil
 }
 
-func (t *translator) goal(prefix []Strategy, path Path, args []*Formula) (*Formula, error) {
+func (t *translator) goal(f *Formula) (*Formula, error) {
+	path, args := f.Path, f.Args
 	var blocks []Strategy // each with the name of its first strategy, and the agents of all
-	for _, s := range prefix {
+	for _, s := range f.Prefix {
 		switch last := len(blocks) - 1; {
 		case len(s.Agents) > 1:
 			return nil, fmt.Errorf("%s share the strategy %s, and ATL cannot make agents act alike", strings.Join(s.Agents, " and "), s.Name)
@@ -66,21 +70,30 @@ func (t *translator) goal(prefix []Strategy, path Path, args []*Formula) (*Formu
 		}
 	}
 	first := blocks[0]
+	team := t.group(first.Agents)
 	switch {
 	case len(blocks) > 2:
 		return nil, fmt.Errorf("the quantifiers alternate twice, in %s %s %s, and ATL has one alternation",
 			first.quantifier(), blocks[1].quantifier(), blocks[2].quantifier())
 	case !first.Universal:
-		return &Formula{Kind: Coalition, Group: t.group(first.Agents), Path: path, Args: args}, nil
+		return &Formula{Kind: Coalition, Group: team, Path: path, Bound: f.Bound, Args: args}, nil
 	case len(blocks) == 1:
-		return &Formula{Kind: All, Path: path, Args: args}, nil
+		return &Formula{Kind: All, Path: path, Bound: f.Bound, Args: args}, nil
 	case path == Until:
 		return nil, fmt.Errorf("the alternation %s %s before U needs the dual of U, release, which ATL lacks",
 			first.quantifier(), blocks[1].quantifier())
 	}
 	t.dual = true
+	if path > Until {
+		releaser, held := args[0], args[1]
+		if path == WeakUntil {
+			releaser, held = held, &Formula{Kind: Or, Args: args}
+		}
+		args = []*Formula{negation(releaser), negation(held)}
+		return negation(&Formula{Kind: Coalition, Group: team, Path: Until, Bound: f.Bound, Args: args}), nil
+	}
 	dual := [...]Path{Next: Next, Finally: Globally, Globally: Finally}[path]
-	return negation(&Formula{Kind: Coalition, Group: t.group(first.Agents), Path: dual, Args: []*Formula{negation(args[0])}}), nil
+	return negation(&Formula{Kind: Coalition, Group: team, Path: dual, Bound: f.Bound, Args: []*Formula{negation(args[0])}}), nil
 }
 
 func (t *translator) group(agents []string) []string {

@@ -4,6 +4,7 @@ package ltl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -93,3 +94,16 @@ func (f *Formula) needsBrackets(i int) bool {
 
 // isUntil reports whether op is U or one of its two kin.
 func (op Op) isUntil() bool { return Until <= op && op <= WeakUntil }
+
+// IsTemporal reports whether f looks past the first position, or may.
+func (f *Formula) IsTemporal() bool {
+	return Next <= f.Op && f.Op <= WeakUntil || slices.ContainsFunc(f.Args, (*Formula).IsTemporal)
+}
+
+// Depth returns the deepest nesting of operators in f.
+func (f *Formula) Depth() (depth int) {
+	for _, arg := range f.Args {
+		depth = max(depth, 1+arg.Depth())
+	}
+	return depth
+}

@@ -48,6 +48,11 @@ func ReadOperand(in Tokens, dialect Dialect) *Formula {
 	return (&parser{in: in, dialect: dialect}).unary()
 }
 
+// ReadUntil reads an operand, or several that U, R or W join.
+func ReadUntil(in Tokens, dialect Dialect) *Formula {
+	return (&parser{in: in, dialect: dialect}).until()
+}
+
 // ReadBound reads <=k, if that comes next.
 func ReadBound(in Tokens, most int) *int {
 	if in.Token() != "<=" {

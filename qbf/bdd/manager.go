@@ -123,6 +123,9 @@ func (m *Manager) Run(ctx context.Context, work func()) (err error) {
 	return nil
 }
 
+// Context returns that of the current Run.
+func (m *Manager) Context() context.Context { return m.ctx }
+
 // Fail makes Run return err.
 func (m *Manager) Fail(err error) { panic(interruption{err}) }
 

@@ -54,13 +54,31 @@ func (m *Manager) Holds(f Node, values []bool) bool {
 	return f == True
 }
 
-// Cube returns the function that holds where each of vars has its value.
+// Cube returns the function that holds where each of vars, which differ, has its value.
 func (m *Manager) Cube(vars []Var, values []bool) Node {
-	literals := make([]Node, len(vars))
-	for i, v := range vars {
-		literals[i] = m.Var(v).NotIf(!values[v])
-	}
-	return m.AndAll(literals)
+	return m.do(func() Node {
+		levels := make([]uint32, len(vars))
+		for i, v := range vars {
+			levels[i] = m.levelOf[v]
+		}
+		slices.Sort(levels)
+		cube := True
+		for _, level := range slices.Backward(levels) {
+			if values[m.varAt[level]] {
+				cube = m.node(level, False, cube)
+			} else {
+				cube = m.node(level, cube, False)
+			}
+		}
+		return cube
+	})
+}
+
+// Branches returns the first variable of f, which is no constant, and what f is when that is false and when it is true.
+// The next operation may reorder the variables, and so drop the branches.
+func (m *Manager) Branches(f Node) (v Var, low, high Node) {
+	level, low, high, _, _ := m.split(f, f)
+	return m.varAt[level], low, high
 }
 
 // Count returns the number of assignments to n variables, which include all that f depends on, that satisfy f.

@@ -7,6 +7,7 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/ispl"
+	"sabot/logic/ltl"
 )
 
 // Check reports whether f holds in every initial state from which a fair path starts.
@@ -20,13 +21,16 @@ func (g *Graph) Label(ctx context.Context, f *ispl.Formula) ([]logic.Verdict, er
 	if f.Kind == ispl.Unsupported {
 		return nil, errors.New(f.Refusal())
 	}
-	c := checker{Graph: g, ctx: ctx}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	c := checker{Graph: g, ctx: ctx, fail: fail}
 	c.fair = c.all()
 	var conditions []set
 	for _, condition := range g.m.Fairness {
 		conditions = append(conditions, c.label(condition))
 	}
-	if c.conditions = conditions; len(conditions) > 0 {
+	c.conditions, c.uniform = conditions, g.Uniform
+	if len(conditions) > 0 {
 		c.fair = c.fairAlways(c.someSuccessor, c.all())
 	}
 	values := make([]logic.Verdict, len(g.States))
@@ -47,8 +51,10 @@ type step func(state int, target set) bool
 type checker struct {
 	*Graph
 	ctx        context.Context // once it is done, sets are left unfinished
+	fail       context.CancelCauseFunc
 	conditions []set
 	fair       set
+	uniform    bool // not within the conditions
 }
 
 func (c *checker) where(test func(state int) bool) set {
@@ -82,14 +88,23 @@ func (c *checker) label(f *ispl.Formula) set {
 		return c.where(func(s int) bool { return slices.ContainsFunc(args, func(a set) bool { return a[s] }) })
 	case ispl.Implies:
 		return c.or(c.not(args[0]), args[1])
+	case ispl.Iff:
+		return c.where(func(s int) bool { return args[0][s] == args[1][s] })
+	case ispl.SomePath:
+		return c.someLinear(f.Linear, args)
+	case ispl.AllPaths:
+		return c.not(c.someLinear(ltl.New(ltl.Not, f.Linear), args))
 	case ispl.Exists:
-		return c.somePath(f.Path, args)
+		return c.somePath(f, args)
 	case ispl.All, ispl.Coalition, ispl.Strategic:
 		seeks := f.Path == ispl.Finally || f.Path == ispl.Until
 		if goal := args[len(args)-1]; f.HasTeam() && seeks && len(c.m.Fairness) == 0 && !slices.Contains(goal, true) {
 			return goal // as in MCMAS, not even a move without a successor reaches it
 		}
-		return c.goal(c.teamStep(f), f.Path, args)
+		if c.uniform && f.Kind == ispl.Coalition {
+			return c.uniformGoal(f, args)
+		}
+		return c.goal(c.teamStep(f), f, args)
 	case ispl.Knows:
 		return c.knows(args[0], c.m.AgentIndex(f.Name))
 	case ispl.Distributed:
@@ -167,52 +182,92 @@ func (c *checker) someSuccessor(s int, target set) bool {
 	})
 }
 
-func (c *checker) somePath(path ispl.Path, args []set) set {
-	last := c.and(args[len(args)-1], c.fair)
-	switch path {
-	case ispl.Next:
-		return c.next(c.someSuccessor, last)
-	case ispl.Finally:
-		return c.until(c.someSuccessor, c.all(), last)
-	case ispl.Until:
-		return c.until(c.someSuccessor, args[0], last)
+// within is until, with at most so many steps if bound is not nil.
+func (c *checker) within(bound *int, can step, hold, goal set) set {
+	if bound == nil {
+		return c.until(can, hold, goal)
 	}
-	return c.fairAlways(c.someSuccessor, last)
+	steps := 0
+	return c.fixpoint(goal, func(z set) set {
+		steps++
+		if steps > *bound {
+			return z
+		}
+		return c.or(z, c.and(hold, c.next(can, z)))
+	})
 }
 
-func (c *checker) goal(team step, path ispl.Path, args []set) set {
+// release returns where one side keeps held up to and including a state of releaser, for ever, or up to the bound.
+func (c *checker) release(bound *int, can step, releaser, held set) set {
+	steps := 0
+	return c.fixpoint(held, func(z set) set {
+		steps++
+		if bound != nil && steps > *bound {
+			return z
+		}
+		return c.and(z, c.or(releaser, c.next(can, z)))
+	})
+}
+
+// operands writes F and U as first U last, and G, R and W as first R last.
+func (c *checker) operands(path ispl.Path, args []set) (first, last set, isUntil bool) {
+	switch path {
+	case ispl.Finally:
+		return c.all(), args[0], true
+	case ispl.Globally:
+		return c.not(c.all()), args[0], false
+	case ispl.WeakUntil:
+		return args[1], c.or(args[0], args[1]), false
+	}
+	return args[0], args[len(args)-1], path == ispl.Until
+}
+
+func (c *checker) somePath(f *ispl.Formula, args []set) set {
+	first, last, isUntil := c.operands(f.Path, args)
+	last = c.and(last, c.fair)
+	switch {
+	case f.Path == ispl.Next:
+		return c.next(c.someSuccessor, last)
+	case isUntil:
+		return c.within(f.Bound, c.someSuccessor, first, last)
+	case f.Bound != nil:
+		return c.release(f.Bound, c.someSuccessor, first, last)
+	}
+	return c.or(c.until(c.someSuccessor, last, c.and(first, last)), c.fairAlways(c.someSuccessor, last))
+}
+
+func (c *checker) goal(team step, f *ispl.Formula, args []set) set {
+	first, last, isUntil := c.operands(f.Path, args)
 	switch {
 	case len(c.conditions) > 0:
-		return c.not(c.fairlySpoilt(team, path, args))
-	case path == ispl.Next:
-		return c.next(team, args[0])
-	case path == ispl.Finally:
-		return c.until(team, c.all(), args[0])
-	case path == ispl.Until:
-		return c.until(team, args[0], args[1])
+		return c.not(c.fairlySpoilt(team, f, args))
+	case f.Path == ispl.Next:
+		return c.next(team, last)
+	case isUntil:
+		return c.within(f.Bound, team, first, last)
 	}
-	return c.always(team, args[0])
+	return c.release(f.Bound, team, first, last)
 }
 
 // fairlySpoilt returns where the opponents refute a goal under fairness, by MCMAS's fixpoints.
-func (c *checker) fairlySpoilt(team step, path ispl.Path, args []set) set {
-	var last, avoided set // the complement is computed once a target
+func (c *checker) fairlySpoilt(team step, f *ispl.Formula, args []set) set {
+	var latest, avoided set // the complement is computed once a target
 	opponents := func(s int, target set) bool {
-		if last == nil || &last[0] != &target[0] {
-			last, avoided = target, c.not(c.and(target, c.fair))
+		if latest == nil || &latest[0] != &target[0] {
+			latest, avoided = target, c.not(c.and(target, c.fair))
 		}
 		return c.fair[s] && !team(s, avoided)
 	}
-	missed := c.not(args[len(args)-1])
-	staysFair := c.fairAlways(opponents, c.all())
-	switch path {
-	case ispl.Next:
-		return c.next(opponents, c.and(missed, staysFair))
-	case ispl.Finally:
-		return c.fairAlways(opponents, missed)
-	case ispl.Until:
-		broken := c.and(c.and(c.not(args[0]), missed), staysFair)
-		return c.or(c.until(opponents, missed, broken), c.fairAlways(opponents, missed))
+	first, last, isUntil := c.operands(f.Path, args)
+	missed := c.not(last)
+	fairlyMissed := c.and(missed, c.fairAlways(opponents, c.all()))
+	switch {
+	case f.Path == ispl.Next:
+		return c.next(opponents, fairlyMissed)
+	case !isUntil:
+		return c.within(f.Bound, opponents, c.not(first), missed)
+	case f.Bound != nil:
+		return c.release(f.Bound, opponents, c.not(first), fairlyMissed)
 	}
-	return c.until(opponents, c.all(), missed)
+	return c.or(c.until(opponents, missed, c.and(c.not(first), fairlyMissed)), c.fairAlways(opponents, missed))
 }

@@ -23,6 +23,8 @@ type Graph struct {
 	// Deadlock is a state in which some agent has no action, Overflow one in which an enabled rule gives a value
 	// that does not fit, and Branching one in which a joint action has several successors. Each may be nil.
 	Deadlock, Overflow, Branching ispl.State
+	// Uniform, which the caller may set, gives coalitions only strategies that choose by an agent's local state.
+	Uniform bool
 
 	m       *ispl.Model
 	initial int
@@ -202,7 +204,7 @@ func (g *Graph) values(rule ispl.Rule, from ispl.State) (map[int]int64, bool) {
 			return nil, false
 		}
 		value := x.num / x.den
-		if earlier, twice := values[a.Variable]; value < v.Min || value > v.Max || twice && earlier != value {
+		if value < v.Min || value > v.Max {
 			return nil, false
 		}
 		values[a.Variable] = value

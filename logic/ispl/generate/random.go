@@ -13,6 +13,10 @@ type RandomOptions struct {
 	// Strategies adds formulas of SL[SG]. Without it the model keeps to what MCMAS 1.3 reads and decides rightly:
 	// it has no division by zero, and under fairness no A(p U q) and no formula with an atom of the Fairness section.
 	Strategies bool
+	// Paths makes the formulas ones of LTL and CTL*.
+	Paths bool
+	// Extras adds what MCMAS does not read: <->, R, W and bounds.
+	Extras bool
 }
 
 // Random returns a small model with formulas, the same for the same seed. Between them the models have every part of

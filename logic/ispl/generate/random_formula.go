@@ -30,15 +30,76 @@ func (g *random) specification() {
 	}
 	g.linef("Formulae")
 	for range 12 {
-		g.linef("  %s;", g.modality(1+g.IntN(3)))
+		g.linef("  %s;", g.statement())
 	}
 	g.linef("end Formulae")
+}
+
+func (g *random) statement() string {
+	switch {
+	case !g.Paths:
+		return g.modality(1 + g.IntN(3))
+	case g.oneIn(2):
+		return "LTL " + g.linear(1+g.IntN(3), true)
+	}
+	return "CTL* " + g.branching(2+g.IntN(3))
+}
+
+// linear returns a path formula of LTL, or else of CTL*.
+func (g *random) linear(depth int, isLTL bool) string {
+	switch {
+	case depth == 0:
+		return "(" + g.formula(0) + ")"
+	case !isLTL && g.oneIn(5):
+		return "(" + g.branching(depth) + ")"
+	case isLTL && g.oneIn(8):
+		return g.knowledge() + g.linear(depth-1, isLTL) + ")"
+	case g.oneIn(2):
+		return "(" + pick(g, "", "", "!") + g.unaryPath() + g.linear(depth-1, isLTL) + ")"
+	}
+	return "(" + g.linear(g.IntN(depth), isLTL) + pick(g, g.connective(), g.binaryPath()) + g.linear(depth-1, isLTL) + ")"
+}
+
+// branching returns a state formula of CTL*.
+func (g *random) branching(depth int) string {
+	if g.oneIn(6) {
+		return g.knowledge() + g.branching(depth) + ")"
+	}
+	return pick(g, "", "", "!") + pick(g, "A", "E") + g.linear(depth-1, false)
+}
+
+// knowledge returns an operator of knowledge up to its argument.
+func (g *random) knowledge() string {
+	return pick(g, "K("+pick(g, g.agents...).name, pick(g, "GK(", "DK(", "GCK(")+pick(g, "g1", "g2", "g3")) + ", "
+}
+
+func (g *random) connective() string {
+	if g.Extras && g.oneIn(4) {
+		return " <-> "
+	}
+	return pick(g, " and ", " or ", " -> ")
+}
+
+func (g *random) bound() string {
+	if g.Extras && g.oneIn(3) {
+		return fmt.Sprint("<=", g.IntN(3))
+	}
+	return ""
+}
+
+func (g *random) unaryPath() string { return pick(g, "X", "F"+g.bound(), "G"+g.bound()) + " " }
+
+func (g *random) binaryPath() string {
+	if g.Extras {
+		return pick(g, " U", " R", " W") + g.bound() + " "
+	}
+	return " U "
 }
 
 func (g *random) formula(depth int) string {
 	switch {
 	case depth > 0 && g.oneIn(4):
-		return "(" + g.formula(depth-1) + pick(g, " and ", " or ", " -> ") + g.formula(depth) + ")"
+		return "(" + g.formula(depth-1) + g.connective() + g.formula(depth) + ")"
 	case depth > 0:
 		return pick(g, "", "", "!") + g.modality(depth)
 	case g.oneIn(10):
@@ -66,9 +127,9 @@ func (g *random) modality(depth int) string {
 
 func (g *random) path(depth int, until bool) string {
 	if until && g.oneIn(4) {
-		return "(" + g.formula(depth-1) + " U " + g.formula(depth-1) + ")"
+		return "(" + g.formula(depth-1) + g.binaryPath() + g.formula(depth-1) + ")"
 	}
-	return pick(g, "X ", "F ", "G ") + g.formula(depth-1)
+	return g.unaryPath() + g.formula(depth-1)
 }
 
 // prefix quantifies the agents' strategies in a random order, and now and then gives two of them the same.

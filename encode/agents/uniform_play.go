@@ -1,0 +1,173 @@
+package agents
+
+import (
+	"maps"
+	"slices"
+
+	"sabot/encode/symbolic"
+	"sabot/qbf/bdd"
+)
+
+// A playOut follows all plays of a proposed table at once, breadth first. Where they reach a local state that the table
+// lacks, it chooses the action that looks best with perfect information.
+type playOut struct {
+	*uniformGoal
+	strategy []bdd.Node // by member: local states with their actions
+	defined  []bdd.Node // by member: those local states
+	layers   []*layer
+	seen     map[int]bdd.Node // by stage
+	visited  bdd.Node
+
+	opponents *symbolic.Step // under the finished strategy
+	linked    map[*visit]bool
+}
+
+// A layer is the open states of one stage that plays first reach from the layer before.
+type layer struct {
+	stage  int
+	before *layer
+	states bdd.Node
+	unsafe bdd.Node // those in which the strategy gives the win away; plays are not followed past them
+}
+
+func (u *uniformGoal) playOut(start bdd.Node) *playOut {
+	p := &playOut{uniformGoal: u, seen: map[int]bdd.Node{}, linked: map[*visit]bool{}}
+	p.strategy, p.defined = slices.Clone(u.table.strategy), slices.Clone(u.table.defined)
+	p.arrive(0, start, nil)
+	for i := 0; i < len(p.layers); i++ {
+		l := p.layers[i]
+		s := u.stage(l.stage)
+		for member := range u.members {
+			p.extend(member, l.states, s)
+		}
+		moves := p.follow(l.states)
+		l.unsafe = u.AndExists(u.actions, moves, s.safe.Not())
+		p.visited = u.Or(p.visited, l.states)
+		p.arrive(s.next, u.After(u.team.Under(moves), l.unsafe.Not()), l)
+	}
+	p.opponents = u.team.Dual().Under(p.follow(p.visited))
+	return p
+}
+
+func (p *playOut) arrive(stage int, states bdd.Node, before *layer) {
+	s := p.stage(stage)
+	if broken := p.And(states, s.broken); broken != bdd.False && len(p.g.conditions) > 0 {
+		p.arrive(aftermath, broken, before)
+	}
+	states = p.And(p.And(states, s.open), p.seen[stage].Not())
+	if states != bdd.False {
+		p.seen[stage] = p.Or(p.seen[stage], states)
+		p.layers = append(p.layers, &layer{stage: stage, before: before, states: states})
+	}
+}
+
+// follow returns those of moves that agree with the strategy, as far as it is defined.
+func (p *playOut) follow(moves bdd.Node) bdd.Node {
+	mark := p.Mark()
+	for i := range p.members {
+		moves = p.And(moves, p.Or(p.strategy[i], p.defined[i].Not()))
+	}
+	p.Release(mark, moves)
+	return moves
+}
+
+// extend defines a member's strategy in states. It narrows the choice by one preference after another, passing over a
+// preference in the local states where no action is left that meets it.
+func (p *playOut) extend(member int, states bdd.Node, s *stage) {
+	m, mark := p.members[member], p.Mark()
+	states = p.And(states, p.defined[member].Not())
+	if states == bdd.False {
+		return
+	}
+	hidden, agreeing := p.Hidden(m.view), p.follow(states)
+	local, eager := p.Exists(hidden, states), p.And(agreeing, s.eager)
+	preferences := []bdd.Node{
+		p.suitsAll(m, states, p.And(agreeing, s.safe)), p.suitsAll(m, states, eager), p.Exists(hidden, p.Exists(m.fellows, eager)),
+	}
+	preferences = append(preferences, s.guides[member]...)
+	for _, bit := range slices.Backward(m.action) {
+		preferences = append(preferences, p.Var(bit).Not())
+	}
+	options := p.And(local, p.Condition(p.g.Protocol[m.agent]))
+	for _, preferred := range preferences {
+		options = p.And(options, p.Or(preferred, p.AndExists(m.own, options, preferred).Not()))
+	}
+	p.strategy[member], p.defined[member] = p.Or(p.strategy[member], options), p.Or(p.defined[member], local)
+	p.Release(mark, p.strategy[member], p.defined[member])
+}
+
+// refine teaches the table some of the plays that are lost, and reports whether there are any.
+func (p *playOut) refine() (lost bool) {
+	room := 16 + len(p.table.visits)/2 // plays: the more have been needed, the more are taken at a time
+	for _, l := range p.layers {
+		lost = lost || l.unsafe != bdd.False
+		room -= p.refineUnsafe(l, room)
+	}
+	if lost {
+		return true
+	}
+	for _, stage := range slices.Sorted(maps.Keys(p.seen)) {
+		if p.stage(stage).mustEnd && p.refineCycles(stage, room) {
+			return true
+		}
+	}
+	return false
+}
+
+// refineUnsafe takes unsafe states of a layer, spread over the local states, and returns how many.
+func (p *playOut) refineUnsafe(l *layer, room int) (taken int) {
+	mark := p.Mark()
+	for left, unlike := l.unsafe, l.unsafe; left != bdd.False && taken < room; taken++ {
+		if unlike == bdd.False {
+			unlike = left
+		}
+		values := p.Pick(unlike)
+		state, alike := p.Cube(p.now, values), bdd.True
+		for _, m := range p.members {
+			alike = p.And(alike, p.Cube(m.local, values))
+		}
+		p.leadTo(l, state)
+		left, unlike = p.And(left, state.Not()), p.And(unlike, alike.Not())
+		p.Release(mark, left, unlike)
+	}
+	return taken
+}
+
+// refineCycles takes fair cycles that stay open at a stage, and reports whether there are any.
+func (p *playOut) refineCycles(stage, room int) (found bool) {
+	conditions := []bdd.Node{bdd.True}
+	for _, condition := range p.g.conditions {
+		conditions = append(conditions, p.Value(condition))
+	}
+	recurring := p.Recur(p.opponents, p.seen[stage], conditions)
+	mark := p.Mark()
+	for left := recurring; left != bdd.False && room > 0; room-- {
+		states, loop := p.FairPath(p.opponents, left, recurring, conditions)
+		entry := slices.IndexFunc(p.layers, func(l *layer) bool { return l.stage == stage && p.Implies(states[loop], l.states) })
+		p.leadTo(p.layers[entry], states[loop])
+		p.table.forbidCycle(stage, states[loop:len(states)-1], p.strategy)
+		leading, _ := p.Attract(p.opponents, recurring, states[loop], func(bdd.Node) bool { return false })
+		left = p.And(left, leading.Not())
+		p.Release(mark, left)
+	}
+	return recurring != bdd.False
+}
+
+// leadTo teaches the table a play from the start to a state of a layer.
+func (p *playOut) leadTo(l *layer, state bdd.Node) {
+	for {
+		here := p.table.visit(l.stage, state, p.strategy)
+		if p.linked[here] {
+			return
+		}
+		p.linked[here] = true
+		if l.before == nil {
+			p.table.addStart(here)
+			return
+		}
+		l = l.before
+		from := p.And(p.And(l.states, l.unsafe.Not()), p.Before(p.opponents, state))
+		state = p.Cube(p.now, p.Pick(from))
+		p.table.link(p.table.visit(l.stage, state, p.strategy), here)
+	}
+}

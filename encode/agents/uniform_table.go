@@ -1,0 +1,247 @@
+package agents
+
+import (
+	"context"
+	"slices"
+
+	"sabot/qbf/bdd"
+	"sabot/sat"
+)
+
+// A table is the SAT problem of a uniform strategy. It has variables for the action of each entry, a member's local
+// state, and one for each visit: "some play reaches this state at this stage". A visit implies that the members' actions
+// there are safe, and with these actions it implies the visits of the successors that are known. Only the visits of
+// start states are assumed, so the clauses hold for every start.
+type table struct {
+	*uniformGoal
+	solver  *sat.Solver
+	entries []*entry
+	entryOf map[localState]*entry
+	visits  map[stagedState]*visit
+	starts  []*visit
+
+	strategy []bdd.Node // by member: its entries with their proposed actions
+	defined  []bdd.Node // by member: its entries
+}
+
+type localState struct {
+	member int
+	cube   bdd.Node
+}
+
+type stagedState struct {
+	stage int
+	cube  bdd.Node
+}
+
+type entry struct {
+	localState
+	bits   []sat.Lit
+	action int64 // as last proposed
+}
+
+type visit struct {
+	stagedState
+	lit     sat.Lit
+	values  []bool   // the state, as an assignment to the diagrams' variables
+	entries []*entry // by member
+	isStart bool
+}
+
+func newTable(u *uniformGoal) *table {
+	t := &table{
+		uniformGoal: u, solver: sat.New(), entryOf: map[localState]*entry{}, visits: map[stagedState]*visit{},
+		strategy: make([]bdd.Node, len(u.members)), defined: make([]bdd.Node, len(u.members)),
+	}
+	for i := range u.members {
+		u.Track(&t.strategy[i], &t.defined[i])
+	}
+	return t
+}
+
+// propose gives the entries actions that meet all that is known of the plays from start. If there are none, it returns
+// the states of start that are to blame. It changes few actions, since the others have been played out and found good.
+func (t *table) propose(start bdd.Node) (core []bdd.Node) {
+	var starts []*visit
+	var assumed []sat.Lit
+	for _, v := range t.starts {
+		if t.Holds(start, v.values) {
+			starts, assumed = append(starts, v), append(assumed, v.lit)
+		}
+	}
+	if blamed := t.solveAssuming(assumed); blamed != nil {
+		for _, v := range starts {
+			if blamed[v.lit.Var()] {
+				core = append(core, v.cube)
+			}
+		}
+		return core
+	}
+	kept := slices.Clone(t.entries)
+	for freed := 1; ; freed *= 2 {
+		wishes := slices.Clip(assumed)
+		for _, e := range kept {
+			wishes = append(wishes, e.is(e.action)...)
+		}
+		blamed := t.solveAssuming(wishes)
+		if blamed == nil {
+			break
+		}
+		kept = withoutLast(kept, freed, func(e *entry) bool {
+			return slices.ContainsFunc(e.bits, func(bit sat.Lit) bool { return blamed[bit.Var()] })
+		})
+	}
+	for _, e := range t.entries {
+		action := int64(0)
+		for i, bit := range e.bits {
+			if t.solver.Value(bit) {
+				action |= 1 << i
+			}
+		}
+		if action != e.action {
+			t.set(e, action)
+		}
+	}
+	return nil
+}
+
+// withoutLast deletes the last n entries that match.
+func withoutLast(entries []*entry, n int, matches func(*entry) bool) []*entry {
+	for i := len(entries) - 1; i >= 0 && n > 0; i-- {
+		if matches(entries[i]) {
+			entries[i], n = nil, n-1
+		}
+	}
+	return slices.DeleteFunc(entries, func(e *entry) bool { return e == nil })
+}
+
+// solveAssuming returns nil if the assumptions can hold, and otherwise the variables of some that cannot.
+func (t *table) solveAssuming(assumptions []sat.Lit) map[sat.Var]bool {
+	switch t.solver.Solve(t.Context(), assumptions...) {
+	case sat.Sat:
+		return nil
+	case sat.Unknown:
+		t.Fail(context.Cause(t.Context()))
+	}
+	blamed := map[sat.Var]bool{}
+	for _, l := range t.solver.Core() {
+		blamed[l.Var()] = true
+	}
+	return blamed
+}
+
+// is returns the literals that say that the entry has an action.
+func (e *entry) is(action int64) []sat.Lit {
+	lits := make([]sat.Lit, len(e.bits))
+	for i, bit := range e.bits {
+		lits[i] = bit.Is(action>>i&1 == 1)
+	}
+	return lits
+}
+
+func (t *table) set(e *entry, action int64) {
+	mark, row := t.Mark(), e.cube
+	for i, bit := range t.members[e.member].action {
+		row = t.And(row, t.Var(bit).NotIf(action>>i&1 == 0))
+	}
+	strategy, defined := t.Or(t.And(t.strategy[e.member], e.cube.Not()), row), t.Or(t.defined[e.member], e.cube)
+	t.strategy[e.member], t.defined[e.member], e.action = strategy, defined, action
+	t.Release(mark)
+}
+
+// entry returns a member's entry for a state. A new one begins with the action that played gives it.
+func (t *table) entry(member int, values []bool, played bdd.Node) *entry {
+	m := t.members[member]
+	key := localState{member, t.Cube(m.local, values)}
+	if t.entryOf[key] != nil {
+		return t.entryOf[key]
+	}
+	e := &entry{localState: key}
+	for range m.action {
+		e.bits = append(e.bits, t.solver.NewLit())
+	}
+	t.require(sat.True, t.Condition(t.g.Protocol[m.agent]), values, []*entry{e})
+	t.set(e, t.Decode(t.Pick(t.And(played, t.Pin(key.cube))), t.g.Action[m.agent])[0])
+	t.entryOf[key], t.entries = e, append(t.entries, e)
+	return e
+}
+
+// visit returns that of a state in which the strategy played has moved.
+func (t *table) visit(stage int, state bdd.Node, played []bdd.Node) *visit {
+	key := stagedState{stage, state}
+	if t.visits[key] != nil {
+		return t.visits[key]
+	}
+	v := &visit{stagedState: key, lit: t.solver.NewLit(), values: t.Pick(t.Pin(state))}
+	for member := range t.members {
+		v.entries = append(v.entries, t.entry(member, v.values, played[member]))
+	}
+	t.require(v.lit, t.stage(stage).safe, v.values, v.entries)
+	t.visits[key] = v
+	return v
+}
+
+// require adds that, if premise holds, the actions of entries make one of moves in the state that values holds.
+func (t *table) require(premise sat.Lit, moves bdd.Node, values []bool, entries []*entry) {
+	bits := map[bdd.Var]sat.Lit{}
+	for _, e := range entries {
+		for i, v := range t.members[e.member].action {
+			bits[v] = e.bits[i]
+		}
+	}
+	implying := map[bdd.Node]sat.Lit{bdd.False: sat.False, bdd.True: sat.True}
+	var encode func(bdd.Node) sat.Lit
+	encode = func(f bdd.Node) sat.Lit {
+		if l, known := implying[f]; known {
+			return l
+		}
+		v, low, high := t.Branches(f)
+		bit, isAction := bits[v]
+		if !isAction && values[v] {
+			return encode(high)
+		} else if !isAction {
+			return encode(low)
+		}
+		ifLow, ifHigh := encode(low), encode(high)
+		l := ifLow
+		if ifLow != ifHigh {
+			l = t.solver.NewLit()
+			t.solver.Add(l.Not(), bit, ifLow)
+			t.solver.Add(l.Not(), bit.Not(), ifHigh)
+			t.solver.Add(l.Not(), ifLow, ifHigh)
+		}
+		implying[f] = l
+		return l
+	}
+	t.solver.Add(premise.Not(), encode(moves))
+}
+
+func (t *table) addStart(v *visit) {
+	if !v.isStart {
+		v.isStart, t.starts = true, append(t.starts, v)
+	}
+}
+
+// otherwise appends the literals of which one holds if some member does not act at v as it is proposed to.
+func otherwise(clause []sat.Lit, v *visit) []sat.Lit {
+	for _, e := range v.entries {
+		for _, l := range e.is(e.action) {
+			clause = append(clause, l.Not())
+		}
+	}
+	return clause
+}
+
+// link adds that the proposed actions at one visit lead to another.
+func (t *table) link(from, to *visit) {
+	t.solver.Add(otherwise([]sat.Lit{from.lit.Not(), to.lit}, from)...)
+}
+
+// forbidCycle adds that a play which reaches the first of states does not go round them all with the proposed actions.
+func (t *table) forbidCycle(stage int, states []bdd.Node, played []bdd.Node) {
+	clause := []sat.Lit{t.visit(stage, states[0], played).lit.Not()}
+	for _, state := range states {
+		clause = otherwise(clause, t.visit(stage, state, played))
+	}
+	t.solver.Add(clause...)
+}
