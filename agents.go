@@ -25,6 +25,9 @@ type AgentOptions struct {
 	MaxDepth *int   // give each fixpoint at most this many rounds; the explicit engine always looks to the end
 	Jobs     int    // threads for the QBF engine; 0 is one for each core
 	Solver   string // for the QBF engine: the command line of an external solver, in place of the built-in one
+	// Uniform lets each agent of a coalition choose by its present local state alone, and asks the coalition to win from
+	// every reachable state that some member cannot tell from the present one.
+	Uniform bool
 }
 
 // An AgentResult says whether a formula holds in all initial states of a multi-agent model.
@@ -37,6 +40,12 @@ type AgentResult struct {
 
 // An AgentExplanation is a witness, a counterexample or a table of winning actions.
 type AgentExplanation = agents.Explanation
+
+// An AgentStrategy is the whole table of winning actions for one goal.
+type AgentStrategy = agents.Strategy
+
+// An AgentExcerpt is as much of a model as a picture can show.
+type AgentExcerpt = agents.Excerpt
 
 // LoadISPL reads a multi-agent model from a file, which may be gzipped. The path "-" is standard input.
 func LoadISPL(path string) (*ispl.Model, error) {
@@ -68,15 +77,19 @@ type AgentChecker struct {
 	maxDepth int
 	jobs     int
 	solver   external.Command
+	uniform  bool
 
 	game     *agents.Game
 	diagrams *agents.Checker
 	graph    *explicit.Graph // made on first use
+
+	blindWin string // the note on the first verdict that rests on a team that sees more than it should
+	sawPaths bool   // a formula of LTL or CTL* was decided
 }
 
 // NewAgentChecker prepares to check a model.
 func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
-	c := &AgentChecker{model: m, engine: BDD, maxDepth: math.MaxInt, jobs: o.Jobs}
+	c := &AgentChecker{model: m, engine: BDD, maxDepth: math.MaxInt, jobs: o.Jobs, uniform: o.Uniform}
 	if c.jobs == 0 {
 		c.jobs = runtime.GOMAXPROCS(0)
 	}
@@ -99,6 +112,9 @@ func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
 	}
 	c.game = agents.Compile(m)
 	c.diagrams = agents.NewChecker(c.game)
+	if o.Uniform {
+		c.diagrams.UseUniformStrategies()
+	}
 	return c, nil
 }
 
@@ -110,6 +126,9 @@ func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult,
 	if errors.Is(result.Reason, symbolic.ErrDepth) {
 		result.Reason = ErrMaxDepth
 	}
+	if result.Verdict != logic.Unknown {
+		c.remember(f, result.Verdict == logic.Holds)
+	}
 	result.Elapsed = time.Since(start)
 	return result, err
 }
@@ -117,6 +136,9 @@ func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult,
 // HoldsIn lists the reachable states in which a formula holds, and counts those in which it does not. It lists the
 // model, and fails if that is too large. Under fairness, a state from which no fair path starts is neither.
 func (c *AgentChecker) HoldsIn(ctx context.Context, f *ispl.Formula) (holds []ispl.State, fails int, err error) {
+	if f, err = c.decidable(ctx, f); err != nil {
+		return nil, 0, err
+	}
 	if err := c.list(ctx); err != nil {
 		return nil, 0, err
 	}
@@ -141,6 +163,29 @@ func (c *AgentChecker) Explain(ctx context.Context, f *ispl.Formula) (*AgentExpl
 	return c.diagrams.Explain(ctx, t)
 }
 
+// Strategies returns the whole strategies of the outermost goals that the verdict of a formula rests on. An error is
+// ctx's cause, or says that a strategy is too large to list.
+func (c *AgentChecker) Strategies(ctx context.Context, f *ispl.Formula) ([]AgentStrategy, error) {
+	t, err := c.lower(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return c.diagrams.Strategies(ctx, t)
+}
+
+// Excerpt returns at most so many reachable states: those of the explanation of f, which may be nil, and then those
+// nearest to the initial ones.
+func (c *AgentChecker) Excerpt(ctx context.Context, f *ispl.Formula, most int) (*AgentExcerpt, error) {
+	if f == nil {
+		return c.diagrams.Excerpt(ctx, nil, most)
+	}
+	t, err := c.lower(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return c.diagrams.Excerpt(ctx, t, most)
+}
+
 // Unroll returns the QBF that is true exactly when f holds in all initial states with <=depth on each F, G and U, and
 // that depth. A negative one asks for as many rounds as there are reachable states, which is as good as no bound.
 func (c *AgentChecker) Unroll(ctx context.Context, f *ispl.Formula, depth, maxGates int) (*qbf.Formula, int, error) {
@@ -158,11 +203,29 @@ func (c *AgentChecker) Unroll(ctx context.Context, f *ispl.Formula, depth, maxGa
 	return instance, depth, err
 }
 
-func (c *AgentChecker) lower(ctx context.Context, f *ispl.Formula) (*agents.Term, error) {
-	if f.Kind == ispl.Unsupported {
+// decidable returns f in a form that the engines take, or the reason why it has none.
+func (c *AgentChecker) decidable(ctx context.Context, f *ispl.Formula) (*ispl.Formula, error) {
+	switch {
+	case f.Kind == ispl.Unsupported:
 		return nil, errors.New(f.Refusal())
+	case !c.uniform || !f.Has(func(f *ispl.Formula) bool { return f.Kind == ispl.Strategic }):
+		return f, nil
 	}
-	f, err := c.diagrams.Settle(ctx, f)
+	bare := *f
+	bare.Logic = ""
+	atl, err := c.Translate(ctx, &bare)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("with uniform strategies, Strategy Logic is decided only where it translates to ATL: %w", err)
+	}
+	return atl, err
+}
+
+func (c *AgentChecker) lower(ctx context.Context, f *ispl.Formula) (*agents.Term, error) {
+	f, err := c.decidable(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	f, err = c.diagrams.Settle(ctx, f)
 	if err != nil {
 		return nil, err
 	}

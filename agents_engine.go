@@ -15,17 +15,13 @@ import (
 )
 
 func (c *AgentChecker) decide(ctx context.Context, f *ispl.Formula) (AgentResult, error) {
-	switch {
-	case f.Kind == ispl.Unsupported:
-		return AgentResult{Engine: c.engine, Reason: errors.New(f.Refusal())}, nil
-	case c.engine == Explicit:
+	if c.engine == Explicit {
 		return c.byListing(ctx, f), nil
 	}
-	f, err := c.diagrams.Settle(ctx, f)
+	t, err := c.lower(ctx, f)
 	if err != nil {
 		return AgentResult{Engine: c.engine, Reason: err}, nil
 	}
-	t := c.game.Lower(f)
 	if c.engine == QBF && t.IsLocal() {
 		return c.byUnrolling(ctx, t)
 	}
@@ -37,23 +33,30 @@ func (c *AgentChecker) byDiagrams(ctx context.Context, t *agents.Term) AgentResu
 	return AgentResult{Outcome: outcome, Engine: BDD, Reason: err}
 }
 
-func (c *AgentChecker) list(ctx context.Context) (err error) {
-	if c.graph == nil {
-		c.graph, err = explicit.Explore(ctx, c.model)
+func (c *AgentChecker) list(ctx context.Context) error {
+	if c.graph != nil {
+		return nil
+	}
+	graph, err := explicit.Explore(ctx, c.model)
+	if err == nil {
+		c.graph, graph.Uniform = graph, c.uniform
 	}
 	return err
 }
 
 func (c *AgentChecker) byListing(ctx context.Context, f *ispl.Formula) AgentResult {
-	result := AgentResult{Engine: Explicit, Reason: c.list(ctx)}
-	if result.Reason != nil {
-		return result
+	f, err := c.decidable(ctx, f)
+	if err == nil {
+		err = c.list(ctx)
 	}
-	holds, err := c.graph.Check(ctx, f)
-	if result.Reason = err; err == nil {
-		result.Verdict = logic.VerdictOf(holds)
+	holds := false
+	if err == nil {
+		holds, err = c.graph.Check(ctx, f)
 	}
-	return result
+	if err != nil {
+		return AgentResult{Engine: Explicit, Reason: err}
+	}
+	return AgentResult{Outcome: logic.Outcome{Verdict: logic.VerdictOf(holds)}, Engine: Explicit}
 }
 
 // byUnrolling deepens until the verdict no longer depends on the goals that are still open, or until there are as many

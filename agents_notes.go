@@ -4,15 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sabot/encode/agents"
 	"sabot/logic/ispl"
 )
 
 // Notes tells, a line each, of what may make verdicts mean less than they seem to: no initial state, a state without a
-// successor, a value out of range. It spends about a second more than the checks before it did, at most, and stops
-// when ctx is done.
+// successor, a value out of range, a team that has won by seeing what is hidden from it. It spends about a second more
+// than the checks before it did, at most, and stops when ctx is done.
 func (c *AgentChecker) Notes(ctx context.Context) (notes []string) {
+	notes = slices.Clone(c.model.Warnings)
+	ends := false // some play may
 	if vacuous, err := c.diagrams.IsVacuous(ctx); err == nil && vacuous && len(c.model.Fairness) > 0 {
 		notes = append(notes, "no initial state has a fair path, so every formula holds")
 	} else if err == nil && vacuous {
@@ -23,10 +26,52 @@ func (c *AgentChecker) Notes(ctx context.Context) (notes []string) {
 		case errors.Is(err, agents.ErrEffort):
 			notes = append(notes, fmt.Sprintf("could not tell whether the model can reach %v", flaw))
 		case found != nil:
-			notes = append(notes, c.describe(flaw, found))
+			notes, ends = append(notes, c.describe(flaw, found)), true
 		}
 	}
+	if ends && c.sawPaths {
+		notes = append(notes, "LTL and CTL* speak of endless paths only, so they ignore every play that ends in such a state")
+	}
+	if c.blindWin != "" {
+		notes = append(notes, c.blindWin)
+	}
 	return notes
+}
+
+// remember keeps what Notes has to say about a formula that has a value.
+func (c *AgentChecker) remember(f *ispl.Formula, value bool) {
+	c.sawPaths = c.sawPaths || f.Linear != nil
+	if value && !c.uniform && c.blindWin == "" {
+		c.blindWin = c.blindMember(f)
+	}
+	for i, arg := range f.Args {
+		negated := f.Kind == ispl.Not || f.Kind == ispl.Implies && i == 0
+		c.remember(arg, value != negated)
+	}
+}
+
+// blindMember returns a note if f is the goal of a team that commits to its actions first, and some member with a choice
+// cannot see some variable.
+func (c *AgentChecker) blindMember(f *ispl.Formula) string {
+	m, team := c.model, c.model.Members(f.Group)
+	if !f.HasTeam() {
+		return ""
+	}
+	for _, s := range f.Prefix {
+		if s.Universal {
+			break
+		}
+		members, _ := m.Plays(s)
+		team = append(team, members...)
+	}
+	for _, agent := range team {
+		for i := 0; i < len(m.Variables) && len(m.Agents[agent].Actions) > 1; i++ {
+			if v := m.Variables[i]; v.Min < v.Max && !m.Sees(agent, i) {
+				return fmt.Sprintf("in %.100s, %s may choose by the whole state, although it cannot see %s; --uniform keeps each agent to what it sees", f, m.Agents[agent].Name, v.Name)
+			}
+		}
+	}
+	return ""
 }
 
 func (c *AgentChecker) describe(flaw agents.Flaw, f *agents.Finding) string {

@@ -58,7 +58,7 @@ func agentVerdicts(t testing.TB, m *ispl.Model, engine sabot.Engine) (verdicts [
 }
 
 func randomSystem(seed uint64, strategies bool) string {
-	return generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: strategies})
+	return generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: strategies, Paths: seed%5 == 4, Extras: strategies && seed%2 == 1})
 }
 
 func TestAgentEnginesAgreeWithTheExplicitOne(t *testing.T) {
@@ -68,6 +68,35 @@ func TestAgentEnginesAgreeWithTheExplicitOne(t *testing.T) {
 		if got := agentVerdicts(t, m, sabot.BDD); !slices.Equal(got, want) {
 			t.Fatalf("seed %d: got %v, want %v", seed, got, want)
 		}
+	}
+}
+
+// The explicit engine lists the uniform strategies.
+func TestUniformStrategiesAgreeWithTheListedOnes(t *testing.T) {
+	compared, differing := 0, 0
+	for seed := range *systems {
+		m := parseISPL(t, generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%2), Extras: true, Teams: true}))
+		listing, _ := explicit.Explore(t.Context(), m)
+		listing.Uniform, listing.MaxStrategies = true, 300
+		searching, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{Uniform: true})
+		perfect := agentVerdicts(t, m, sabot.BDD)
+		for i, f := range m.Formulas {
+			holds, err := listing.Check(t.Context(), f)
+			if err != nil {
+				continue
+			}
+			want := logic.VerdictOf(holds)
+			if got, _ := searching.Check(t.Context(), f); got.Verdict != want {
+				t.Fatalf("seed %d: %v is %v, want %v", seed, f, got.Verdict, want)
+			}
+			compared++
+			if perfect[i] != want.String() {
+				differing++
+			}
+		}
+	}
+	if t.Logf("%d verdicts, of which %d differ with perfect information", compared, differing); differing < 10 {
+		t.Error("too few verdicts depend on what the agents see")
 	}
 }
 

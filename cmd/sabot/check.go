@@ -26,7 +26,7 @@ budgets and for good; then the traveller takes one edge.
   <demon ?> G !admin             the least budget at which the verdict turns
 
 MODEL may also be a multi-agent system in MCMAS's ISPL. Then the formulas are those of the file,
-unless others are given: CTL, ATL, knowledge, and Strategy Logic with simple goals.
+unless others are given: CTL, LTL, CTL*, ATL, knowledge, and Strategy Logic with simple goals.
 
   [[e]] <<g>> (Environment, e) (Guesser, g) F win
 
@@ -47,6 +47,7 @@ type checkFlags struct {
 	files    []string // of formulas
 	model    *modelFlags
 	evidence *evidenceFlags
+	agents   agentFlags
 	flags    *pflag.FlagSet
 }
 
@@ -71,6 +72,7 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 	})
 	flags.StringVar(&o.Solver, "solver", "", "give the qbf engine's instances to this `COMMAND`, such as depqbf or 'quabs {qcir}'")
 	c.evidence = addEvidenceFlags(flags)
+	c.agents.add(flags)
 	c.model = addModelFlags(flags)
 	return c
 }
@@ -99,7 +101,7 @@ func (c *checkFlags) check(ctx context.Context, args []string) (exitCode, error)
 		case err != nil:
 			return nil, err
 		case agents != nil:
-			return c.agentInquiry(agents, texts)
+			return c.agentInquiry(agents, path, texts)
 		}
 		return c.graphInquiry(path, texts)
 	})

@@ -25,14 +25,16 @@ var drawCommand = &command{
 	summary: "draw a model, where a formula holds, and the winner's cuts and additions",
 	about: `The picture is DOT, or else SVG, PNG or PDF made by Graphviz's dot. With a formula, it colours the
 states by their verdicts, and shows one line of play from the initial state with its rounds numbered.
-Of a large model it shows that line and the states around it.`,
+Of a large model it shows that line and the states around it. Of an ISPL model it shows the reachable
+states, and with a formula its witness, counterexample or strategy.`,
 	examples: `sabot draw testdata/access.dot '<demon 2> G !admin' -o access.svg
 sabot draw testdata/network.json --format png > network.png`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		d := new(drawFlags)
+		d := &drawFlags{flags: flags}
 		flags.StringVarP(&d.output, "output", "o", "", "write to this `FILE` (default: standard output)")
 		flags.StringVar(&d.format, "format", "", "the `FORMAT`: dot, svg, png or pdf (default: the file's extension, or dot)")
 		flags.IntVar(&d.maxStates, "max-states", draw.DefaultStates, "show at most `N` states")
+		addUniformFlag(flags, &d.uniform)
 		d.gameFlags = addGameFlags(flags)
 		return d.run
 	},
@@ -41,7 +43,14 @@ sabot draw testdata/network.json --format png > network.png`,
 type drawFlags struct {
 	output, format string
 	maxStates      int
+	uniform        bool
+	flags          *pflag.FlagSet
 	*gameFlags
+}
+
+// A drawing is a picture of any kind of model.
+type drawing interface {
+	Write(ctx context.Context, w io.Writer, format string) error
 }
 
 func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
@@ -58,9 +67,21 @@ func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	if err := checkOutput(d.output, inputs...); err != nil {
 		return exitBadInput, err
 	}
+	if err := oneStandardInput(inputs); err != nil {
+		return exitBadInput, err
+	}
 	ctx, stop := d.apply(ctx)
 	defer stop()
-	picture, err := await(ctx, func() (*draw.Picture, error) { return d.compose(ctx, args) })
+	picture, err := await(ctx, func() (drawing, error) {
+		system, err := d.model.loadISPL(args[0], d.flags)
+		switch {
+		case err != nil:
+			return nil, err
+		case system != nil:
+			return d.composeSystem(ctx, system, args[1:])
+		}
+		return d.compose(ctx, args)
+	})
 	if err == nil {
 		err = writeFile(ctx, d.output, func(w io.Writer) error { return picture.Write(ctx, w, format) }, inputs...)
 	}

@@ -19,10 +19,10 @@ func hasISPLName(path string) bool {
 }
 
 // loadISPL returns the multi-agent model at path, or nil if the file is a graph. It refuses the flags that only a graph
-// can use.
+// can use, and those that only such a model can.
 func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, error) {
 	if f.options.Format != "" || modelio.FormatOf(path) != "" {
-		return nil, nil
+		return nil, refuseAgentFlags(flags)
 	}
 	text, err := modelio.LoadText(path, modelio.Options{MaxBytes: f.memory.limit()})
 	if err != nil {
@@ -30,11 +30,11 @@ func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, e
 	}
 	if !hasISPLName(path) && !ispl.IsModel(text.String()) {
 		f.text = text
-		return nil, nil
+		return nil, refuseAgentFlags(flags)
 	}
 	shared := []string{
 		"file", "all-states", "json", "timeout", "max-depth", "jobs", "engine", "solver", "explain", "max-memory", "quiet",
-		"depth", "format", "output", "max-gates",
+		"depth", "format", "output", "max-gates", "max-states", "uniform", "strategy",
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(shared, flag.Name) {
@@ -45,6 +45,30 @@ func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, e
 		return nil, err
 	}
 	return ispl.Parse(text.Name(), text.String())
+}
+
+// agentFlags are the flags of check that only a multi-agent model can use.
+type agentFlags struct {
+	uniform      bool
+	strategyPath string
+}
+
+func (a *agentFlags) add(flags *pflag.FlagSet) {
+	addUniformFlag(flags, &a.uniform)
+	flags.StringVar(&a.strategyPath, "strategy", "", "for ISPL: write the winners' whole strategies to this `FILE`, .csv or .json")
+}
+
+func addUniformFlag(flags *pflag.FlagSet, uniform *bool) {
+	flags.BoolVar(uniform, "uniform", false, "for ISPL: let each agent of a team choose only by what it sees now")
+}
+
+func refuseAgentFlags(flags *pflag.FlagSet) error {
+	for _, name := range []string{"uniform", "strategy"} {
+		if flags.Changed(name) {
+			return usagef("--%s is for ISPL models", name)
+		}
+	}
+	return nil
 }
 
 // readAgentFormulas parses the formulas in the arguments and the files. If there are none, it returns those of m.

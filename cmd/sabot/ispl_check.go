@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"sabot"
@@ -16,25 +17,40 @@ type agentCheck struct {
 	system   *ispl.Model
 	formulas []*ispl.Formula
 	checker  *sabot.AgentChecker
+
+	inputs          []string                                                  // which no output may replace
+	writeStrategies func(io.Writer, *ispl.Model, []sabot.AgentStrategy) error // nil if they are not asked for
 }
 
-func (c *checkFlags) agentInquiry(m *ispl.Model, texts []string) (*inquiry, error) {
+func (c *checkFlags) agentInquiry(m *ispl.Model, path string, texts []string) (*inquiry, error) {
 	formulas, err := readAgentFormulas(m, texts, c.files)
 	if err != nil {
 		return nil, err
 	}
-	options := sabot.AgentOptions{MaxDepth: c.options.MaxDepth, Jobs: c.options.Jobs, Solver: c.options.Solver}
+	options := sabot.AgentOptions{MaxDepth: c.options.MaxDepth, Jobs: c.options.Jobs, Solver: c.options.Solver, Uniform: c.agents.uniform}
 	engine := sabot.BDD
-	if c.flags.Changed("engine") || options.Solver != "" {
-		engine, options.Engine = c.options.Engine, &c.options.Engine
+	if c.options.Engine != sabot.Rounds {
+		engine = c.options.Engine
+	} else if c.flags.Changed("engine") {
+		c.note("the rounds engine is for graphs; bdd takes its place on an ISPL model")
 	}
-	a := &agentCheck{checkFlags: c, system: m, formulas: formulas}
-	in := &inquiry{decide: a.decide, conclude: a.printNotes}
+	options.Engine = &engine
+	a := &agentCheck{checkFlags: c, system: m, formulas: formulas, inputs: append(c.model.inputs(path), c.files...)}
+	if c.flags.Changed("strategy") {
+		a.writeStrategies, err = strategyWriter(c.agents.strategyPath)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkOutput(c.agents.strategyPath, a.inputs...); err != nil {
+			return nil, err
+		}
+	}
+	in := &inquiry{decide: a.decide, conclude: a.conclude}
 	in.prepare = func(context.Context) (err error) {
 		a.checker, err = sabot.NewAgentChecker(m, options)
 		return err
 	}
-	if c.evidence.explain || c.options.AllStates {
+	if c.evidence.explain || c.options.AllStates || a.writeStrategies != nil {
 		in.support = a.support
 	}
 	for _, f := range formulas {
@@ -69,6 +85,18 @@ func (a *agentCheck) support(ctx context.Context, i int, r *report) error {
 			r.add("explanation", explanationJSON(a.system, explanation))
 		}
 	}
+	if a.writeStrategies != nil {
+		strategies, err := a.checker.Strategies(ctx, a.formulas[i])
+		switch {
+		case stoppedBy(ctx, err):
+			return err
+		case err != nil:
+			r.reason, r.unsupported = fmt.Errorf("no strategy is written: %w", err), true
+		case len(strategies) == 0:
+			r.details = append(r.details, "no strategy is written: the verdict rests on no outermost goal in which the winner has a choice")
+		}
+		r.strategies = strategies
+	}
 	if a.options.AllStates {
 		err := a.listStates(ctx, a.formulas[i], r)
 		switch {
@@ -93,13 +121,28 @@ func (a *agentCheck) listStates(ctx context.Context, f *ispl.Formula, r *report)
 	return nil
 }
 
-func (a *agentCheck) printNotes(ctx context.Context, reports []report) error {
-	if a.quiet || !slices.ContainsFunc(reports, func(r report) bool { return r.verdict != logic.Unknown }) {
+func (a *agentCheck) conclude(ctx context.Context, reports []report) error {
+	if !slices.ContainsFunc(reports, func(r report) bool { return r.verdict != logic.Unknown }) {
 		return nil
+	}
+	if err := a.saveStrategies(ctx, reports); err != nil || a.quiet {
+		return err
 	}
 	notes, _ := await(ctx, func() ([]string, error) { return a.checker.Notes(ctx), nil })
 	for _, text := range notes {
 		note(text)
 	}
 	return nil
+}
+
+// saveStrategies leaves the file alone if there is no strategy to put in it.
+func (a *agentCheck) saveStrategies(ctx context.Context, reports []report) error {
+	var strategies []sabot.AgentStrategy
+	for _, r := range reports {
+		strategies = append(strategies, r.strategies...)
+	}
+	if len(strategies) == 0 {
+		return nil
+	}
+	return writeResult(ctx, a.agents.strategyPath, func(w io.Writer) error { return a.writeStrategies(w, a.system, strategies) }, a.inputs...)
 }

@@ -12,14 +12,24 @@ import (
 
 // explanationLines gives the first state in full, and each other by how it differs from the one before it in the play.
 func explanationLines(m *ispl.Model, x *sabot.AgentExplanation, verdict logic.Verdict) []string {
-	lines := []string{"from the initial state s0: " + m.Describe(x.States[0])}
+	verb, start := "from", "the initial state s0"
 	if verdict == logic.Fails {
-		lines[0] = "fails at the initial state s0: " + m.Describe(x.States[0])
+		verb = "fails at"
 	}
+	if hasSeveralStarts(x) {
+		start = fmt.Sprintf("s0, one of %v initial states", x.Initials)
+	}
+	lines := []string{fmt.Sprintf("%s %s: %s", verb, start, m.Describe(x.States[0]))}
 	shown := map[int]bool{0: true}
 	for _, part := range x.Parts {
 		lines = append(lines, fmt.Sprintf("%s is %v at s%d:", shorten(part.Formula.String(), formulaWidth), part.Holds, part.State))
-		for _, move := range part.Moves {
+		if part.NeedsSight {
+			lines = append(lines, fmt.Sprintf("  the team would win if it saw the whole state, but no uniform strategy wins from all the states that look like s%d", part.State))
+		}
+		for i, move := range part.Moves {
+			if !part.CutShort && i == len(part.Moves)-part.Loop {
+				lines = append(lines, "  and from here on, again and again:")
+			}
 			lines = append(lines, "  "+moveText(m, part, move))
 			for _, to := range move.To {
 				if !shown[to] {
@@ -35,12 +45,14 @@ func explanationLines(m *ispl.Model, x *sabot.AgentExplanation, verdict logic.Ve
 	return lines
 }
 
+func hasSeveralStarts(x *sabot.AgentExplanation) bool { return x.Initials.BitLen() > 1 }
+
 func moveText(m *ispl.Model, part agents.Part, move agents.Move) string {
 	to := strings.Join(each(move.To, func(state int) string { return fmt.Sprint("s", state) }), ", ")
 	switch {
 	case part.Formula.Kind == ispl.Obliged:
 		return fmt.Sprintf("%s is green in %s", part.Formula.Name, to)
-	case part.Formula.Kind >= ispl.Knows:
+	case len(move.Observers) > 0:
 		return fmt.Sprintf("s%d looks like %s to %s", move.From, to, strings.Join(agentNames(m, move.Observers), " and "))
 	case to == "":
 		to = "no successor"
@@ -49,7 +61,14 @@ func moveText(m *ispl.Model, part agents.Part, move agents.Move) string {
 	if move.Aim > 0 && len(m.Fairness) > 1 {
 		text = fmt.Sprintf("s%d, for fairness condition %d:", move.From, move.Aim)
 	}
-	for _, turn := range move.Turns {
+	if move.Round > 0 {
+		text = fmt.Sprintf("s%d, in round %d:", move.From, move.Round)
+	}
+	return text + turnsText(m, move.Turns) + " -> " + to
+}
+
+func turnsText(m *ispl.Model, turns []agents.Turn) (text string) {
+	for _, turn := range turns {
 		text += map[bool]string{true: " play", false: " if"}[turn.Winning]
 		for i, agent := range turn.Agents {
 			if action := m.Agents[agent].Actions[turn.Actions[i]]; action != "" {
@@ -57,7 +76,7 @@ func moveText(m *ispl.Model, part agents.Part, move agents.Move) string {
 			}
 		}
 	}
-	return text + " -> " + to
+	return text
 }
 
 func changes(m *ispl.Model, from, to ispl.State) string {
@@ -76,17 +95,20 @@ func agentNames(m *ispl.Model, agents []int) []string {
 
 type (
 	partJSON struct {
-		Formula  string     `json:"formula"`
-		Holds    bool       `json:"holds"`
-		State    int        `json:"state"`
-		Moves    []moveJSON `json:"moves"`
-		CutShort bool       `json:"cut_short"`
+		Formula    string     `json:"formula"`
+		Holds      bool       `json:"holds"`
+		State      int        `json:"state"`
+		Moves      []moveJSON `json:"moves"`
+		CutShort   bool       `json:"cut_short"`
+		Loop       int        `json:"loop_length,omitempty"`
+		NeedsSight bool       `json:"needs_perfect_information,omitempty"`
 	}
 	moveJSON struct {
 		From      int        `json:"from"`
 		To        []int      `json:"to"`
 		Turns     []turnJSON `json:"turns,omitempty"`
 		Aim       int        `json:"fairness_condition,omitempty"`
+		Round     int        `json:"round,omitempty"`
 		Observers []string   `json:"observers,omitempty"`
 	}
 	turnJSON struct {
@@ -100,13 +122,13 @@ func explanationJSON(m *ispl.Model, x *sabot.AgentExplanation) any {
 	for i, state := range x.States {
 		states[i] = map[string]any{}
 		for j, v := range m.Variables {
-			states[i][v.Name] = [...]any{ispl.Boolean: state[j] == 1, ispl.Integer: state[j], ispl.Enumeration: v.Format(state[j])}[v.Type]
+			states[i][v.Name] = valueJSON(&v, state[j])
 		}
 	}
 	for _, part := range x.Parts {
-		p := partJSON{Formula: part.Formula.String(), Holds: part.Holds, State: part.State, CutShort: part.CutShort}
+		p := partJSON{Formula: part.Formula.String(), Holds: part.Holds, State: part.State, CutShort: part.CutShort, Loop: part.Loop, NeedsSight: part.NeedsSight}
 		for _, move := range part.Moves {
-			row := moveJSON{From: move.From, To: append([]int{}, move.To...), Aim: move.Aim, Observers: agentNames(m, move.Observers)}
+			row := moveJSON{From: move.From, To: append([]int{}, move.To...), Aim: move.Aim, Round: move.Round, Observers: agentNames(m, move.Observers)}
 			for _, turn := range move.Turns {
 				actions := map[string]string{}
 				for i, agent := range turn.Agents {
@@ -118,5 +140,13 @@ func explanationJSON(m *ispl.Model, x *sabot.AgentExplanation) any {
 		}
 		parts = append(parts, p)
 	}
-	return map[string]any{"states": states, "parts": parts}
+	explanation := map[string]any{"states": states, "parts": parts}
+	if hasSeveralStarts(x) {
+		explanation["initial_states"] = x.Initials
+	}
+	return explanation
+}
+
+func valueJSON(v *ispl.Variable, value int64) any {
+	return [...]any{ispl.Boolean: value == 1, ispl.Integer: value, ispl.Enumeration: v.Format(value)}[v.Type]
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"sabot"
 	"sabot/logic"
 )
 
@@ -34,7 +35,8 @@ type report struct {
 	story   []string // and under those, the lines of --explain
 	fields  []field  // more members of the JSON object
 
-	evidence graphEvidence // what the files of a check on a graph are made from
+	evidence   graphEvidence         // what the files of a check on a graph are made from
+	strategies []sabot.AgentStrategy // and on a multi-agent model
 }
 
 type field struct {

@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"iter"
+
 	"sabot/encode/symbolic"
 	"sabot/logic/ispl"
 	"sabot/qbf/bdd"
@@ -44,5 +46,20 @@ func (c *Checker) UseUniformStrategies() {
 			goals[key{team, o}] = newUniformGoal(c, team, o)
 		}
 		return goals[key{team, o}]
+	}
+}
+
+// each yields the assignments to vars in f, which reads no others.
+func (c *Checker) each(f bdd.Node, vars []bdd.Var) iter.Seq[[]bool] {
+	return func(yield func([]bool) bool) {
+		mark := c.Mark()
+		for f != bdd.False {
+			values := c.Pick(f)
+			f = c.And(f, c.Cube(vars, values).Not())
+			if !yield(values) {
+				break
+			}
+			c.Release(mark, f)
+		}
 	}
 }

@@ -20,7 +20,7 @@ type system struct {
 
 func randomSystem(t *testing.T, seed uint64) system {
 	t.Helper()
-	m, err := ispl.Parse("model", generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: true}))
+	m, err := ispl.Parse("model", generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: true, Paths: seed%5 == 4, Extras: seed%2 == 1}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +101,10 @@ func (s system) fault(t *testing.T, x *Explanation, part Part) string {
 			return "a successor is left out"
 		}
 	}
-	if len(part.Moves) == 0 || part.CutShort || fair {
+	if n := len(part.Moves); part.Loop > 0 && part.Moves[n-1].To[0] != part.Moves[n-part.Loop].From {
+		return "the loop is not closed"
+	}
+	if len(part.Moves) == 0 || part.CutShort || fair || part.Loop > 0 || f.Path > ispl.Until || f.Bound != nil && (f.Path == ispl.Globally) == part.Holds {
 		return ""
 	}
 	// A play that must end does so where it should, and one that must not keeps the value.

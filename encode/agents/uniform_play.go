@@ -33,6 +33,7 @@ type layer struct {
 func (u *uniformGoal) playOut(start bdd.Node) *playOut {
 	p := &playOut{uniformGoal: u, seen: map[int]bdd.Node{}, linked: map[*visit]bool{}}
 	p.strategy, p.defined = slices.Clone(u.table.strategy), slices.Clone(u.table.defined)
+	u.Release(u.Mark(), slices.Concat(p.strategy, p.defined)...) // held, as the table may move on
 	p.arrive(0, start, nil)
 	for i := 0; i < len(p.layers); i++ {
 		l := p.layers[i]
@@ -51,7 +52,7 @@ func (u *uniformGoal) playOut(start bdd.Node) *playOut {
 
 func (p *playOut) arrive(stage int, states bdd.Node, before *layer) {
 	s := p.stage(stage)
-	if broken := p.And(states, s.broken); broken != bdd.False && len(p.g.conditions) > 0 {
+	if broken := p.And(states, s.broken); broken != bdd.False {
 		p.arrive(aftermath, broken, before)
 	}
 	states = p.And(p.And(states, s.open), p.seen[stage].Not())

@@ -17,7 +17,7 @@ var seeds = flag.Uint64("seeds", 150, "how many random models to try")
 // Small models fit one cluster and are explored at once, so this forces the other ways too.
 func TestEveryStateHasTheExplicitValue(t *testing.T) {
 	for seed := range *seeds {
-		m, err := ispl.Parse("model", generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: true}))
+		m, err := ispl.Parse("model", generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Strategies: true, Paths: seed%5 == 4, Extras: seed%2 == 1}))
 		if err != nil {
 			t.Fatal(err)
 		}

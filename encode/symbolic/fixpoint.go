@@ -14,6 +14,17 @@ func (e *Engine) Exceptions(states bdd.Node, t *Term) bdd.Node {
 	return e.exceptions(states, t, true, false)
 }
 
+// Holding returns all of states, which are reachable, in which t holds. It may be less work than Value.
+func (e *Engine) Holding(states bdd.Node, t *Term) bdd.Node {
+	for {
+		fails := e.Exceptions(states, t)
+		if fails == bdd.False || fails == states {
+			return e.And(states, fails.Not())
+		}
+		states = e.And(states, fails.Not())
+	}
+}
+
 // exceptions is Exceptions for either value that t should have.
 // If outermost is set the answer is the formula's, so that what a fixpoint has
 // shown on its way is worth reporting.

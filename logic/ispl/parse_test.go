@@ -102,7 +102,7 @@ func TestFormulas(t *testing.T) {
 		"CTL* A(F G p)":                                 "CTL* A(F G p)",
 		"LTL !p U q and K(Car, F<=2 p W q)":             "LTL !(p U q) and K(Car, F<=2 p W q)",
 		"LTL !K(Car, p)":                                "LTL !K(Car, p)",
-		"CTL* AG F p -> E(p and A X q)":                 "CTL* A(G F p) -> E(p and A(X q))",
+		"CTL* AG F p -> E(F p and A X q)":               "CTL* A(G F p) -> E(F p and A(X q))",
 		"CTL* E p or G q":                               `column 13: "G" needs a quantifier`,
 		"LTL (p U":                                      "column 9: expected a formula",
 		"p <-> q -> EF<=3 p <-> <g>(p R<=0 q)":          "p <-> (q -> EF<=3 p <-> <g> (p R<=0 q))",

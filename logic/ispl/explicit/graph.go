@@ -24,7 +24,8 @@ type Graph struct {
 	// that does not fit, and Branching one in which a joint action has several successors. Each may be nil.
 	Deadlock, Overflow, Branching ispl.State
 	// Uniform, which the caller may set, gives coalitions only strategies that choose by an agent's local state.
-	Uniform bool
+	Uniform       bool
+	MaxStrategies int // how many of them are listed for one goal, at most
 
 	m       *ispl.Model
 	initial int
@@ -36,7 +37,7 @@ type Graph struct {
 
 // Explore lists the states that m can reach.
 func Explore(ctx context.Context, m *ispl.Model) (*Graph, error) {
-	g := &Graph{m: m, index: map[string]int{}}
+	g := &Graph{m: m, MaxStrategies: 100_000, index: map[string]int{}}
 	// Each conjunct of the initial condition is tested as soon as its last variable has a value.
 	tests := make([][]*ispl.Expr, len(m.Variables)+1)
 	for _, e := range conjuncts(m.Initial) {

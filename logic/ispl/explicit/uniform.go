@@ -7,11 +7,6 @@ import (
 	"sabot/logic/ispl"
 )
 
-// maxStrategies bounds the uniform strategies that are listed for one goal.
-const maxStrategies = 100_000
-
-var errTooManyStrategies = limit.Errorf("the team has more than %d uniform strategies to list", maxStrategies)
-
 // uniformGoal tries every strategy in which each member chooses by its local state alone. The goal holds where one of
 // them wins from every state that some member holds possible.
 func (c *checker) uniformGoal(f *ispl.Formula, args []set) set {
@@ -25,14 +20,14 @@ func (c *checker) uniformGoal(f *ispl.Formula, args []set) set {
 			local := key(state, func(v int) bool { return c.m.Sees(agent, v) })
 			if _, known := entries[local]; !known {
 				entries[local], options = len(options), append(options, c.enabled[s][agent])
-				strategies = min(strategies*max(1, len(c.enabled[s][agent])), maxStrategies+1)
+				strategies = min(strategies*max(1, len(c.enabled[s][agent])), c.MaxStrategies+1)
 			}
 			entryOf[i] = append(entryOf[i], entries[local])
 		}
 	}
 	holds := c.not(c.all())
-	if strategies > maxStrategies {
-		c.fail(errTooManyStrategies)
+	if strategies > c.MaxStrategies {
+		c.fail(limit.Errorf("the team has more than %d uniform strategies to list", c.MaxStrategies))
 	}
 	for number := 0; number < strategies && c.ctx.Err() == nil; number++ {
 		table, digits := make([]int, len(options)), number

@@ -17,6 +17,8 @@ type RandomOptions struct {
 	Paths bool
 	// Extras adds what MCMAS does not read: <->, R, W and bounds.
 	Extras bool
+	// Teams makes most operators those of coalitions.
+	Teams bool
 }
 
 // Random returns a small model with formulas, the same for the same seed. Between them the models have every part of

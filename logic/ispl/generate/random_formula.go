@@ -111,6 +111,8 @@ func (g *random) formula(depth int) string {
 func (g *random) modality(depth int) string {
 	group := pick(g, "g1", "g2", "g3")
 	switch {
+	case g.Teams && !g.oneIn(4):
+		return "<" + group + "> " + g.path(depth, true)
 	case g.Strategies && g.oneIn(2):
 		return g.prefix() + g.path(depth, true)
 	case g.oneIn(8):

@@ -190,11 +190,15 @@ func Available(format string) error {
 
 // Write writes the picture in one of the Formats.
 func (p *Picture) Write(ctx context.Context, w io.Writer, format string) error {
+	return render(ctx, w, format, p.WriteDOT)
+}
+
+func render(ctx context.Context, w io.Writer, format string, writeDOT func(io.Writer) error) error {
 	if format == "dot" {
-		return p.WriteDOT(w)
+		return writeDOT(w)
 	}
 	var source, complaints bytes.Buffer
-	if err := p.WriteDOT(&source); err != nil {
+	if err := writeDOT(&source); err != nil {
 		return err
 	}
 	dot := exec.CommandContext(ctx, "dot", "-T"+format)
