@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/round"
 	"sabot/encode/internal/term"
 	"sabot/logic"
@@ -48,20 +49,20 @@ func (d BrDepth) compare(e BrDepth) int {
 
 // BrDepthOf returns the largest brDepth among the unbounded paths of f, or 0 if it has none.
 func BrDepthOf(m *logic.Model, f *logic.Formula) (BrDepth, error) {
-	b, t, err := newBoard(m, f)
+	g, t, err := newGame(m, f)
 	if err != nil {
 		return BrDepth{}, err
 	}
-	return b.deepest(t), nil
+	return g.deepest(t), nil
 }
 
 // A placed node is a subformula within the operators that enclose it.
 type placed struct {
 	node  *term.Node
-	outer scope
+	outer envelope.Scope
 }
 
-func (b *board) deepest(t term.Term) BrDepth {
+func (g *game) deepest(t term.Term) BrDepth {
 	deepest, seen := BrDepth{Factor: new(big.Int)}, map[placed]bool{}
 	var visit func(placed)
 	visit = func(p placed) {
@@ -70,12 +71,12 @@ func (b *board) deepest(t term.Term) BrDepth {
 		}
 		seen[p] = true
 		if unbounded(p.node) {
-			if d := b.brDepth(p.node.Rules, p.outer); d.compare(deepest) > 0 {
+			if d := g.brDepth(p.node, p.outer); d.compare(deepest) > 0 {
 				deepest = d
 			}
 		}
 		for _, arg := range p.node.Args {
-			visit(placed{arg.Node, p.outer.after(p.node.Rules)})
+			visit(placed{arg.Node, p.outer.After(p.node)})
 		}
 	}
 	visit(placed{node: t.Node})
@@ -84,51 +85,80 @@ func (b *board) deepest(t term.Term) BrDepth {
 
 func unbounded(n *term.Node) bool { return n.Kind > term.Next && n.Bound == term.Unbounded }
 
-// A setting is all that a brDepth depends on.
-type setting struct{ own, outer scope }
+// A depthKey is all that a brDepth depends on.
+type depthKey struct {
+	rules round.Rules
+	outer envelope.Scope
+}
 
-// brDepth bounds the distinct positions of one play. One player changes each of c pairs at most once, so a play meets
-// c+1 models; two players can reach 2^c.
-func (b *board) brDepth(rules round.Rules, outer scope) BrDepth {
-	s := setting{scope{}.after(rules), outer}
-	d, ok := b.depths[s]
-	if !ok {
-		d.Factor = big.NewInt(int64(b.model.NumStates()))
-		if c := b.changeable(s.own, outer.after(rules)); s.own.demon > 0 && s.own.angel > 0 {
-			d.Exponent = c
-		} else {
-			d.Factor.Mul(d.Factor, big.NewInt(c+1))
-		}
-		b.depths[s] = d
+// brDepth bounds the distinct positions of one play of a path. One player turns each of c switches at most once, so a
+// play meets c+1 settings. Two players can reach 2^c, and each again with every amount that is left of a total.
+func (g *game) brDepth(n *term.Node, outer envelope.Scope) BrDepth {
+	key := depthKey{n.Rules, outer}
+	if d, ok := g.depths[key]; ok {
+		return d
 	}
+	own := envelope.Scope{}.After(n)
+	c := g.changeable(own, outer.After(n))
+	d := BrDepth{Factor: big.NewInt(int64(g.model.NumStates()))}
+	if own.Demon > 0 && own.Angel > 0 {
+		d.Exponent = c.count
+		d.Factor.Mul(d.Factor, big.NewInt(int64(1+n.Rules.Demon.Total/c.cheapestCut)))
+		d.Factor.Mul(d.Factor, big.NewInt(int64(1+n.Rules.Angel.Total/c.cheapestAdd)))
+	} else {
+		d.Factor.Mul(d.Factor, big.NewInt(c.count+1))
+	}
+	g.depths[key] = d
 	return d
 }
 
-// changeable counts the pairs that players with the budgets own can change, in any model of a scope.
-func (b *board) changeable(own, all scope) int64 {
-	changes := func(e logic.Edge) bool {
-		return all.mayHave(e) && all.mayLack(e) && e.Cost <= max(own.demon, own.angel)
+// A census counts switches, and has their least prices.
+type census struct {
+	count                    int64
+	cheapestCut, cheapestAdd logic.Cost
+}
+
+func (c *census) add(copies int64, cut, add logic.Cost) {
+	if copies > 0 {
+		*c = census{c.count + copies, min(c.cheapestCut, cut), min(c.cheapestAdd, add)}
 	}
-	var c int64
-	for s := range logic.State(b.model.NumStates()) {
-		var possible, changed int64
-		if b.complete(all) {
-			possible = max(0, int64(b.model.NumStates()-len(b.model.Out(s))))
-			if changes(logic.Edge{Cost: b.model.AbsentCost(), Absent: true}) {
-				changed = possible
+}
+
+// changeable counts the switches that players with the budgets own can turn, in any setting of a scope.
+func (g *game) changeable(own, all envelope.Scope) census {
+	c := census{cheapestCut: logic.Inf, cheapestAdd: logic.Inf}
+	kept := map[logic.Switch]bool{} // by seriality: each is that of a state's only possible arc
+	var unlisted, unlistedLoops int64
+	for s := range logic.State(g.model.NumStates()) {
+		var possible []logic.Switch
+		missing, last := int64(g.model.NumStates()), logic.NoState
+		for arc := range g.arena.Listed(s) {
+			if g.MayHave(all, arc) {
+				possible = append(possible, arc.Own)
+			}
+			if arc.To != last {
+				missing, last = missing-1, arc.To
 			}
 		}
-		for _, e := range b.model.Out(s) {
-			if all.mayHave(e) {
-				possible++
-			}
-			if changes(e) {
-				changed++
-			}
+		if len(possible) == 1 && !all.DeadEnds && (missing == 0 || !g.Complete(all)) {
+			kept[possible[0]] = true
 		}
-		if possible > 1 { // a state's only possible edge is never cut
-			c += changed
+		unlisted += missing
+		if !g.arena.IsListed(logic.Pair{From: s, To: s}) {
+			unlistedLoops++
 		}
+	}
+	for x := range g.arena.Switches() {
+		cut, add := g.arena.CutCost(x), g.arena.AddCost(x)
+		if !kept[x] && g.MayBeOn(all, x) && g.MayBeOff(all, x) && (cut <= own.Demon || add <= own.Angel) {
+			c.add(1, cut, add)
+		}
+	}
+	if g.model.Undirected() {
+		unlisted = (unlisted + unlistedLoops) / 2
+	}
+	if cost := g.model.AbsentCost(); g.Complete(all) && cost <= max(own.Demon, own.Angel) {
+		c.add(unlisted, cost, cost)
 	}
 	return c
 }

@@ -150,7 +150,7 @@ func within(f *logic.Formula, k int, under bool) *logic.Formula {
 		g = logic.Formula{Op: logic.And,
 			Left: &logic.Formula{Op: logic.Implies, Left: f.Left, Right: f.Right}, Right: &logic.Formula{Op: logic.Implies, Left: f.Right, Right: f.Left}}
 		return within(&g, k, under)
-	case logic.Not, logic.Implies:
+	case logic.Not, logic.Implies, logic.AtMost:
 		g.Left, g.Right = within(f.Left, k, !under), within(f.Right, k, under)
 		return &g
 	}

@@ -32,14 +32,14 @@ func New(m *logic.Model, options Options) *Engine { return &Engine{m, options} }
 // Check returns the outcome of f at each state. When ctx ends, or the depth reaches MaxDepth, the open ones are Unknown
 // and say what was shown. So they do when an unrolling outgrows DefaultMaxGates; then a *TooLargeError comes with them.
 func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
-	b, t, err := newBoard(e.model, f)
+	g, t, err := newGame(e.model, f)
 	if err != nil {
 		return nil, err
 	}
 	outcomes, searches := make([]logic.Outcome, len(states)), make([]search, len(states))
 	sole := soleUnbounded(t)
 	for i, s := range states {
-		searches[i] = search{Engine: e, board: b, start: s, sole: sole, parts: map[*term.Node]*part{}}
+		searches[i] = search{Engine: e, game: g, start: s, sole: sole, parts: map[*term.Node]*part{}}
 	}
 	// All states deepen together, so that a hard one does not keep the easy ones from their verdicts.
 	for depth, open := 0, true; open && (e.options.MaxDepth < 0 || depth <= e.options.MaxDepth); depth++ {
@@ -70,13 +70,13 @@ func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.Sta
 // A search is the checking of one formula at one state.
 type search struct {
 	*Engine
-	*board
+	*game
 	start logic.State
 	sole  *term.Node // the formula's one outermost unbounded path, if there is just one
 	parts map[*term.Node]*part
 }
 
-// A part is an operator outside all others. It is solved on its own, and keeps its verdict once that is final.
+// A part is an operator or a count that lies outside all others. It is solved on its own, and keeps its verdict once that is final.
 type part struct {
 	logic.Outcome               // Bounded is of the present depth
 	closingDepth  int           // the next at which to try that the seeker never wins
@@ -90,7 +90,7 @@ const closingGrace = 100 * time.Millisecond
 func (s *search) deepen(ctx context.Context, t term.Term, depth int) (logic.Outcome, error) {
 	var err error
 	verdict := skeleton(t, map[*term.Node]logic.Verdict{}, func(n *term.Node) logic.Verdict {
-		if !n.IsOperator() {
+		if !n.Temporal {
 			return s.verdict(term.Term{Node: n}, s.start)
 		}
 		p := s.parts[n]
@@ -120,7 +120,7 @@ func skeleton(t term.Term, memo map[*term.Node]logic.Verdict, leaf func(*term.No
 	v, ok := memo[t.Node]
 	switch {
 	case ok:
-	case !t.Temporal || t.IsOperator():
+	case !t.Temporal || !isConnective(t.Node):
 		v = leaf(t.Node)
 	default:
 		v = combine(t.Node, func(arg term.Term) logic.Verdict { return skeleton(arg, memo, leaf) })

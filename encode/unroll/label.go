@@ -21,22 +21,38 @@ func (u *unroller) labels(n *term.Node) bool {
 
 // A view is some states of one model, and the labels that they have been given.
 type view struct {
-	edges  *edges
-	states []logic.State
-	labels map[*term.Node][]qbf.Lit
+	setting *setting
+	states  []logic.State
+	labels  map[*term.Node][]qbf.Lit
 }
 
-func newView(e *edges, states []logic.State) *view {
-	return &view{edges: e, states: states, labels: map[*term.Node][]qbf.Lit{}}
+func newView(e *setting, states []logic.State) *view {
+	return &view{setting: e, states: states, labels: map[*term.Node][]qbf.Lit{}}
+}
+
+func (u *unroller) wholeView(e *setting) *view {
+	if e.whole == nil {
+		e.whole = newView(e, u.States())
+	}
+	return e.whole
+}
+
+func (u *unroller) removed(e *setting, s logic.State) qbf.Lit {
+	x, removable := u.arena.Removal(s)
+	if !removable {
+		return qbf.False
+	}
+	u.read(e, []logic.Switch{x})
+	return e.on[x].Not()
 }
 
 // labelled returns whether a formula of CTL holds at p.
 func (u *unroller) labelled(n *term.Node, p *position) qbf.Lit {
 	if p.view == nil {
-		p.view = newView(p.edges, statesOf(p.stands))
+		p.view = newView(p.setting, statesOf(p.locations))
 	}
-	there := make([]qbf.Lit, len(p.stands))
-	for i, at := range p.stands {
+	there := make([]qbf.Lit, len(p.locations))
+	for i, at := range p.locations {
 		there[i] = at.there
 	}
 	return u.selected(there, u.label(term.Term{Node: n}, p.view))
@@ -64,11 +80,23 @@ func (u *unroller) labelNode(n *term.Node, v *view) []qbf.Lit {
 		for i, s := range v.states {
 			labels[i] = qbf.Const(u.verdict(term.Term{Node: n}, s) == logic.Holds)
 		}
-	case n.Kind == term.Next:
-		around := u.ball(v.states, 1, v.edges.scope)
-		operand := u.label(n.Args[0], newView(v.edges, around.states))
+	case n.Kind == term.Removed:
 		for i, s := range v.states {
-			labels[i] = u.allNext(v.edges, s, around, operand)
+			labels[i] = u.removed(v.setting, s)
+		}
+	case n.Kind == term.AtMost:
+		few := u.fewOf(u.label(n.Args[0], u.wholeView(v.setting)), n.Bound)
+		labels = slices.Repeat([]qbf.Lit{few}, len(labels))
+	case n.Kind == term.Gained:
+		operand := u.label(n.Args[0], u.wholeView(v.setting))
+		for i, s := range v.states {
+			labels[i] = u.allGained(v.setting, []location{{s, qbf.True}}, operand)
+		}
+	case n.Kind == term.Next:
+		around := u.ball(v.states, 1, v.setting.scope)
+		operand := u.label(n.Args[0], newView(v.setting, around.states))
+		for i, s := range v.states {
+			labels[i] = u.allNext(v.setting, s, around, operand)
 		}
 	case n.IsOperator():
 		return u.labelPath(n, v)
@@ -94,8 +122,8 @@ func (u *unroller) labelNode(n *term.Node, v *view) []qbf.Lit {
 // labelPath iterates A(φ U ψ) or A(φ R ψ), each time on the states that are still near enough to matter.
 func (u *unroller) labelPath(n *term.Node, v *view) []qbf.Lit {
 	rounds := u.labelRounds(n)
-	around := u.ball(v.states, rounds, v.edges.scope)
-	inner := newView(v.edges, around.states)
+	around := u.ball(v.states, rounds, v.setting.scope)
+	inner := newView(v.setting, around.states)
 	left, right := u.label(n.Args[0], inner), u.label(n.Args[1], inner)
 	labels := right
 	// No way through the ball is longer than it has states.
@@ -103,9 +131,9 @@ func (u *unroller) labelPath(n *term.Node, v *view) []qbf.Lit {
 		next := slices.Clone(labels)
 		for i, s := range around.within(rest) {
 			if n.Kind == term.Until && right[i] != qbf.True && left[i] != qbf.False {
-				next[i] = u.Or(right[i], u.And(left[i], u.allNext(v.edges, s, around, labels)))
+				next[i] = u.Or(right[i], u.And(left[i], u.allNext(v.setting, s, around, labels)))
 			} else if n.Kind == term.Release && right[i] != qbf.False && left[i] != qbf.True {
-				next[i] = u.And(right[i], u.Or(left[i], u.allNext(v.edges, s, around, labels)))
+				next[i] = u.And(right[i], u.Or(left[i], u.allNext(v.setting, s, around, labels)))
 			}
 		}
 		if slices.Equal(next, labels) {
@@ -130,11 +158,11 @@ func (u *unroller) labelRounds(n *term.Node) int {
 }
 
 // allNext returns whether every successor of s has its label. The labels are those of the ball's states.
-func (u *unroller) allNext(e *edges, s logic.State, around *ball, labels []qbf.Lit) qbf.Lit {
+func (u *unroller) allNext(e *setting, s logic.State, around *ball, labels []qbf.Lit) qbf.Lit {
 	var all []qbf.Lit
 	for i, present := range u.present(e, s) {
 		if present != qbf.False {
-			if l := labels[around.index[u.row(s)[i].To]]; l != qbf.True {
+			if l := labels[around.index[u.Row(s)[i].To]]; l != qbf.True {
 				all = append(all, u.Implies(present, l))
 			}
 		}

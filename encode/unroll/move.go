@@ -14,40 +14,45 @@ import (
 type move struct {
 	op           *operator
 	round        int
-	demon, angel hand
-	serial       []qbf.Lit // for each state with a wish to cut: it keeps an edge
-	stepped      qbf.Lit   // the traveller took an edge that is there
-	next         *position
+	demon, angel wishList
+	from, next   *position
+	cuts         map[logic.Switch]qbf.Lit // the demon's wishes
+	endangered   []logic.State            // that have an arc which it may cut; one may come more than once
+	stepped      qbf.Lit                  // the traveller took an arc that is there
 }
 
-// A hand is one player's wishes in one round.
-type hand struct {
+// A wishList is one player's wishes in one round.
+type wishList struct {
 	round.Player
 	level  qbf.Level
 	wishes []qbf.Weighted
 }
 
-// play adds a round after p. The next position keeps only the stands at wanted states, or all if wanted is nil.
+// play adds a round after p. The next position keeps only the locations at wanted states, or all if wanted is nil.
 func (u *unroller) play(op *operator, number int, p *position, wanted layer) *move {
-	m := &move{op: op, round: number, demon: hand{Player: op.Rules.Demon}, angel: hand{Player: op.Rules.Angel}}
+	m := &move{op: op, round: number, from: p, stepped: qbf.True, cuts: map[logic.Switch]qbf.Lit{}}
+	m.demon.Player, m.angel.Player = op.Rules.Demon, op.Rules.Angel
 	level := p.level
 	if op.hasTeam() {
 		level = level.For(op.team)
 	}
-	m.next = &position{edges: p.edges, level: level.For(op.team.Dual()), nested: true}
-	for _, h := range [...]*hand{&m.demon, &m.angel} {
-		if h.level = m.next.level; h.Team {
+	m.next = &position{setting: p.setting, locations: p.locations, level: level.For(op.team.Dual()), nested: true}
+	for _, h := range [...]*wishList{&m.demon, &m.angel} {
+		h.level = m.next.level
+		if h.Team {
 			h.level = level
 		}
 	}
-	seen := p.edges
+	seen := p.setting
 	if op.Rules != (round.Rules{}) {
-		seen = &edges{scope: p.edges.after(op.Rules), before: p.edges, move: m}
+		seen = &setting{scope: p.setting.scope.After(op.Node), before: p.setting, move: m}
 	}
 	if !op.Rules.Static() {
-		m.next.edges = seen
+		m.next.setting = seen
 	}
-	u.step(m, p.stands, seen, wanted)
+	if op.Kind != term.Now {
+		u.step(m, p.locations, seen, wanted)
+	}
 	return m
 }
 
@@ -55,11 +60,11 @@ func (op *operator) hasTeam() bool { return op.Rules.Demon.Team || op.Rules.Ange
 
 // step has the traveller name one of the exits from her state, by its number in binary.
 // If that edge is not there, she arrives nowhere, and loses.
-func (u *unroller) step(m *move, from []stand, seen *edges, wanted layer) {
+func (u *unroller) step(m *move, from []location, seen *setting, wanted layer) {
 	var (
 		bits     []qbf.Lit
-		exits    []stand
-		arrivals crowd
+		exits    []location
+		arrivals arrivalSet
 		decoded  = map[int][]qbf.Lit{}
 		fallible bool
 	)
@@ -78,30 +83,30 @@ func (u *unroller) step(m *move, from []stand, seen *edges, wanted layer) {
 			fallible = fallible || exit.there != qbf.True
 		}
 	}
-	stands := u.stands(arrivals)
-	// In R she is the seeker, and being nowhere loses the race without more ado.
+	locations := u.locations(arrivals)
+	// In R she is the seeker, and being nowhere loses the path without more ado.
 	if m.stepped = qbf.True; fallible && m.op.Kind != term.Release {
-		m.stepped = u.anyOf(stands)
+		m.stepped = u.anyOf(locations)
 	}
-	m.next.stands = slices.DeleteFunc(stands, func(s stand) bool { return s.state == logic.NoState })
+	m.next.locations = slices.DeleteFunc(locations, func(s location) bool { return s.state == logic.NoState })
 }
 
 // exits appends the states to which s may have an edge, each with whether it has. At a state that is not wanted the
 // seeker has lost: a traveller who seeks never goes there, and for one who flees they all are one last exit, to NoState.
-func (u *unroller) exits(exits []stand, op *operator, s logic.State, seen *edges, wanted layer) []stand {
+func (u *unroller) exits(exits []location, op *operator, s logic.State, seen *setting, wanted layer) []location {
 	var escapes []qbf.Lit
 	for i, present := range u.present(seen, s) {
-		to := u.row(s)[i].To
+		to := u.Row(s)[i].To
 		switch _, ok := wanted[to]; {
 		case present == qbf.False:
 		case ok || wanted == nil:
-			exits = append(exits, stand{to, present})
+			exits = append(exits, location{to, present})
 		case op.Kind == term.Until:
 			escapes = append(escapes, present)
 		}
 	}
 	if len(escapes) > 0 {
-		exits = append(exits, stand{logic.NoState, u.Or(escapes...)})
+		exits = append(exits, location{logic.NoState, u.Or(escapes...)})
 	}
 	return exits
 }
@@ -119,51 +124,154 @@ func (u *unroller) decode(bits []qbf.Lit, n int) []qbf.Lit {
 	return picks
 }
 
-// change returns the row of s after the move, for which it makes the wishes.
-func (u *unroller) change(m *move, s logic.State, before []qbf.Lit) []qbf.Lit {
-	first := slices.IndexFunc(before, func(l qbf.Lit) bool { return l != qbf.False })
-	spare := slices.ContainsFunc(before[first+1:], func(l qbf.Lit) bool { return l != qbf.False })
-	after, cuts := make([]qbf.Lit, len(before)), make([]qbf.Lit, len(before))
-	cutsBefore := len(m.demon.wishes)
-	for i, pair := range u.row(s) {
-		add := qbf.False
-		if spare && before[i] != qbf.False {
-			cuts[i] = u.wish(m, &m.demon, "demon cuts", pair)
-		}
-		if before[i] != qbf.True {
-			add = u.wish(m, &m.angel, "angel adds", pair)
-		}
-		after[i] = round.After(u.gates, before[i], cuts[i], add)
+// change returns whether a switch is on after the move that leads to e, for which it makes the wishes.
+func (u *unroller) change(e *setting, x logic.Switch) qbf.Lit {
+	m, before := e.move, e.before.on[x]
+	if u.arena.Kind(x) == logic.LoopSwitch && m.op.Kind == term.Now {
+		row := u.Row(u.arena.Ends(x).From)
+		return u.Or(before, u.Or(u.arcsThere(e, row[:len(row)-1])...).Not())
 	}
-	if len(m.demon.wishes) > cutsBefore {
-		m.serial = append(m.serial, round.Serial(u.gates, before, cuts))
+	cut, add := qbf.False, qbf.False
+	if before != qbf.False && m.demon.Affords(u.arena.CutCost(x)) && !u.isLastArc(m, x) {
+		cut = u.wish(m, &m.demon, x, u.arena.CutCost(x))
+		m.cuts[x], m.endangered = cut, u.appendSources(m.endangered, x)
 	}
-	return after
+	if before != qbf.True && m.angel.Affords(u.arena.AddCost(x)) {
+		add = u.wish(m, &m.angel, x, u.arena.AddCost(x))
+	}
+	return round.After(u.gates, before, cut, add)
 }
 
-func (u *unroller) wish(m *move, h *hand, verb string, pair logic.Edge) qbf.Lit {
-	if !h.Affords(pair.Cost) {
-		return qbf.False
+// isLastArc reports whether x is the switch of its state's only arc, and the demon may not cut it for that reason.
+func (u *unroller) isLastArc(m *move, x logic.Switch) bool {
+	kind := u.arena.Kind(x)
+	if kind != logic.EdgeSwitch || m.op.Kind == term.Now || m.op.Rules.Obstruct && u.arena.HasLinks() {
+		return false
 	}
-	l := u.choice(m.op, m.round, h.level, verb, u.model.Name(pair.From), "->", u.model.Name(pair.To))
-	h.wishes = append(h.wishes, qbf.Weighted{Lit: l, Weight: int64(pair.Cost)})
+	return !slices.ContainsFunc(u.Row(u.arena.Ends(x).From), func(arc logic.Arc) bool {
+		return arc.Own != x && u.MayHave(m.from.setting.scope, arc)
+	})
+}
+
+// appendSources appends the states that could lose their last arc with x. Where states have switches, none can.
+func (g *game) appendSources(states []logic.State, x logic.Switch) []logic.State {
+	ends, edges := g.arena.Ends(x), g.model.Edges()
+	switch kind := g.arena.Kind(x); {
+	case kind == logic.NameSwitch:
+		for _, i := range g.arena.Users(x) {
+			states = append(states, edges[i].From)
+		}
+	case kind == logic.StateSwitch:
+	case g.isLink(x):
+		states = append(states, ends.From, ends.To)
+	case len(states) == 0 || states[len(states)-1] != ends.From:
+		states = append(states, ends.From)
+	}
+	return states
+}
+
+// isLink reports whether the switch of an edge or a pair serves both directions.
+func (g *game) isLink(x logic.Switch) bool {
+	return g.model.Undirected() || g.arena.Kind(x) == logic.EdgeSwitch && g.model.Edges()[x].Link
+}
+
+func (u *unroller) wish(m *move, h *wishList, x logic.Switch, cost logic.Cost) qbf.Lit {
+	var words string
+	if u.named {
+		words = u.describeWish(h == &m.demon, x)
+	}
+	l := u.choice(m.op, m.round, h.level, words)
+	h.wishes = append(h.wishes, qbf.Weighted{Lit: l, Weight: int64(cost)})
 	return l
 }
 
-// guard returns the value of the round for the team, given that of what follows: whoever first moves illegally loses.
-// It comes after everything that reads the move's edges, since only then are all wishes known.
-func (u *unroller) guard(m *move, follows qbf.Lit) qbf.Lit {
-	team, opponents := qbf.True, m.stepped
-	for _, h := range [...]*hand{&m.demon, &m.angel} {
-		legal := u.AtMost(h.wishes, int64(h.Budget))
-		if h == &m.demon {
-			legal = u.And(append(m.serial, legal)...)
+func (g *game) describeWish(demon bool, x logic.Switch) string {
+	verbs := [...]string{"angel adds ", "angel turns on ", "angel restores "}
+	if demon {
+		verbs = [...]string{"demon cuts ", "demon turns off ", "demon removes "}
+	}
+	ends, kind := g.arena.Ends(x), g.arena.Kind(x)
+	switch kind {
+	case logic.NameSwitch:
+		return verbs[1] + g.arena.Name(x)
+	case logic.StateSwitch:
+		return verbs[2] + g.model.Name(ends.From)
+	}
+	arrow, which := " -> ", ""
+	if g.isLink(x) {
+		arrow = " -- "
+	}
+	if kind == logic.EdgeSwitch {
+		edges, rank := g.model.Edges(), 1
+		for i := int(x) - 1; i >= 0 && edges[i].Pair() == ends; i-- {
+			rank++
 		}
-		if h.Team {
-			team = u.And(team, legal)
-		} else {
-			opponents = u.And(opponents, legal)
+		if rank > 1 {
+			which = " #" + strconv.Itoa(rank)
 		}
 	}
-	return u.And(team, u.Implies(opponents, follows))
+	return verbs[0] + g.model.Name(ends.From) + arrow + g.model.Name(ends.To) + which
+}
+
+// serial returns whether the demon's wishes leave every state an arc, or under obstruct the traveller's.
+// It reads the setting before the move, so it may make wishes in earlier rounds, but none in this one.
+func (u *unroller) serial(m *move) qbf.Lit {
+	var all []qbf.Lit
+	switch {
+	case m.op.Kind == term.Now:
+	case m.op.Rules.Obstruct:
+		for _, at := range m.from.locations {
+			all = append(all, u.Implies(at.there, u.keepsArc(m, at.state)))
+		}
+	default:
+		slices.Sort(m.endangered)
+		for _, s := range slices.Compact(m.endangered) {
+			all = append(all, u.keepsArc(m, s))
+		}
+	}
+	return u.And(all...)
+}
+
+func (u *unroller) keepsArc(m *move, s logic.State) qbf.Lit {
+	if u.Lasts(s) {
+		return qbf.True
+	}
+	cuts := make([]qbf.Lit, len(u.Row(s)))
+	for i, arc := range u.Row(s) {
+		cuts[i] = u.allOf(arc, func(x logic.Switch) qbf.Lit { return m.cuts[x].Not() }).Not()
+	}
+	return round.Serial(u.gates, u.present(m.from.setting, s), cuts)
+}
+
+// guard returns the value of the round for the team, given that of what follows: whoever first moves illegally loses.
+// It comes after everything that reads the move's setting, later guards too, since only then are all wishes known.
+func (u *unroller) guard(m *move, follows qbf.Lit) qbf.Lit {
+	demon := u.And(u.serial(m), u.AtMost(slices.Clone(m.demon.wishes), int64(m.demon.Budget)))
+	angel := u.AtMost(slices.Clone(m.angel.wishes), int64(m.angel.Budget))
+	return u.unlessIllegal(m.op, demon, angel, u.Implies(m.stepped, follows))
+}
+
+// guardTotals does the same for all the moves of a path, after their own guards. One sum for the whole play is enough:
+// a player who is winning, or whose opponent has overspent, need spend no more.
+func (u *unroller) guardTotals(op *operator, stages []stage, follows qbf.Lit) qbf.Lit {
+	within := func(total logic.Cost, of func(*move) *wishList) qbf.Lit {
+		var wishes []qbf.Weighted
+		for _, s := range stages {
+			if total > 0 && s.move != nil {
+				wishes = append(wishes, of(s.move).wishes...)
+			}
+		}
+		return u.AtMost(wishes, int64(total))
+	}
+	demon := within(op.Rules.Demon.Total, func(m *move) *wishList { return &m.demon })
+	angel := within(op.Rules.Angel.Total, func(m *move) *wishList { return &m.angel })
+	return u.unlessIllegal(op, demon, angel, follows)
+}
+
+// unlessIllegal returns that the team's wishes are legal and, if its opponents' are too, what follows.
+func (u *unroller) unlessIllegal(op *operator, demon, angel, follows qbf.Lit) qbf.Lit {
+	legal := map[bool]qbf.Lit{true: qbf.True, false: qbf.True} // by whether they are the team's
+	legal[op.Rules.Demon.Team] = demon
+	legal[op.Rules.Angel.Team] = u.And(legal[op.Rules.Angel.Team], angel)
+	return u.And(legal[true], u.Implies(legal[false], follows))
 }

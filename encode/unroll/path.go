@@ -3,26 +3,27 @@ package unroll
 import (
 	"slices"
 
+	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/term"
 	"sabot/logic"
 	"sabot/qbf"
 )
 
-// A race is U or R as one game: a seeker wants to come to the goal, through positions that are safe.
-// In φ U ψ the seeker is the team. φ R ψ is the negation of a race ¬φ U ¬ψ, whose seekers are the opponents.
-type race struct {
+// An objective is U or R as a reachability game: one side, the seeker, wants to come to the goal, through positions that are safe.
+// In φ U ψ the seeker is the team. φ R ψ is the negation of ¬φ U ¬ψ, whose seekers are the opponents.
+type objective struct {
 	safe, goal term.Term
 	release    bool
 }
 
-func raceOf(n *term.Node) race {
+func objectiveOf(n *term.Node) objective {
 	if n.Kind == term.Release {
-		return race{n.Args[0].Not(), n.Args[1].Not(), true}
+		return objective{n.Args[0].Not(), n.Args[1].Not(), true}
 	}
-	return race{n.Args[0], n.Args[1], false}
+	return objective{n.Args[0], n.Args[1], false}
 }
 
-// An ending says who wins a race that is still on after the last round.
+// An ending says who wins a path that is still on after the last round.
 type ending uint8
 
 const (
@@ -31,11 +32,11 @@ const (
 )
 
 // rounds returns how far a path is followed, and whether that cuts it short of what a sound unrolling would need.
-func (u *unroller) rounds(n *term.Node, outer scope) (int, bool) {
-	if n.Kind == term.Next {
+func (u *unroller) rounds(n *term.Node, outer envelope.Scope) (int, bool) {
+	if n.Kind <= term.Next {
 		return 1, false
 	}
-	enough := u.brDepth(n.Rules, outer).Int()
+	enough := u.brDepth(n, outer).Int()
 	if n.Bound != term.Unbounded {
 		if enough = min(enough, n.Bound); !u.sound {
 			return enough, false
@@ -45,11 +46,11 @@ func (u *unroller) rounds(n *term.Node, outer scope) (int, bool) {
 }
 
 // A layer has the states where the traveller may be after some rounds, and from which the seeker may still win.
-// It says of each whether the race may go on from there.
+// It says of each whether the path may go on from there.
 type layer map[logic.State]bool
 
 // layers finds them with one pass forwards and one backwards. The last layer is not empty.
-func (u *unroller) layers(r race, from []logic.State, s scope, rounds int, end ending) []layer {
+func (u *unroller) layers(r objective, from []logic.State, s envelope.Scope, rounds int, end ending) []layer {
 	var layers []layer
 	for len(from) > 0 && len(layers) <= rounds && u.ctx.Err() == nil {
 		l, next, found := make(layer, len(from)), []logic.State(nil), map[logic.State]bool{}
@@ -58,8 +59,8 @@ func (u *unroller) layers(r race, from []logic.State, s scope, rounds int, end e
 			if !l[state] || len(layers) == rounds {
 				continue
 			}
-			for _, e := range u.row(state) {
-				if s.mayHave(e) && !found[e.To] {
+			for _, e := range u.Row(state) {
+				if u.MayHave(s, e) && !found[e.To] {
 					found[e.To], next = true, append(next, e.To)
 				}
 			}
@@ -69,9 +70,9 @@ func (u *unroller) layers(r race, from []logic.State, s scope, rounds int, end e
 	for i, l := range slices.Backward(layers) {
 		for state, on := range l {
 			if on && i+1 < len(layers) {
-				on = slices.ContainsFunc(u.row(state), func(e logic.Edge) bool {
+				on = slices.ContainsFunc(u.Row(state), func(e logic.Arc) bool {
 					_, ok := layers[i+1][e.To]
-					return ok && s.mayHave(e)
+					return ok && u.MayHave(s, e)
 				})
 			} else {
 				on = on && end == seekerWins
@@ -87,29 +88,29 @@ func (u *unroller) layers(r race, from []logic.State, s scope, rounds int, end e
 	return layers
 }
 
-// A stage is a race at one position. Where the atoms do not settle an operand, the seeker may claim that this is the
-// goal, and the other side may challenge that it is safe. The first claim or challenge ends the race, and the operands
+// A stage is a path at one position. Where the atoms do not settle an operand, the seeker may claim that this is the
+// goal, and the other side may challenge that it is safe. The first claim or challenge ends the path, and the operands
 // are evaluated there: once, for all stages.
 type stage struct {
 	*position
 	won, on          qbf.Lit
 	claim, challenge qbf.Lit
-	maybeGoal        []stand
-	maybeSafe        []stand
+	maybeGoal        []location
+	maybeSafe        []location
 	move             *move // nil in the last stage
 }
 
 // path returns whether the team can force U or R from p.
 func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
-	r, end := raceOf(n), seekerLoses
-	rounds, short := u.rounds(n, p.edges.scope)
+	r, end := objectiveOf(n), seekerLoses
+	rounds, short := u.rounds(n, p.setting.scope)
 	if short {
 		if negative != r.release {
 			end = seekerWins
 		}
 		u.cutOff[n] |= end
 	}
-	layers := u.layers(r, statesOf(p.stands), p.edges.after(n.Rules), rounds, end)
+	layers := u.layers(r, statesOf(p.locations), p.setting.scope.After(n), rounds, end)
 	if len(layers) == 0 || u.ctx.Err() != nil {
 		return qbf.Const(r.release)
 	}
@@ -126,7 +127,7 @@ func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
 		}
 	}
 	if end == seekerWins {
-		u.endAtRepeats(stages, n.Rules.Side(!r.release))
+		u.endAtRepeats(stages, n.Rules, !r.release)
 	}
 	value := qbf.Const(end == seekerWins)
 	for _, s := range slices.Backward(stages) {
@@ -135,15 +136,15 @@ func (u *unroller) path(n *term.Node, p *position, negative bool) qbf.Lit {
 		}
 		value = u.Or(s.won, u.Ite(s.claim, goal, u.And(s.on, u.Ite(s.challenge, safe, value))))
 	}
-	return value.NotIf(r.release)
+	return u.guardTotals(op, stages, value.NotIf(r.release))
 }
 
-// stages plays the rounds of a race, and makes its claims and challenges.
-func (u *unroller) stages(op *operator, r race, p *position, layers []layer) []stage {
+// stages plays the rounds of a path, and makes its claims and challenges.
+func (u *unroller) stages(op *operator, r objective, p *position, layers []layer) []stage {
 	seeker := op.team.DualIf(r.release)
 	var stages []stage
 	for i, l := range layers {
-		s := stage{position: &position{edges: p.edges, stands: p.stands, level: p.level}}
+		s := stage{position: &position{setting: p.setting, locations: p.locations, level: p.level}}
 		won, on := u.divide(&s, r, l)
 		s.won, s.on = u.anyOf(won), u.anyOf(on)
 		// Who decides first at one position makes no difference, so the opponents' choice joins their last block, and the
@@ -156,7 +157,7 @@ func (u *unroller) stages(op *operator, r race, p *position, layers []layer) []s
 			stages = append(stages, s)
 			break
 		}
-		s.move = u.play(op, i+1, &position{edges: s.edges, stands: on, level: s.level}, layers[i+1])
+		s.move = u.play(op, i+1, &position{setting: s.setting, locations: on, level: s.level}, layers[i+1])
 		stages, p = append(stages, s), s.move.next
 	}
 	if !op.hasTeam() {
@@ -169,9 +170,9 @@ func (u *unroller) stages(op *operator, r race, p *position, layers []layer) []s
 	return stages
 }
 
-// divide returns the stands at which the race is won and those at which it goes on, and notes those open to dispute.
-func (u *unroller) divide(s *stage, r race, l layer) (won, on []stand) {
-	for _, at := range s.stands {
+// divide returns the locations at which the path is won and those at which it goes on, and notes those open to dispute.
+func (u *unroller) divide(s *stage, r objective, l layer) (won, on []location) {
+	for _, at := range s.locations {
 		switch u.verdict(r.goal, at.state) {
 		case logic.Holds:
 			won = append(won, at)
@@ -187,13 +188,13 @@ func (u *unroller) divide(s *stage, r race, l layer) (won, on []stand) {
 	return won, on
 }
 
-// dispute lets one side end the race at a stage. A seeker who cannot go on always claims.
+// dispute lets one side end the path at a stage. A seeker who cannot go on always claims.
 func (u *unroller) dispute(op *operator, s *stage, round int, side, seeker qbf.Quantifier, goesOn bool) {
-	stands, lit, operand := s.maybeSafe, &s.challenge, "the left operand"
+	locations, lit, operand := s.maybeSafe, &s.challenge, "the left operand"
 	if side == seeker {
-		stands, lit, operand = s.maybeGoal, &s.claim, "the right operand"
+		locations, lit, operand = s.maybeGoal, &s.claim, "the right operand"
 	}
-	if *lit = u.anyOf(stands); *lit == qbf.False || !goesOn {
+	if *lit = u.anyOf(locations); *lit == qbf.False || !goesOn {
 		return
 	}
 	who := "team claims"
@@ -208,14 +209,14 @@ func (u *unroller) dispute(op *operator, s *stage, round int, side, seeker qbf.Q
 func (u *unroller) disputed(stages []stage) *position {
 	var (
 		options  []option
-		arrivals crowd
+		arrivals arrivalSet
 		level    qbf.Level
 	)
 	none := qbf.True
 	for _, s := range stages {
 		level = max(level, s.level)
 		if here := u.Or(s.claim, s.challenge); here != qbf.False && none != qbf.False {
-			options = append(options, option{u.And(none, here), &position{edges: s.edges, stands: slices.Concat(s.maybeGoal, s.maybeSafe)}})
+			options = append(options, option{u.And(none, here), &position{setting: s.setting, locations: slices.Concat(s.maybeGoal, s.maybeSafe)}})
 			none = u.And(none, here.Not())
 		}
 	}
@@ -223,16 +224,16 @@ func (u *unroller) disputed(stages []stage) *position {
 		return nil
 	}
 	for _, o := range options {
-		for _, at := range o.stands {
+		for _, at := range o.locations {
 			arrivals.add(at.state, u.And(o.chosen, at.there))
 		}
 	}
 	if len(arrivals.states) == 0 {
 		return nil
 	}
-	e := options[len(options)-1].edges
-	if e != options[0].edges {
-		e = &edges{scope: e.scope, oneOf: options}
+	e := options[len(options)-1].setting
+	if e != options[0].setting {
+		e = &setting{scope: e.scope, oneOf: options}
 	}
-	return &position{edges: e, stands: u.stands(arrivals), level: level, nested: true}
+	return &position{setting: e, locations: u.locations(arrivals), level: level, nested: true}
 }

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"strconv"
 
+	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/round"
 	"sabot/encode/internal/term"
 	"sabot/internal/limit"
@@ -42,33 +43,43 @@ func (e *TooLargeError) Unwrap() error { return limit.ErrTooLarge }
 // reach is all that a play from one state can touch.
 type reach struct {
 	*ball
-	pairsWithin []float64    // by distance, the pairs that leave the states so near
+	links       bool
+	pairsWithin []float64    // by distance: the switches that the arcs from the states so near need, with repeats
 	costs       []logic.Cost // distinct and ascending
 }
 
-func (b *board) reachFrom(start logic.State) *reach {
-	r := &reach{ball: b.ball([]logic.State{start}, Full, b.whole)}
-	pairs, costs, done := 0.0, map[logic.Cost]bool{b.model.AbsentCost(): true}, 0
+func (g *game) reachFrom(start logic.State) *reach {
+	from := []logic.State{start}
+	if g.Global {
+		from = g.States()
+	}
+	r := &reach{ball: g.ball(from, Full, g.Whole), links: g.arena.HasLinks()}
+	pairs, costs, done := 0, map[logic.Cost]bool{g.model.AbsentCost(): true}, 0
 	for _, end := range r.ends {
-		for ; done < end; done++ {
-			row := b.model.Out(r.states[done])
-			for _, e := range row {
-				costs[e.Cost] = true
+		for _, s := range r.states[done:end] {
+			listed := envelope.Switches(slices.Collect(g.arena.Listed(s))...)
+			for _, x := range listed {
+				costs[g.arena.CutCost(x)], costs[g.arena.AddCost(x)] = true, true
 			}
-			if b.complete(b.whole) {
-				pairs += float64(b.model.NumStates())
+			if g.Complete(g.Whole) { // the row would be long, and may never be needed
+				unlisted := max(0, g.model.NumStates()-len(g.model.Out(s)))
+				pairs += len(listed) + unlisted*(1+len(g.arena.PairArc(logic.Pair{From: s, To: start}).Shared))
 			} else {
-				pairs += float64(len(b.row(r.states[done])))
+				pairs += len(envelope.Switches(g.Row(s)...))
 			}
 		}
-		r.pairsWithin = append(r.pairsWithin, pairs)
+		r.pairsWithin, done = append(r.pairsWithin, float64(pairs)), end
 	}
 	r.costs = slices.Sorted(maps.Keys(costs))
 	return r
 }
 
-// pairs returns how many pairs can be read in so many rounds.
+// pairs returns how many switches can be read in so many rounds. Cutting a link depends on the arcs at its far end,
+// in the round before, so with links they may be twice as far away.
 func (r *reach) pairs(rounds float64) float64 {
+	if r.links {
+		rounds *= 2
+	}
 	return r.pairsWithin[int(max(0, min(rounds, float64(len(r.pairsWithin)))-1))]
 }
 
@@ -98,7 +109,7 @@ func (u *unroller) estimate(t term.Term, depth int) float64 {
 	at := *u
 	at.depth = depth
 	e := estimator{unroller: &at, extents: map[placed]extent{}, wishes: map[round.Player]float64{}}
-	whole := e.operands([]term.Term{t}, scope{}, false)
+	whole := e.operands([]term.Term{t}, envelope.Scope{}, false)
 	return whole.perPair * (u.reach.pairs(whole.rounds) + roundPairs)
 }
 
@@ -121,7 +132,7 @@ const (
 )
 
 // operands adds up the operators that are evaluated at one position.
-func (e *estimator) operands(args []term.Term, outer scope, nested bool) extent {
+func (e *estimator) operands(args []term.Term, outer envelope.Scope, nested bool) extent {
 	var sum extent
 	seen := map[occurrence]bool{}
 	var visit func(t term.Term, negative bool)
@@ -130,8 +141,9 @@ func (e *estimator) operands(args []term.Term, outer scope, nested bool) extent 
 		if !t.Temporal || seen[o] {
 			return
 		}
-		if seen[o] = true; t.IsOperator() {
-			x := e.path(t.Node, outer, nested)
+		seen[o] = true
+		if !isConnective(t.Node) {
+			x := e.node(t.Node, outer, nested)
 			sum = extent{sum.perPair + x.perPair, max(sum.rounds, x.rounds)}
 			return
 		}
@@ -147,24 +159,41 @@ func (e *estimator) operands(args []term.Term, outer scope, nested bool) extent 
 	return sum
 }
 
-func (e *estimator) path(n *term.Node, outer scope, nested bool) extent {
+func (e *estimator) node(n *term.Node, outer envelope.Scope, nested bool) extent {
 	if x, ok := e.extents[placed{n, outer}]; ok && nested {
 		return x
 	}
-	rounds, _ := e.rounds(n, outer)
-	perRound := stepGates + e.wish(n.Rules.Demon) + e.wish(n.Rules.Angel)
-	if nested && e.labels(n) {
-		rounds, perRound = e.labelRounds(n), labelGates
+	x := e.operands(n.Args, outer.After(n), true)
+	if n.IsOperator() {
+		rounds, _ := e.rounds(n, outer)
+		perRound := stepGates + e.wish(n.Rules.Demon) + e.wish(n.Rules.Angel)
+		if nested && e.labels(n) {
+			rounds, perRound = e.labelRounds(n), labelGates
+		}
+		x = extent{x.perPair + float64(rounds)*perRound, x.rounds + float64(rounds)}
+	} else if n.Kind != term.Removed {
+		x.perPair = e.overAllStates(n, x.perPair)
 	}
-	x := e.operands(n.Args, outer.after(n.Rules), true)
-	x = extent{x.perPair + float64(rounds)*perRound + selectGates, x.rounds + float64(rounds)}
+	x.perPair += selectGates
 	if nested {
 		e.extents[placed{n, outer}] = x
 	}
 	return x
 }
 
-// wish returns the gates that one wish of a player takes, its share of her budget included.
+// overAllStates returns the gates for each pair that a count, or what is gained, takes with its operand.
+func (e *estimator) overAllStates(n *term.Node, operand float64) float64 {
+	states := float64(e.model.NumStates())
+	if e.model.Gates() != nil || !e.labels(n) && !e.choosesState(n) {
+		operand *= states
+	}
+	if n.Kind == term.Gained {
+		return operand + states*labelGates
+	}
+	return operand + 2*min(float64(n.Bound+1), qbf.MaxDiagramWidth)
+}
+
+// wish returns the gates that one wish of a player takes, its share of the budget included.
 func (e *estimator) wish(p round.Player) float64 {
 	gates, ok := e.wishes[p]
 	affordable := e.reach.costs[:sort.Search(len(e.reach.costs), func(i int) bool { return !p.Affords(e.reach.costs[i]) })]
@@ -179,9 +208,16 @@ func (e *estimator) wish(p round.Player) float64 {
 		setBits += int64(bits.OnesCount64(uint64(int64(c) / unit)))
 	}
 	gates = adderGates * float64(setBits) / float64(len(affordable))
-	if width := int64(p.Budget)/unit + 1; width <= qbf.MaxDiagramWidth {
-		gates = 2*float64(width) - 1
+	sum := func(limit logic.Cost) float64 {
+		width := int64(limit)/unit + 1
+		if width > qbf.MaxDiagramWidth {
+			return gates
+		}
+		return 2*float64(width) - 1
 	}
-	e.wishes[p] = changeGates + gates
+	e.wishes[p] = changeGates + sum(p.Budget)
+	if p.Total > 0 {
+		e.wishes[p] += sum(p.Total)
+	}
 	return e.wishes[p]
 }

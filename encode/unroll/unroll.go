@@ -28,7 +28,7 @@ type Request struct {
 	MaxGates int // 0 for DefaultMaxGates
 }
 
-// An Instance is an unrolled game. Its variables are named after their operator, round, player and edge.
+// An Instance is an unrolled game. Its variables are named after their operator, round, player and switch.
 type Instance struct {
 	*qbf.Formula
 	Legend []string // what the names refer to
@@ -40,11 +40,11 @@ func Encode(ctx context.Context, m *logic.Model, f *logic.Formula, r Request) (*
 	if r.State < 0 || int(r.State) >= m.NumStates() || r.Depth < 0 {
 		return nil, errors.New("the state or the depth is out of range")
 	}
-	b, t, err := newBoard(m, f)
+	g, t, err := newGame(m, f)
 	if err != nil {
 		return nil, err
 	}
-	u := b.unroller(ctx, r.State, r.Depth)
+	u := g.unroller(ctx, r.State, r.Depth)
 	if err := u.checkSize(t, r.MaxGates); err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func Encode(ctx context.Context, m *logic.Model, f *logic.Formula, r Request) (*
 
 // An unroller builds one QBF.
 type unroller struct {
-	*board
+	*game
 	ctx   context.Context // once it ends, what is built is garbage
 	start logic.State
 	reach *reach
@@ -76,8 +76,8 @@ type unroller struct {
 	operators int
 }
 
-func (b *board) unroller(ctx context.Context, start logic.State, depth int) *unroller {
-	return &unroller{board: b, ctx: ctx, start: start, reach: b.reachFrom(start), depth: depth, cutOff: map[*term.Node]ending{}, gates: gates{new(qbf.Circuit)}}
+func (g *game) unroller(ctx context.Context, start logic.State, depth int) *unroller {
+	return &unroller{game: g, ctx: ctx, start: start, reach: g.reachFrom(start), depth: depth, cutOff: map[*term.Node]ending{}, gates: gates{new(qbf.Circuit)}}
 }
 
 // gates is a circuit as the algebra that the rules of a round are stated in.
@@ -85,19 +85,19 @@ type gates struct{ *qbf.Circuit }
 
 func (gates) Not(l qbf.Lit) qbf.Lit { return l.Not() }
 
-// A stand is a state, and the condition under which the traveller is there.
-type stand struct {
+// A location is a state, and the condition under which the traveller is there.
+type location struct {
 	state logic.State
 	there qbf.Lit
 }
 
 // A position is a model and a state, as functions of the choices so far. Wherever the value of a formula at the position
-// matters, exactly one of its stands holds.
+// matters, exactly one of its locations holds.
 type position struct {
-	edges  *edges
-	stands []stand
-	level  qbf.Level // of the innermost choice that it depends on
-	nested bool      // it lies within an operator
+	setting   *setting
+	locations []location
+	level     qbf.Level // of the innermost choice that it depends on
+	nested    bool      // it lies within an operator
 
 	values map[occurrence]qbf.Lit
 	view   *view
@@ -110,7 +110,7 @@ type occurrence struct {
 }
 
 func (u *unroller) formula(t term.Term) *qbf.Formula {
-	output := u.value(t, &position{edges: new(edges), stands: []stand{{u.start, qbf.True}}}, false)
+	output := u.value(t, &position{setting: new(setting), locations: []location{{u.start, qbf.True}}}, false)
 	return &qbf.Formula{Circuit: u.Circuit, Prefix: u.prefix.Prefix(), Output: output, Names: u.names}
 }
 
@@ -130,7 +130,7 @@ func (u *unroller) value(t term.Term, p *position, negative bool) qbf.Lit {
 
 func (u *unroller) connective(n *term.Node, p *position, negative bool) qbf.Lit {
 	switch {
-	case !n.Temporal, n.IsOperator() && p.nested && u.labels(n):
+	case !n.Temporal, n.Kind == term.Removed, n.IsOperator() && p.nested && u.labels(n):
 		return u.labelled(n, p)
 	case n.Kind == term.And:
 		args := make([]qbf.Lit, len(n.Args))
@@ -144,14 +144,18 @@ func (u *unroller) connective(n *term.Node, p *position, negative bool) qbf.Lit 
 		a, b := n.Args[0], n.Args[1]
 		both := u.And(u.value(a, p, negative), u.value(b, p, negative))
 		return u.Or(both, u.And(u.value(a.Not(), p, negative), u.value(b.Not(), p, negative)))
-	case n.Kind == term.Next:
+	case n.Kind == term.AtMost:
+		return u.atMost(n, p, negative)
+	case n.Kind == term.Gained:
+		return u.allGained(p.setting, p.locations, u.atEveryState(n.Args[0], p, negative))
+	case n.Kind == term.Now, n.Kind == term.Next:
 		m := u.play(u.operator(n, 1, negative), 1, p, nil)
 		return u.guard(m, u.value(n.Args[0], m.next, negative))
 	}
 	return u.path(n, p, negative)
 }
 
-// An operator is one occurrence of X, U or R in the unrolling.
+// An operator is one occurrence of now, X, U or R, or of a choice of state, in the unrolling.
 type operator struct {
 	*term.Node
 	id   int
@@ -172,13 +176,14 @@ func (u *unroller) operator(n *term.Node, rounds int, negative bool) *operator {
 func describe(n *term.Node) string {
 	q := logic.Quantifier{Obstruct: n.Rules.Obstruct}
 	for player, cast := range map[*logic.Player]round.Player{&q.Demon: n.Rules.Demon, &q.Angel: n.Rules.Angel} {
-		if player.Budget = cast.Budget; cast.Team {
+		player.Budget, player.Total, player.HasTotal = cast.Budget, cast.Total, cast.Total > 0
+		if cast.Team {
 			player.Side = logic.Team
 		} else if cast.Budget > 0 {
 			player.Side = logic.Opponent
 		}
 	}
-	return q.String() + [...]string{" X", " U", " R"}[n.Kind-term.Next]
+	return q.String() + [...]string{" now", " X", " U", " R"}[n.Kind-term.Now]
 }
 
 // choice returns a new variable at a level of the prefix. Its name is the operator's, the round's, and the words.

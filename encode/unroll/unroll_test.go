@@ -18,7 +18,15 @@ import (
 	"sabot/qbf/solver"
 )
 
-var seeds = flag.Uint64("seeds", 600, "random cases for each property")
+var seeds = flag.Uint64("seeds", 1000, "random cases for each property")
+
+// withFeatures gives half the seeds the features beyond the paper's.
+func withFeatures(seed uint64, o generate.RandomOptions) generate.RandomOptions {
+	if seed/20%2 == 1 {
+		o.Features = generate.AllFeatures
+	}
+	return o
+}
 
 func allStates(m *logic.Model) []logic.State {
 	states := make([]logic.State, m.NumStates())
@@ -43,7 +51,7 @@ func isTrue(t *testing.T, f *qbf.Formula) bool {
 
 func TestRandomUnrollingsMatchTheExplicitEngine(t *testing.T) {
 	for seed := range *seeds {
-		m, f := generate.Random(seed, generate.RandomOptions{})
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
 		depth := int(seed % 4)
 		for s, want := range truth(t, m, logic.Bound(f, depth)) {
 			in, err := Encode(t.Context(), m, f, Request{State: logic.State(s), Depth: depth})
@@ -59,7 +67,7 @@ func TestRandomUnrollingsMatchTheExplicitEngine(t *testing.T) {
 
 func TestBrDepthIsEnough(t *testing.T) {
 	for seed := range *seeds {
-		m, f := generate.Random(seed, generate.RandomOptions{States: 4, Changeable: 3})
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{States: 4, Changeable: 3}))
 		d, err := BrDepthOf(m, f)
 		if err != nil {
 			t.Fatal(err)
@@ -73,7 +81,7 @@ func TestBrDepthIsEnough(t *testing.T) {
 func TestEngineMatchesTheExplicitEngine(t *testing.T) {
 	decided, all := 0, 0
 	for seed := range *seeds {
-		m, f := generate.Random(seed, generate.RandomOptions{})
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
 		outcomes, err := New(m, Options{Jobs: 1, MaxDepth: int(seed % 5)}).Check(t.Context(), f, allStates(m))
 		if err != nil {
 			t.Fatal(err)
@@ -152,6 +160,9 @@ func TestBrDepthValues(t *testing.T) {
 		{4, "<obstruct 1> X <angel 1> F p", "4"}, // but not for good
 		{4, "<angel 2> X <demon 2> F p", "68"},
 		{4, "<angel 2 vs demon 1> F p", "262144"},
+		{4, "<angel 2 vs demon 1 total 2.5> F p", "786432"},
+		{4, "<demon 1 total 9> G p", "52"},
+		{2, "<demon 1> now <angel 1> F p", "6"}, // last edges can be gone
 		{9, "<angel 2, demon 2> F p | <demon 1> G p", "21760664753063325144711168"},
 		{100, "<angel 2, demon 2> F p | <angel 1, demon 1> G p", "100*2^10000"},
 	} {
@@ -163,7 +174,7 @@ func TestBrDepthValues(t *testing.T) {
 
 func TestFullDepthIsEquivalent(t *testing.T) {
 	for seed := range *seeds / 3 {
-		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 2, Depth: 2})
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{States: 3, Changeable: 2, Depth: 2}))
 		in, err := Encode(t.Context(), m, f, Request{Depth: Full})
 		if err != nil || isTrue(t, in.Formula) != truth(t, m, f)[0] {
 			t.Fatalf("seed %d: %v (%v)", seed, f, err)
