@@ -117,7 +117,7 @@ func TestThresholdsOfSwitchesTotalsAndCountsEqualAScan(t *testing.T) {
 	const scanned = 16 * logic.Unit
 	turned := map[string]int{}
 	for seed := range uint64(1200) {
-		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 4, Depth: 1 + int(seed%2), Plain: true, Features: generate.FormulaFeatures})
+		m, f := generate.Random(seed, generate.RandomOptions{States: 3, Changeable: 4, Depth: 1 + int(seed%2), Plain: true, Features: generate.AllFeatures})
 		f, ok := askingAnything(f, int(seed%3)/2)
 		if !ok {
 			continue

@@ -102,6 +102,7 @@ func (u *unroller) checkSize(t term.Term, maxGates int) error {
 type extent struct {
 	perPair float64 // gates for each pair within reach
 	rounds  float64
+	gains   float64 // how many times it works out what is gained from the traveller's state
 }
 
 // estimate returns about how many gates t takes at most. It counts every pair within reach in every round.
@@ -144,7 +145,7 @@ func (e *estimator) operands(args []term.Term, outer envelope.Scope, nested bool
 		seen[o] = true
 		if !isConnective(t.Node) {
 			x := e.node(t.Node, outer, nested)
-			sum = extent{sum.perPair + x.perPair, max(sum.rounds, x.rounds)}
+			sum = extent{sum.perPair + x.perPair, max(sum.rounds, x.rounds), sum.gains + x.gains}
 			return
 		}
 		for _, arg := range t.Args {
@@ -170,9 +171,9 @@ func (e *estimator) node(n *term.Node, outer envelope.Scope, nested bool) extent
 		if nested && e.labels(n) {
 			rounds, perRound = e.labelRounds(n), labelGates
 		}
-		x = extent{x.perPair + float64(rounds)*perRound, x.rounds + float64(rounds)}
+		x = extent{perPair: x.perPair + float64(rounds)*perRound, rounds: x.rounds + float64(rounds)}
 	} else if n.Kind != term.Removed {
-		x.perPair = e.overAllStates(n, x.perPair)
+		x = e.overAllStates(n, x)
 	}
 	x.perPair += selectGates
 	if nested {
@@ -181,16 +182,20 @@ func (e *estimator) node(n *term.Node, outer envelope.Scope, nested bool) extent
 	return x
 }
 
-// overAllStates returns the gates for each pair that a count, or what is gained, takes with its operand.
-func (e *estimator) overAllStates(n *term.Node, operand float64) float64 {
-	states := float64(e.model.NumStates())
-	if e.model.Gates() != nil || !e.labels(n) && !e.choosesState(n) {
-		operand *= states
+// overAllStates returns the extent of a count, or of what is gained, from that of its operand at one state.
+func (e *estimator) overAllStates(n *term.Node, operand extent) extent {
+	states, x := float64(e.model.NumStates()), extent{perPair: operand.perPair, rounds: operand.rounds}
+	if e.labels(n) {
+		x.perPair += operand.gains * states * states * labelGates
+	} else if !e.choosesState(n) {
+		x.perPair *= states
 	}
 	if n.Kind == term.Gained {
-		return operand + states*labelGates
+		x.perPair, x.gains = x.perPair+states*labelGates, 1
+	} else {
+		x.perPair += 2 * min(float64(n.Bound+1), qbf.MaxDiagramWidth)
 	}
-	return operand + 2*min(float64(n.Bound+1), qbf.MaxDiagramWidth)
+	return x
 }
 
 // wish returns the gates that one wish of a player takes, its share of the budget included.
