@@ -41,7 +41,7 @@ func (n *DisplayNames) Name(s State) string {
 		return fmt.Sprintf("%s... (%s)", short, id)
 	}
 	if n.uses[label] == 1 {
-		named, err := n.model.Lookup(label)
+		named, err := n.model.Resolve(label)
 		if err == nil && named == s {
 			return label
 		}
@@ -54,7 +54,7 @@ func (n *DisplayNames) State(s State) string { return QuoteName(n.Name(s)) }
 
 // Find returns the state that has a Name, or else the one that the model knows by that text.
 func (n *DisplayNames) Find(name string) (State, error) {
-	s, err := n.model.Lookup(name)
+	s, err := n.model.Select(name)
 	if err == nil {
 		return s, nil
 	}

@@ -16,9 +16,11 @@ sweep() {
 	"$SABOT" bench random --timeout 30s --jobs "${JOBS:-2}" "$@"
 }
 
-for blocks in 1 2 3 4 5 6 7 8; do
-	echo "Alternations: $blocks of 8"
-	sweep --blocks $blocks --size $((3 * blocks)) --density 6 --seeds 15 --as qbf,sdl,scl -o "$out/alternations.jsonl"
+# Each pair is a number of blocks, and a density at which about half the QBFs with that many are true. A clause has a
+# literal from every block, so more blocks make it easier to satisfy, and more clauses are needed.
+for point in 2:2.8 3:6.6 4:7.4 5:16.5 6:24 7:55 8:80; do
+	echo "Alternations: ${point%:*} blocks"
+	sweep --size 24 --blocks "${point%:*}" --density "${point#*:}" --seeds 15 --as qbf,sdl,scl -o "$out/alternations.jsonl"
 done
 echo "Density"
 sweep --size 18 --density 0.5..6:0.5 --seeds 15 --as qbf,sdl,scl -o "$out/density.jsonl"
@@ -26,7 +28,7 @@ echo "Density, of QBFs too large for the games"
 sweep --size 80 --density 1..4:0.25 --seeds 15 -o "$out/large.jsonl"
 
 "$SABOT" plot scaling "$out/alternations.jsonl" --x blocks --by solver,as --cpu \
-	--title "Random QBFs with alternating blocks of 3 variables, at density 6" -o "$out/hardness-alternations.svg"
+	--title "Random QBFs of 24 variables, each at its phase transition" -o "$out/hardness-alternations.svg"
 "$SABOT" plot phase "$out/density.jsonl" --cpu \
 	--title "Random QBFs with 9 universal and then 9 existential variables" -o "$out/hardness-density.svg"
 "$SABOT" plot phase "$out/large.jsonl" --cpu \

@@ -18,7 +18,7 @@ func (r *report) describe(m *logic.Model, names *logic.DisplayNames, f *logic.Fo
 		r.place = "at " + names.State(m.Initial())
 	}
 	if result.Threshold != nil {
-		r.describeThresholds(m, names, result)
+		r.describeThresholds(m, names, asked(f), result)
 		return
 	}
 	if result.Verdict == logic.Unknown && result.Bounded != logic.Unknown {
@@ -64,25 +64,26 @@ func shownText(f *logic.Formula, o logic.Outcome) string {
 	return ""
 }
 
-func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, result sabot.Result) {
+func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, number string, result sabot.Result) {
 	t := result.Threshold
 	r.add("budget", budgetValue(t))
 	r.add("verdict_at_zero", t.AtZero.String())
 	switch {
 	case t.AtZero == logic.Unknown:
 	case !t.Exact():
-		r.shown = fmt.Sprintf("%v with a budget below %v", t.AtZero, t.Lower)
+		r.shown = fmt.Sprintf("%v with a %s below %v", t.AtZero, number, t.Lower)
 		r.add("budget_at_least", json.Number(t.Lower.String()))
 		if t.Budget != logic.Inf {
 			r.shown += fmt.Sprintf(", %v from %v on", logic.VerdictOf(t.AtZero == logic.Fails), t.Budget)
 			r.add("budget_at_most", json.Number(t.Budget.String()))
 		}
-	case t.Budget == logic.Inf:
+		r.partial = result.Certificate != nil
+	case !t.Turns():
 		r.answer = budgetText(t)
-		r.details = append(r.details, fmt.Sprintf("%v with every budget", t.AtZero))
+		r.details = append(r.details, fmt.Sprintf("%v with every %s", t.AtZero, number))
 	default:
 		r.answer = budgetText(t)
-		r.details = append(r.details, fmt.Sprintf("the least budget that makes it %v is %v", result.Verdict, t.Budget))
+		r.details = append(r.details, fmt.Sprintf("the least %s that makes it %v is %v", number, result.Verdict, t.Budget))
 	}
 	if result.States == nil {
 		return
@@ -98,9 +99,11 @@ func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, r
 	for s, answer := range result.States {
 		name, title := m.Name(logic.State(s)), "undecided in"
 		budgets = append(budgets, stateBudget{name, budgetValue(answer.Threshold), answer.Verdict.String()})
-		if t := answer.Threshold; t.Exact() && t.Budget == logic.Inf {
-			title = fmt.Sprintf("%v with every budget in", answer.Verdict)
-		} else if t.Exact() {
+		switch t := answer.Threshold; {
+		case !t.Exact():
+		case !t.Turns():
+			title = fmt.Sprintf("%v with every %s in", answer.Verdict, number)
+		default:
 			title = fmt.Sprintf("%v from %v on in", answer.Verdict, t.Budget)
 		}
 		if groups[title] == nil {
@@ -116,6 +119,17 @@ func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, r
 	for _, title := range titles {
 		r.listStates(title, groups[title], m)
 	}
+}
+
+// asked says what the "?" of a formula stands for.
+func asked(f *logic.Formula) string {
+	switch g := f.Question(); {
+	case g.CountAsked:
+		return "count"
+	case g.Quantifier.Demon.TotalAsked, g.Quantifier.Angel.TotalAsked:
+		return "total"
+	}
+	return "budget"
 }
 
 // budgetValue is a threshold in JSON: an exact decimal, or null.

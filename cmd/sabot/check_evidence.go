@@ -76,7 +76,7 @@ func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
 		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, r.evidence.result.Elapsed)
 	}
 	if e.explain {
-		r.story = append(budgetRemark(r.evidence.result.Threshold), explanation.Text()...)
+		r.story = append(budgetRemark(g.questions[i].Formula, r.evidence.result.Threshold, explanation.Formula), explanation.Text()...)
 		r.add("explanation", explanation.JSON())
 	}
 	return nil
@@ -90,15 +90,17 @@ func explain(ctx context.Context, result sabot.Result) (*narrate.Explanation, er
 	return narrate.Explain(ctx, s)
 }
 
-// budgetRemark says which budget the explanation of a threshold is for.
-func budgetRemark(t *sabot.Threshold) []string {
+// budgetRemark says which number the explanation of a threshold is for.
+func budgetRemark(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) []string {
 	switch {
 	case t == nil:
 		return nil
+	case !t.Exact():
+		return []string{"the best that was found in time is for " + narrate.Formula(played) + ":"}
 	case t.Budget == logic.Inf:
-		return []string{"with the largest budget:"}
+		return []string{fmt.Sprintf("with the largest %s:", asked(f))}
 	}
-	return []string{fmt.Sprintf("with a budget of %v:", t.Budget)}
+	return []string{fmt.Sprintf("with a %s of %v:", asked(f), t.Budget)}
 }
 
 // writeEvidence writes the files. What was proved in time is written after a timeout too.

@@ -49,6 +49,7 @@ sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --s
 		flags.IntVar(&c.games.Depth, "depth", 3, "temporal operators nest at most `N` deep")
 		flags.IntVar(&c.variables, "variables", 10, "a QBF has at most `N` variables")
 		flags.StringSliceVar(&c.without, "without", nil, "leave these `FEATURES` out of formulas: "+crosscheck.Features)
+		flags.StringSliceVar(&c.with, "with", nil, "also draw these `FEATURES`: "+crosscheck.Additions+"; or all or none (default: none, but all for sabot's own engines on mixed)")
 		flags.BoolVar(&c.extensions, "extensions", false, "also give the other tool bounds, W, @state, decimal costs and inf")
 		flags.IntVar(&c.keep, "keep", 3, "shrink and save the first `N` disagreements, and as many kinds of failure")
 		flags.Func("shrink-time", "the `TIME` that shrinking a case may take (default 1m)", setDuration(&c.shrinkTime))
@@ -104,7 +105,7 @@ type comparison struct {
 	against, logic, output, junit string
 	cases, variables, keep, jobs  int
 	seed                          uint64
-	without                       []string
+	with, without                 []string
 	extensions, quiet             bool
 	timeout, shrinkTime           time.Duration
 	games                         crosscheck.Games
@@ -264,6 +265,12 @@ func (c *comparison) fromSeed(ctx context.Context) (draw func(int) (instance.Ins
 	}
 	if c.games.Logic, err = generate.ParseLogic(cmp.Or(c.logic, "mixed")); err != nil {
 		return nil, fmt.Errorf("%w, qbf", err)
+	}
+	if c.with == nil && c.against == "" && c.games.Logic == generate.Mixed {
+		c.with = []string{"none"}
+	}
+	if c.games.Features, err = crosscheck.ParseAdditions(c.with); err != nil {
+		return nil, err
 	}
 	c.games.Plain = c.against != "" && !c.extensions
 	c.games.Fragment, err = crosscheck.NewFragment(c.games.Logic, c.other.Dialect, c.without)

@@ -110,6 +110,9 @@ func (p *pipeline) giveUp(asked []report, reason error) error {
 	return nil
 }
 
+// partialTime is what the evidence for the best result so far may take beyond the limits. It is within interruptGrace.
+const partialTime = 500 * time.Millisecond
+
 // answer returns the report on one question, and returns on time even if the engine does not.
 func (p *pipeline) answer(ctx context.Context, in *inquiry, i int) (report, error) {
 	share, cancel := p.share(ctx, i < len(in.questions)-1)
@@ -138,6 +141,11 @@ func (p *pipeline) answer(ctx context.Context, in *inquiry, i int) (report, erro
 		return r, nil
 	}
 
+	if r.partial { // which time has usually run out on
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), partialTime)
+		defer cancel()
+		share = ctx
+	}
 	supported, err := step(in.support, r)
 	if stoppedBy(share, err) || stoppedBy(ctx, err) {
 		r.unsupported = true

@@ -117,3 +117,52 @@ func TestASolverThatIgnoresThePrefixIsCaughtAndShrunk(t *testing.T) {
 		}
 	}
 }
+
+// Each double ignores one of the additions to the paper, and the case that shows it must keep that one and little else.
+func TestIgnoredAdditionsAreCaughtAndShrunk(t *testing.T) {
+	for name, ignore := range map[string]func(*logic.Parts, *logic.Formula){
+		"switches": func(p *logic.Parts, _ *logic.Formula) { p.Switches, p.Needs = nil, nil },
+		"links": func(p *logic.Parts, _ *logic.Formula) {
+			for i := range p.Edges {
+				p.Edges[i].Link, p.Undirected = false, false
+			}
+		},
+		"totals": func(_ *logic.Parts, f *logic.Formula) {
+			f.Quantifier.Demon.HasTotal, f.Quantifier.Angel.HasTotal = false, false
+		},
+	} {
+		answer := func(ctx context.Context, c instance.Instance) (tool.Answer, error) {
+			holds := truth(ctx, c.Model, c.Formula, labelMemory)
+			if holds == nil {
+				return tool.Answer{Status: tool.GaveUp}, nil
+			}
+			return tool.AnswerOf(c.Model, holds), nil
+		}
+		p := Panel{{"right", answer}, {"double", func(ctx context.Context, c instance.Instance) (tool.Answer, error) {
+			parts := c.Model.Parts()
+			f := logic.Rewrite(c.Formula, func(g *logic.Formula) { ignore(&parts, g) })
+			m, err := logic.NewModel(parts)
+			if err != nil {
+				return tool.Answer{}, err
+			}
+			return answer(ctx, instance.Instance{Model: m, Formula: f})
+		}}}
+		games, caught := Games{RandomOptions: generate.RandomOptions{Features: generate.AllFeatures}}, false
+		for i := 0; i < 2000 && !caught; i++ {
+			r, err := p.Ask(t.Context(), games.Case(t.Context(), 1, i))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if caught = r.Outcome == Disagreement; !caught {
+				continue
+			}
+			r = p.Shrink(t.Context(), r, Fragment{})
+			if m := r.Case.Model; r.Outcome != Disagreement || m.NumStates() > 3 || m.Arena().HasShared() != (name == "switches") {
+				t.Errorf("%s: shrunk to\n%s", name, p.Describe(r))
+			}
+		}
+		if !caught {
+			t.Errorf("no case shows that %s are ignored", name)
+		}
+	}
+}

@@ -21,6 +21,30 @@ var featureOf = [...]string{
 	logic.Next: "x", logic.Finally: "f", logic.Globally: "g", logic.Until: "u", logic.Release: "r", logic.WeakUntil: "w",
 }
 
+// Additions names what cases may have beyond the paper's models and formulas.
+const Additions = "links, parallel, switches, removal, add-costs, and, totals, now, counting, attributes"
+
+var additions = []generate.Features{
+	generate.Links, generate.ParallelEdges, generate.NamedSwitches, generate.Removal, generate.AddCosts, generate.Gates,
+	generate.Totals, generate.Now, generate.Counting, generate.Attributes,
+}
+
+// ParseAdditions reads names of Additions, "all" or "none".
+func ParseAdditions(names []string) (features generate.Features, err error) {
+	for _, name := range names {
+		name = strings.ToLower(strings.TrimSpace(name))
+		switch i := slices.Index(strings.Split(Additions, ", "), name); {
+		case i >= 0:
+			features |= additions[i]
+		case name == "all":
+			features = generate.AllFeatures
+		case name != "none":
+			return 0, fmt.Errorf("--with takes all, none, or some of %s; not %q", Additions, name)
+		}
+	}
+	return features, nil
+}
+
 // A Fragment is a logic without some features. The zero value has every formula.
 type Fragment struct {
 	logic   generate.Logic
@@ -96,7 +120,7 @@ func (fr Fragment) fitPath(g *logic.Formula) {
 		if !fr.without["ctl"] {
 			return
 		}
-		if q.Obstruct = fr.logic == generate.OL; fr.logic == generate.SCL {
+		if q.Obstruct = fr.logic == generate.OL && g.Op != logic.Now; fr.logic == generate.SCL {
 			q.Angel.Side = logic.Team
 		} else {
 			q.Demon.Side = logic.Team

@@ -47,7 +47,7 @@ const (
 
 // Case returns the i-th case of a seed. The cases take turns: one is not aimed, one is for each corner, and one is a
 // gadget if both players move. An aimed case starts in a state whose verdict rests on its corner, as a tool may
-// answer for that state alone.
+// answer for that state alone. With Features, every other set of turns has them.
 func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
 	r, corners := rand.New(rand.NewPCG(seed, uint64(i))), g.corners()
 	turns := 1 + len(corners)
@@ -55,6 +55,11 @@ func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
 		turns++
 	}
 	c := instance.Instance{Name: fmt.Sprintf("case-%d-%d", seed, i)}
+	if g.Features != 0 && i/turns%2 == 0 {
+		c.Model, c.Formula = g.withFeatures(ctx, r, i%2 == 0)
+		return c
+	}
+	g.Features = 0
 	for turn, draws := i%turns, 1; ; draws++ {
 		if turn > len(corners) {
 			c.Model, c.Formula = simultaneous(r)
@@ -67,6 +72,23 @@ func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
 		if start := restsOn(ctx, corners[turn-1], c.Model, c.Formula); start != logic.NoState {
 			c.Model = startingAt(c.Model, start)
 			return c
+		}
+	}
+}
+
+// withFeatures draws a game beyond the paper's. If it is aimed, its budgets are just enough.
+func (g Games) withFeatures(ctx context.Context, r *rand.Rand, aimed bool) (*logic.Model, *logic.Formula) {
+	for draws := 1; ; draws++ {
+		m, f := generate.Random(r.Uint64(), g.RandomOptions)
+		f = g.Fragment.fit(f)
+		if m.Validate(f) != nil { // an attack graph does not take every path that the fragment may put in
+			continue
+		}
+		if !aimed || draws >= maxDraws {
+			return m, f
+		}
+		if start := restsOn(ctx, withBudgets(-1), m, f); start != logic.NoState {
+			return startingAt(m, start), f
 		}
 	}
 }

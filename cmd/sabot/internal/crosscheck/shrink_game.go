@@ -25,7 +25,7 @@ const (
 )
 
 func (g game) edits() []edit {
-	return slices.Concat(g.stateEdits(), g.formulaEdits(), g.edgeEdits(), g.atomEdits())
+	return slices.Concat(g.stateEdits(), g.formulaEdits(), g.switchEdits(), g.edgeEdits(), g.atomEdits())
 }
 
 // change returns the edit that changes a copy of the model's parts, and asks f of the result.
@@ -90,21 +90,38 @@ func (g game) merge(from, to, into, start logic.State) (logic.Parts, *logic.Form
 		}
 		return s
 	}
-	p := logic.Parts{Names: slices.Concat(old.Names[:from], old.Names[to:]), Atoms: old.Atoms, Initial: image(start), AbsentCost: old.AbsentCost}
+	p := old
+	p.Edges, p.Initial = nil, image(start)
+	p.Names, p.RemovalCosts, p.Gates = omit(old.Names, from, to), omit(old.RemovalCosts, from, to), omit(old.Gates, from, to)
+	attributes, table := g.m.StateAttributes(), logic.Table{}
+	for _, name := range attributes.Names() {
+		for s := range logic.State(len(old.Names)) {
+			if !gone(s) {
+				table[name] = append(table[name], attributes.Values(name, int(s)))
+			}
+		}
+	}
+	p.StateAttributes = table
 	if numbered(old.Names) { // a tool may rely on that
 		p.Names = old.Names[:len(p.Names)]
 	}
-	for atom, states := range p.Atoms {
-		p.Atoms[atom] = slices.DeleteFunc(states, gone)
-		for i, s := range p.Atoms[atom] {
-			states[i] = image(s)
+	for _, sets := range []map[string][]logic.State{p.Atoms, p.Labels} {
+		for name, states := range sets {
+			sets[name] = slices.DeleteFunc(states, gone)
+			for i, s := range sets[name] {
+				states[i] = image(s)
+			}
 		}
 	}
+	plain := g.m.Arena().Plain() // and so it must stay
 	listed, serial := map[logic.Pair]bool{}, make([]bool, len(p.Names))
 	for _, e := range old.Edges {
-		if e.From, e.To = image(e.From), image(e.To); min(e.From, e.To) != logic.NoState && !listed[e.Pair()] {
-			listed[e.Pair()], serial[e.From], p.Edges = true, serial[e.From] || !e.Absent, append(p.Edges, e)
+		e.From, e.To = image(e.From), image(e.To)
+		loop := e.From == e.To
+		if min(e.From, e.To) == logic.NoState || listed[e.Pair()] && (plain || loop) || loop && e.Link {
+			continue
 		}
+		listed[e.Pair()], serial[e.From], p.Edges = true, serial[e.From] || !e.Absent, append(p.Edges, e)
 	}
 	p.Edges = slices.DeleteFunc(p.Edges, func(e logic.Edge) bool { return e.From == e.To && !serial[e.From] })
 	for s := range logic.State(len(p.Names)) {
@@ -124,6 +141,14 @@ func (g game) merge(from, to, into, start logic.State) (logic.Parts, *logic.Form
 	})
 }
 
+// omit returns a table by state without the rows from up to to.
+func omit[T any](rows []T, from, to logic.State) []T {
+	if rows == nil {
+		return nil
+	}
+	return slices.Concat(rows[:from], rows[to:])
+}
+
 func numbered(names []string) bool {
 	for s, name := range names {
 		if name != "s"+strconv.Itoa(s) {
@@ -137,7 +162,11 @@ func (g game) edgeEdits() []edit {
 	var edits []edit
 	add := func(change func(*logic.Parts)) { edits = append(edits, g.change(g.f, change)) }
 	for from, to := range spans(len(g.m.Edges())) {
-		add(func(p *logic.Parts) { p.Edges = slices.Delete(p.Edges, from, to) })
+		add(func(p *logic.Parts) {
+			for _, i := range slices.Backward(g.bothDirections(from, to)) {
+				p.Edges = slices.Delete(p.Edges, i, i+1)
+			}
+		})
 	}
 	// An exact budget stays exact only if it falls with the costs.
 	cheap := logic.Rewrite(g.f, func(f *logic.Formula) {
@@ -150,15 +179,70 @@ func (g game) edgeEdits() []edit {
 		}
 	}))
 	for i, e := range g.m.Edges() {
+		alter := func(change func(*logic.Edge)) {
+			add(func(p *logic.Parts) {
+				for _, j := range g.bothDirections(i, i+1) {
+					change(&p.Edges[j])
+				}
+			})
+		}
 		if e.Absent {
-			add(func(p *logic.Parts) { p.Edges[i].Absent = false })
+			alter(func(e *logic.Edge) { e.Absent = false })
+		}
+		if e.Link {
+			alter(func(e *logic.Edge) { e.Link, e.ID = false, 0 })
 		}
 		for _, cost := range lower(e.Cost) {
-			add(func(p *logic.Parts) { p.Edges[i].Cost = cost })
+			alter(func(e *logic.Edge) { e.Cost = cost })
 		}
 	}
 	for _, cost := range lower(g.m.Parts().AbsentCost) {
 		add(func(p *logic.Parts) { p.AbsentCost = cost })
+	}
+	return edits
+}
+
+// bothDirections returns the indices of the edges from up to to, with the other directions of those that are links.
+func (g game) bothDirections(from, to int) (indices []int) {
+	arena, chosen := g.m.Arena(), map[logic.Switch]bool{}
+	for i := from; i < to; i++ {
+		chosen[arena.Arc(i).Own] = true
+	}
+	for i := range g.m.Edges() {
+		if chosen[arena.Arc(i).Own] {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// switchEdits take away what the paper's model does not have, all at once and then a piece at a time. One that changes
+// nothing gives a case that has been tried.
+func (g game) switchEdits() []edit {
+	if g.m.Arena().Plain() {
+		return nil
+	}
+	var edits []edit
+	add := func(change func(*logic.Parts)) { edits = append(edits, g.change(g.f, change)) }
+	add(func(p *logic.Parts) { p.Undirected = false })
+	add(func(p *logic.Parts) { p.AddCosts = nil })
+	add(func(p *logic.Parts) { p.Switches, p.Needs = nil, nil })
+	add(func(p *logic.Parts) { p.RemovalCosts = nil })
+	add(func(p *logic.Parts) { p.Gates = nil })
+	parts := g.m.Parts()
+	for from, to := range spans(len(parts.Needs)) {
+		add(func(p *logic.Parts) { clear(p.Needs[from:to]) })
+	}
+	for from, to := range spans(len(parts.RemovalCosts)) {
+		add(func(p *logic.Parts) { clear(p.RemovalCosts[from:to]) })
+	}
+	for from, to := range spans(len(parts.Gates)) {
+		add(func(p *logic.Parts) { clear(p.Gates[from:to]) })
+	}
+	for i, named := range parts.Switches {
+		for _, cost := range lower(named.Cost) {
+			add(func(p *logic.Parts) { p.Switches[i].Cost = cost })
+		}
 	}
 	return edits
 }
@@ -204,7 +288,7 @@ func (g game) formulaEdits() []edit {
 		for _, simpler := range g.simpler(f) {
 			edits = append(edits, func() (instance.Instance, bool) { return g.build(g.m.Parts(), replace(g.f, f, simpler)) })
 		}
-		if f != g.f && (f.Left != nil || f.Op == logic.At) {
+		if f != g.f && (f.Left != nil || f.Op == logic.At || f.Op == logic.Attribute) {
 			edits = append(edits, g.label(f, "p"), g.label(f, "q"))
 		}
 	}
@@ -226,15 +310,18 @@ func (g game) simpler(f *logic.Formula) []*logic.Formula {
 	if f.Op > logic.False {
 		all = append(all, &logic.Formula{Op: logic.True}, &logic.Formula{Op: logic.False})
 	}
-	if !f.Op.IsPath() {
-		return all
-	}
 	vary := func(change func(*logic.Formula)) {
 		v := *f
 		if change(&v); v != *f {
 			all = append(all, &v)
 		}
 	}
+	vary(func(v *logic.Formula) { v.Count = max(0, v.Count-1) })
+	if !f.Op.IsPath() {
+		return all
+	}
+	vary(func(v *logic.Formula) { v.Quantifier.Demon.HasTotal, v.Quantifier.Demon.Total = false, 0 })
+	vary(func(v *logic.Formula) { v.Quantifier.Angel.HasTotal, v.Quantifier.Angel.Total = false, 0 })
 	for _, operand := range []*logic.Formula{f.Left, cmp.Or(f.Right, f.Left)} {
 		vary(func(v *logic.Formula) { *v = logic.Formula{Op: logic.Next, Quantifier: f.Quantifier, Left: operand} })
 		if f.Op >= logic.Until {
