@@ -3,7 +3,7 @@
 # man page, shell completions, and the licences of the libraries in it.
 #
 # Usage: scripts/release.sh [FOLDER [SYSTEM/ARCHITECTURE...]]
-# The default is the folder dist, and Linux, macOS and Windows on amd64 and arm64. It needs Go, tar, and zip for Windows.
+# The default is the folder dist, and Linux, macOS and Windows on amd64 and arm64. It needs Go, GNU tar, and zip for Windows.
 set -euo pipefail
 
 mkdir -p "${1:-dist}"
