@@ -58,11 +58,13 @@ const (
 	pollEvery    = 1 << 12 // steps between two looks at the context
 )
 
-// ErrTooManyNodes is why Run gives up when a Node can number no more.
-var ErrTooManyNodes = limit.Errorf("the decision diagrams have more than 2^30 nodes")
+// ErrTooManyNodes is why Run gives up at MaxNodes.
+var ErrTooManyNodes = limit.Errorf("the decision diagrams have too many nodes")
 
 // A Manager owns nodes. Its operations may only be called within Run.
 type Manager struct {
+	MaxNodes int // in use at a time; it may be lowered to bound the memory, at about 60 bytes each
+
 	nodes   []entry
 	buckets []uint32
 	free    uint32 // the head of the free list
@@ -90,7 +92,7 @@ type Manager struct {
 func New(pairs int) *Manager {
 	m := &Manager{
 		nodes: []entry{{level: leafLevel}}, used: 1,
-		budgetAt: math.MaxInt64, reorderAt: firstReorder, collectAt: firstCollect,
+		MaxNodes: maxNodes, budgetAt: math.MaxInt64, reorderAt: firstReorder, collectAt: firstCollect,
 	}
 	for v := range 2 * pairs {
 		m.levelOf, m.varAt = append(m.levelOf, uint32(v)), append(m.varAt, Var(v))
@@ -201,7 +203,7 @@ func (m *Manager) leaveIfDue() {
 	switch {
 	case m.ctx.Err() != nil:
 		m.Fail(context.Cause(m.ctx))
-	case m.used >= maxNodes:
+	case m.used >= m.MaxNodes:
 		m.Fail(ErrTooManyNodes)
 	case m.steps >= m.budgetAt:
 		panic(overBudget{})
@@ -215,7 +217,7 @@ func (m *Manager) step() bool {
 }
 
 func (m *Manager) poll() bool {
-	m.stopped = m.stopped || m.ctx.Err() != nil || m.used >= maxNodes || m.steps >= m.budgetAt || m.steps/2 >= m.reorderAt
+	m.stopped = m.stopped || m.ctx.Err() != nil || m.used >= m.MaxNodes || m.steps >= m.budgetAt || m.steps/2 >= m.reorderAt
 	if !m.stopped {
 		m.pollAt = min(m.steps+pollEvery, m.budgetAt)
 	}
