@@ -24,9 +24,13 @@ var full = flag.Bool("full", false, "run every conformance case, not a sample")
 // patience is how long one case may take.
 const patience = 20 * time.Second
 
+func cases(t *testing.T) []reference.Case {
+	return append(reference.Conformance(t), reference.Switches(t)...)
+}
+
 // eachUnrolling gives check every state of one conformance case in so many, at depths 0 to 3, with its truth.
 func eachUnrolling(t *testing.T, oneIn int, check func(*qbf.Formula, bool) error) {
-	for i, c := range reference.Conformance(t) {
+	for i, c := range cases(t) {
 		if i%oneIn != 0 && !*full {
 			continue
 		}
@@ -114,7 +118,7 @@ func TestConformanceWithOtherSolvers(t *testing.T) {
 func TestConformanceOfTheEngine(t *testing.T) {
 	const depth = 4
 	decided, all := 0, 0
-	for i, c := range reference.Conformance(t) {
+	for i, c := range cases(t) {
 		if i%10 != 0 && !*full {
 			continue
 		}

@@ -1,0 +1,112 @@
+package diagrams
+
+import (
+	"slices"
+
+	"sabot/encode/internal/round"
+	"sabot/logic"
+	"sabot/qbf/bdd"
+)
+
+// What a player has spent of a total is one of a list of amounts, and a counter holds its index in binary. The first
+// variables are the demon's counter, and then the angel's. An operator's value does not depend on them, so all share them.
+const (
+	counterBits  = 9
+	counterPairs = 2 * counterBits
+)
+
+// A tally builds the diagrams that say that the weights of the true conditions stay within a limit.
+type tally struct {
+	*game
+	conditions []bdd.Node
+	weights    []logic.Cost
+	rest       []logic.Cost // by index: all the weights from there on
+	built      map[tallyKey]bdd.Node
+}
+
+type tallyKey struct {
+	from int
+	left logic.Cost
+}
+
+func (g *game) newTally(conditions []bdd.Node, weights []logic.Cost) tally {
+	t := tally{g, conditions, weights, make([]logic.Cost, len(weights)+1), map[tallyKey]bdd.Node{}}
+	for i, weight := range slices.Backward(weights) {
+		t.rest[i] = t.rest[i+1].Plus(weight)
+	}
+	return t
+}
+
+func (t tally) within(from int, left logic.Cost) bdd.Node {
+	if left < 0 || left >= t.rest[from] {
+		return bdd.False.NotIf(left >= 0)
+	}
+	f, ok := t.built[tallyKey{from, left}]
+	if !ok {
+		if len(t.built) > maxNodes/8 {
+			t.Fail(ErrTooBig)
+		}
+		paid := t.Or(t.conditions[from].Not(), t.within(from+1, left-t.weights[from]))
+		f = t.And(paid, t.within(from+1, left))
+		t.built[tallyKey{from, left}] = f
+	}
+	return f
+}
+
+// fewOf returns whether at most so many of the conditions hold.
+func (g *game) fewOf(conditions []bdd.Node, most int) bdd.Node {
+	return g.newTally(conditions, slices.Repeat([]logic.Cost{1}, len(conditions))).within(0, logic.Cost(most))
+}
+
+// affordable says that a player's budget pays for the switches that are turned, and that so does the rise of the
+// counter if there is a total. To count more than was spent is legal, and never helps.
+func (g *game) affordable(who player, p round.Player, turned []bdd.Node, prices []logic.Cost) bdd.Node {
+	picks := g.newTally(turned, prices)
+	if p.Total == 0 {
+		return picks.within(0, p.Budget)
+	}
+	amounts, legal := g.amounts(p, prices), bdd.False
+	for i, spent := range amounts {
+		from := bdd.False
+		for j := i; j < len(amounts) && amounts[j]-spent <= p.Budget; j++ {
+			from = g.Or(from, g.And(g.Twin(g.counts(who, j)), picks.within(0, amounts[j]-spent)))
+		}
+		legal = g.Or(legal, g.And(g.counts(who, i), from))
+	}
+	return legal
+}
+
+// amounts returns, in order, all that a player can have spent of a total. A price may be paid many times.
+func (g *game) amounts(p round.Player, prices []logic.Cost) []logic.Cost {
+	amounts := []logic.Cost{0}
+	for i := 0; i < len(amounts); i++ {
+		for _, price := range prices {
+			if !p.Affords(price) || amounts[i]+price > p.Total {
+				continue
+			}
+			at, listed := slices.BinarySearch(amounts, amounts[i]+price)
+			if !listed {
+				amounts = slices.Insert(amounts, at, amounts[i]+price)
+			}
+		}
+		if len(amounts) > 1<<counterBits {
+			g.Fail(ErrTooBig)
+		}
+	}
+	return amounts
+}
+
+// counts returns whether a player's counter holds an index.
+func (g *game) counts(who player, index int) bdd.Node {
+	is := bdd.True
+	for bit := range counterBits {
+		v := bdd.Var(2 * ((int(who)+1)*counterBits - 1 - bit))
+		is = g.And(is, g.Var(v).NotIf(index>>bit&1 == 0))
+	}
+	return is
+}
+
+// withNothingSpent returns the settings that are in f while both counters are 0.
+func (g *game) withNothingSpent(f bdd.Node) bdd.Node {
+	return g.AndExists(g.spent, g.And(g.counts(demon, 0), g.counts(angel, 0)), f)
+}
