@@ -24,6 +24,7 @@ import (
 var (
 	systems = flag.Uint64("systems", 150, "how many random ISPL models to try")
 	mcmas   = flag.String("mcmas", "", "compare with this MCMAS binary on random ISPL models")
+	paths   = flag.Bool("paths", false, "compare with MCMAS on LTL and CTL*")
 )
 
 func parseISPL(t testing.TB, text string) *ispl.Model {
@@ -199,7 +200,7 @@ func TestAgainstMCMAS(t *testing.T) {
 	path, verdict := filepath.Join(t.TempDir(), "model.ispl"), regexp.MustCompile(`is (TRUE|FALSE) in the model`)
 	equal, excused := 0, 0
 	for seed := range *systems {
-		text := randomSystem(seed, false)
+		text := generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Paths: *paths})
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}

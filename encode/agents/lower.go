@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"slices"
 
 	"sabot/encode/symbolic"
@@ -48,6 +49,7 @@ func (g *Game) Fair() *Term {
 }
 
 func (g *Game) lower(f *ispl.Formula) *Term {
+	f = cmp.Or(f.Unquantified(), f)
 	args := make([]*Term, len(f.Args))
 	for i, arg := range f.Args {
 		args[i] = g.lower(arg)

@@ -209,3 +209,25 @@ func (f *Formula) writePath(b *strings.Builder) {
 	f.Args[1].write(b)
 	b.WriteString(")")
 }
+
+// Unquantified returns what an AllPaths or a SomePath formula means if it has no temporal operator, and no A or E right
+// inside: as in MCMAS, its argument alone. It returns nil for any other formula.
+func (f *Formula) Unquantified() *Formula {
+	if f.Linear == nil || f.Linear.IsTemporal() || slices.ContainsFunc(f.Args, func(arg *Formula) bool { return arg.Linear != nil }) {
+		return nil
+	}
+	return stateFormula(f.Linear, f.Args)
+}
+
+var connectives = map[ltl.Op]Kind{ltl.True: True, ltl.False: False, ltl.Not: Not, ltl.And: And, ltl.Or: Or, ltl.Implies: Implies, ltl.Iff: Iff}
+
+func stateFormula(path *ltl.Formula, atoms []*Formula) *Formula {
+	if path.Op == ltl.Atom {
+		return atoms[path.Atom]
+	}
+	f := &Formula{Kind: connectives[path.Op]}
+	for _, arg := range path.Args {
+		f.Args = append(f.Args, stateFormula(arg, atoms))
+	}
+	return f
+}

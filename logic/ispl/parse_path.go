@@ -1,6 +1,7 @@
 package ispl
 
 import (
+	"cmp"
 	"strings"
 
 	"sabot/logic/ltl"
@@ -33,23 +34,20 @@ func (t pathTokens) Fail(cause string) {
 
 type pathReader func(ltl.Tokens, ltl.Dialect) *ltl.Formula
 
-// quantified reads the path formula of f, whose atoms become its arguments. As in MCMAS, a quantifier before a formula
-// without a temporal operator means nothing.
+// quantified reads the path formula of f, whose atoms become its arguments.
 func (p *parser) quantified(f *Formula, read pathReader) *Formula {
 	f.Linear = read(pathTokens{p, func() int {
 		f.Args = append(f.Args, p.unary())
 		return len(f.Args) - 1
 	}}, ltl.MCMAS)
 	p.checkDepth(p.depth + f.Linear.Depth())
-	if f.Linear.IsTemporal() {
-		return f
-	}
-	return stateFormula(f.Linear, f.Args)
+	return f
 }
 
 // linear reads a formula of LTL, which is about all paths.
 func (p *parser) linear() *Formula {
-	return p.quantified(&Formula{Kind: AllPaths, Implicit: true}, ltl.Read)
+	f := p.quantified(&Formula{Kind: AllPaths, Implicit: true}, ltl.Read)
+	return cmp.Or(f.Unquantified(), f)
 }
 
 // branching reads A or E of CTL*, and the formula after it. AG is A G, and so on.
@@ -70,17 +68,4 @@ func (p *parser) branching() *Formula {
 		path.Args = append(path.Args, ltl.ReadOperand(in, dialect))
 		return path
 	})
-}
-
-var connectives = map[ltl.Op]Kind{ltl.True: True, ltl.False: False, ltl.Not: Not, ltl.And: And, ltl.Or: Or, ltl.Implies: Implies, ltl.Iff: Iff}
-
-func stateFormula(path *ltl.Formula, atoms []*Formula) *Formula {
-	if path.Op == ltl.Atom {
-		return atoms[path.Atom]
-	}
-	f := &Formula{Kind: connectives[path.Op]}
-	for _, arg := range path.Args {
-		f.Args = append(f.Args, stateFormula(arg, atoms))
-	}
-	return f
 }

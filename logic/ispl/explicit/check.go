@@ -1,6 +1,7 @@
 package explicit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -71,6 +72,7 @@ func (c *checker) and(a, b set) set { return c.where(func(s int) bool { return a
 func (c *checker) or(a, b set) set  { return c.where(func(s int) bool { return a[s] || b[s] }) }
 
 func (c *checker) label(f *ispl.Formula) set {
+	f = cmp.Or(f.Unquantified(), f)
 	args := make([]set, len(f.Args))
 	for i, arg := range f.Args {
 		args[i] = c.label(arg)

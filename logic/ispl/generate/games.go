@@ -1,9 +1,10 @@
 // Package generate writes ISPL models: the shell and voting games of "Towards a Model Checking Tool for Strategy Logic
-// with Simple Goals", and random systems for testing checkers.
+// with Simple Goals", a game of imperfect information, and random systems for testing checkers.
 package generate
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -128,4 +129,75 @@ end Agent`, "\n"))
   <voter1> F (over and first1 and !punished1);
 end Formulae`, each(n, "[[v#]]", " "), each(n, "(Voter#, v#)", " "), each(n, "(first# -> punished#)", " and "))
 	return t.String()
+}
+
+// Rover returns a game of imperfect information on a grid of n by n cells, with 2n pits placed by the seed. Two drivers
+// steer one rover from a corner to the opposite one. One sees only its column and moves it east or west; the other sees
+// only its row and moves it north or south. At every fourth column a gust may push the rover one cell north.
+func Rover(n int, seed uint64) string {
+	r := rand.New(rand.NewPCG(seed, 0))
+	pits := []string{"Environment.x < 0"}
+	for range 2 * n {
+		x, y := r.IntN(n), r.IntN(n)
+		if x+y > 1 && x+y < 2*n-3 {
+			pits = append(pits, fmt.Sprintf("(Environment.x = %d and Environment.y = %d)", x, y))
+		}
+	}
+	windy := []string{"x < 0"}
+	for x := 2; x < n-1; x += 4 {
+		windy = append(windy, fmt.Sprint("x = ", x))
+	}
+	driver := func(name, axis string) string {
+		return fmt.Sprintf(`Agent %[1]s
+  Lobsvars = {%[2]s};
+  Vars:
+    seated : boolean;
+  end Vars
+  Actions = {hold, forward, back};
+  Protocol:
+    Environment.%[2]s >= 0 : {hold};
+    Environment.%[2]s < %[3]d : {forward};
+    Environment.%[2]s > 0 : {back};
+  end Protocol
+  Evolution:
+    seated = true if seated = true;
+  end Evolution
+end Agent`, name, axis, n-1)
+	}
+	return fmt.Sprintf(`-- A rover on a grid of %[1]d by %[1]d cells, seed %[2]d. Each driver sees one coordinate.
+Semantics = SingleAssignment;
+Agent Environment
+  Vars:
+    x : 0..%[3]d;
+    y : 0..%[3]d;
+  end Vars
+  Actions = {calm, gust};
+  Protocol:
+    y < %[3]d and (%[4]s) : {calm, gust};
+    Other : {calm};
+  end Protocol
+  Evolution:
+    x = x + 1 if East.Action = forward;
+    x = x - 1 if East.Action = back;
+    y = y + 1 if North.Action = forward or (North.Action = hold and Action = gust);
+    y = y - 1 if North.Action = back and Action = calm;
+  end Evolution
+end Agent
+%[5]s
+%[6]s
+Evaluation
+  home if Environment.x = %[3]d and Environment.y = %[3]d;
+  pit if %[7]s;
+end Evaluation
+InitStates
+  Environment.x = 0 and Environment.y = 0 and East.seated = true and North.seated = true;
+end InitStates
+Groups
+  drivers = {East, North};
+end Groups
+Formulae
+  <drivers> F home;
+  <drivers> (!pit U home);
+end Formulae
+`, n, seed, n-1, strings.Join(windy, " or "), driver("East", "x"), driver("North", "y"), strings.Join(pits, "\n    or "))
 }
