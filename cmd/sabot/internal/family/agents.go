@@ -15,6 +15,7 @@ func agentFamilies() []Family {
 	return []Family{
 		system("shell", "the shell game with n shells, in ISPL and SL[SG]", "3", 200_000, false, unseeded(systems.Shell)),
 		system("voting", "the voting game with n voters and a coercer, in ISPL and SL[SG]", "4", 5000, false, unseeded(systems.Voting)),
+		system("rover", "two drivers who each see one coordinate of an n by n grid, in ISPL, for --uniform", "8", 10_000, true, systems.Rover),
 		system("agents", "a random ISPL model of n agents that MCMAS reads too", "2", 1000, true, func(n int, seed uint64) string {
 			return systems.Random(seed, systems.RandomOptions{Agents: n})
 		}),
