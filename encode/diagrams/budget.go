@@ -76,6 +76,27 @@ func (g *game) affordable(who player, p round.Player, turned []bdd.Node, prices 
 	return legal
 }
 
+// withoutIdleTotal drops the total of a lone player if it pays for every switch, since none is turned twice.
+func (g *game) withoutIdleTotal(r round.Rules) round.Rules {
+	drop := func(p *round.Player, price func(logic.Switch) logic.Cost) {
+		var all logic.Cost
+		for _, cost := range g.prices(price) {
+			if p.Affords(cost) {
+				all = all.Plus(cost)
+			}
+		}
+		if all <= p.Total {
+			p.Total = 0
+		}
+	}
+	if r.Angel.Budget == 0 {
+		drop(&r.Demon, g.arena.CutCost)
+	} else if r.Demon.Budget == 0 {
+		drop(&r.Angel, g.arena.AddCost)
+	}
+	return r
+}
+
 // amounts returns, in order, all that a player can have spent of a total. A price may be paid many times.
 func (g *game) amounts(p round.Player, prices []logic.Cost) []logic.Cost {
 	amounts := []logic.Cost{0}

@@ -58,6 +58,7 @@ func (g *game) force(n *term.Node, care bdd.Node) func(s logic.State, goal value
 	if rules == (round.Rules{}) {
 		return func(s logic.State, goal value) bdd.Node { return g.allSteps(s, g.present[s], goal) }
 	}
+	rules = g.withoutIdleTotal(rules)
 	serial := rules.Demon.Budget > 0 && n.Kind != term.Now && !rules.Obstruct
 	legal := [2]bdd.Node{demon: g.legalPicks(demon, rules.Demon, serial), angel: g.legalPicks(angel, rules.Angel, false)}
 	outcome := func(s logic.State, goal value) bdd.Node {

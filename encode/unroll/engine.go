@@ -3,6 +3,7 @@ package unroll
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"sabot/encode/internal/term"
@@ -18,6 +19,10 @@ type Options struct {
 	MaxDepth int                 // negative for none
 	Solver   []string            // an external solver's command, in place of the embedded one; see external.Command.Solve
 	Progress func(logic.Outcome) // called after each depth that leaves the verdict open
+	MaxGates int                 // of an unrolling; 0 for DefaultMaxGates
+	// Solving, if set, is the embedded solver's context in place of Check's. The solver looks at it about once a
+	// millisecond and the unrolling far more often, so a race that counts those looks as work must tell them apart.
+	Solving context.Context
 }
 
 // An Engine checks formulas on one model by solving their unrollings at depth 0, 1, 2, …
@@ -30,13 +35,23 @@ type Engine struct {
 func New(m *logic.Model, options Options) *Engine { return &Engine{m, options} }
 
 // Check returns the outcome of f at each state. When ctx ends, or the depth reaches MaxDepth, the open ones are Unknown
-// and say what was shown. So they do when an unrolling outgrows DefaultMaxGates; then a *TooLargeError comes with them.
+// and say what was shown. So they do when an unrolling outgrows MaxGates; then a *TooLargeError comes with them.
 func (e *Engine) Check(ctx context.Context, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
 	g, t, err := newGame(e.model, f)
 	if err != nil {
 		return nil, err
 	}
 	outcomes, searches := make([]logic.Outcome, len(states)), make([]search, len(states))
+	if formula := g.guarded(t); formula != nil {
+		holds, err := e.solve(ctx, formula)
+		if err == nil {
+			return slices.Repeat([]logic.Outcome{{Verdict: logic.VerdictOf(holds)}}, len(states)), nil
+		}
+		if ctx.Err() != nil {
+			return outcomes, nil
+		}
+		return outcomes, err
+	}
 	sole := soleUnbounded(t)
 	for i, s := range states {
 		searches[i] = search{Engine: e, game: g, start: s, sole: sole, parts: map[*term.Node]*part{}}
@@ -153,7 +168,7 @@ func (s *search) advance(ctx context.Context, n *term.Node, p *part, depth int) 
 func (s *search) prove(ctx context.Context, claim term.Term, depth int) (logic.Outcome, error) {
 	u := s.unroller(ctx, s.start, depth)
 	u.sound = true
-	if err := u.checkSize(claim, 0); err != nil {
+	if err := u.checkSize(claim, s.options.MaxGates); err != nil {
 		return logic.Outcome{}, err
 	}
 	proved, err := s.solve(ctx, u.formula(claim))
@@ -176,11 +191,26 @@ func (e *Engine) solve(ctx context.Context, f *qbf.Formula) (bool, error) {
 	case f.Output.Var() == 0:
 		return f.Output == qbf.True, nil
 	}
-	verdict := solver.Solve(ctx, f, solver.Options{Jobs: e.options.Jobs}).Verdict
-	if verdict == solver.Unknown {
+	var result solver.Result
+	solving, options := cmp.Or(e.options.Solving, ctx), solver.Options{Jobs: e.options.Jobs}
+	if isClausal(f) {
+		clauses, _ := f.CNF()
+		result = solver.SolveCNF(solving, clauses, options)
+	} else {
+		result = solver.Solve(solving, f, options)
+	}
+	if result.Verdict == solver.Unknown {
 		return false, ctx.Err()
 	}
-	return verdict == solver.True, nil
+	return result.Verdict == solver.True, nil
+}
+
+// isClausal reports whether f is a conjunction of clauses, for which the solver has further methods.
+func isClausal(f *qbf.Formula) bool {
+	isGate := func(l qbf.Lit) bool { return f.Circuit.IsGate(l.Var()) }
+	return isGate(f.Output) && !f.Output.Negated() && !slices.ContainsFunc(f.Circuit.Args(f.Output.Var()), func(l qbf.Lit) bool {
+		return isGate(l) && (!l.Negated() || slices.ContainsFunc(f.Circuit.Args(l.Var()), isGate))
+	})
 }
 
 // soleUnbounded returns the unbounded path of t that lies within no other, or nil unless there is exactly one.

@@ -1,0 +1,233 @@
+package unroll
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"sabot/encode/internal/envelope"
+	"sabot/encode/internal/term"
+	"sabot/logic"
+	"sabot/qbf"
+)
+
+// A formula is uniform if it has the same value in every state, and so speaks of the switches alone. This file finds
+// such formulas among those that are made of AX and the connectives, and writes each as a circuit over the switches.
+
+// A sparse label is a formula's value in all states but the exceptions, and in each of those.
+type sparse struct {
+	usual      qbf.Lit
+	exceptions map[logic.State]qbf.Lit
+}
+
+func (l sparse) at(s logic.State) qbf.Lit {
+	if value, ok := l.exceptions[s]; ok {
+		return value
+	}
+	return l.usual
+}
+
+// A sparseLabeller takes time for the states that stand out, and none for those that all have the same lasting arcs.
+type sparseLabeller struct {
+	*game
+	circuit  *qbf.Circuit
+	inputs   map[logic.Switch]qbf.Lit
+	switchOf map[qbf.Var]logic.Switch
+	typical  logic.State   // one of those states
+	atypical []logic.State // the others
+	labels   map[*term.Node]*sparse
+	work     int // that is left
+}
+
+// maxSparseWork bounds the labels and arcs that are looked at in the search for uniform formulas.
+const maxSparseWork = 1 << 24
+
+func (g *game) sparseLabeller() *sparseLabeller {
+	l := &sparseLabeller{
+		game:     g,
+		circuit:  new(qbf.Circuit),
+		inputs:   map[logic.Switch]qbf.Lit{},
+		switchOf: map[qbf.Var]logic.Switch{},
+		labels:   map[*term.Node]*sparse{},
+		work:     maxSparseWork,
+	}
+	leadTo, most := map[logic.State]int{}, 0 // how many states have one arc only, by its target
+	for _, s := range g.States() {
+		if to := l.soleTarget(s); to != logic.NoState {
+			leadTo[to]++
+			if leadTo[to] > most {
+				l.typical, most = s, leadTo[to]
+			}
+		}
+	}
+	for _, s := range g.States() {
+		if s != l.typical && (most == 0 || l.soleTarget(s) != l.soleTarget(l.typical)) {
+			l.atypical = append(l.atypical, s)
+		}
+	}
+	return l
+}
+
+// soleTarget returns where the only possible arc from s leads, which is never cut, or NoState if there are more.
+func (g *game) soleTarget(s logic.State) logic.State {
+	if row := g.Row(s); len(row) == 1 {
+		return row[0].To
+	}
+	return logic.NoState
+}
+
+// uniform returns t as a circuit over the switches, if it finds that t is uniform.
+func (l *sparseLabeller) uniform(t term.Term) (qbf.Lit, bool) {
+	label := l.label(t.Node)
+	if label == nil || len(label.exceptions) > 0 {
+		return qbf.False, false
+	}
+	return label.usual.NotIf(t.Negated), true
+}
+
+// label returns nil for a formula that is not made of AX and the connectives, and when the work is used up.
+func (l *sparseLabeller) label(n *term.Node) *sparse {
+	label, known := l.labels[n]
+	if !known && l.ctl[n.ID] && l.work > 0 {
+		label = l.labelNode(n)
+		l.labels[n] = label
+	}
+	return label
+}
+
+func (l *sparseLabeller) labelNode(n *term.Node) *sparse {
+	if n.Kind == term.Atom {
+		return l.tabulate(qbf.False, n.States, func(logic.State) qbf.Lit { return qbf.True })
+	}
+	if !isConnective(n) && n.Kind != term.Next {
+		return nil
+	}
+	args := make([]sparse, len(n.Args))
+	var special []logic.State
+	for i, arg := range n.Args {
+		label := l.label(arg.Node)
+		if label == nil {
+			return nil
+		}
+		args[i], special = *label, slices.AppendSeq(special, maps.Keys(label.exceptions))
+	}
+	slices.Sort(special)
+	special = slices.Compact(special)
+	if n.Kind == term.Next {
+		allNext := func(s logic.State) qbf.Lit { return l.allNext(s, args[0], n.Args[0].Negated, special) }
+		return l.tabulate(allNext(l.typical), l.atypical, allNext)
+	}
+	connect := func(s logic.State) qbf.Lit {
+		l.work -= len(args)
+		values := make([]qbf.Lit, len(args))
+		for i, arg := range args {
+			values[i] = arg.at(s).NotIf(n.Args[i].Negated)
+		}
+		if n.Kind == term.Iff {
+			return l.circuit.Iff(values[0], values[1])
+		}
+		return l.circuit.And(values...)
+	}
+	return l.tabulate(connect(logic.NoState), special, connect)
+}
+
+func (l *sparseLabeller) tabulate(usual qbf.Lit, states []logic.State, at func(logic.State) qbf.Lit) *sparse {
+	label := &sparse{usual: usual}
+	for _, s := range states {
+		l.work -= 8
+		if l.work <= 0 {
+			return nil
+		}
+		value := at(s)
+		if value == usual {
+			continue
+		}
+		if label.exceptions == nil {
+			label.exceptions = map[logic.State]qbf.Lit{}
+		}
+		label.exceptions[s] = value
+	}
+	return label
+}
+
+// allNext returns whether the operand, or its negation, holds in every successor of s. If it usually does, only the
+// arcs to its exceptions, which are the special states, need be looked at.
+func (l *sparseLabeller) allNext(s logic.State, operand sparse, negated bool, special []logic.State) qbf.Lit {
+	row := l.Row(s)
+	if len(row) == 1 {
+		return operand.at(row[0].To).NotIf(negated)
+	}
+	arcs := row
+	if operand.usual.NotIf(negated) == qbf.True && len(special) < len(row) && !l.Whole.DeadEnds {
+		arcs = nil
+		for _, to := range special {
+			i, _ := slices.BinarySearchFunc(row, to, func(arc logic.Arc, to logic.State) int { return cmp.Compare(arc.To, to) })
+			for ; i < len(row) && row[i].To == to; i++ {
+				arcs = append(arcs, row[i])
+			}
+		}
+	}
+	l.work -= len(arcs)
+	all := make([]qbf.Lit, len(arcs))
+	for i, arc := range arcs {
+		all[i] = operand.at(arc.To).NotIf(negated)
+		for _, x := range envelope.Switches(arc) {
+			all[i] = l.circuit.Implies(l.on(x), all[i])
+		}
+	}
+	return l.circuit.And(all...)
+}
+
+func (l *sparseLabeller) on(x logic.Switch) qbf.Lit {
+	if !l.MayBeOn(l.Whole, x) || !l.MayBeOff(l.Whole, x) {
+		return qbf.Const(l.arena.On(x))
+	}
+	if _, ok := l.inputs[x]; !ok {
+		l.inputs[x] = l.circuit.Input()
+		l.switchOf[l.inputs[x].Var()] = x
+	}
+	return l.inputs[x]
+}
+
+// support returns the switches that some circuits read, in order.
+func (l *sparseLabeller) support(roots []qbf.Lit) []logic.Switch {
+	var switches []logic.Switch
+	seen, stack := map[qbf.Var]bool{0: true}, slices.Clone(roots)
+	for len(stack) > 0 {
+		v := stack[len(stack)-1].Var()
+		stack = stack[:len(stack)-1]
+		if seen[v] {
+			continue
+		}
+		seen[v], stack = true, append(stack, l.circuit.Args(v)...)
+		if !l.circuit.IsGate(v) {
+			switches = append(switches, l.switchOf[v])
+		}
+	}
+	slices.Sort(switches)
+	return switches
+}
+
+// instantiate copies a circuit into another, with a value in place of each switch.
+func (l *sparseLabeller) instantiate(root qbf.Lit, into *qbf.Circuit, on func(logic.Switch) qbf.Lit) qbf.Lit {
+	copies := map[qbf.Var]qbf.Lit{0: qbf.False}
+	var copyOf func(qbf.Lit) qbf.Lit
+	copyOf = func(lit qbf.Lit) qbf.Lit {
+		v := lit.Var()
+		image, copied := copies[v]
+		switch {
+		case copied:
+		case l.circuit.IsGate(v):
+			args := slices.Clone(l.circuit.Args(v))
+			for i, arg := range args {
+				args[i] = copyOf(arg)
+			}
+			image = into.And(args...)
+			copies[v] = image
+		default:
+			image = on(l.switchOf[v])
+		}
+		return image.NotIf(lit.Negated())
+	}
+	return copyOf(root)
+}
