@@ -65,7 +65,11 @@ func newEngine(m *logic.Model, o Options) (engine, error) {
 	}
 	switch o.Engine {
 	case Rounds:
-		return rounds.New(m, rounds.Options{Jobs: o.Jobs, MaxDepth: depth, Certify: o.Certify, Progress: o.Progress}), nil
+		search := rounds.New(m, rounds.Options{Jobs: o.Jobs, MaxDepth: depth, Certify: o.Certify, Progress: o.Progress})
+		if o.Certify || o.MaxDepth != nil { // its rivals give no proofs, and always look to the end
+			return search, nil
+		}
+		return race{m, search, o.Jobs}, nil
 	case QBF:
 		return unroll.New(m, unroll.Options{Jobs: o.Jobs, MaxDepth: depth, Solver: solver, Progress: o.Progress}), nil
 	case Explicit:

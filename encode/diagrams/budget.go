@@ -44,7 +44,7 @@ func (t tally) within(from int, left logic.Cost) bdd.Node {
 	f, ok := t.built[tallyKey{from, left}]
 	if !ok {
 		if len(t.built) > maxNodes/8 {
-			t.Fail(ErrTooBig)
+			t.Fail(ErrTooManySums)
 		}
 		paid := t.Or(t.conditions[from].Not(), t.within(from+1, left-t.weights[from]))
 		f = t.And(paid, t.within(from+1, left))
@@ -111,7 +111,7 @@ func (g *game) amounts(p round.Player, prices []logic.Cost) []logic.Cost {
 			}
 		}
 		if len(amounts) > 1<<counterBits {
-			g.Fail(ErrTooBig)
+			g.Fail(ErrTooManySums)
 		}
 	}
 	return amounts

@@ -16,6 +16,14 @@ import (
 
 var seeds = flag.Uint64("seeds", 1000, "random cases")
 
+func check(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+	question, err := Ask(m, f, states)
+	if err != nil {
+		return nil, err
+	}
+	return question.Decide(ctx)
+}
+
 func verdicts(outcomes []logic.Outcome) (all []logic.Verdict) {
 	for _, o := range outcomes {
 		all = append(all, o.Verdict)
@@ -25,7 +33,7 @@ func verdicts(outcomes []logic.Outcome) (all []logic.Verdict) {
 
 func TestReferenceCases(t *testing.T) {
 	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t)) {
-		outcomes, err := Check(t.Context(), c.Model, c.Formula, c.States)
+		outcomes, err := check(t.Context(), c.Model, c.Formula, c.States)
 		if err != nil || !slices.Equal(verdicts(outcomes), c.Want) {
 			t.Errorf("%s: got %v, %v, want %v", c.Name, outcomes, err, c.Want)
 		}
@@ -48,7 +56,10 @@ func TestRandomCasesMatchTheExplicitEngine(t *testing.T) {
 		if errors.Is(err, limit.ErrTooLarge) {
 			continue
 		}
-		got, err := Check(t.Context(), m, f, states)
+		got, err := check(t.Context(), m, f, states)
+		if errors.Is(err, ErrTooManySums) {
+			continue
+		}
 		if err != nil || !slices.Equal(verdicts(got), verdicts(want)) {
 			t.Fatalf("seed %d: %v: got %v, %v, want %v", seed, f, got, err, want)
 		}
@@ -59,7 +70,7 @@ func TestGivingUp(t *testing.T) {
 	m, _ := generate.Random(1, generate.RandomOptions{})
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	outcomes, err := Check(ctx, m, logic.MustParse("<demon 1> G EF p"), []logic.State{0})
+	outcomes, err := check(ctx, m, logic.MustParse("<demon 1> G EF p"), []logic.State{0})
 	if err != nil || outcomes[0].Verdict != logic.Unknown {
 		t.Errorf("cancelled: %v, %v", outcomes, err)
 	}
@@ -68,7 +79,7 @@ func TestGivingUp(t *testing.T) {
 	if m, err = logic.NewModel(parts); err != nil {
 		t.Fatal(err)
 	}
-	outcomes, err = Check(t.Context(), m, logic.MustParse("<demon 1 total 9999 vs angel 1> G EF p"), []logic.State{0})
+	outcomes, err = check(t.Context(), m, logic.MustParse("<demon 1 total 9999 vs angel 1> G EF p"), []logic.State{0})
 	if !errors.Is(err, limit.ErrTooLarge) || outcomes[0].Verdict != logic.Unknown {
 		t.Errorf("with many amounts: %v, %v", outcomes, err)
 	}

@@ -22,8 +22,11 @@ const (
 	maxNodes    = 1 << 23 // of the diagrams: about 500 MB
 )
 
-// ErrTooBig is the error of a game that has too many switches, arcs or amounts of a total.
-var ErrTooBig = limit.Errorf("the game is too big for decision diagrams")
+// The reasons to give up, beside bdd.ErrTooManyNodes.
+var (
+	ErrTooBig      = limit.Errorf("the game has too many switches or arcs for decision diagrams")
+	ErrTooManySums = limit.Errorf("the costs make too many different sums for decision diagrams")
+)
 
 // A game is one formula on one model, with a pair of variables for each switch that can be turned: whether it is on
 // now, and after the round.
@@ -47,37 +50,52 @@ type game struct {
 	sweeps int // the most that a fixpoint took
 }
 
-// Check returns the outcome of f at each of the states. They are all Unknown if ctx is done first, and with an error
-// that is limit.ErrTooLarge.
-func Check(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
-	outcomes, table := make([]logic.Outcome, len(states)), term.NewTable(m)
+// A Question is a formula at some states of a model, which is small enough to try.
+type Question struct {
+	game *game
+	term term.Term
+}
+
+// Ask prepares a question, in little time. Its error is ErrTooBig if there are too many switches or arcs.
+func Ask(m *logic.Model, f *logic.Formula, states []logic.State) (Question, error) {
+	table := term.NewTable(m)
 	t, err := table.Add(f)
 	if err != nil {
-		return outcomes, err
+		return Question{}, err
 	}
 	g := &game{
 		Envelope: envelope.Of(m.Arena(), table.Nodes()),
-		ctx:      ctx,
 		arena:    m.Arena(),
 		root:     t.Node,
 		asked:    states,
 		variable: map[logic.Switch]bdd.Var{},
-		values:   map[placed]value{},
-		cares:    map[reach]bdd.Node{},
 	}
 	if !g.chooseVariables() {
-		return outcomes, ErrTooBig
+		return Question{}, ErrTooBig
 	}
-	g.Manager = bdd.New(len(g.file) / 2)
-	g.MaxNodes = maxNodes
-	err = g.Run(ctx, func() {
+	return Question{g, t}, nil
+}
+
+// Switches returns how many switches the players can turn. The diagrams may grow exponentially in it.
+func (q Question) Switches() int { return len(q.game.switches) }
+
+// Decide returns the outcome at each state. They are Unknown if ctx is done first, and with an error, which is always
+// a limit.ErrTooLarge.
+func (q Question) Decide(ctx context.Context) ([]logic.Outcome, error) {
+	g, outcomes := *q.game, make([]logic.Outcome, len(q.game.asked))
+	g.ctx, g.Manager = ctx, bdd.New(len(g.file)/2)
+	g.MaxNodes, g.values, g.cares = maxNodes, map[placed]value{}, map[reach]bdd.Node{}
+	err := g.Run(ctx, func() {
 		g.wire()
-		holds := g.value(t, reach{})
-		for i := 0; i < len(states) && ctx.Err() == nil; i++ {
-			outcomes[i] = logic.Outcome{Verdict: logic.VerdictOf(g.Holds(holds[states[i]], g.file)), Depth: g.sweeps}
+		holds := g.value(q.term, reach{})
+		if ctx.Err() != nil { // what is gained may have been cut short
+			return
+		}
+		for i, s := range g.asked {
+			outcomes[i] = logic.Outcome{Verdict: logic.VerdictOf(g.Holds(holds[s], g.file)), Depth: g.sweeps}
 		}
 	})
-	if ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil {
 		return outcomes, nil
 	}
 	return outcomes, err
