@@ -5,6 +5,7 @@ package generate
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 
 	"sabot/logic"
@@ -26,8 +27,8 @@ type Family struct {
 	Demon, Angel logic.Cost // the usual budgets; 0 for a player who takes no part
 	Seeded       bool       // else every seed gives the same game
 
-	formula string // with $d and $a for the budgets
-	draw    func(b *board, n int)
+	formula string // with $d and $a for the budgets, and $t for a tenth of the size
+	draw    func(b *sketch, n int)
 }
 
 // Families returns the families of games.
@@ -35,9 +36,9 @@ func Families() []Family {
 	const u, million = logic.Unit, 1_000_000
 	return []Family{
 		{"fan-win", "a path of n edges into a fan of n+1 traps, which the demon can just cut in time",
-			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+1) }},
+			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *sketch, n int) { fan(b, n, n+1) }},
 		{"fan-lose", "the same with n+2 traps, one too many",
-			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *board, n int) { fan(b, n, n+2) }},
+			6, 1, million / 2, u, 0, false, "<demon $d> F p", func(b *sketch, n int) { fan(b, n, n+2) }},
 		{"grid", "the classic sabotage game on an n by n grid with about n bad cells",
 			5, 2, 1000, u, 0, true, "<demon $d> G !bad", grid},
 		{"herd", "the demon drives the traveller to the far corner of an n by n grid",
@@ -64,18 +65,19 @@ func (f Family) Game(size int, seed uint64) (Game, error) {
 	if size < f.MinSize || size > f.MaxSize {
 		return Game{}, fmt.Errorf("the size of %s must be from %d to %d, not %d", f.Name, f.MinSize, f.MaxSize, size)
 	}
-	b := &board{Rand: rand.New(rand.NewPCG(seed, uint64(size))), atoms: map[string][]logic.State{}}
+	b := &sketch{Rand: rand.New(rand.NewPCG(seed, uint64(size))), atoms: map[string][]logic.State{}}
 	f.draw(b, size)
 	model, err := b.model()
 	if err != nil {
 		return Game{}, err
 	}
-	formula, err := logic.Parse(strings.NewReplacer("$d", f.Demon.String(), "$a", f.Angel.String()).Replace(f.formula))
+	numbers := strings.NewReplacer("$d", f.Demon.String(), "$a", f.Angel.String(), "$t", strconv.Itoa(size/10))
+	formula, err := logic.Parse(numbers.Replace(f.formula))
 	return Game{model, formula}, err
 }
 
 // fan is Figure 4 of the paper: the demon has length+1 rounds to cut the traps.
-func fan(b *board, length, traps int) {
+func fan(b *sketch, length, traps int) {
 	b.states = length + 2 + traps
 	for s := range length {
 		b.edge(s, s+1, 1)
@@ -87,12 +89,12 @@ func fan(b *board, length, traps int) {
 	b.mark("p", length+1)
 }
 
-func grid(b *board, n int) {
+func grid(b *sketch, n int) {
 	b.lattice(n, 1)
 	b.scatter("bad", n)
 }
 
-func herd(b *board, n int) {
+func herd(b *sketch, n int) {
 	b.lattice(n, 3)
 	b.mark("goal", b.states-1)
 }
@@ -100,7 +102,7 @@ func herd(b *board, n int) {
 const layerWidth = 6
 
 // attack lets the attacker wait at any host, on a loop that is too dear to cut.
-func attack(b *board, layers int) {
+func attack(b *sketch, layers int) {
 	const maxCost, waitCost = 5, 9
 	b.states = 1 + layers*layerWidth
 	exploits := func(from, layer, count int) {
@@ -119,37 +121,37 @@ func attack(b *board, layers int) {
 	}
 }
 
-func network(b *board, n int) {
+func network(b *sketch, n int) {
 	b.sparse(n, 3, 3)
 	b.scatter("bad", n*2/25)
 }
 
-func service(b *board, n int) {
+func service(b *sketch, n int) {
 	b.sparse(n, 3, 3)
 	b.scatter("bad", n/10)
 	b.scatter("home", n/10)
 }
 
-func repair(b *board, n int) {
+func repair(b *sketch, n int) {
 	b.sparse(n, 2, 3)
 	b.offer(4*n, 3)
 	b.scatter("alarm", n/2)
 	b.scatter("exit", n/8)
 }
 
-func resilience(b *board, n int) {
+func resilience(b *sketch, n int) {
 	b.sparse(n, 2, 2)
 	b.offer(n, 2)
 	b.mark("home", n-1)
 }
 
-func duel(b *board, n int) {
+func duel(b *sketch, n int) {
 	b.sparse(n, 2, 2)
 	b.offer(n/2, 2)
 	b.scatter("bad", n*2/25)
 }
 
-func escort(b *board, n int) {
+func escort(b *sketch, n int) {
 	b.sparse(n, 3, 3)
 	b.offer(n, 3)
 	b.mark("goal", n-1)

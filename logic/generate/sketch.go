@@ -8,30 +8,45 @@ import (
 	"sabot/logic"
 )
 
-// A board is a model being drawn. Its initial state is 0, and its costs are whole numbers.
-type board struct {
+// A sketch is a model being drawn. Its initial state is 0, and its costs are whole numbers.
+type sketch struct {
 	*rand.Rand
 	states int
 	edges  []logic.Edge
 	atoms  map[string][]logic.State
+	more   logic.Parts // whatever else the model has
 }
 
-func (b *board) model() (*logic.Model, error) {
+func (b *sketch) model() (*logic.Model, error) {
 	names := make([]string, b.states)
 	for s := range names {
 		names[s] = "s" + strconv.Itoa(s)
 	}
-	return logic.NewModel(logic.Parts{Names: names, Atoms: b.atoms, Edges: b.edges})
+	parts := b.more
+	parts.Names, parts.Atoms, parts.Edges = names, b.atoms, b.edges
+	return logic.NewModel(parts)
 }
 
-func (b *board) edge(from, to, cost int) {
+// loop lets the traveller wait at a state for ever.
+func (b *sketch) loop(s int) {
+	b.edges = append(b.edges, logic.Edge{From: logic.State(s), To: logic.State(s), Cost: logic.Inf})
+}
+
+// between draws a number from least to most.
+func (b *sketch) between(least, most int) int { return least + b.IntN(most-least+1) }
+
+func (b *sketch) chance(percent int) bool { return b.IntN(100) < percent }
+
+func (b *sketch) oneOf(choices ...int) int { return choices[b.IntN(len(choices))] }
+
+func (b *sketch) edge(from, to, cost int) {
 	b.edges = append(b.edges, logic.Edge{From: logic.State(from), To: logic.State(to), Cost: logic.Cost(cost) * logic.Unit})
 }
 
-func (b *board) mark(atom string, s int) { b.atoms[atom] = append(b.atoms[atom], logic.State(s)) }
+func (b *sketch) mark(atom string, s int) { b.atoms[atom] = append(b.atoms[atom], logic.State(s)) }
 
 // distinct draws a few different numbers below n.
-func (b *board) distinct(count, n int) []int {
+func (b *sketch) distinct(count, n int) []int {
 	drawn := make([]int, 0, count)
 	for len(drawn) < count {
 		if x := b.IntN(n); !slices.Contains(drawn, x) {
@@ -42,7 +57,7 @@ func (b *board) distinct(count, n int) []int {
 }
 
 // scatter puts an atom on count states, at least one, other than the initial one and those that have an atom.
-func (b *board) scatter(atom string, count int) {
+func (b *sketch) scatter(atom string, count int) {
 	taken := make([]bool, b.states)
 	for _, states := range b.atoms {
 		for _, s := range states {
@@ -58,7 +73,7 @@ func (b *board) scatter(atom string, count int) {
 }
 
 // lattice draws an n by n grid whose neighbours are joined both ways.
-func (b *board) lattice(n, maxCost int) {
+func (b *sketch) lattice(n, maxCost int) {
 	b.states = n * n
 	join := func(s, t int) {
 		b.edge(s, t, 1+b.IntN(maxCost))
@@ -75,7 +90,7 @@ func (b *board) lattice(n, maxCost int) {
 }
 
 // sparse draws n states, each with degree or degree+1 edges to anywhere.
-func (b *board) sparse(n, degree, maxCost int) {
+func (b *sketch) sparse(n, degree, maxCost int) {
 	b.states = n
 	for s := range n {
 		for _, t := range b.distinct(degree+b.IntN(2), n) {
@@ -84,8 +99,8 @@ func (b *board) sparse(n, degree, maxCost int) {
 	}
 }
 
-// offer prices count absent pairs for the angel. The board must have that many free.
-func (b *board) offer(count, maxCost int) {
+// offer prices count absent pairs for the angel. The sketch must have that many free.
+func (b *sketch) offer(count, maxCost int) {
 	listed := make(map[logic.Pair]bool, len(b.edges)+count)
 	for _, e := range b.edges {
 		listed[e.Pair()] = true
