@@ -15,6 +15,7 @@ import (
 	"sabot/cmd/sabot/internal/family"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/logic"
+	"sabot/logic/generate"
 )
 
 var generateCommand = &command{
@@ -54,6 +55,14 @@ func printFamilies() {
 			}
 		}
 		fmt.Fprintf(stdout, "%-11s %s\n%11s %s\n", f.Name, f.About, "", strings.Join(defaults, " "))
+	}
+	fmt.Fprintln(stdout, "\nNETWORK-RECIPE, such as ring-repair, asks a recipe on about n states. It takes --size, and --demon and --angel for its budgets.\nNetworks:")
+	for _, network := range generate.Networks() {
+		fmt.Fprintf(stdout, "  %-11s %s\n", network.Name, network.About)
+	}
+	fmt.Fprintln(stdout, "Recipes, where x is the state furthest from the traveller, and y is half as far:")
+	for _, recipe := range generate.Recipes() {
+		fmt.Fprintf(stdout, "  %-11s %s\n", recipe.Name, recipe.About)
 	}
 }
 

@@ -43,10 +43,10 @@ type Family struct {
 	make func(v Values, seed uint64) (instance.Instance, error)
 }
 
-// All returns the table of families.
+// All returns the table of families, but for those named NETWORK-RECIPE.
 func All() []Family {
 	var all []Family
-	for _, f := range games.Families() {
+	for _, f := range append(games.Families(), games.Plans()...) {
 		all = append(all, game(f))
 	}
 	all = append(all, agentFamilies()...)
@@ -68,10 +68,20 @@ func Find(name string) (Family, error) {
 		}
 		names = append(names, f.Name)
 	}
-	if near, ok := logic.Nearest(name, names); ok {
+	known := slices.Clone(names)
+	for _, network := range games.Networks() {
+		for _, recipe := range games.Recipes() {
+			f := recipe.On(network)
+			if strings.EqualFold(f.Name, name) {
+				return game(f), nil
+			}
+			known = append(known, f.Name)
+		}
+	}
+	if near, ok := logic.Nearest(name, known); ok {
 		return Family{}, fmt.Errorf("unknown family %q; did you mean %s?", name, near)
 	}
-	return Family{}, fmt.Errorf("unknown family %q; the families are %s", name, strings.Join(names, ", "))
+	return Family{}, fmt.Errorf("unknown family %q; the families are %s, and NETWORK-RECIPE as in ring-repair", name, strings.Join(names, ", "))
 }
 
 func game(f games.Family) Family {
