@@ -18,9 +18,9 @@ sweep() {
 
 # Each pair is a number of blocks, and a density at which about half the QBFs with that many are true. A clause has a
 # literal from every block, so more blocks make it easier to satisfy, and more clauses are needed.
-for point in 2:2.8 3:6.6 4:7.4 5:16.5 6:24 7:55 8:80; do
+for point in 2:2.7 3:7 4:9 5:19.5 6:26.3; do
 	echo "Alternations: ${point%:*} blocks"
-	sweep --size 24 --blocks "${point%:*}" --density "${point#*:}" --seeds 15 --as qbf,sdl,scl -o "$out/alternations.jsonl"
+	sweep --size 18 --blocks "${point%:*}" --density "${point#*:}" --seeds 15 --as qbf,sdl,scl -o "$out/alternations.jsonl"
 done
 echo "Density"
 sweep --size 18 --density 0.5..6:0.5 --seeds 15 --as qbf,sdl,scl -o "$out/density.jsonl"
@@ -28,7 +28,7 @@ echo "Density, of QBFs too large for the games"
 sweep --size 80 --density 1..4:0.25 --seeds 15 -o "$out/large.jsonl"
 
 "$SABOT" plot scaling "$out/alternations.jsonl" --x blocks --by solver,as --cpu \
-	--title "Random QBFs of 24 variables, each at its phase transition" -o "$out/hardness-alternations.svg"
+	--title "Random QBFs of 18 variables, each at its phase transition" -o "$out/hardness-alternations.svg"
 "$SABOT" plot phase "$out/density.jsonl" --cpu \
 	--title "Random QBFs with 9 universal and then 9 existential variables" -o "$out/hardness-density.svg"
 "$SABOT" plot phase "$out/large.jsonl" --cpu \
