@@ -44,7 +44,7 @@ func (c *Checker) unreachedNotes(formulas []*logic.Formula) []string {
 	}
 	search := c.reachable(angel)
 	unreached := slices.DeleteFunc(names, func(name *logic.Formula) bool {
-		states, fixed := c.holdsIn(name)
+		states, fixed := c.model.Where(name)
 		return !fixed || slices.ContainsFunc(states, search.Reached)
 	})
 	const shown = 5
@@ -129,19 +129,6 @@ func contains(f *logic.Formula, wanted func(*logic.Formula) bool) bool {
 		}
 	}
 	return false
-}
-
-// holdsIn returns where a name holds, unless play can change that.
-func (c *Checker) holdsIn(name *logic.Formula) (states []logic.State, fixed bool) {
-	switch name.Op {
-	case logic.At:
-		s, err := c.model.Lookup(name.Name)
-		return []logic.State{s}, err == nil
-	case logic.Attribute:
-		states, err := c.model.Having(name.Name, name.Value)
-		return states, err == nil
-	}
-	return c.model.Atom(name.Name)
 }
 
 // reachable finds the states that the traveller could get to with an angel's help.

@@ -138,7 +138,7 @@ func (c *Checker) removalRemark(f *logic.Formula, r Result) string {
 			"--removal-cost-where", what, cost)
 	}
 	for _, name := range goal.shunned {
-		states, fixed := c.holdsIn(name)
+		states, fixed := c.model.Where(name)
 		if cost := c.removalCost(states); fixed && len(states) > 0 && cost <= budget {
 			return remark(fmt.Sprintf("what %v names", name), cost)
 		}

@@ -19,8 +19,8 @@ import (
 
 // evidenceFlags are the flags of check that back up its verdicts.
 type evidenceFlags struct {
-	explain                     bool
-	certificatePath, reportPath string
+	explain                               bool
+	certificatePath, reportPath, planPath string
 
 	inputs []string // which no output may replace
 }
@@ -35,6 +35,7 @@ type graphEvidence struct {
 func addEvidenceFlags(flags *pflag.FlagSet) *evidenceFlags {
 	e := new(evidenceFlags)
 	flags.BoolVar(&e.explain, "explain", false, "print the winner's plan and one line of play")
+	flags.StringVar(&e.planPath, "plan", "", "write each change of the winner's plan as a row of this `FILE`: .csv, .tsv or .json")
 	flags.StringVar(&e.certificatePath, "certificate", "", "write the proofs of the verdicts to this `FILE`, for sabot verify")
 	flags.StringVar(&e.reportPath, "report", "", "write a web page that steps through the line of play to this `FILE`")
 	return e
@@ -43,22 +44,33 @@ func addEvidenceFlags(flags *pflag.FlagSet) *evidenceFlags {
 // prepare refuses, before any search, an output that cannot be written.
 func (e *evidenceFlags) prepare(c *checkFlags, model string) error {
 	e.inputs = append(c.model.inputs(model), c.files...)
-	for _, output := range [][2]string{{"certificate", e.certificatePath}, {"report", e.reportPath}} {
-		if flag, path := output[0], output[1]; c.flags.Changed(flag) && (path == "" || path == "-") {
+	flagOf := map[string]string{} // by path
+	for _, output := range [][2]string{{"certificate", e.certificatePath}, {"report", e.reportPath}, {"plan", e.planPath}} {
+		flag, path := output[0], output[1]
+		if !c.flags.Changed(flag) {
+			continue
+		}
+		if path == "" || path == "-" {
 			return usagef("--%s needs a file, as the verdicts go to standard output", flag)
-		} else if err := checkOutput(path, e.inputs...); err != nil {
+		}
+		if err := checkOutput(path, e.inputs...); err != nil {
 			return err
 		}
+		whole, _ := filepath.Abs(path)
+		if other := flagOf[whole]; other != "" {
+			return usagef("--%s and --%s name the same file", other, flag)
+		}
+		flagOf[whole] = flag
 	}
-	if e.reportPath != "" && filepath.Clean(e.reportPath) == filepath.Clean(e.certificatePath) {
-		return usagef("--certificate and --report name the same file")
+	if _, err := planWriter(e.planPath); e.planPath != "" && err != nil {
+		return err
 	}
 	c.options.Certify = e.explains() || e.certificatePath != ""
 	return nil
 }
 
 // explains reports whether the winner's strategy is needed.
-func (e *evidenceFlags) explains() bool { return e.explain || e.reportPath != "" }
+func (e *evidenceFlags) explains() bool { return e.explain || e.reportPath != "" || e.planPath != "" }
 
 // support explains a result that the report already describes.
 func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
@@ -72,7 +84,7 @@ func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
 	}
 	r.evidence.explanation = explanation
 	if e.reportPath != "" {
-		r.evidence.picture = draw.New(g.graph, explanation, draw.DefaultStates)
+		r.evidence.picture = draw.New(g.graph, explanation, 0)
 		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, r.evidence.result.Elapsed)
 	}
 	if e.explain {
@@ -111,6 +123,11 @@ func (g *graphCheck) writeEvidence(ctx context.Context, reports []report) error 
 			return err
 		}
 	}
+	if e.planPath != "" {
+		if err := g.writePlan(ctx, reports); err != nil {
+			return err
+		}
+	}
 	if e.reportPath == "" {
 		return nil
 	}
@@ -146,7 +163,7 @@ func (g *graphCheck) writeCertificate(ctx context.Context, reports []report) err
 func (g *graphCheck) section(r report) webpage.Section {
 	picture := r.evidence.picture
 	if picture == nil {
-		picture = draw.New(g.graph, nil, draw.DefaultStates)
+		picture = draw.New(g.graph, nil, 0)
 	}
 	section := webpage.NewSection(picture, r.evidence.explanation)
 	section.Verdict, section.Formula = r.head(), r.place+": "+shorten(r.formula, 5*formulaWidth)

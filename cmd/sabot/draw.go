@@ -25,15 +25,16 @@ var drawCommand = &command{
 	summary: "draw a model, where a formula holds, and the winner's cuts and additions",
 	about: `The picture is DOT, or else SVG, PNG or PDF made by Graphviz's dot. With a formula, it colours the
 states by their verdicts, and shows one line of play from the initial state with its rounds numbered.
-Of a large model it shows that line and the states around it. Of an ISPL model it shows the reachable
-states, and with a formula its witness, counterexample or strategy.`,
+Of a large model it shows the changes and the paths that they matter to. States that have coordinates
+are placed by them. Of an ISPL model it shows the reachable states, and with a formula its witness,
+counterexample or strategy.`,
 	examples: `sabot draw testdata/access.dot '<demon 2> G !admin' -o access.svg
 sabot draw testdata/network.json --format png > network.png`,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		d := &drawFlags{flags: flags}
 		flags.StringVarP(&d.output, "output", "o", "", "write to this `FILE` (default: standard output)")
 		flags.StringVar(&d.format, "format", "", "the `FORMAT`: dot, svg, png or pdf (default: the file's extension, or dot)")
-		flags.IntVar(&d.maxStates, "max-states", draw.DefaultStates, "show at most `N` states")
+		flags.IntVar(&d.maxStates, "max-states", 0, "show at most `N` states (default: 60, or up to 200 if the changes need them)")
 		addUniformFlag(flags, &d.uniform)
 		d.gameFlags = addGameFlags(flags)
 		return d.run
@@ -58,7 +59,7 @@ func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	switch {
 	case len(args) == 0:
 		return exitBadInput, usagef("draw needs a model")
-	case d.maxStates < 1:
+	case d.maxStates < 1 && d.flags.Changed("max-states"):
 		return exitBadInput, usagef("--max-states must be at least 1")
 	case err != nil:
 		return exitBadInput, err
@@ -78,6 +79,7 @@ func (d *drawFlags) run(ctx context.Context, args []string) (exitCode, error) {
 		case err != nil:
 			return nil, err
 		case system != nil:
+			d.maxStates = cmp.Or(d.maxStates, draw.DefaultStates)
 			return d.composeSystem(ctx, system, args[1:])
 		}
 		return d.compose(ctx, args)

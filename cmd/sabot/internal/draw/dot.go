@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,14 +23,16 @@ const (
 	cutColour   = "#d55e00"
 	addColour   = "#009e73"
 	stepColour  = "#0072b2"
-	plainColour = "#777777"
+	plainColour = "#666666"
+	fadedColour = "#cccccc"
 )
 
 var fills = [...]string{logic.Unknown: "#ffffff", logic.Holds: "#d3eee3", logic.Fails: "#fbe0cc"}
 
 // Lengths at which users' text is cut.
 const (
-	maxName  = 32
+	MaxName  = 120
+	maxAtoms = 32
 	maxTitle = 100
 )
 
@@ -54,50 +58,101 @@ func label(lines ...string) string {
 	return `"` + escape.Replace(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")) + `"`
 }
 
+// namePart is a line of a state's name. It ends after a space or a sign where it can.
+var namePart = regexp.MustCompile(`.{1,28}$|.{8,23}[ ,(@:/_]|.{24}`)
+
 // WriteDOT writes the picture in Graphviz's language.
 func (p *Picture) WriteDOT(w io.Writer) error {
 	b := bufio.NewWriter(w)
-	fmt.Fprintf(b, "digraph {\n  graph [rankdir=LR, fontname=Helvetica, fontsize=11, pad=0.2, nodesep=0.3, ranksep=0.35, label=<%s>]\n", p.caption())
+	layout := "rankdir=LR, nodesep=0.3, ranksep=0.35"
+	if p.Placed {
+		layout = `layout=nop, overlap=vpsc, sep="+12", splines=true`
+	}
+	fmt.Fprintf(b, "digraph {\n  graph [%s, fontname=Helvetica, fontsize=11, pad=0.2, label=<%s>]\n", layout, p.caption())
 	fmt.Fprintf(b, "  node [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, height=0.35, width=0.5, color=%q]\n", plainColour)
 	fmt.Fprintf(b, "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.7, color=%q, fontcolor=%q]\n", plainColour, plainColour)
+	scale := p.scale()
 	for i, s := range p.States {
-		hidden, start := "", ""
-		if s.Hidden > 0 {
-			hidden = fmt.Sprint("+", s.Hidden)
+		position := ""
+		if p.Placed {
+			position = fmt.Sprintf(`, pos="%.0f,%.0f"`, (s.X-p.States[0].X)*scale, (p.States[0].Y-s.Y)*scale)
 		}
-		if atoms := s.Atoms; len(atoms) > 0 {
-			hidden = strings.TrimSpace("{" + Shown(strings.Join(atoms, ", "), maxName) + "} " + hidden)
-		}
-		if s.ID == p.Start {
-			start = ", peripheries=2, color=black"
-		}
-		fmt.Fprintf(b, "  n%d [label=%s, fillcolor=%q%s]\n", i, label(Shown(s.Name, maxName), hidden), fills[s.Verdict], start)
+		fmt.Fprintf(b, "  n%d [%s%s]\n", i, s.attributes(s.ID == p.Start), position)
 	}
-	_, uniform := p.UniformCost()
+	costs, looks := p.Costs(), map[look]bool{}
 	for _, e := range p.Edges {
+		looks[e.look(e.From, e.To)] = true
+	}
+	// Graphviz paints in this order, so the edges that matter come last.
+	for i, e := range slices.Backward(p.Edges) {
 		from, to, more := p.Index(e.From), p.Index(e.To), ""
-		switch reverse := p.EdgeIndex(logic.Pair{From: e.To, To: e.From}); {
-		case reverse < 0 || from == to:
-		case e.mirrors(p.Edges[reverse]) && from > to:
+		mirrored := e.plain() && !e.Link && from != to && looks[e.look(e.To, e.From)]
+		switch {
+		case mirrored && from > to:
 			continue
-		case e.mirrors(p.Edges[reverse]):
+		case mirrored:
 			more = ", dir=both"
-		case from > to:
-			more = ", constraint=false" // so that states nearer the start stay to the left
+		case e.Link:
+			more = ", dir=none"
 		}
-		fmt.Fprintf(b, "  n%d -> n%d [%s%s]\n", from, to, e.attributes(!uniform), more)
+		fmt.Fprintf(b, "  n%d -> n%d [%s%s]\n", from, to, e.attributes(costs[i]), more)
 	}
 	b.WriteString("}\n")
 	return b.Flush()
 }
 
-func (e Edge) plain() bool {
-	return len(e.Cut)+len(e.Added)+len(e.Taken) == 0 && !e.PlannedCut && !e.PlannedAdd
+// scale returns the points for a unit of the states' coordinates that leave each state room for its name.
+func (p *Picture) scale() float64 {
+	const pointsPerState = 130
+	var width float64
+	for _, s := range p.States {
+		for _, t := range p.States {
+			width = max(width, s.X-t.X, s.Y-t.Y)
+		}
+	}
+	return pointsPerState * math.Sqrt(float64(len(p.States))) / width
 }
 
-// mirrors reports whether an edge and its reverse can be drawn as one.
-func (e Edge) mirrors(reverse Edge) bool {
-	return e.plain() && reverse.plain() && e.Cost == reverse.Cost && e.Absent == reverse.Absent
+func (s State) attributes(start bool) string {
+	var remarks []string
+	if s.Gate != "" {
+		remarks = append(remarks, "["+s.Gate+"]")
+	}
+	if len(s.Atoms) > 0 {
+		remarks = append(remarks, "{"+Shown(strings.Join(s.Atoms, ", "), maxAtoms)+"}")
+	}
+	if s.Hidden > 0 {
+		remarks = append(remarks, fmt.Sprint("+", s.Hidden))
+	}
+	lines := append(namePart.FindAllString(Shown(s.Name, MaxName), -1), strings.Join(remarks, " "), rounds("removed in round", s.Removed))
+	text := fmt.Sprintf("label=%s, fillcolor=%q", label(lines...), fills[s.Verdict])
+	if start {
+		text += ", peripheries=2"
+	}
+	switch {
+	case s.Removed != nil || s.Planned:
+		return text + fmt.Sprintf(`, color=%q, penwidth=2.2, style="rounded,filled,dashed"`, cutColour)
+	case start:
+		return text + ", color=black"
+	case s.Faded:
+		return text + fmt.Sprintf(", color=%q, fontcolor=%q", fadedColour, plainColour)
+	}
+	return text
+}
+
+func (e Edge) plain() bool {
+	return len(e.Cut)+len(e.Added)+len(e.Taken)+e.Skips == 0 && !e.PlannedCut && !e.PlannedAdd
+}
+
+// A look is equal for arcs that are drawn alike. Two plain ones in opposite directions are drawn as one.
+type look struct {
+	from, to                     logic.State
+	cost                         logic.Cost
+	absent, faded, link, isPlain bool
+}
+
+func (e Edge) look(from, to logic.State) look {
+	return look{from, to, e.Cost, e.Absent, e.Faded, e.Link, e.plain()}
 }
 
 func rounds(verb string, rounds []int) string {
@@ -112,11 +167,8 @@ func rounds(verb string, rounds []int) string {
 	return text
 }
 
-func (e Edge) attributes(withCost bool) string {
-	cost, colour, style := "", "", ""
-	if withCost {
-		cost = strings.Replace(e.Cost.String(), "inf", "∞", 1)
-	}
+func (e Edge) attributes(cost string) string {
+	var colour, style string
 	switch {
 	case len(e.Added) > 0:
 		colour, style = addColour, "penwidth=2.2"
@@ -128,18 +180,28 @@ func (e Edge) attributes(withCost bool) string {
 		colour, style = addColour, "style=dashed"
 	case e.PlannedCut:
 		colour, style = cutColour, "style=dashed"
+	case e.Skips > 0:
+		colour, style = plainColour, "style=dashed"
+	case e.Absent && e.Faded:
+		colour, style = fadedColour, "style=dotted"
 	case e.Absent:
 		colour, style = plainColour, "style=dotted"
+	case e.Faded:
+		return fmt.Sprintf("color=%q", fadedColour)
 	default:
 		return "label=" + label(cost)
 	}
-	text := label(cost, rounds("cut in round", e.Cut), rounds("added in round", e.Added), rounds("step", e.Taken))
+	if e.Skips > 0 && e.Taken != nil {
+		return fmt.Sprintf("label=%s, color=%q, fontcolor=%[2]q, penwidth=2.2, style=dashed", label(e.Label), stepColour)
+	}
+	text := label(Shown(e.Label, maxAtoms), cost, rounds("cut in round", e.Cut), rounds("added in round", e.Added), rounds("step", e.Taken))
 	return fmt.Sprintf("label=%s, color=%q, fontcolor=%q, %s", text, colour, colour, style)
 }
 
 // caption returns the title and a key to what the picture uses, as an HTML-like label.
 func (p *Picture) caption() string {
 	var key []string
+	costs := p.Costs()
 	explain := func(used func(Edge) bool, colour, text string) {
 		if slices.ContainsFunc(p.Edges, used) {
 			key = append(key, fmt.Sprintf(`<td><font color="%s">%s</font></td>`, colour, text))
@@ -156,6 +218,8 @@ func (p *Picture) caption() string {
 	explain(func(e Edge) bool { return e.PlannedCut && len(e.Cut) == 0 }, cutColour, "cuts on other lines")
 	explain(func(e Edge) bool { return e.PlannedAdd && len(e.Added) == 0 }, addColour, "additions on other lines")
 	explain(func(e Edge) bool { return e.Absent && e.plain() }, plainColour, "dotted: absent")
+	explain(func(e Edge) bool { return e.Faded }, "#999999", "faded: off the paths that matter")
+	explain(func(Edge) bool { return slices.ContainsFunc(costs, func(cost string) bool { return cost != "" }) }, plainColour, "numbers: costs")
 	row := func(text string) string {
 		if text == "" {
 			return ""

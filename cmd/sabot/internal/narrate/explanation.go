@@ -1,13 +1,15 @@
 package narrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
-	"sabot/logic/strategy"
 )
 
 // An Explanation is a strategy's plans, and one line of play.
@@ -26,7 +28,33 @@ func Explain(ctx context.Context, s *strategy.Strategy) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, s.Plans(line), line}, nil
+	plans, scenes := strategy.Of(s, line)
+	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, plans, scenes}, nil
+}
+
+// Unabridged returns an explanation whose sentences list everything.
+func (e *Explanation) Unabridged() *Explanation {
+	whole, narrator := *e, *e.Narrator
+	whole.Narrator, narrator.maxListed = &narrator, math.MaxInt
+	return &whole
+}
+
+// WithoutPlan says what it means that an explanation has no plan.
+func (e *Explanation) WithoutPlan() string {
+	return fmt.Sprintf("The formula is %v on the model as it is. No player changes it, so there is nothing to plan: "+
+		"the line of play shows how the verdict comes about.", e.Holds)
+}
+
+// Opening says what a scene is about, and where if the one before it ended elsewhere.
+func (e *Explanation) Opening(scene int) string {
+	from := e.Start
+	if scene > 0 {
+		from = End(e.Line[scene-1])
+	}
+	if start := e.Line[scene].Start.State; start != from {
+		return "from " + e.State(start) + ", " + Claim(e.Line[scene].Goal)
+	}
+	return Claim(e.Line[scene].Goal)
 }
 
 // How much the text shows. JSON has everything.
@@ -45,7 +73,7 @@ func (e *Explanation) Text() []string {
 	round := 0
 	for i, scene := range e.Line {
 		if i > 0 || e.Nested(scene.Goal) {
-			lines = append(lines, "  "+Claim(scene.Goal)+":")
+			lines = append(lines, "  "+e.Opening(i)+":")
 		}
 		for _, r := range scene.Rounds {
 			round++
@@ -89,7 +117,11 @@ func (e *Explanation) PlanText(maxRules int) (lines []string) {
 		if len(rules) > maxRules+1 {
 			rules = append(rules[:maxRules], fmt.Sprintf("  ... %d more rules, which --json has", len(rules)-maxRules))
 		}
-		if lines = append(lines, rules...); plan.Formula.Op != logic.Next || len(rules) == 0 {
+		lines = append(lines, rules...)
+		switch {
+		case plan.Formula.Op == logic.Now && len(rules) == 0:
+			lines[len(lines)-1] = strings.TrimSuffix(head, ":")
+		case plan.Formula.Op > logic.Next || len(rules) == 0:
 			lines = append(lines, "  "+fallback(plan))
 		}
 	}
@@ -99,23 +131,25 @@ func (e *Explanation) PlanText(maxRules int) (lines []string) {
 // rules returns a line for each rule. States with the same rules share their lines.
 func (n *Narrator) rules(plan strategy.Plan) (lines []string) {
 	var order []string
-	states := map[string][]logic.State{}
+	states, textsOf := map[string][]logic.State{}, map[string][]string{}
 	for rest := plan.Rules; len(rest) > 0; {
 		var texts []string
 		s := rest[0].State
+		var key string // the rules in full, as the texts may be abridged
 		for ; len(rest) > 0 && rest[0].State == s; rest = rest[1:] {
-			texts = append(texts, n.rule(plan.Goal, rest[0], texts != nil))
+			rule := rest[0]
+			texts = append(texts, n.rule(plan.Goal, rule, texts != nil))
+			key += fmt.Sprint(texts[len(texts)-1], rule.Present, rule.Absent, rule.Move, rule.Spare)
 		}
-		key := strings.Join(texts, "\n")
 		if states[key] == nil {
-			order = append(order, key)
+			order, textsOf[key] = append(order, key), texts
 		}
 		states[key] = append(states[key], s)
 	}
 	for _, key := range order {
-		texts, at := strings.Split(key, "\n"), "  at "+List(states[key], "and", n.State)+":"
+		texts, at := textsOf[key], "  at "+n.List(each(states[key], n.State), "and")+":"
 		if len(texts) == 1 {
-			lines = append(lines, at+" "+key)
+			lines = append(lines, at+" "+texts[0])
 			continue
 		}
 		lines = append(lines, at)
@@ -140,33 +174,41 @@ func fallback(plan strategy.Plan) string {
 	return where + "take any edge that is left"
 }
 
-func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
-	are := func(pairs []logic.Pair, state string) string {
-		switch len(pairs) {
+// condition says when a rule applies, given whether it follows another of the same state. It is empty for always.
+func (n *Narrator) condition(r strategy.Rule, follows bool) string {
+	are := func(switches []logic.Switch, state string) string {
+		switch len(switches) {
 		case 0:
 			return ""
 		case 1:
-			return n.Edge(pairs[0]) + " is " + state
+			return n.Switch(switches[0]) + " is " + state
 		}
-		return List(pairs, "and", n.Edge) + " are " + state
+		return n.switches(switches) + " are " + state
 	}
-	head := ""
 	switch absent, present := are(r.Absent, "missing"), are(r.Present, "there"); {
 	case absent != "" && present != "":
-		head = "if " + absent + ", and " + present + ": "
+		return "if " + absent + ", and " + present
 	case absent+present != "":
-		head = "if " + absent + present + ": "
+		return "if " + absent + present
 	case follows:
-		head = "otherwise: "
+		return "otherwise"
 	}
+	return ""
+}
+
+func (n *Narrator) switches(switches []logic.Switch) string {
+	return n.List(each(switches, n.Switch), "and")
+}
+
+func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
 	if r.Steps != nil {
-		return n.steps(r)
+		return n.steps(g, r)
 	}
 	action := n.orders(g, r.Move)
 	if r.Spare != nil {
-		spare := "cut " + n.priced(r.Spare)
+		spare := n.picks(g, r.Spare, false, "")
 		if len(r.Spare) > 1 {
-			spare = "cut " + List(r.Spare, "and", n.Edge) + ", one on each visit"
+			spare = "cut " + n.switches(r.Spare) + ", one on each visit"
 		}
 		if action != "" {
 			spare = "after that, " + spare
@@ -176,37 +218,39 @@ func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
 	if action == "" {
 		action = "change nothing"
 	}
-	return head + action
+	if condition := n.condition(r, follows); condition != "" {
+		return condition + ": " + action
+	}
+	return action
 }
 
 func (n *Narrator) orders(g strategy.Goal, m strategy.Move) string {
-	var cut, add string
-	if len(m.Cut) > 0 {
-		cut = cutVerb(g) + " " + n.priced(m.Cut)
-	}
-	if len(m.Add) > 0 {
-		add = "add " + n.priced(m.Add)
-	}
-	return Join(cut, add)
+	return Join(n.picks(g, m.Cut, false, ""), n.picks(g, m.Add, true, ""))
 }
 
-func (n *Narrator) steps(r strategy.Rule) string {
+// steps tells of a rule against a team.
+func (n *Narrator) steps(g strategy.Goal, r strategy.Rule) string {
 	if len(r.Steps) == 1 && r.Steps[0].To == r.State && r.Steps[0].Reply.Empty() {
 		return "stay"
 	}
-	text := "go to " + List(r.Steps, "or", func(step strategy.Step) string {
+	verb := "go to "
+	option := func(step strategy.Step) string {
 		var after []string
 		if cuts := step.Reply.Cut; len(cuts) > 0 {
-			after = append(after, "cutting "+List(cuts, "and", n.Edge))
+			after = append(after, "cutting "+n.switches(cuts))
 		}
 		if adds := step.Reply.Add; len(adds) > 0 {
-			after = append(after, "adding "+List(adds, "and", n.Edge))
+			after = append(after, "adding "+n.switches(adds))
 		}
 		if after == nil {
 			return n.State(step.To)
 		}
 		return n.State(step.To) + " (" + Join(after...) + ")"
-	})
+	}
+	if g.Formula.Op == logic.Now {
+		verb, option = "", func(step strategy.Step) string { return cmp.Or(n.orders(g, step.Reply), "change nothing") }
+	}
+	text := verb + n.List(each(r.Steps, option), "or")
 	if len(r.Steps) > 1 {
 		text += ", as the move allows"
 	}

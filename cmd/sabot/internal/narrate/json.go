@@ -3,8 +3,8 @@ package narrate
 import (
 	"encoding/json"
 
+	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
-	"sabot/logic/strategy"
 )
 
 // The JSON form of an explanation names states by their ids.
@@ -26,12 +26,12 @@ type (
 		Pursues bool       `json:"pursues,omitempty"`
 	}
 	ruleJSON struct {
-		State   string      `json:"state"`
-		Present [][2]string `json:"if_present,omitempty"`
-		Absent  [][2]string `json:"if_absent,omitempty"`
+		State   string `json:"state"`
+		Present []any  `json:"if_present,omitempty"`
+		Absent  []any  `json:"if_absent,omitempty"`
 		moveJSON
-		Spare []edgeJSON `json:"else_cut_one_of,omitempty"`
-		Steps []stepJSON `json:"steps,omitempty"`
+		Spare []switchJSON `json:"else_cut_one_of,omitempty"`
+		Steps []stepJSON   `json:"steps,omitempty"`
 	}
 	sceneJSON struct {
 		goalJSON
@@ -48,13 +48,18 @@ type (
 		To string `json:"to"`
 	}
 	moveJSON struct {
-		Cut []edgeJSON `json:"cut,omitempty"`
-		Add []edgeJSON `json:"add,omitempty"`
+		Cut []switchJSON `json:"cut,omitempty"`
+		Add []switchJSON `json:"add,omitempty"`
 	}
-	edgeJSON struct {
-		From string      `json:"from"`
-		To   string      `json:"to"`
-		Cost json.Number `json:"cost"`
+	// A switchJSON has From and To, or State, or Switch.
+	switchJSON struct {
+		From   *string     `json:"from,omitempty"`
+		To     *string     `json:"to,omitempty"`
+		Link   bool        `json:"link,omitempty"`
+		Tag    string      `json:"tag,omitempty"`
+		State  *string     `json:"state,omitempty"`
+		Switch string      `json:"switch,omitempty"`
+		Cost   json.Number `json:"cost"`
 	}
 )
 
@@ -74,14 +79,19 @@ func each[A, B any](list []A, convert func(A) B) []B {
 // JSON returns the whole explanation as a value for encoding/json.
 func (e *Explanation) JSON() any {
 	name := e.model.Name
-	ends := func(p logic.Pair) [2]string { return [2]string{name(p.From), name(p.To)} }
-	edge := func(p logic.Pair) edgeJSON {
-		return edgeJSON{name(p.From), name(p.To), json.Number(e.model.Edge(p).Cost.String())}
+	cut := func(x logic.Switch) switchJSON { return e.switchJSON(x, false) }
+	add := func(x logic.Switch) switchJSON { return e.switchJSON(x, true) }
+	// In a condition, an edge that its ends identify is just those.
+	ends := func(x logic.Switch) any {
+		if j := cut(x); j.From != nil && len(e.Parallels(e.arena.Ends(x))) < 2 {
+			return [2]string{*j.From, *j.To}
+		}
+		return cut(x)
 	}
-	move := func(m strategy.Move) moveJSON { return moveJSON{each(m.Cut, edge), each(m.Add, edge)} }
+	move := func(m strategy.Move) moveJSON { return moveJSON{each(m.Cut, cut), each(m.Add, add)} }
 	step := func(s strategy.Step) stepJSON { return stepJSON{move(s.Reply), name(s.To)} }
 	rule := func(r strategy.Rule) ruleJSON {
-		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), move(r.Move), each(r.Spare, edge), each(r.Steps, step)}
+		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), move(r.Move), each(r.Spare, cut), each(r.Steps, step)}
 	}
 	round := func(r strategy.Round) roundJSON {
 		return roundJSON{name(r.From), stepJSON{move(r.Changes()), name(r.To)}}
@@ -93,6 +103,19 @@ func (e *Explanation) JSON() any {
 			return sceneJSON{goal(s.Goal), name(s.Start.State), each(s.Rounds, round), endingNames[s.Ending]}
 		}),
 	}
+}
+
+func (n *Narrator) switchJSON(x logic.Switch, on bool) switchJSON {
+	j := switchJSON{Cost: json.Number(n.Cost(x, on).String())}
+	switch ends := n.arena.Ends(x); n.arena.Kind(x) {
+	case logic.NameSwitch:
+		j.Switch = n.arena.Name(x)
+	case logic.StateSwitch:
+		j.State = new(n.model.Name(ends.From))
+	default:
+		j.From, j.To, j.Link, j.Tag = new(n.model.Name(ends.From)), new(n.model.Name(ends.To)), n.IsLink(x), n.Tag(x)
+	}
+	return j
 }
 
 func goal(g strategy.Goal) goalJSON {

@@ -2,30 +2,33 @@
 package narrate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
-	"sabot/logic/strategy"
 )
 
 // A Narrator speaks of one model. Its sentences have no control characters.
 type Narrator struct {
 	*logic.DisplayNames
-	model *logic.Model
+	model     *logic.Model
+	arena     *logic.Arena
+	maxListed int
 }
-
-// New returns a narrator for a model.
-func New(m *logic.Model) *Narrator { return &Narrator{m.DisplayNames(), m} }
 
 // Limits that keep sentences readable.
 const (
 	maxFormula = 100
-	maxListed  = 6
+	maxListed  = 12
 )
 
-// Edge returns "a→b".
-func (n *Narrator) Edge(p logic.Pair) string { return n.State(p.From) + "→" + n.State(p.To) }
+// New returns a narrator for a model.
+func New(m *logic.Model) *Narrator { return &Narrator{m.DisplayNames(), m, m.Arena(), maxListed} }
+
+// Model returns the model that is spoken of.
+func (n *Narrator) Model() *logic.Model { return n.model }
 
 // Formula returns the start of a formula's text.
 func Formula(f *logic.Formula) string {
@@ -36,29 +39,19 @@ func Formula(f *logic.Formula) string {
 	return text
 }
 
-// List joins the first few items with commas and a last word, and counts the rest.
-func List[T any](items []T, last string, text func(T) string) string {
-	var texts []string
-	for i, item := range items {
-		if i == maxListed-1 && len(items) > maxListed {
-			texts = append(texts, fmt.Sprint(len(items)-i, " more"))
-			break
-		}
-		texts = append(texts, text(item))
+// List joins the first few texts with commas and a last word, and counts the rest.
+func (n *Narrator) List(texts []string, last string) string {
+	if shown := n.maxListed - 2; len(texts) > n.maxListed {
+		texts = append(texts[:shown:shown], fmt.Sprint(len(texts)-shown, " more"))
 	}
+	return list(texts, last)
+}
+
+func list(texts []string, last string) string {
 	if len(texts) < 2 {
 		return strings.Join(texts, "")
 	}
 	return strings.Join(texts[:len(texts)-1], ", ") + " " + last + " " + texts[len(texts)-1]
-}
-
-// priced lists edges with what they cost together.
-func (n *Narrator) priced(pairs []logic.Pair) string {
-	var cost logic.Cost
-	for _, p := range pairs {
-		cost = cost.Plus(n.model.Edge(p).Cost)
-	}
-	return fmt.Sprintf("%s (cost %v)", List(pairs, "and", n.Edge), cost)
 }
 
 // Side names the players on one side of a goal. It is empty for a team without a budget.
@@ -74,15 +67,19 @@ func Side(g strategy.Goal, team bool) string {
 	if q.Angel.Side == side && q.Angel.Budget > 0 {
 		players = append(players, "the angel")
 	}
-	if !team {
+	if !team && g.Formula.Op != logic.Now {
 		players = append(players, "the traveller")
 	}
-	return List(players, "and", func(player string) string { return player })
+	return list(players, "and")
 }
 
 // Winner says who wins a goal.
 func Winner(g strategy.Goal) string {
 	switch side := Side(g, g.TeamWins); {
+	case side == "" && !g.TeamWins:
+		return "no move is enough"
+	case side == "" && g.Formula.Op == logic.Now:
+		return "nothing has to change"
 	case side == "":
 		return "nothing has to change, whichever way the traveller goes"
 	case strings.Contains(side, " and "):
@@ -102,21 +99,14 @@ func is(f *logic.Formula, value bool) string {
 	return fmt.Sprint(Formula(f), " is ", value)
 }
 
-func cutVerb(g strategy.Goal) string {
-	if g.Formula.Quantifier.Obstruct {
-		return "block"
-	}
-	return "cut"
-}
-
 // Move tells of one side's move. It is empty if nothing changes.
 func (n *Narrator) Move(g strategy.Goal, m strategy.Move) string {
 	var cut, add string
 	if len(m.Cut) > 0 {
-		cut = "the demon " + cutVerb(g) + "s " + n.priced(m.Cut)
+		cut = "the demon " + n.picks(g, m.Cut, false, "s")
 	}
 	if len(m.Add) > 0 {
-		add = "the angel adds " + n.priced(m.Add)
+		add = "the angel " + n.picks(g, m.Add, true, "s")
 	}
 	return Join(cut, add)
 }
@@ -142,7 +132,11 @@ func (n *Narrator) Step(r strategy.Round) string {
 
 // Round tells of a whole round.
 func (n *Narrator) Round(g strategy.Goal, r strategy.Round) string {
-	return "at " + n.State(r.From) + ": " + Join(n.Move(g, r.Move), n.Move(g, r.Reply), n.Step(r))
+	moves := Join(n.Move(g, r.Move), n.Move(g, r.Reply))
+	if g.Formula.Op == logic.Now {
+		return "now: " + cmp.Or(moves, "nothing changes")
+	}
+	return "at " + n.State(r.From) + ": " + Join(moves, n.Step(r))
 }
 
 // Ending says why a goal is played no further from a state.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"sabot/cmd/sabot/internal/narrate"
+	restate "sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
 	"sabot/logic/strategy"
 )
@@ -156,7 +157,7 @@ func (g *game) present() {
 	g.Say("")
 	g.sayf("%s, at %s", head, g.State(state))
 	if move := g.Play.Move(); !move.Empty() {
-		g.Say("  " + g.Narrator.Move(g.Goal(), move))
+		g.Say("  " + g.Narrator.Move(g.Goal(), restate.MoveOf(g.model, move)))
 	}
 	g.Say("  " + g.edges(state, false))
 	if len(g.Claims()) > 0 {
@@ -194,7 +195,7 @@ func (g *game) edges(s logic.State, all bool) string {
 		if all {
 			return strings.Join(texts, ", ")
 		}
-		return narrate.List(texts, "and", func(text string) string { return text })
+		return g.List(texts, "and")
 	}
 	if absent == nil {
 		return "edges lead to " + list(present)
@@ -203,7 +204,7 @@ func (g *game) edges(s logic.State, all bool) string {
 }
 
 func (g *game) record(next strategy.Play, r strategy.Round) {
-	g.sayf("%d. %s", g.round, g.Round(g.Goal(), r))
+	g.sayf("%d. %s", g.round, g.Round(g.Goal(), restate.RoundOf(g.model, r)))
 	g.moment, g.pending = moment{next, g.round + 1}, strategy.Move{}
 	g.sayEnding()
 }

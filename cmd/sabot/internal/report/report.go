@@ -8,22 +8,25 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"sabot/cmd/sabot/internal/draw"
 	"sabot/cmd/sabot/internal/narrate"
-	"sabot/logic"
 )
 
 var (
 	//go:embed page.html
 	page string
-	//go:embed page.js
-	script string
 	//go:embed page.css
 	style string
+	//go:embed layout.js
+	layoutScript string
+	//go:embed view.js
+	viewScript string
+	//go:embed page.js
+	pageScript string
+
+	script = `"use strict";` + "\n" + layoutScript + viewScript + pageScript
 )
 
 // maxRules is how many rules of a plan the page lists.
@@ -36,6 +39,7 @@ type Section struct {
 	Details []string `json:"details,omitempty"`
 	Plan    []string `json:"plan,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	Placed  bool     `json:"placed,omitempty"`
 	States  []state  `json:"states"`
 	Edges   []edge   `json:"edges,omitempty"`
 	Frames  []frame  `json:"frames,omitempty"`
@@ -44,80 +48,82 @@ type Section struct {
 type state struct {
 	Name    string   `json:"name"`
 	Atoms   []string `json:"atoms,omitempty"`
+	Gate    string   `json:"gate,omitempty"`
 	Verdict string   `json:"verdict"`
 	Hidden  int      `json:"hidden,omitempty"`
+	X       float64  `json:"x"`
+	Y       float64  `json:"y"`
+	Faded   bool     `json:"faded,omitempty"`
+	Planned bool     `json:"planned,omitempty"`
 }
 
 type edge struct {
-	From   int    `json:"from"`
-	To     int    `json:"to"`
-	Cost   string `json:"cost,omitempty"`
-	Absent bool   `json:"absent,omitempty"`
+	From       int    `json:"from"`
+	To         int    `json:"to"`
+	Title      string `json:"title"`
+	Label      string `json:"label,omitempty"`
+	Cost       string `json:"cost,omitempty"`
+	Link       bool   `json:"link,omitempty"`
+	Absent     bool   `json:"absent,omitempty"`
+	Skips      int    `json:"skips,omitempty"`
+	Faded      bool   `json:"faded,omitempty"`
+	PlannedCut bool   `json:"plannedCut,omitempty"`
+	PlannedAdd bool   `json:"plannedAdd,omitempty"`
 }
 
-// A frame is the picture after a round. It refers to states and edges by index, or by -1 if they are not shown.
+// A frame is a line of the story, and the picture that goes with it.
 type frame struct {
-	Text    string `json:"text"`
-	At      int    `json:"at"`
-	Step    int    `json:"step"`
-	Changed []int  `json:"changed,omitempty"` // so far, and so present if the model has them absent
-	Fresh   []int  `json:"fresh,omitempty"`   // in this round
+	Text string `json:"text"`
+	draw.Snapshot
 }
 
 // NewSection shows a picture, and the explanation that it was made for, which may be nil.
 func NewSection(p *draw.Picture, e *narrate.Explanation) Section {
-	const maxName = 200
-	s := Section{Notes: p.Notes()}
+	s := Section{Notes: p.Notes(), Placed: p.Placed}
 	for _, each := range p.States {
-		s.States = append(s.States, state{draw.Shown(each.Name, maxName), each.Atoms, each.Verdict.String(), each.Hidden})
+		s.States = append(s.States, state{
+			Name: draw.Shown(each.Name, draw.MaxName), Atoms: each.Atoms, Gate: each.Gate, Verdict: each.Verdict.String(),
+			Hidden: each.Hidden, X: each.X, Y: each.Y, Faded: each.Faded, Planned: each.Planned,
+		})
 	}
-	_, uniform := p.UniformCost()
-	for _, each := range p.Edges {
-		shown := edge{From: p.Index(each.From), To: p.Index(each.To), Absent: each.Absent}
-		if !uniform {
-			shown.Cost = each.Cost.String()
-		}
-		s.Edges = append(s.Edges, shown)
+	costs := p.Costs()
+	for i, each := range p.Edges {
+		s.Edges = append(s.Edges, edge{
+			From: p.Index(each.From), To: p.Index(each.To), Title: p.Describe(each), Label: draw.Shown(each.Label, draw.MaxName), Cost: costs[i],
+			Link: each.Link, Absent: each.Absent, Skips: each.Skips, Faded: each.Faded, PlannedCut: each.PlannedCut, PlannedAdd: each.PlannedAdd,
+		})
 	}
 	if e != nil {
+		e = e.Unabridged()
 		s.Plan, s.Frames = e.PlanText(maxRules), frames(p, e)
+		if len(s.Plan) == 0 {
+			s.Plan = []string{e.WithoutPlan()}
+		}
 	}
 	return s
 }
 
 func frames(p *draw.Picture, e *narrate.Explanation) []frame {
-	all := []frame{{Text: "The traveller starts at " + e.State(e.Start), At: p.Index(e.Start), Step: -1}}
-	changed, round := map[int]bool{}, 0
-	toggle := func(edges []int) {
-		for _, i := range edges {
-			if changed[i] = !changed[i]; !changed[i] {
-				delete(changed, i)
-			}
-		}
+	all := []frame{{"The traveller starts at " + e.State(e.Start), draw.Snapshot{At: p.Index(e.Start), Step: -1}}}
+	// A line between rounds leaves the picture as the last round did, but for what an obstruction has blocked.
+	var lasting draw.Snapshot
+	between := func(text string, at int) {
+		all = append(all, frame{text, draw.Snapshot{At: at, Step: -1, Cut: lasting.Cut, Added: lasting.Added, Removed: lasting.Removed}})
 	}
-	add := func(text string, at logic.State, step int, fresh []int) {
-		all = append(all, frame{text, p.Index(at), step, slices.Sorted(maps.Keys(changed)), fresh})
-	}
+	round := 0
 	for i, scene := range e.Line {
 		if e.Nested(scene.Goal) {
-			add(narrate.Claim(scene.Goal), scene.Start.State, -1, nil)
+			between(e.Opening(i), p.Index(scene.Start.State))
 		}
 		for _, r := range scene.Rounds {
-			var fresh []int
-			for _, pair := range slices.Concat(r.Changes().Cut, r.Changes().Add) {
-				if i := p.EdgeIndex(pair); i >= 0 {
-					fresh = append(fresh, i)
-				}
+			all = append(all, frame{fmt.Sprintf("%d. %s", round+1, e.Round(scene.Goal, r)), p.Rounds[round]})
+			if !scene.Formula.Quantifier.Obstruct {
+				lasting = p.Rounds[round]
 			}
 			round++
-			toggle(fresh)
-			add(fmt.Sprintf("%d. %s", round, e.Round(scene.Goal, r)), r.To, p.EdgeIndex(logic.Pair{From: r.From, To: r.To}), fresh)
-			if scene.Formula.Quantifier.Obstruct {
-				toggle(fresh)
-			}
 		}
 		if e.Closes(i) {
-			add(e.Ending(scene.Goal, scene.Ending, narrate.End(scene)), narrate.End(scene), -1, nil)
+			between(e.Ending(scene.Goal, scene.Ending, narrate.End(scene)), p.Index(narrate.End(scene)))
 		}
 	}
 	return all

@@ -1,0 +1,79 @@
+package narrate
+
+import (
+	"slices"
+	"strings"
+
+	"sabot/cmd/sabot/internal/strategy"
+	"sabot/logic"
+)
+
+// A Change is one thing that the winner does to the model.
+type Change struct {
+	Switch logic.Switch
+	On     bool
+	Verb   string
+	At     logic.State // where the traveller is then
+	When   string      // in words: "now", or "at app, if a→b is there"
+}
+
+// Plan returns every change of the winner's. First come those that it makes before the loser has had a choice, and then
+// those of its plans' rules.
+func (e *Explanation) Plan() (changes []Change) {
+	add := func(g strategy.Goal, m strategy.Move, at logic.State, when string) {
+		for _, x := range m.Cut {
+			changes = append(changes, Change{x, false, e.Verb(g, x, false), at, when})
+		}
+		for _, x := range m.Add {
+			changes = append(changes, Change{x, true, e.Verb(g, x, true), at, when})
+		}
+	}
+
+	var done []string
+	for i, scene := range e.Line {
+		oneRound := scene.Formula.Op == logic.Now || scene.Formula.Op == logic.Next
+		direct := i == 0 || e.Line[i-1].Formula.Left == scene.Formula
+		if !oneRound || !direct || !scene.TeamWins || len(scene.Rounds) != 1 || i == 0 && e.countsAround(scene.Formula) {
+			break
+		}
+		add(scene.Goal, scene.Rounds[0].Move, scene.Start.State, "now")
+		done = append(done, scene.Formula.String())
+		if scene.Formula.Op == logic.Next || Side(scene.Goal, false) != "" {
+			break
+		}
+	}
+
+	whole := e.Unabridged()
+	for _, plan := range e.Plans {
+		if slices.Contains(done, plan.Formula.String()) {
+			continue
+		}
+		for i, rule := range plan.Rules {
+			when := []string{"at " + e.State(rule.State)}
+			if e.Nested(plan.Goal) {
+				when = slices.Insert(when, 0, "where "+Claim(plan.Goal))
+			}
+			if condition := whole.condition(rule, i > 0 && plan.Rules[i-1].State == rule.State); condition != "" {
+				when = append(when, condition)
+			}
+			text := strings.Join(when, ", ")
+			add(plan.Goal, rule.Move, rule.State, text)
+			add(plan.Goal, strategy.Move{Cut: rule.Spare}, rule.State, text+", one on each visit with nothing else to do")
+			for _, step := range rule.Steps {
+				add(plan.Goal, step.Reply, rule.State, text+", if the traveller is to go to "+e.State(step.To))
+			}
+		}
+	}
+	return changes
+}
+
+// countsAround reports whether an operator is within a counting word, and so is played from many states.
+func (e *Explanation) countsAround(operator *logic.Formula) bool {
+	for f := range e.Formula.Subformulas() {
+		counts := f.Op == logic.AtMost || f.Op == logic.Everywhere || f.Op == logic.Somewhere
+		if counts && strings.Contains(f.String(), operator.String()) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,81 @@
+package narrate
+
+import (
+	"iter"
+	"slices"
+
+	"sabot/cmd/sabot/internal/strategy"
+	"sabot/logic"
+)
+
+// A PlayedRound is a round of the line of play, with the model as its picks leave it.
+type PlayedRound struct {
+	strategy.Round
+	Scene int
+	Steps bool      // the traveller does, as she does not under "now"
+	Arc   logic.Arc // that she takes
+
+	arena  *logic.Arena
+	turned map[logic.Switch]bool
+}
+
+// On reports whether a switch is on. It is valid until the next round is played.
+func (r PlayedRound) On(x logic.Switch) bool { return r.arena.On(x) != r.turned[x] }
+
+// Replay visits the rounds of the line of play.
+func (e *Explanation) Replay() iter.Seq[PlayedRound] {
+	return func(yield func(PlayedRound) bool) {
+		turned := map[logic.Switch]bool{}
+		turn := func(m strategy.Move) {
+			for _, x := range slices.Concat(m.Cut, m.Add) {
+				turned[x] = !turned[x]
+			}
+		}
+		for i, scene := range e.Line {
+			for _, round := range scene.Rounds {
+				turn(round.Changes())
+				r := PlayedRound{Round: round, Scene: i, Steps: scene.Formula.Op != logic.Now, arena: e.arena, turned: turned}
+				r.Arc = r.arcTaken()
+				if !yield(r) {
+					return
+				}
+				if scene.Formula.Quantifier.Obstruct {
+					turn(round.Changes())
+				}
+			}
+		}
+	}
+}
+
+func (r PlayedRound) arcTaken() logic.Arc {
+	off := func(x logic.Switch) bool { return !r.On(x) }
+	for arc := range r.arena.Listed(r.From) {
+		if arc.To == r.To && r.On(arc.Own) && !slices.ContainsFunc(arc.Shared, off) {
+			return arc
+		}
+	}
+	if arc := r.arena.PairArc(logic.Pair{From: r.From, To: r.To}); r.On(arc.Own) {
+		return arc
+	}
+	return r.arena.LoopArc(r.From)
+}
+
+// Changes returns each switch that the line of play or a plan turns, once, in that order.
+func (e *Explanation) Changes() (switches []logic.Switch) {
+	seen := map[logic.Switch]bool{}
+	add := func(more ...logic.Switch) {
+		for _, x := range more {
+			if !seen[x] {
+				seen[x], switches = true, append(switches, x)
+			}
+		}
+	}
+	for r := range e.Replay() {
+		add(r.Changes().Cut...)
+		add(r.Changes().Add...)
+	}
+	for _, change := range e.Plan() {
+		add(change.Switch)
+	}
+	return switches
+}
