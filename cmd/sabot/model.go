@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -46,6 +47,7 @@ func addModelFlags(flags *pflag.FlagSet) *modelFlags {
 	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
 	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
 	flags.StringVar(&o.Nodes, "nodes", "", "a CSV `FILE` of the states' attributes")
+	flags.StringVar(&o.Encoding, "encoding", "", "the model's text is in this `ENCODING`, such as windows-1252, and not in UTF-8")
 	flags.Func("input-format", "read the model as this `FORMAT`: "+formatNames(), setFormat(&o.Format))
 	f.memory = addMemoryFlag(flags)
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no notes")
@@ -82,7 +84,9 @@ func (f *modelFlags) within(ctx context.Context, work func(context.Context) erro
 }
 
 // inputs returns the files that load reads, which no output may replace.
-func (f *modelFlags) inputs(path string) []string { return []string{path, f.options.Nodes} }
+func (f *modelFlags) inputs(path string) []string {
+	return []string{path, cmp.Or(f.options.Nodes, modelio.Companion(path))}
+}
 
 // note prints a note, unless --quiet is given.
 func (f *modelFlags) note(text string) {

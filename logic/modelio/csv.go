@@ -1,6 +1,8 @@
 package modelio
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -12,9 +14,12 @@ import (
 // separators are tried in this order until one yields a header.
 const separators = ",\t;| "
 
+// endpointNames are the usual names of the endpoints' columns. The last are Neo4j's.
+var endpointNames = [][2]string{{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"origin", "destination"}, {"_start", "_end"}, {":START_ID", ":END_ID"}}
+
 // endpointColumns finds the columns that the options name, or else the usual ones.
 func endpointColumns(header []string, o Options) (from, to int) {
-	for _, names := range [][2]string{{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"origin", "destination"}} {
+	for _, names := range endpointNames {
 		for i, chosen := range [2]string{o.Source, o.Target} {
 			if chosen != "" {
 				names[i] = chosen
@@ -27,71 +32,132 @@ func endpointColumns(header []string, o Options) (from, to int) {
 	return -1, -1
 }
 
-// edgeSheet returns a sheet whose next row is the first edge. The columns of a file without a header are #1, #2, ...
-func (g *Graph) edgeSheet(o Options) (*sheet, error) {
-	hasEndpoints := func(row []string) bool {
-		from, to := endpointColumns(row, o)
-		return from != to
+// edgeHeader returns a sheet at the header that has the endpoints' columns, or nil.
+func (g *Graph) edgeHeader(o Options) *sheet {
+	s := findHeader(g.source, separators, func(s *sheet) bool {
+		from, to := endpointColumns(s.row, o)
+		// Between spaces, or in a comment, "links from routers to hosts" is prose.
+		isProse := o.Source == "" && o.Target == "" && (s.separator == ' ' || s.isComment()) && to != from+1 && from != to+1
+		return from != to && !isProse || isAPOCHeader(s.row)
+	})
+	if s != nil && s.separator == ' ' && s.isComment() {
+		s.header = s.header[1:]
 	}
-	if o.Source != "" && strings.EqualFold(o.Source, o.Target) {
-		return nil, g.errorf("--source and --target name the same column")
-	}
-	if s := findHeader(g.source, separators, hasEndpoints); s != nil {
-		if s.separator == ' ' && s.header[0] == "#" {
-			s.header = s.header[1:]
-		}
-		return s, nil
-	}
-	s := firstWideRow(g.source)
-	if s == nil {
-		return nil, g.errorf("this is no edge list, since no row has two cells; for another format, use --input-format")
-	}
+	return s
+}
+
+// numberColumns makes the present row data, under the header #1, #2 and so on.
+func (s *sheet) numberColumns() {
+	s.header, s.again = make([]string, len(s.row)), true
 	for i := range s.header {
 		s.header[i] = "#" + strconv.Itoa(i+1)
 	}
-	switch {
-	case hasEndpoints(s.header):
-		s.again = true
-		return s, nil
-	case o.Source != "" && o.Target != "":
-		return nil, g.errorAt(s.start, "no header has the columns %q and %q of --source and --target; this row has %s", o.Source, o.Target, brief(s.row))
-	}
-	return nil, g.errorAt(s.start, "which columns are the endpoints? This row has %s: name two with --source and --target, "+
-		"or, if the file has no header, give --source '#1' --target '#2'", brief(s.row))
 }
 
 func (g *Graph) readCSV(o Options) error {
-	s, err := g.edgeSheet(o)
+	if o.Source != "" && strings.EqualFold(o.Source, o.Target) {
+		return g.errorf("--source and --target name the same column")
+	}
+	var nodes *source
+	if path := cmp.Or(o.Nodes, Companion(g.name)); path != "" {
+		src, err := loadSource(path, o)
+		if err = cmp.Or(err, src.checkText()); err != nil {
+			return err
+		}
+		if o.Source == "" && o.Target == "" && isMulVALVertices(src.text) {
+			return g.readMulVALTables(src)
+		}
+		if o.Nodes != "" {
+			nodes = &src
+		}
+	}
+	err := g.readTables(nodes, false, o)
+	if err == errNoHeader {
+		g.restart(o)
+		err = g.readTables(nodes, true, o)
+	}
+	if err != nil {
+		return err
+	}
+	g.takeDirection()
+	return g.checkDecimalIDs(o)
+}
+
+// errNoHeader says that the row which was taken for the header of the table of states names a state.
+var errNoHeader = errors.New("no header")
+
+// readTables reads the edges, after the table of states if there is one.
+func (g *Graph) readTables(nodes *source, headerless bool, o Options) error {
+	s, readRows, err := g.edgeSheet(o)
 	if err != nil {
 		return err
 	}
 	g.separator = s.separator
-	if s.titles > 0 {
-		o.notef("skipped %s above the header", count(s.titles, "row"))
-	}
 	if err := g.readPreamble(s.start, s.separator); err != nil {
 		return err
 	}
-	defer g.takeDirection()
-	if o.Nodes == "" {
-		return g.readEdges(s, o)
-	}
-	if err := g.readNodeTable(o); err != nil {
-		return err
+	guessed := ""
+	if nodes != nil {
+		if guessed, err = g.readNodeTable(*nodes, headerless); err != nil {
+			return err
+		}
 	}
 	listed := logic.State(len(g.ids))
-	if err := g.readEdges(s, o); err != nil {
+	if err := readRows(s, o); err != nil {
 		return err
 	}
+	if state, ok := g.index.find(guessed); ok && state >= listed {
+		return errNoHeader
+	}
+	if s.titles > 0 {
+		o.notef("skipped %s above the header", count(s.titles, "row"))
+	}
+	if guessed != "" {
+		o.notef("%s has no column \"id\", so its first row is taken for the header, and the column %.40q for the ids", nodes.name, guessed)
+	}
 	unlisted := g.ids[listed:]
-	if len(unlisted) > 0 && !slices.ContainsFunc(g.links, func(l link) bool { return min(l.from, l.to) < listed }) {
+	if nodes == nil || len(unlisted) == 0 {
+		return nil
+	}
+	if !slices.ContainsFunc(g.links, func(l link) bool { return min(l.from, l.to) < listed }) {
 		return g.errorf("no endpoint is an id of %s: the edges have %s, and that table has %s; name its column of ids \"id\"",
 			o.Nodes, brief(unlisted[:1]), brief(g.ids[:min(1, listed)]))
 	}
-	if len(unlisted) > 0 {
-		o.notef("%s has no row, and so no attributes, for %s: %s", o.Nodes, count(len(unlisted), "state"), brief(unlisted))
-	}
+	o.notef("%s has no row, and so no attributes, for %s: %s", o.Nodes, count(len(unlisted), "state"), brief(unlisted))
 	return nil
+}
+
+// edgeSheet returns a sheet whose next row is the first of the edges, and what reads such rows.
+func (g *Graph) edgeSheet(o Options) (*sheet, func(*sheet, Options) error, error) {
+	s := g.edgeHeader(o)
+	named := s != nil
+	if !named {
+		s = firstWideRow(g.source)
+	}
+	switch {
+	case s == nil:
+		return nil, nil, g.errorf("this is no edge list, since no row has two cells; for another format, use --input-format")
+	case o.Source == "" && o.Target == "" && s.matrixStates() != nil:
+		return s, g.readMatrix, nil
+	case o.Source == "" && o.Target == "" && isAPOCHeader(s.header):
+		return s, g.readAPOCTable, nil
+	case named:
+		return s, g.readEdges, nil
+	}
+	s.numberColumns()
+	from, to := endpointColumns(s.header, o)
+	switch {
+	case from != to:
+		return s, g.readEdges, nil
+	case o.Source != "" && o.Target != "":
+		return nil, nil, g.errorAt(s.start, "no header has the columns %q and %q of --source and --target; this row has %s", o.Source, o.Target, brief(s.row))
+	case isMulVALVertices(g.text):
+		return nil, nil, g.errorf("this is MulVAL's table of vertices; give its ARCS.CSV as the model")
+	case isArcsName(g.name):
+		return nil, nil, g.errorf("MulVAL's ARCS.CSV needs its VERTICES.CSV: put that beside it, or give it with --nodes")
+	}
+	return nil, nil, g.errorAt(s.start, "which columns are the endpoints? This row has %s: name two with --source and --target, "+
+		"or, if the file has no header, give --source '#1' --target '#2'; a matrix needs the states' names above it and on its left", brief(s.row))
 }
 
 func (g *Graph) readEdges(s *sheet, o Options) error {
@@ -100,16 +166,19 @@ func (g *Graph) readEdges(s *sheet, o Options) error {
 	if err != nil {
 		return err
 	}
+	if kind := columnOf(s.header, "_type", ":TYPE"); kind >= 0 && kind != from && kind != to && columnOf(s.header, "label") < 0 {
+		columns[kind] = g.edges.column("label") // Neo4j's
+	}
 	kind := columnOf(s.header, "type")
 	for err = s.next(); err == nil; err = s.next() {
 		if s.row[from] == "" || s.row[to] == "" {
 			return g.errorAt(s.start, "this row needs both a %.40q and a %.40q", s.header[from], s.header[to])
 		}
 		var l link
-		if l.from, err = g.node(s.row[from]); err != nil {
+		if l.from, err = g.endpoint(s.row[from]); err != nil {
 			return err
 		}
-		if l.to, err = g.node(s.row[to]); err != nil {
+		if l.to, err = g.endpoint(s.row[to]); err != nil {
 			return err
 		}
 		if kind >= 0 && columns[kind] != nil { // Gephi's column, unless it says something else
@@ -125,56 +194,37 @@ func (g *Graph) readEdges(s *sheet, o Options) error {
 	return unlessEOF(err)
 }
 
-// readNodeTable reads the states' attributes. Their ids are in the column "id", or else the first one with a name.
-func (g *Graph) readNodeTable(o Options) error {
-	src, err := loadSource(o.Nodes, o.maxFileSize())
-	if err != nil {
-		return err
+// endpoint is like node, but takes 2.0 for 2 and the other way round: pandas and spreadsheets turn one into the other.
+func (g *Graph) endpoint(id string) (logic.State, error) {
+	if s, ok := g.index.find(id); ok {
+		return s, nil
 	}
-	s := findHeader(src, strings.TrimSpace(separators), func(row []string) bool { return len(row) > 1 && columnOf(row, "id") >= 0 })
-	if s == nil {
-		s = firstWideRow(src)
+	other := ""
+	if isWholeDecimal(id) {
+		other, g.hasDecimalIDs = strings.TrimSuffix(id, ".0"), true
+	} else if g.hasDecimalIDs && isWholeDecimal(id+".0") {
+		other = id + ".0"
 	}
-	if s == nil {
-		s = findHeader(src, ",", func(row []string) bool { return columnOf(row, "id") >= 0 })
+	if s, ok := g.index.find(other); ok {
+		g.respelt = [2]string{other, id}
+		return s, nil
 	}
-	if s == nil {
-		return src.errorf(`a table of states needs a header, such as "id,label,atoms"`)
-	}
-	id := columnOf(s.header, "id")
-	if id < 0 {
-		id = slices.IndexFunc(s.header, func(name string) bool { return name != "" })
-	}
-	columns, err := s.columnsIn(&g.nodes, id)
-	if err != nil {
-		return err
-	}
-	seen := map[logic.State]bool{}
-	for err = s.next(); err == nil; err = s.next() {
-		if s.row[id] == "" {
-			return s.errorAt(s.start, "this row has no %.40q", s.header[id])
-		}
-		state, err := g.node(s.row[id])
-		if err != nil {
-			return err
-		}
-		if seen[state] {
-			return s.errorAt(s.start, "two rows have the id %.100q", s.row[id])
-		}
-		seen[state] = true
-		s.store(columns, int(state))
-	}
-	for _, name := range ownOfGraph {
-		if c := g.nodes.named[graphColumnPrefix+name]; c != nil && c.runs != nil {
-			g.graph.set(0, name, c.runs[0].value)
-			g.nodes = g.nodes.except(c.name)
-		}
-	}
-	return unlessEOF(err)
+	return g.node(id)
 }
 
-// graphColumnPrefix begins the columns of a table of states that hold the graph's own attributes.
-const graphColumnPrefix = "graph."
+// checkDecimalIDs refuses to take 2.0 for 2 unless all the ids are whole numbers.
+func (g *Graph) checkDecimalIDs(o Options) error {
+	if g.respelt[0] == "" {
+		return nil
+	}
+	for _, id := range g.ids {
+		if !isWholeDecimal(id) && !isWholeDecimal(id+".0") {
+			return g.errorf("beside the id %.100q it is ambiguous whether %s and %s are one state; spell them alike, or less alike", id, g.respelt[0], g.respelt[1])
+		}
+	}
+	o.notef("the ids are whole numbers, so %s and %s are one state", g.respelt[0], g.respelt[1])
+	return nil
+}
 
 // takeDirection lets an edge list's graph attribute "directed" say what the graph is.
 func (g *Graph) takeDirection() {

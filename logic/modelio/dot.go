@@ -94,6 +94,9 @@ func (r *dotReader) name(what string) string {
 		return ""
 	}
 	name := unescapeDOT(r.token, false)
+	if r.kind == dotHTML {
+		name = unescapeEntities(r.token)
+	}
 	r.next()
 	return name
 }
@@ -104,7 +107,10 @@ func (r *dotReader) value(name string) string {
 	if r.name("a value"); kind == dotHTML {
 		return htmlText(token)
 	}
-	return unescapeDOT(token, name == "label")
+	if strings.EqualFold(name, "label") {
+		return unescapeEntities(unescapeDOT(token, true))
+	}
+	return unescapeDOT(token, false)
 }
 
 func (r *dotReader) body() {
@@ -147,9 +153,7 @@ func (r *dotReader) statement() {
 // setGraph ignores a subgraph's attributes: they are its own, such as a cluster's label.
 func (r *dotReader) setGraph(attributes ...attribute) {
 	if r.scope.parent == nil {
-		for _, a := range attributes {
-			r.g.graph.set(0, a.name, a.value)
-		}
+		r.g.graph.setAll(0, attributes)
 	}
 }
 
@@ -167,7 +171,7 @@ func override(defaults, changes []attribute) []attribute {
 		defaults = slices.Clone(defaults)
 	}
 	for _, change := range changes {
-		if i := slices.IndexFunc(defaults, func(a attribute) bool { return a.name == change.name }); i >= 0 {
+		if i := slices.IndexFunc(defaults, func(a attribute) bool { return strings.EqualFold(a.name, change.name) }); i >= 0 {
 			defaults[i] = change
 		} else if len(defaults) <= maxDefaults {
 			defaults = append(defaults, change)

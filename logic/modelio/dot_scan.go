@@ -1,9 +1,6 @@
 package modelio
 
-import (
-	"html"
-	"strings"
-)
+import "strings"
 
 // A dotKind is a kind of token. A punctuation mark is its own kind.
 type dotKind byte
@@ -160,8 +157,8 @@ func dotKeyword(word string) dotKind {
 	return dotName
 }
 
-// unescapeDOT resolves \", \\ and continued lines. In a label, \n, \l and \r break the line, and a lone \N,
-// which stands for the node's name, is no label at all.
+// unescapeDOT resolves \" and continued lines, as Graphviz does. Only in a label is \\ one backslash. There \n, \l and
+// \r break the line, and a lone \N, which stands for the node's name, is no label at all.
 func unescapeDOT(text string, label bool) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -176,7 +173,7 @@ func unescapeDOT(text string, label bool) string {
 			continue
 		}
 		switch i++; {
-		case text[i] == '"' || text[i] == '\\':
+		case text[i] == '"' || label && text[i] == '\\':
 			b.WriteByte(text[i])
 		case label && (text[i] == 'n' || text[i] == 'l' || text[i] == 'r'):
 			b.WriteByte('\n')
@@ -198,7 +195,7 @@ func htmlText(markup string) string {
 			b.WriteByte('\n')
 		}
 	}
-	return html.UnescapeString(strings.TrimSpace(b.String()))
+	return unescapeEntities(strings.TrimSpace(b.String()))
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }

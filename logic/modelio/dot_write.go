@@ -3,6 +3,8 @@ package modelio
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 func (e *Export) writeDOT(w writer) error {
@@ -12,7 +14,7 @@ func (e *Export) writeDOT(w writer) error {
 	}
 	w.put(kind, " {\n")
 	for _, a := range g.graph.rows(1).at(0) {
-		w.put("  ", dotID(a.name), "=", dotID(a.value), ";\n")
+		w.put("  ", dotID(a.name), "=", dotValue(a), ";\n")
 	}
 	names, nodes := make([]string, len(g.ids)), g.nodes.rows(len(g.ids))
 	for s, id := range g.ids {
@@ -23,9 +25,12 @@ func (e *Export) writeDOT(w writer) error {
 		w.put("  ", names[s])
 		w.dotAttributes(nodes.at(s))
 	}
-	edges := g.edges.renamed(nil, "key").rows(len(g.links)) // edges that share a key would be one
+	edges := e.edgesFor(true, nil).rows(len(g.links)) // Graphviz, too, makes one edge of those that share a key
 	for i, l := range g.links {
 		w.put("  ", names[l.from], arrow, names[l.to])
+		if l.undirected && !e.undirected {
+			w.put(" [dir=none]")
+		}
 		w.dotAttributes(edges.at(i))
 	}
 	w.put("}\n")
@@ -35,18 +40,59 @@ func (e *Export) writeDOT(w writer) error {
 func (w writer) dotAttributes(attributes []attribute) {
 	separator := " ["
 	for _, a := range attributes {
-		w.put(separator, dotID(a.name), "=", dotID(a.value))
+		w.put(separator, dotID(a.name), "=", dotValue(a))
 		separator = ", "
 	}
 	w.put("]"[:min(len(attributes), 1)], ";\n")
 }
 
-// dotID quotes text unless it is a plain word or number.
+// dotID quotes text unless it is a plain word or number. Between quotes a backslash stands for itself, but one cannot
+// come last, or before a quote or a line break. Such a text becomes an HTML string.
 func dotID(text string) string {
-	if isWord(text) && dotKeyword(text) == dotName || (attribute{value: text}).isNumber() {
+	switch {
+	case isWord(text) && dotKeyword(text) == dotName, attribute{value: text}.isNumber():
 		return text
+	case !isQuotable(text):
+		return htmlString(text)
 	}
-	return `"` + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `"`, `\"`) + `"`
+	return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"`
+}
+
+// htmlString also escapes spaces, since those at the ends of a value would be lost.
+func htmlString(text string) string {
+	markup := []byte{'<'}
+	for _, r := range text {
+		if unicode.IsSpace(r) || strings.ContainsRune("&<>", r) {
+			markup = fmt.Appendf(markup, "&#%d;", r)
+		} else {
+			markup = utf8.AppendRune(markup, r)
+		}
+	}
+	return string(append(markup, '>'))
+}
+
+func isQuotable(text string) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		i++
+		if i == len(text) || text[i] == '"' || text[i] == '\n' {
+			return false
+		}
+	}
+	return true
+}
+
+// dotValue spells a label so that Graphviz shows it as it is, and any other value as an id.
+func dotValue(a attribute) string {
+	if !strings.EqualFold(a.name, "label") {
+		return dotID(a.value)
+	}
+	if unescapeEntities(a.value) != a.value {
+		a.value = strings.ReplaceAll(a.value, "&", "&amp;")
+	}
+	return dotID(strings.ReplaceAll(a.value, `\`, `\\`))
 }
 
 // isWord reports whether text is ASCII letters, digits and underscores, and begins with no digit.

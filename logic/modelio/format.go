@@ -3,6 +3,7 @@ package modelio
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -18,6 +19,10 @@ const (
 	CSV     Format = "csv" // an edge list
 	TSV     Format = "tsv"
 	VITAMIN Format = "vitamin" // the matrix files of the VITAMIN model checker
+
+	// These are what [Graph.Format] says of MulVAL's and MAL's attack graphs. They are only read.
+	XML  Format = "xml"
+	YAML Format = "yaml"
 )
 
 // A Dialect is a tool's own way of putting a graph into JSON, XML, DOT or CSV. It is recognised, and never written.
@@ -72,6 +77,8 @@ func recognise(text string) Format {
 		return JSON
 	case word == "" && next == "<":
 		return GraphML
+	case word == "attack_steps" && next == ":", word == "attackers" && next == ":", word == "" && strings.HasPrefix(rest, "---\n"):
+		return YAML
 	case next == "," || next == ";":
 		return CSV
 	case word == "graph" && next == "[", word == "creator", word == "version":
@@ -82,4 +89,26 @@ func recognise(text string) Format {
 		return VITAMIN
 	}
 	return CSV
+}
+
+// foreignFormat says what a text is, by its first lines, if it is in a known format that holds no graph for sabot.
+func foreignFormat(text string) string {
+	const comments = `(?:\s|--.*\n|/--(?s:.*?)--/)*`
+	for _, f := range []struct{ start, what string }{
+		{comments + `(?:Semantics\s*=|Agent\s+\w+\s+(?:--|Obsvars|Lobsvars|Vars|RedStates|Actions|end))`,
+			"an ISPL model, and no graph; sabot check, info, encode and translate read it"},
+		{comments + `MODULE\s+\w`, "an SMV model, which sabot does not read; NuSMV and nuXmv do"},
+		{`(?:\s|c.*\n)*p\s+cnf\s.*\n(?:\s|c.*\n)*[ae]\s`, "a QDIMACS formula, and no graph; sabot solve decides it, and sabot reduce makes a game of it"},
+		{`(?:\s|c.*\n)*p\s+cnf\s`, "a DIMACS formula, and no graph; sabot solve decides it, and sabot reduce makes a game of it"},
+		{`\s*#QCIR`, "a QCIR formula, and no graph; sabot solve decides it, and sabot reduce makes a game of it"},
+		{`(?:\s|'.*\n)*@start[a-z]+`, "a PlantUML diagram, and no graph; sabot check reads Live Sequence Charts in that form"},
+		{`(?:\s|<[?!][^>]*>)*<gexf`, "GEXF, not GraphML, and sabot does not read it; export GraphML, GML or CSV instead"},
+		{`(?i)(?:\s|%.*\n)*\*(?:vertices|network)\s`, "a Pajek network, which sabot does not read; export GraphML, GML or CSV instead"},
+		{`PK\x03\x04`, "a zip archive or a spreadsheet's workbook; unpack it, or save the sheet as CSV"},
+	} {
+		if regexp.MustCompile(`\A` + f.start).MatchString(text[:min(len(text), 1<<16)]) {
+			return f.what
+		}
+	}
+	return ""
 }

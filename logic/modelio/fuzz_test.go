@@ -12,11 +12,17 @@ func FuzzJSON(f *testing.F)    { fuzzReader(f, JSON) }
 func FuzzGraphML(f *testing.F) { fuzzReader(f, GraphML) }
 func FuzzGML(f *testing.F)     { fuzzReader(f, GML) }
 func FuzzCSV(f *testing.F)     { fuzzReader(f, CSV) }
+func FuzzYAML(f *testing.F)    { fuzzReader(f, YAML) }
 func FuzzVITAMIN(f *testing.F) { fuzzReader(f, VITAMIN) }
 
 // fuzzReader checks that a text gives an Error, or else a model that survives being converted.
 func fuzzReader(f *testing.F, format Format) {
 	f.Add(samples[format])
+	for _, sample := range attackSamples {
+		if sample.format == format {
+			f.Add(sample.text)
+		}
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		g, err := ReadGraph(strings.NewReader(text), format, Options{MaxBytes: 1 << 20})
 		var export *Export

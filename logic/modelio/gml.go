@@ -1,9 +1,11 @@
 package modelio
 
 import (
-	"html"
+	"slices"
 	"strings"
 	"unicode"
+
+	"sabot/logic"
 )
 
 // A gmlReader reads the Graph Modelling Language: keys with values, which are words, strings or [ lists ].
@@ -11,7 +13,12 @@ type gmlReader struct {
 	*Graph
 	start, end int         // of the last token
 	attributes []attribute // of the node or edge being read
+	creator    string      // the program that wrote the file, if it says so
 }
+
+// namedBy is the graph attribute by which sabot's own GML says that the labels are the states' names.
+// Their labels are then under ownLabel.
+const namedBy, ownLabel = "namedby", "ownlabel"
 
 func (g *Graph) readGML() error {
 	r := &gmlReader{Graph: g}
@@ -55,8 +62,44 @@ func (r *gmlReader) readGraph() error {
 		return r.errorf("directed: %w", err)
 	}
 	r.take("multigraph")
+	byLabel := r.take(namedBy) == "label"
 	r.graph.setAll(0, r.attributes)
 	r.setDirection(directionOf(directed))
+	if err := r.resolve(); err != nil {
+		return err
+	}
+	if r.creator == "yFiles" {
+		r.followArrows()
+	}
+	if byLabel {
+		return r.nameByLabels()
+	}
+	return nil
+}
+
+// followArrows gives the edges the directions that yEd draws.
+func (r *gmlReader) followArrows() {
+	sources, targets := r.edges.values("graphics.sourceArrow", len(r.links)), r.edges.values("graphics.targetArrow", len(r.links))
+	ends := r.edges.values("graphics.arrow", len(r.links))
+	for i := range r.links {
+		r.links[i].follow(at(sources, i) != "" || at(ends, i) == "first" || at(ends, i) == "both",
+			at(targets, i) != "" || at(ends, i) == "last" || at(ends, i) == "both" || sources == nil && targets == nil && ends == nil)
+	}
+}
+
+func (r *gmlReader) nameByLabels() error {
+	labels, n := r.nodes.values("label", len(r.ids)), len(r.ids)
+	r.ids, r.index = nil, newIndex(len(r.text))
+	for s := range n {
+		if state, err := r.node(at(labels, s)); err != nil || state != logic.State(s) {
+			return r.errorf(`the graph has %s "label", so each node needs a label of its own`, namedBy)
+		}
+	}
+	own := r.nodes.named[ownLabel]
+	r.nodes = r.nodes.except("label", ownLabel)
+	if own != nil {
+		r.nodes.column("label").runs = own.runs
+	}
 	return nil
 }
 
@@ -95,18 +138,57 @@ func (r *gmlReader) readAttributes() error {
 
 // attribute records a value. Those of a nested list get names such as graphics.fill.
 func (r *gmlReader) attribute(depth int, key, value string) error {
-	const longestPrefix = 100 // keeps the names of deep lists from growing with the depth
 	switch {
 	case value == "[":
-		prefix := key[:min(len(key), longestPrefix)] + "."
+		prefix := key[:min(len(key), maxNameLength)] + "."
 		return r.list(depth, func(inner, value string) error { return r.attribute(depth+1, prefix+inner, value) })
 	case value[0] == '"':
-		value = html.UnescapeString(value[1 : len(value)-1])
+		value = unescapeEntities(value[1 : len(value)-1])
+	case key == "id" || key == "source" || key == "target":
+		value = r.restOfName(value)
+	}
+	switch key {
+	case "Creator":
+		r.creator = value
+	case "absentcost":
+		key = "absent_cost" // igraph leaves out underscores
+	case "addcost":
+		key = "add_cost"
+	case "removalcost":
+		key = "removal_cost"
 	}
 	if value != "_networkx_list_start" { // how NetworkX marks a list of one
 		r.attributes = append(r.attributes, attribute{key, value})
 	}
 	return nil
+}
+
+// restOfName reads the other words of a name such as New York, which Gephi does not put in quotes. They run to the end
+// of the line, or to what can only be a key.
+func (r *gmlReader) restOfName(first string) string {
+	byGephi := strings.HasPrefix(r.creator, "Gephi")
+	if !byGephi && isDigits(first) {
+		return first
+	}
+	start := r.start
+	for {
+		ahead := *r
+		word := ahead.next()
+		if word == "" || strings.ContainsAny(word[:1], `[]"`) || strings.Contains(r.text[r.end:ahead.start], "\n") || isGMLKey(word) {
+			return r.text[start:r.end]
+		}
+		end := ahead.end
+		value := ahead.next()
+		hasValue := value == "[" || value != "" && value != "]" && !isGMLKey(value) && !strings.Contains(r.text[end:ahead.start], "\n")
+		if !byGephi && isLetter(word[0]) && hasValue {
+			return r.text[start:r.end]
+		}
+		r.end = end
+	}
+}
+
+func isGMLKey(word string) bool {
+	return slices.Contains([]string{"id", "label", "source", "target", "value", "directed", "graphics"}, word)
 }
 
 // gatherLists joins the values of each repeated key, which is how GML writes a list.

@@ -1,39 +1,72 @@
 package modelio
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 )
 
-// writeGML keeps each state's name as its id, in quotes unless it is a number.
+// writeGML gives each node a whole number as its id, which igraph needs, and a label of its own, which NetworkX needs.
+// If the states' names and labels are not of that kind, the nodes are numbered, and the names become their labels.
 func (e *Export) writeGML(w writer) {
-	g := e.g
+	g, multigraph := e.g, e.hasParallelEdges()
 	w.put("graph [\n")
 	if !e.undirected {
 		w.put("  directed 1\n")
 	}
-	if e.hasParallelEdges() {
+	if multigraph {
 		w.put("  multigraph 1\n")
 	}
-	for _, a := range g.graph.renamed(gmlKey, "directed", "multigraph", "node", "edge").rows(1).at(0) {
-		w.put("  ", a.name, " ", gmlValue(a), "\n")
-	}
-	ids, nodes := make([]string, len(g.ids)), g.nodes.renamed(gmlKey, "id").rows(len(g.ids))
-	for s, id := range g.ids {
-		ids[s] = gmlValue(attribute{"id", id})
-		w.put("  node [ id ", ids[s])
-		if !slices.ContainsFunc(nodes.at(s), func(a attribute) bool { return strings.EqualFold(a.name, "label") }) {
-			w.put(" label ", gmlValue(attribute{"label", id})) // NetworkX needs one
+	ids, labels, nodes := g.ids, g.gmlLabels(), g.nodes.except("label")
+	attributes := nodes.renamed(gmlKey, "id", "label", ownLabel, "removalcost")
+	if labels == nil {
+		w.put("  ", namedBy, ` "label"`, "\n")
+		ids, labels = make([]string, len(g.ids)), g.ids
+		for s := range ids {
+			ids[s] = strconv.Itoa(s)
 		}
-		w.gmlAttributes(nodes.at(s))
+		for s, label := range g.nodes.values("label", len(ids)) {
+			attributes.set(s, ownLabel, label)
+		}
 	}
-	edges := g.edges.renamed(gmlKey, "source", "target").rows(len(g.links))
+	for _, a := range g.graph.renamed(gmlKey, "directed", "multigraph", "node", "edge", namedBy, "absentcost").rows(1).at(0) {
+		if a.name != "Creator" { // which would no longer be true
+			w.put("  ", a.name, " ", gmlValue(a), "\n")
+		}
+	}
+	rows := attributes.rows(len(ids))
+	for s, id := range ids {
+		w.put("  node [ id ", id, " label ", gmlValue(attribute{"label", labels[s]}))
+		w.gmlAttributes(rows.at(s))
+	}
+	rows = e.edgesFor(multigraph, gmlKey, "source", "target", "addcost").rows(len(g.links))
 	for i, l := range g.links {
 		w.put("  edge [ source ", ids[l.from], " target ", ids[l.to])
-		w.gmlAttributes(edges.at(i))
+		w.gmlAttributes(rows.at(i))
 	}
 	w.put("]\n")
+}
+
+// gmlLabels returns each state's label, or else its name, if those all differ and the names are all whole numbers.
+func (g *Graph) gmlLabels() []string {
+	for _, id := range g.ids {
+		if n, err := strconv.ParseInt(id, 10, 32); err != nil || n < 0 || strconv.FormatInt(n, 10) != id {
+			return nil
+		}
+	}
+	labels, seen := g.nodes.values("label", len(g.ids)), map[string]bool{}
+	if labels == nil {
+		return g.ids
+	}
+	for s, id := range g.ids {
+		labels[s] = cmp.Or(labels[s], id)
+		if seen[labels[s]] {
+			return nil
+		}
+		seen[labels[s]] = true
+	}
+	return labels
 }
 
 func (w writer) gmlAttributes(attributes []attribute) {
@@ -70,11 +103,15 @@ func gmlValue(a attribute) string {
 	}
 	text := append(make([]byte, 0, len(a.value)+2), '"')
 	for _, r := range a.value {
-		// HTML, whose references GML uses, reads those from 128 to 159 as other characters.
-		if r < ' ' || r == '"' || r == '&' || r >= 0xa0 {
+		switch {
+		case r == '"':
+			text = append(text, "&quot;"...)
+		case r == '&':
+			text = append(text, "&amp;"...)
+		case r < ' ' || r > '~': // NetworkX reads only ASCII
 			text = fmt.Appendf(text, "&#%d;", r)
-		} else {
-			text = append(text, string(r)...)
+		default:
+			text = append(text, byte(r))
 		}
 	}
 	return string(append(text, '"'))

@@ -25,6 +25,9 @@ type Graph struct {
 	starts      []logic.State // what DOT's __start nodes point at
 	forward     []forward
 	lostPremise []bool // by node: an edge into it was dropped; nil if nothing was
+
+	hasDecimalIDs bool      // some id of an edge list ends in .0
+	respelt       [2]string // two spellings of one of its ids, such as 2 and 2.0
 }
 
 // A direction is what a file says of the graph as a whole. Single edges may differ.
@@ -54,11 +57,29 @@ type link struct {
 
 func (l *link) turn() { l.from, l.to = l.to, l.from }
 
+// follow gives the link the direction of the arrowheads that are drawn on it. Its ends must be resolved.
+func (l *link) follow(atSource, atTarget bool) {
+	switch {
+	case atSource == atTarget:
+		l.undirected = true
+	case atSource:
+		l.turn()
+		l.turned = true
+	}
+}
+
 // A forward is a link that was listed before one of its endpoints.
 type forward struct {
 	link     int
 	from, to string
 }
+
+func newGraph(src source, format Format, o Options) *Graph {
+	return &Graph{source: src, format: format, index: newIndex(len(src.text)), memory: o.memory()}
+}
+
+// restart forgets what has been read, so that the file can be read in another way.
+func (g *Graph) restart(o Options) { *g = *newGraph(g.source, g.format, o) }
 
 // Format returns the format that the graph was read from.
 func (g *Graph) Format() Format { return g.format }

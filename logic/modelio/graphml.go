@@ -10,8 +10,15 @@ import (
 // A graphMLReader reads GraphML. Nested graphs are flattened.
 type graphMLReader struct {
 	*xmlScanner
-	g    *Graph
-	keys map[string]graphMLKey
+	g      *Graph
+	keys   map[string]graphMLKey
+	arrows []drawnArrows
+}
+
+// drawnArrows are the arrowheads that yEd shows on an edge.
+type drawnArrows struct {
+	link               int
+	atSource, atTarget bool
 }
 
 // A graphMLKey declares an attribute.
@@ -20,9 +27,14 @@ type graphMLKey struct {
 	drawing bool // yEd's, in which only the label is of use
 }
 
-func (g *Graph) readGraphML() error {
-	r := &graphMLReader{newXMLScanner(g.source), g, map[string]graphMLKey{}}
-	if root := r.child(nil); !strings.EqualFold(root, "graphml") {
+// readXML reads GraphML, or MulVAL's XML.
+func (g *Graph) readXML() error {
+	r := &graphMLReader{xmlScanner: newXMLScanner(g.source), g: g, keys: map[string]graphMLKey{}}
+	root := r.child(nil)
+	if root == "attack_graph" {
+		return g.readMulVALXML(r.xmlScanner)
+	}
+	if !strings.EqualFold(root, "graphml") {
 		r.fail(r.start, "this is not GraphML, whose root element is <graphml>")
 	}
 	graphs := 0
@@ -43,6 +55,14 @@ func (g *Graph) readGraphML() error {
 	}
 	if r.child(nil) != "" {
 		r.fail(r.start, "text follows the graph; a file holds one")
+	}
+	if r.err == nil {
+		r.err = g.resolve()
+	}
+	for _, a := range r.arrows {
+		if r.err == nil && !g.links[a.link].undirected {
+			g.links[a.link].follow(a.atSource, a.atTarget)
+		}
 	}
 	return r.err
 }
@@ -102,6 +122,9 @@ func (r *graphMLReader) node(directed bool) {
 		r.fail(r.start, "a node needs an id")
 	}
 	r.check(r.g.declare(id, r.start))
+	if labels := r.attribute("labels"); labels != "" { // Neo4j's
+		r.g.nodes.set(row, "labels", labels)
+	}
 	r.inside(&r.g.nodes, row, directed)
 }
 
@@ -115,6 +138,12 @@ func (r *graphMLReader) edge(directed bool) {
 		if arc, err = parseBool(text); err != nil {
 			r.fail(r.start, "directed: %w", err)
 		}
+	}
+	if kind := r.attribute("type"); kind == "directed" || kind == "undirected" { // Gephi's
+		arc = kind == "directed"
+	}
+	if label := r.attribute("label"); label != "" { // Neo4j's and Gephi's
+		r.g.edges.set(row, "label", label)
 	}
 	r.check(r.g.connect(from, to, r.start, !arc))
 	r.inside(&r.g.edges, row, directed)
@@ -138,8 +167,10 @@ func (r *graphMLReader) data(t *table, row int) {
 	id := r.attribute("key")
 	key, ok := r.keys[id]
 	switch {
-	case !ok:
+	case !ok && (id == "" || isDigits(strings.TrimPrefix(id, "d"))): // the id says nothing of what it is
 		r.fail(r.start, "no <key> above declares %.40q", id)
+	case !ok:
+		t.set(row, id, r.content()) // Neo4j uses names, and declares none
 	case key.drawing:
 		if label := r.label(); label != "" {
 			t.set(row, "label", label)
@@ -149,19 +180,15 @@ func (r *graphMLReader) data(t *table, row int) {
 	}
 }
 
-// content leaves the innermost element, and returns its text up to the first child.
-func (r *graphMLReader) content() (text string) {
-	if r.child(&text) != "" {
-		r.skip()
-		r.skip()
-	}
-	return text
-}
+func (r *graphMLReader) hasArrow(end string) bool { return cmp.Or(r.attribute(end), "none") != "none" }
 
-// label leaves one of yEd's drawings, and returns the first text that it shows.
+// label leaves one of yEd's drawings, and returns the first text that it shows. It records an edge's arrowheads.
 func (r *graphMLReader) label() (label string) {
 	for name := r.child(nil); name != ""; name = r.child(nil) {
 		switch {
+		case name == "Arrows" && len(r.g.links) > 0:
+			r.arrows = append(r.arrows, drawnArrows{len(r.g.links) - 1, r.hasArrow("source"), r.hasArrow("target")})
+			r.skip()
 		case label != "":
 			r.skip()
 		case name == "NodeLabel", name == "EdgeLabel", name == "Label.Text":

@@ -3,10 +3,14 @@ package modelio
 import (
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"sabot/logic"
 )
 
 // A jsonReader reads NetworkX's node-link data. Its first error sticks, and ends every loop.
@@ -14,17 +18,38 @@ type jsonReader struct {
 	*Graph
 	decoder *jsontext.Decoder
 	err     error
+
+	listsPairs bool // the graph's attributes are a list of pairs, as NetworkX 1 wrote them
+	hasLinks   bool // the edges are called links, as there and in D3
+	namedEnds  bool // some endpoint is not a whole number
 }
 
-func (g *Graph) readJSON() error {
+// errOtherJSON says that the JSON, valid so far, is not node-link data.
+var errOtherJSON = errors.New("other JSON")
+
+func (g *Graph) readJSON(o Options) error {
 	g.text = withoutPythonNumbers(g.text)
-	r := &jsonReader{Graph: g, decoder: jsontext.NewDecoder(strings.NewReader(g.text), jsontext.AllowDuplicateNames(true))}
-	directed := false // as in NetworkX
-	seen := map[string]bool{}
+	err := g.readNodeLink(o)
+	if err != errOtherJSON {
+		return err
+	}
+	g.restart(o)
+	return g.readJSONDialect(o)
+}
+
+func (g *Graph) newJSONReader() *jsonReader {
+	return &jsonReader{Graph: g, decoder: jsontext.NewDecoder(strings.NewReader(g.text), jsontext.AllowDuplicateNames(true))}
+}
+
+func (g *Graph) readNodeLink(o Options) error {
+	r, d, seen := g.newJSONReader(), unstated, map[string]bool{}
+	if r.decoder.PeekKind() == '[' {
+		return errOtherJSON
+	}
 	for r.open('{', "an object with nodes and edges"); r.more(); {
 		key := strings.ToLower(r.scalar())
 		if key == "links" {
-			key = "edges"
+			key, r.hasLinks = "edges", true
 		}
 		if seen[key] {
 			r.fail(r.offset(), "%q is given twice", key)
@@ -32,13 +57,13 @@ func (g *Graph) readJSON() error {
 		seen[key] = true
 		switch key {
 		case "directed":
-			var err error
-			if directed, err = parseBool(r.scalar()); err != nil {
-				r.fail(r.offset(), "directed: %w", err)
-			}
+			d = r.statedDirection()
 		case "graph":
 			r.graphAttributes()
 		case "nodes":
+			if r.decoder.PeekKind() == '{' {
+				return errOtherJSON
+			}
 			for r.open('[', "a list of nodes"); r.more(); {
 				r.node()
 			}
@@ -46,8 +71,10 @@ func (g *Graph) readJSON() error {
 			for r.open('[', "a list of edges"); r.more(); {
 				r.edge()
 			}
-		case "initial", "absent_cost", "atoms":
+		case "initial", "absent_cost", "atoms", "switches":
 			g.graph.set(0, key, r.scalar())
+		case "attack_steps", "spotlight":
+			return errOtherJSON
 		default:
 			r.raw()
 		}
@@ -55,18 +82,64 @@ func (g *Graph) readJSON() error {
 	if r.err != nil {
 		return r.err
 	}
+	if !seen["nodes"] || !seen["edges"] {
+		return errOtherJSON
+	}
 	if _, err := r.decoder.ReadToken(); err != io.EOF {
 		return g.errorAt(r.offset(), "text follows the graph; a file holds one")
 	}
-	if !seen["nodes"] || !seen["edges"] {
-		return g.errorf(`this is not node-link JSON, which has a list "nodes" and a list "edges" or "links"`)
+	g.setDirection(d)
+	if r.hasLinks && !r.namedEnds {
+		r.resolvePlaces(o)
 	}
-	g.setDirection(directionOf(directed))
 	return nil
+}
+
+func (r *jsonReader) statedDirection() direction {
+	text := r.scalar()
+	isDirected, err := parseBool(text)
+	if err != nil {
+		r.fail(r.offset(), "directed: %w", err)
+	}
+	if text == "" {
+		return unstated
+	}
+	return directionOf(isDirected)
+}
+
+// resolvePlaces reads the endpoints as places in the list of nodes, as NetworkX 1 and D3 write them: if they can be
+// that, and the file is NetworkX 1's or they cannot be ids.
+func (r *jsonReader) resolvePlaces(o Options) {
+	isUndeclared := func(f forward) bool {
+		_, hasSource := r.index.find(f.from)
+		_, hasTarget := r.index.find(f.to)
+		return !hasSource || !hasTarget
+	}
+	if !r.listsPairs && !slices.ContainsFunc(r.forward, isUndeclared) {
+		return
+	}
+	links, pending := slices.Clone(r.links), r.forward
+	for i, l := range links {
+		var from, to string
+		if len(pending) > 0 && pending[0].link == i {
+			from, to, pending = pending[0].from, pending[0].to, pending[1:]
+		} else {
+			from, to = r.ids[l.from], r.ids[l.to]
+		}
+		s, _ := strconv.Atoi(from)
+		t, _ := strconv.Atoi(to)
+		if max(s, t) >= len(r.ids) {
+			return
+		}
+		links[i].from, links[i].to = logic.State(s), logic.State(t)
+	}
+	r.links, r.forward = links, nil
+	o.notef("the links' ends are read as places in the list of nodes, from 0, as NetworkX 1 and D3 write them")
 }
 
 func (r *jsonReader) graphAttributes() {
 	if r.decoder.PeekKind() == '[' { // NetworkX 1 wrote a list of pairs
+		r.listsPairs = true
 		for r.open('[', ""); r.more(); {
 			r.open('[', "a name and a value")
 			r.graph.set(0, r.scalar(), r.scalar())
@@ -85,10 +158,11 @@ func (r *jsonReader) node() {
 	row, id := len(r.ids), ""
 	start := r.open('{', `a node such as {"id": "a"}`)
 	for r.more() {
-		if key, value := r.scalar(), r.scalar(); key == "id" || id == "" && strings.EqualFold(key, "id") {
+		key := r.scalar()
+		if value, nested := r.value(); key == "id" || id == "" && strings.EqualFold(key, "id") {
 			id = value
 		} else {
-			r.nodes.set(row, key, value)
+			r.nodes.setJSON(row, key, value, nested)
 		}
 	}
 	if id == "" {
@@ -101,16 +175,21 @@ func (r *jsonReader) edge() {
 	var from, to string
 	start := r.open('{', `an edge such as {"source": "a", "target": "b"}`)
 	for r.more() {
-		switch key, value := r.scalar(), r.scalar(); {
+		key := r.scalar()
+		switch value, nested := r.value(); {
 		case key == "source", from == "" && strings.EqualFold(key, "source"):
 			from = value
 		case key == "target", to == "" && strings.EqualFold(key, "target"):
 			to = value
 		default:
-			r.edges.set(len(r.links), key, value)
+			r.edges.setJSON(len(r.links), key, value, nested)
 		}
 	}
+	r.namedEnds = r.namedEnds || !isDigits(from) || !isDigits(to)
 	if from == "" || to == "" {
+		if r.err == nil && r.edges.has("start.value") {
+			r.err = errOtherJSON
+		}
 		r.fail(start, `an edge needs a "source" and a "target"`)
 	}
 	r.check(r.connect(from, to, start, false))
@@ -146,19 +225,39 @@ func (r *jsonReader) raw() string {
 	return r.text[r.offset()-len(value) : r.offset()]
 }
 
-// scalar returns the next value as text: a list or an object as compact JSON, and null as the empty text.
-func (r *jsonReader) scalar() string {
-	switch raw := r.raw(); {
+// scalar returns the next value as text.
+func (r *jsonReader) scalar() string { return jsonText(r.raw()) }
+
+// value is like scalar, and also reports whether the value is an object.
+func (r *jsonReader) value() (text string, nested bool) {
+	raw := r.raw()
+	return jsonText(raw), strings.HasPrefix(raw, "{")
+}
+
+// jsonText returns a valid value as text: a list or an object as compact JSON, and null as the empty text.
+func jsonText(raw string) string {
+	switch {
 	case raw == "" || raw == "null":
 		return ""
 	case raw[0] == '"':
 		return unquote(raw)
 	case (raw[0] == '[' || raw[0] == '{') && strings.ContainsAny(raw, " \n\t"):
 		value := jsontext.Value(raw)
-		r.check(value.Compact())
+		value.Compact(jsontext.AllowDuplicateNames(true))
 		return string(value)
-	default:
-		return raw
+	}
+	return raw
+}
+
+// setJSON sets an attribute. If its value is nested, the object's members get names such as os.name. Sabot's own
+// attributes stay whole, so that an object is reported there.
+func (t *table) setJSON(row int, name, value string, nested bool) {
+	if !nested || len(name) > maxNameLength || containsFold(ownOfStates, name) || containsFold(ownOfEdges, name) {
+		t.set(row, name, value)
+		return
+	}
+	for key, member := range gjson.Parse(value).ForEach {
+		t.setJSON(row, name+"."+key.Str, jsonText(member.Raw), member.IsObject())
 	}
 }
 

@@ -22,6 +22,9 @@ const (
 // ErrTooLarge is the error for a file or a graph above these limits, or above [Options.MaxBytes].
 var ErrTooLarge = stream.ErrTooLarge
 
+// maxNameLength keeps the dotted names of nested attributes from growing with the depth.
+const maxNameLength = 100
+
 // bytesEach is the least memory that a state or an edge takes while a model is made.
 const bytesEach = 128
 

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"strings"
 
 	"sabot/logic"
 )
@@ -32,7 +33,7 @@ func Read(r io.Reader, format Format, o Options) (*logic.Model, error) {
 
 // LoadGraph is like [Load], but stops at the attributed graph.
 func LoadGraph(path string, o Options) (*Graph, error) {
-	src, err := loadSource(path, o.maxFileSize())
+	src, err := loadSource(path, o)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func LoadGraph(path string, o Options) (*Graph, error) {
 
 // ReadGraph is like [Read], but stops at the attributed graph.
 func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
-	src, err := readSource(r, "model", o.maxFileSize())
+	src, err := readSource(r, "model", o)
 	if err != nil {
 		return nil, err
 	}
@@ -51,38 +52,60 @@ func ReadGraph(r io.Reader, format Format, o Options) (*Graph, error) {
 // ReadText returns the text of a file that goes with a model, decoded as a model's is: gunzipped, in UTF-8 without a
 // byte order mark, and with \n as its line break. The path "-" is standard input.
 func ReadText(path string) (string, error) {
-	src, err := loadSource(path, MaxFileSize)
-	return src.text, err
+	src, err := loadSource(path, Options{})
+	if err != nil {
+		return "", err
+	}
+	return src.text, src.checkText()
 }
 
-func loadSource(path string, limit int64) (source, error) {
+func loadSource(path string, o Options) (source, error) {
 	if path == "-" {
-		return readSource(os.Stdin, "standard input", limit)
+		return readSource(os.Stdin, "standard input", o)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return source{}, source{name: path}.wrap(err)
 	}
 	defer file.Close()
-	return readSource(file, path, limit)
+	return readSource(file, path, o)
 }
 
 func parse(src source, format Format, o Options) (*Graph, error) {
 	if format == "" {
 		format = recognise(src.text)
 	}
-	g := &Graph{source: src, format: format, index: newIndex(len(src.text)), memory: o.memory()}
+	g, err := readGraph(src, format, o)
+	if err == nil {
+		return g, nil
+	}
+	if what := foreignFormat(src.text); what != "" {
+		return nil, src.errorf("this is %s", what)
+	}
+	return nil, err
+}
+
+func readGraph(src source, format Format, o Options) (*Graph, error) {
+	src, err := src.declared(declaredEncoding(src, format, o))
+	if err != nil {
+		return nil, err
+	}
+	if err := src.checkText(); err != nil {
+		return nil, err
+	}
+	g := newGraph(src, format, o)
 	if !g.isEdgeList() && (o.Source != "" || o.Target != "" || o.Nodes != "") {
 		return nil, g.errorf("--source, --target and --nodes are for CSV and TSV, and this is %s", format)
 	}
-	var err error
 	switch format {
 	case JSON:
-		err = g.readJSON()
+		err = g.readJSON(o)
+	case YAML:
+		err = g.readYAML(o)
 	case DOT:
 		err = g.readDOT()
 	case GraphML:
-		err = g.readGraphML()
+		err = g.readXML()
 	case GML:
 		err = g.readGML()
 	case CSV, TSV:
@@ -99,5 +122,20 @@ func parse(src source, format Format, o Options) (*Graph, error) {
 		return nil, err
 	}
 	g.applyEdgeDirections()
+	g.recogniseMulVAL(o)
 	return g, nil
+}
+
+// declaredEncoding returns the encoding that XML names in its first line, or DOT in the graph's attribute charset.
+func declaredEncoding(src source, format Format, o Options) string {
+	switch {
+	case src.decoded:
+	case format == GraphML:
+		return xmlEncoding(src.text)
+	case format == DOT && strings.Contains(src.text, "charset") && strings.ContainsFunc(src.text, func(r rune) bool { return r >= 0x80 }):
+		g := newGraph(src, format, o)
+		g.readDOT() // an error comes up again when the text is decoded
+		return g.graph.value("charset")
+	}
+	return ""
 }

@@ -69,7 +69,8 @@ func (g *Graph) noteLookalikes(o Options) {
 	}
 	seen := map[string]string{} // the ids that are not plain, by their plain form
 	for _, id := range g.ids {
-		plain := strings.TrimRight(strings.ToLower(norm.NFKC.String(id)), ".")
+		plain, _, _ := strings.Cut(strings.TrimPrefix(id, "#"), " #") // a comment's mark, where it marks none
+		plain = strings.TrimRight(strings.ToLower(norm.NFKC.String(plain)), ". ")
 		if plain == id {
 			continue
 		}

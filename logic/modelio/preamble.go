@@ -23,9 +23,9 @@ func isPreamble(cell string) bool {
 
 // readPreamble reads the tagged rows above an offset.
 func (g *Graph) readPreamble(end int, separator rune) error {
-	s := newSheet(source{g.name, g.text[:end]}, separator)
+	s := newSheet(source{name: g.name, text: g.text[:end]}, separator)
 	for err := s.nextRecord(); err != io.EOF; err = s.nextRecord() {
-		if len(s.row) == 0 {
+		if len(s.row) == 0 || s.isComment() {
 			continue
 		}
 		ids := slices.Index(preambleTags, strings.ToLower(s.row[0]))

@@ -217,12 +217,12 @@ func numbers(n int) string {
 
 func TestJSON(t *testing.T) {
 	testReading(t, JSON, []readCase{
-		{`{"graph": {"initial": 7}, "nodes": [{"id": 7}, {"id": "07"}], "edges": [{"source": 7, "target": "07"}]}`, none, "initial=7 7 07 | 7>07:1 07>7:1"},
+		{`{"directed": false, "graph": {"initial": 7}, "nodes": [{"id": 7}, {"id": "07"}], "edges": [{"source": 7, "target": "07"}]}`, none, "initial=7 7 07 | 7>07:1 07>7:1"},
 		{`{"directed": true, "graph": [["initial", 0]], "nodes": [{}, {}], "links": [{"source": 1, "target": 0}]}`, none, "initial=0 0 1 | 0>0:inf 1>0:1"},
-		{`{"nodes": [{"id": [0, 1], "atoms": ["a b", "NaN"]}], "edges": [{"source": [0,1], "target": [0 ,1]}]}`, none, "[0,1]+NaN+a b | [0,1]>[0,1]:1"},
+		{`{"directed": false, "nodes": [{"id": [0, 1], "atoms": ["a b", "NaN"]}], "edges": [{"source": [0,1], "target": [0 ,1]}]}`, none, "[0,1]+NaN+a b | [0,1]>[0,1]:1"},
 		{`{"nodes": [{"id": "web"}], "edges": [{"source": "web", "target": "wbe"}]}`, none, `!model:1:38: edge "web" -> "wbe": no node has the id "wbe"; did you mean "web"?`},
 		{`{"nodes": [{"id": 1}, {"id": "1"}], "edges": []}`, none, `!two nodes have the id "1"`},
-		{`{"nodes": [{"id": 1, "atoms": {"p": false}}], "edges": []}`, none, "!is not a list of names"},
+		{`{"directed": true, "nodes": [{"id": 1, "atoms": {"p": false}}], "edges": []}`, none, "!is not a list of names"},
 		{`{"nodes": [{"id": 1}], "edges": [{"source": 1}]}`, none, `!needs a "source" and a "target"`},
 		{`{"nodes": [], "edges": [], "links": []}`, none, "!given twice"},
 		{`{"nodes": [{"id": 1}], "adjacency": [[]]}`, none, "!not node-link JSON"},
@@ -265,15 +265,18 @@ func TestGML(t *testing.T) {
 	})
 }
 
+// save writes a file, and returns its path.
+func save(t *testing.T, dir, name, text string) string {
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func TestCSV(t *testing.T) {
 	const want = "a b | a>b:1.5 b>a:2"
-	nodes := func(text string) Options {
-		path := filepath.Join(t.TempDir(), "nodes.csv")
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return Options{Nodes: path}
-	}
+	nodes := func(text string) Options { return Options{Nodes: save(t, t.TempDir(), "nodes.csv", text)} }
 	testReading(t, CSV, []readCase{
 		{"Links from here to there, 2024\n\n;;\nFrom;To;Cost\na;b;1,5\n;;\nb;a;2;\n", none, want},
 		{"sep=,\n,DST,src,weight\n0, b , \"a\",\"1,5\"\n# it's \"off\", a, b\n,DST,src,weight\n1,a,b,2", none, want},

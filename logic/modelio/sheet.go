@@ -1,6 +1,7 @@
 package modelio
 
 import (
+	"bufio"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -11,53 +12,75 @@ import (
 // A sheet reads delimited text row by row. It trims cells, and skips empty rows and comments.
 type sheet struct {
 	source
-	separator rune
-	records   *csv.Reader
-	start     int      // the offset of row
-	row       []string // overwritten by next
-	header    []string
-	titles    int  // the rows above the header that are no comments
-	again     bool // next returns row once more
+	separator  rune
+	buffer     *bufio.Reader
+	records    *csv.Reader
+	base       int      // the offset at which records began
+	start, end int      // of row
+	row        []string // overwritten by next
+	header     []string
+	titles     int  // the rows above the header that are no comments
+	again      bool // next returns row once more
 }
 
 // maxTitleRows is how far down a header is looked for, not counting comments.
 const maxTitleRows = 100
 
 func newSheet(src source, separator rune) *sheet {
-	records := csv.NewReader(strings.NewReader(src.text))
-	records.Comma, records.FieldsPerRecord, records.ReuseRecord = separator, -1, true
-	records.TrimLeadingSpace = separator != '\t'
-	return &sheet{source: src, separator: separator, records: records}
+	s := &sheet{source: src, separator: separator, buffer: bufio.NewReader(nil)}
+	s.seek(0, len(src.text))
+	return s
+}
+
+// seek makes the sheet read the text between two offsets.
+func (s *sheet) seek(start, end int) {
+	s.buffer.Reset(strings.NewReader(s.text[start:end]))
+	s.records, s.base, s.end = csv.NewReader(s.buffer), start, start
+	s.records.Comma, s.records.FieldsPerRecord, s.records.ReuseRecord = s.separator, -1, true
+	s.records.TrimLeadingSpace = s.separator != '\t'
+}
+
+// fork returns a sheet that reads on from the same place.
+func (s *sheet) fork() *sheet {
+	other := newSheet(s.source, s.separator)
+	other.seek(s.end, len(s.text))
+	return other
 }
 
 // findHeader returns a sheet at the first row that isHeader accepts, under the first separator that gives one.
-func findHeader(src source, separators string, isHeader func(row []string) bool) *sheet {
+// A comment is only asked about if no other row will do.
+func findHeader(src source, separators string, isHeader func(s *sheet) bool) *sheet {
+	var commented *sheet
 	for _, separator := range separators {
 		for s := newSheet(src, separator); s.titles < maxTitleRows; {
 			err := s.nextRecord()
 			if err == io.EOF {
 				break
 			}
-			if err == nil && !isPreamble(s.row[0]) && isHeader(s.row) {
+			switch {
+			case err != nil || isPreamble(s.row[0]) || !isHeader(s):
+			case !s.isComment():
 				s.header = slices.Clone(s.row)
 				return s
+			case commented == nil:
+				commented = s.fork()
+				commented.start, commented.row, commented.header, commented.titles = s.start, slices.Clone(s.row), slices.Clone(s.row), s.titles
 			}
-			if !strings.HasPrefix(s.text[s.start:], "#") {
+			if !s.isComment() && !strings.HasPrefix(s.text[s.start:], "#") {
 				s.titles++
 			}
 		}
 	}
-	return nil
+	return commented
 }
 
 // nextRecord reads a row that is not empty. After the last it returns io.EOF.
 func (s *sheet) nextRecord() error {
 	for {
-		for s.start = int(s.records.InputOffset()); s.start < len(s.text) && s.text[s.start] == '\n'; {
+		for s.start = s.end; s.start < len(s.text) && s.text[s.start] == '\n'; {
 			s.start++
 		}
-		var err error
-		if s.row, err = s.records.Read(); err != nil {
+		if err := s.read(); err != nil {
 			return err
 		}
 		filled := false
@@ -71,6 +94,37 @@ func (s *sheet) nextRecord() error {
 	}
 }
 
+// read splits the row at start. A quote within a cell is a character like any other. A comment ends with its line,
+// whatever quotes it has, and so does a broken row.
+func (s *sheet) read() (err error) {
+	if s.isComment() {
+		return s.readLine()
+	}
+	s.row, err = s.records.Read()
+	s.end = s.base + int(s.records.InputOffset())
+	if err == nil || err == io.EOF {
+		return err
+	}
+	s.readLine()
+	if errors.Is(err, csv.ErrBareQuote) && !strings.Contains(s.row[len(s.row)-1], "\n") {
+		return nil
+	}
+	return err
+}
+
+// readLine splits one line leniently. If a quoted cell is left open, it ends in a line break.
+func (s *sheet) readLine() (err error) {
+	line, _, _ := strings.Cut(s.text[s.start:], "\n")
+	end := min(s.start+len(line)+1, len(s.text))
+	s.seek(s.start, end)
+	s.records.LazyQuotes = true
+	s.row, err = s.records.Read()
+	s.seek(end, len(s.text))
+	return err
+}
+
+func (s *sheet) isComment() bool { return isComment(s.text[s.start:]) }
+
 // next reads a row of data, and pads it to the header's length. After the last it returns io.EOF.
 func (s *sheet) next() error {
 	if s.again {
@@ -79,7 +133,7 @@ func (s *sheet) next() error {
 	}
 	for {
 		err := s.nextRecord()
-		if isComment(s.text[s.start:]) {
+		if err != io.EOF && s.isComment() {
 			continue
 		}
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -103,9 +157,18 @@ func (s *sheet) next() error {
 	}
 }
 
-// isComment reports whether a line begins with # and a space. A name such as #tag is data.
+// isComment reports whether a line begins with #, % or //, and then a space. A name such as #tag is data.
 func isComment(line string) bool {
-	return line == "#" || strings.HasPrefix(line, "#") && (isSpace(line[1]) || line[1] == '#')
+	line = strings.TrimLeft(line, " ")
+	if line == "" || line[0] != '#' && line[0] != '%' && line[0] != '/' {
+		return false
+	}
+	for _, mark := range []string{"#", "%", "//"} {
+		if rest, marked := strings.CutPrefix(line, mark); marked {
+			return rest == "" || isSpace(rest[0]) || strings.HasPrefix(rest, mark)
+		}
+	}
+	return false
 }
 
 // columnOf returns the place in a header of the first of the names that it has, or -1. A # may begin the header.
@@ -114,7 +177,7 @@ func columnOf(header []string, names ...string) int {
 		if i := slices.Index(header, name); i >= 0 {
 			return i
 		}
-		if i := slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimLeft(cell, "# "), name) }); i >= 0 {
+		if i := slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimLeft(cell, "#% "), name) }); i >= 0 {
 			return i
 		}
 	}
@@ -137,7 +200,7 @@ func (s *sheet) columnsIn(t *table, except ...int) ([]*column, error) {
 
 // store copies the present row to the columns.
 func (s *sheet) store(columns []*column, row int) {
-	written := s.text[s.start:s.records.InputOffset()]
+	written := s.text[s.start:s.end]
 	for i, c := range columns {
 		value := s.row[i]
 		if c == nil || value == "" {
@@ -153,8 +216,8 @@ func (s *sheet) store(columns []*column, row int) {
 
 // firstWideRow guesses at a header that has none of the usual names: the first row with several cells.
 func firstWideRow(src source) *sheet {
-	wide := func(row []string) bool {
-		return !isComment(row[0]) && len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })) > 1
+	wide := func(s *sheet) bool {
+		return !s.isComment() && !isComment(s.row[0]) && len(slices.DeleteFunc(slices.Clone(s.row), func(cell string) bool { return cell == "" })) > 1
 	}
 	var first *sheet
 	for _, separator := range "\t;,|" {

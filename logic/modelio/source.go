@@ -10,13 +10,18 @@ import (
 
 	"sabot/internal/stream"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// A source is the whole text of a file, in UTF-8, with \n as its line break.
+// A source is the whole text of a file, with \n as its line break.
 // Attribute values are slices of it, and positions are offsets into it.
-type source struct{ name, text string }
+type source struct {
+	name, text string
+	decoded    bool // an option, a byte order mark or the file itself has given its encoding
+}
 
 // An Error is a fault in a model file.
 type Error struct {
@@ -52,25 +57,65 @@ func (s source) wrap(err error) error {
 	return s.errorf("%w", err)
 }
 
-func readSource(r io.Reader, name string, limit int64) (source, error) {
+// readSource leaves the bytes as they are, unless the options or a byte order mark give their encoding.
+func readSource(r io.Reader, name string, o Options) (source, error) {
 	s := source{name: name}
-	text, err := stream.ReadAll(r, limit)
-	if err == ErrTooLarge {
-		err = fileTooLarge(limit)
+	var decoder transform.Transformer = transform.Nop
+	if o.Encoding != "" {
+		named, err := encodingNamed(o.Encoding)
+		if err != nil {
+			return s, fmt.Errorf("--encoding: %w", err)
+		}
+		decoder = named.NewDecoder()
+	}
+	raw, err := stream.ReadAll(r, o.maxFileSize())
+	if errors.Is(err, ErrTooLarge) {
+		err = fileTooLarge(o.maxFileSize())
 	}
 	if err != nil {
 		return s, s.wrap(err)
 	}
-	if text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err := transform.String(unicode.BOMOverride(decoder), raw)
+	if err != nil {
 		return s, s.wrap(err)
 	}
+	s.decoded = o.Encoding != "" || text != raw
 	s.text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	if !utf8.ValidString(s.text) || strings.Contains(s.text, "\x00") {
-		at := strings.IndexFunc(s.text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-		return s, s.errorAt(at, "this is not UTF-8 text; save the file as UTF-8")
-	}
 	if strings.TrimSpace(s.text) == "" {
 		return s, s.errorf("the file is empty")
 	}
 	return s, nil
+}
+
+// encodingNamed knows the names of the WHATWG's Encoding Standard, and two that Graphviz and Python spell otherwise.
+func encodingNamed(name string) (encoding.Encoding, error) {
+	named, err := htmlindex.Get(strings.NewReplacer("latin-", "latin", "big-5", "big5").Replace(strings.ToLower(name)))
+	if err != nil {
+		return nil, fmt.Errorf("unknown encoding %.40q; some known ones are utf-8, windows-1252, iso-8859-2, macintosh, utf-16le, shift_jis and gbk", name)
+	}
+	return named, nil
+}
+
+// declared returns the source in the encoding that the file declares for itself.
+func (s source) declared(name string) (source, error) {
+	// A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+	if s.decoded || name == "" || strings.HasPrefix(strings.ToLower(name), "utf") {
+		return s, nil
+	}
+	named, err := encodingNamed(name)
+	if err != nil {
+		return s, s.errorf("the file declares an %w; --encoding overrides it", err)
+	}
+	s.text, err = named.NewDecoder().String(s.text)
+	s.decoded = true
+	return s, err
+}
+
+// checkText refuses a source that is not UTF-8 by now.
+func (s source) checkText() error {
+	if utf8.ValidString(s.text) && !strings.Contains(s.text, "\x00") {
+		return nil
+	}
+	at := strings.IndexFunc(s.text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+	return s.errorAt(at, "this is not UTF-8 text; save the file as UTF-8 or, for a model, name its encoding, as in --encoding windows-1252")
 }

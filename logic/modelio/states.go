@@ -41,7 +41,11 @@ func (g *Graph) atoms(o Options) (map[string][]logic.State, error) {
 // labels returns the states' other names.
 func (g *Graph) labels() map[string][]logic.State {
 	labels := map[string][]logic.State{}
-	for _, attribute := range []string{"label", "name"} {
+	attributes := []string{"label", "name"}
+	if g.dialect == MAL {
+		attributes = attributes[:1] // a step's name is the same in every asset
+	}
+	for _, attribute := range attributes {
 		for s, label := range g.nodes.values(attribute, len(g.ids)) {
 			if label = strings.TrimSpace(label); label != "" && label != strings.TrimSpace(g.ids[s]) {
 				labels[strings.Clone(label)] = append(labels[label], logic.State(s))
@@ -57,8 +61,7 @@ func (g *Graph) withInitial(parts logic.Parts, o Options) (*logic.Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	// A file speaks of its own states by id. GML is the exception: there NetworkX's names are the labels.
-	meansID := o.Initial == "" && g.format != GML || parts.Labels[name] == nil
+	meansID := parts.Labels[name] == nil || o.Initial == "" && len(g.starts) > 0
 	if s := slices.Index(g.ids, name); s >= 0 && name != "" && meansID {
 		parts.Initial, name = logic.State(s), ""
 	}

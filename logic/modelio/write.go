@@ -83,7 +83,7 @@ func (t *table) renamed(spell func(string) string, reserved ...string) *table {
 func (a attribute) isNumber() bool {
 	whole, fraction, point := strings.Cut(strings.TrimPrefix(a.value, "-"), ".")
 	return isDigits(whole) && (whole[0] != '0' || whole == "0") && (!point || isDigits(fraction)) &&
-		!slices.Contains([]string{"initial", "atoms", "label", "label_", "name", "needs"}, a.name)
+		!slices.Contains([]string{"initial", "atoms", "label", ownLabel, "name", "needs"}, a.name)
 }
 
 func isDigits(text string) bool {

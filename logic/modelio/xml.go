@@ -103,6 +103,15 @@ func (s *xmlScanner) leave(name string) {
 	}
 }
 
+// content leaves the innermost element, and returns its text up to the first child.
+func (s *xmlScanner) content() (text string) {
+	if s.child(&text) != "" {
+		s.skip()
+		s.skip()
+	}
+	return text
+}
+
 // skip leaves the innermost element.
 func (s *xmlScanner) skip() {
 	for s.child(nil) != "" {
@@ -147,4 +156,18 @@ func (s *xmlScanner) unescape(text string) string {
 		s.fail(s.start, "broken XML: an & begins no known entity; write it as &amp;")
 	}
 	return string(plain)
+}
+
+// xmlEncoding returns the encoding that a document's declaration names, or "".
+func xmlEncoding(text string) string {
+	if !strings.HasPrefix(text, "<?xml") {
+		return ""
+	}
+	declaration, _, _ := strings.Cut(text, "?>")
+	_, rest, _ := strings.Cut(declaration, "encoding")
+	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("=\"' \t\n", r) })
+	if len(words) == 0 {
+		return ""
+	}
+	return words[0]
 }

@@ -1,0 +1,89 @@
+package modelio
+
+import (
+	"slices"
+	"strings"
+
+	"sabot/logic"
+)
+
+// graphColumnPrefix begins the columns of a table of states that hold the graph's own attributes.
+const graphColumnPrefix = "graph."
+
+// idColumn returns the place in a header of the column "id", or of Neo4j's "_id" or "name:ID", or -1.
+func idColumn(header []string) int {
+	if i := columnOf(header, "id", "_id"); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(header, func(name string) bool { return strings.HasSuffix(name, ":ID") })
+}
+
+// nodeSheet returns a sheet at the header of a table of states, or else at its first row.
+func nodeSheet(src source) *sheet {
+	s := findHeader(src, strings.TrimSpace(separators), func(s *sheet) bool { return len(s.row) > 1 && idColumn(s.row) >= 0 })
+	if s == nil {
+		s = firstWideRow(src)
+	}
+	if s == nil {
+		s = findHeader(src, ",", func(s *sheet) bool { return idColumn(s.row) >= 0 })
+	}
+	if s == nil {
+		s = findHeader(src, ",", func(s *sheet) bool { return !s.isComment() })
+	}
+	return s
+}
+
+// readNodeTable reads the states' attributes. Their ids are in the column "id", or else the first one with a name.
+// In that case it returns the name, since the row may prove to be a state's, and no header.
+func (g *Graph) readNodeTable(src source, headerless bool) (guessed string, err error) {
+	s := nodeSheet(src)
+	if s == nil {
+		return "", src.errorf("the table of states has no rows")
+	}
+	id := idColumn(s.header)
+	if id < 0 {
+		id = slices.IndexFunc(s.header, func(name string) bool { return name != "" })
+		guessed = s.header[id]
+	}
+	// A header has no name twice, and no number for a name.
+	distinct := slices.Compact(slices.Sorted(slices.Values(s.header)))
+	repeats := len(distinct) < len(s.header) && distinct[0] != ""
+	if guessed != "" && (headerless || repeats || isDigits(guessed) || isWholeDecimal(guessed)) {
+		s.numberColumns()
+		guessed = ""
+	}
+	if err := g.readNodeRows(s, id); err != nil {
+		return "", err
+	}
+	for _, name := range ownOfGraph {
+		if c := g.nodes.named[graphColumnPrefix+name]; c != nil && c.runs != nil {
+			g.graph.set(0, name, c.runs[0].value)
+			g.nodes = g.nodes.except(c.name)
+		}
+	}
+	return guessed, nil
+}
+
+func (g *Graph) readNodeRows(s *sheet, id int) error {
+	columns, err := s.columnsIn(&g.nodes, id)
+	if err != nil {
+		return err
+	}
+	seen := map[logic.State]bool{}
+	for err = s.next(); err == nil; err = s.next() {
+		if s.row[id] == "" {
+			return s.errorAt(s.start, "this row has no %.40q", s.header[id])
+		}
+		state, err := g.node(s.row[id])
+		if err != nil {
+			return err
+		}
+		if seen[state] {
+			return s.errorAt(s.start, "two rows have the id %.100q", s.row[id])
+		}
+		seen[state] = true
+		g.hasDecimalIDs = g.hasDecimalIDs || isWholeDecimal(s.row[id])
+		s.store(columns, int(state))
+	}
+	return unlessEOF(err)
+}

@@ -1,0 +1,176 @@
+package modelio
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sabot/logic"
+)
+
+// MulVAL writes an attack graph as DOT, as XML, and as two CSV tables. Its vertices are rules (AND), what they derive
+// (OR), and facts (LEAF). In the XML and the tables, its arcs lead from a conclusion to its premises.
+
+// mulVALGates are the gates of MulVAL's types of vertices.
+var mulVALGates = map[string]logic.Gate{"AND": logic.AndGate, "OR": logic.OrGate, "LEAF": logic.FactGate}
+
+// mulVALShapes are how its DOT draws those types.
+var mulVALShapes = map[string]string{"ellipse": "AND", "diamond": "OR", "box": "LEAF"}
+
+// setVertex gives a state the attributes of a vertex.
+func (g *Graph) setVertex(row int, fact, kind, metric string) {
+	g.nodes.set(row, "name", fact)
+	g.nodes.set(row, "type", kind)
+	g.nodes.set(row, "metric", metric)
+	g.nodes.set(row, "logic", gateNames[mulVALGates[kind]])
+}
+
+// addVertex declares a vertex of the XML or the tables.
+func (g *Graph) addVertex(src source, offset int, id, fact, kind, metric string) error {
+	kind = strings.ToUpper(kind)
+	if _, known := mulVALGates[kind]; !known || id == "" {
+		return src.errorAt(offset, "a vertex of MulVAL needs an id, and the type AND, OR or LEAF")
+	}
+	if _, repeated := g.index.find(id); repeated {
+		return src.errorAt(offset, "two vertices have the id %.100q", id)
+	}
+	g.nodes.set(len(g.ids), "label", fact)
+	g.setVertex(len(g.ids), fact, kind, metric)
+	_, err := g.node(id)
+	return err
+}
+
+// orientFromFacts makes the arcs lead from premise to conclusion. MulVAL has an option that turns them, so the facts
+// tell which way they are.
+func (g *Graph) orientFromFacts() {
+	g.dialect, g.direction = MulVAL, directed
+	kinds, backwards := g.nodes.values("type", len(g.ids)), false
+	for _, l := range g.links {
+		if kinds[l.from] == "LEAF" {
+			return
+		}
+		backwards = backwards || kinds[l.to] == "LEAF"
+	}
+	for i := range g.links {
+		if backwards {
+			g.links[i].turn()
+		}
+	}
+}
+
+// recogniseMulVAL gives MulVAL's DOT its meaning. There each node has one of three shapes, and a label such as
+// "2:RULE 6 (direct network access):0", which has its id, its fact and perhaps its metric.
+func (g *Graph) recogniseMulVAL(o Options) {
+	if g.format != DOT || g.direction != directed || !g.nodes.has("shape") || !g.nodes.has("label") {
+		return
+	}
+	labels, shapes := g.nodes.values("label", len(g.ids)), g.nodes.values("shape", len(g.ids))
+	hasRule := false
+	for s, id := range g.ids {
+		if !strings.HasPrefix(labels[s], id+":") || mulVALShapes[shapes[s]] == "" {
+			return
+		}
+		hasRule = hasRule || strings.HasPrefix(labels[s], id+":RULE ")
+	}
+	stated := g.nodes.values("logic", len(g.ids))
+	if !hasRule || stated != nil && !slices.Contains(stated, "") { // as in what sabot writes
+		return
+	}
+	for s, id := range g.ids {
+		fact, metric := labels[s][len(id)+1:], ""
+		if end := strings.LastIndexByte(fact, ':'); end > strings.LastIndexByte(fact, ')') {
+			fact, metric = fact[:end], fact[end+1:]
+		}
+		g.setVertex(s, fact, mulVALShapes[shapes[s]], metric)
+		if at(stated, s) != "" {
+			g.nodes.set(s, "logic", stated[s])
+		}
+	}
+	g.dialect = MulVAL
+	if !o.Plain && !o.Directed && !o.Reverse {
+		g.orientFromFacts()
+	}
+}
+
+// readMulVALXML reads the children of <attack_graph>.
+func (g *Graph) readMulVALXML(r *xmlScanner) error {
+	g.format = XML
+	for r.child(nil) != "" { // arcs, or vertices
+		for name := r.child(nil); name != ""; name = r.child(nil) {
+			start, fields := r.start, map[string]string{}
+			for field := r.child(nil); field != ""; field = r.child(nil) {
+				fields[field] = strings.TrimSpace(r.content())
+			}
+			switch name {
+			case "arc":
+				r.check(g.connect(fields["src"], fields["dst"], start, false))
+			case "vertex":
+				r.check(g.addVertex(g.source, start, fields["id"], fields["fact"], fields["type"], fields["metric"]))
+			}
+		}
+	}
+	if r.err != nil {
+		return r.err
+	}
+	err := g.resolve()
+	if err == nil {
+		g.orientFromFacts()
+	}
+	return err
+}
+
+var mulVALVertex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*"?\d+"?([,;\t]).*[,;\t]"?(?:AND|OR|LEAF)\b`) })
+
+// isMulVALVertices reports whether a text begins like VERTICES.CSV, whose rows are an id, a fact, a type and a metric.
+func isMulVALVertices(text string) bool { return mulVALVertex().MatchString(text) }
+
+func isArcsName(path string) bool { return strings.EqualFold(filepath.Base(path), "ARCS.CSV") }
+
+// Companion returns the other file that [Load] reads with the one at a path, or "": the VERTICES.CSV beside
+// MulVAL's ARCS.CSV.
+func Companion(path string) string {
+	if !isArcsName(path) {
+		return ""
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), "VERTICES.CSV") {
+			return filepath.Join(filepath.Dir(path), entry.Name())
+		}
+	}
+	return ""
+}
+
+// readMulVALTables reads VERTICES.CSV, and then ARCS.CSV, whose rows are two ids and a number that nothing uses.
+func (g *Graph) readMulVALTables(vertices source) (err error) {
+	s := newSheet(vertices, rune(mulVALVertex().FindStringSubmatch(vertices.text)[1][0]))
+	s.header = []string{"id", "fact", "type", "metric"}
+	for err = s.next(); err == nil; err = s.next() {
+		if err := g.addVertex(vertices, s.start, s.row[0], s.row[1], s.row[2], s.row[3]); err != nil {
+			return err
+		}
+	}
+	if err := unlessEOF(err); err != nil {
+		return err
+	}
+	if s = firstWideRow(g.source); s == nil {
+		return g.errorf("this is not MulVAL's table of arcs, since no row has two cells")
+	}
+	s.numberColumns()
+	for err = s.next(); err == nil; err = s.next() {
+		if err := g.connect(s.row[0], s.row[1], s.start, false); err != nil {
+			return err
+		}
+	}
+	if err := unlessEOF(err); err != nil {
+		return err
+	}
+	err = g.resolve()
+	if err == nil {
+		g.orientFromFacts()
+	}
+	return err
+}
