@@ -157,9 +157,7 @@ func (r *gmlReader) attribute(depth int, key, value string) error {
 	case "removalcost":
 		key = "removal_cost"
 	}
-	if value != "_networkx_list_start" { // how NetworkX marks a list of one
-		r.attributes = append(r.attributes, attribute{key, value})
-	}
+	r.attributes = append(r.attributes, attribute{key, value})
 	return nil
 }
 
@@ -191,6 +189,9 @@ func isGMLKey(word string) bool {
 	return slices.Contains([]string{"id", "label", "source", "target", "value", "directed", "graphics"}, word)
 }
 
+// listOfOne is what NetworkX puts before the only item of a list.
+const listOfOne = "_networkx_list_start"
+
 // gatherLists joins the values of each repeated key, which is how GML writes a list.
 func (r *gmlReader) gatherLists() {
 	if len(r.attributes) <= 16 && !hasRepeatedName(r.attributes) {
@@ -205,7 +206,7 @@ func (r *gmlReader) gatherLists() {
 	}
 	for i, a := range distinct {
 		if list := lists[a.name]; len(list) > 1 {
-			distinct[i].value = jsonList(list)
+			distinct[i].value = jsonList(slices.DeleteFunc(list, func(item string) bool { return item == listOfOne }))
 		}
 	}
 	r.attributes = distinct

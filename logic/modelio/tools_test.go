@@ -98,6 +98,7 @@ func TestGephi(t *testing.T) {
 	testModels(t, GML, []readCase{
 		{gml, none, "Route 66 West 5 Ways | Route 66 West>5 Ways:2.5 5 Ways>5 Ways:inf"},
 		{`graph [ directed 1 node [ id Le Havre ] node [ id b atoms p ] edge [ source Le Havre target b value 3 directed 0 ] ]`, none, "Le Havre b+p | Le Havre-b:3"},
+		{`graph [ directed 1 node [ id 1 atoms "_networkx_list_start" atoms "p q" ] ]`, none, "1+p q | 1>1:inf"},
 		{`graph [ directed 1 node [ id 1 ] edge [ source 1 target 1 value "high" ] ]`, none, "1 | 1>1:1"},
 		{`graph [ node [ id 0 label "1" ] node [ id 1 label "2" ] initial "1" ]`, none, `!"1" is the id of one state, and the label of "0"`},
 		{`graph [ directed 1 node [ id "?a&copy=1&amp;&#x41;&#133;&copyx;" ] ]`, none, "?a&copy=1&A\u0085&copyx; | ?a&copy=1&A\u0085&copyx;>?a&copy=1&A\u0085&copyx;:inf"},
