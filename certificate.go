@@ -37,10 +37,8 @@ func Verify(ctx context.Context, m *logic.Model, c *cert.Certificate) error {
 func (c *Checker) certify(ctx context.Context, f *logic.Formula, answers []Answer) (*cert.Certificate, error) {
 	var proofs []*cert.Proof
 	prove := func() error {
-		proof, err := c.engine.(*rounds.Engine).Proof(ctx)
-		if proof != nil {
-			proofs = append(proofs, proof)
-		}
+		more, err := c.engine.(*rounds.Engine).Proofs(ctx)
+		proofs = append(proofs, more...)
 		return err
 	}
 	var err error

@@ -6,94 +6,105 @@ import (
 	"slices"
 
 	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/qbf/frames"
 )
 
-// Proof returns the proof of the verdicts that the last Check reached, or nil if it reached none.
-// The engine must have been made with Certify.
-func (e *Engine) Proof(ctx context.Context) (*cert.Proof, error) {
-	j := e.last
-	if j == nil || !e.options.Certify {
+// Proofs returns the proofs of the verdicts that the last Check reached: one, and another if narrowed angels decided
+// some states. The engine must have been made with Certify.
+func (e *Engine) Proofs(ctx context.Context) (proofs []*cert.Proof, err error) {
+	r := e.last
+	if r == nil || !e.options.Certify {
 		return nil, errors.New("no proofs were kept")
 	}
-	x := exporter{
-		model: e.model, terms: e.table.Subterms(j.formula), paths: cert.Operators(j.formula),
-		Proof:  &cert.Proof{Formula: j.formula.String()},
-		lemmas: map[*lemma]int{}, states: make([]int32, e.model.NumStates()), edges: map[logic.Pair]cert.Literal{},
-	}
-	for i, s := range j.states {
-		if verdict := j.outcomes[i].Verdict; verdict != logic.Unknown {
-			x.Claims = append(x.Claims, cert.Claim{State: e.model.Name(s), Holds: verdict == logic.Holds})
-		}
-	}
-	if len(x.Claims) == 0 {
-		return nil, nil
-	}
-	exported := map[*worker]bool{}
-	for _, w := range j.deciders {
-		if w == nil || exported[w] {
+	exporters := map[bool]*exporter{} // by whether the angels are narrowed
+	for first, s := range r.deciders {
+		if s == nil || slices.Index(r.deciders, s) < first {
 			continue
 		}
-		exported[w] = true
-		if w.narrowing != nil {
-			for _, s := range w.narrowing.targets {
-				x.Targets = append(x.Targets, e.model.Name(s))
-			}
+		targets := s.board.Powers.Targets
+		x := exporters[targets != nil]
+		if x == nil {
+			x = r.newExporter(targets)
+			exporters[targets != nil], proofs = x, append(proofs, x.Proof)
 		}
-		why := w.newSupport()
-		why.lemmasOnly, w.pause = true, func() {}
-		for i, s := range j.states {
-			if j.deciders[i] != w {
-				continue
+		why := s.store.NewSupport()
+		why.LemmasOnly = true
+		finished, err := s.try(ctx, func(int) bool { return true }, func() {
+			for i, state := range r.states {
+				if r.deciders[i] == s {
+					x.Claims = append(x.Claims, cert.Claim{State: x.name(state), Holds: r.outcomes[i].Verdict == logic.Holds})
+					s.formulas.Justify(r.term, state, why)
+				}
 			}
-			if done, err := w.try(ctx, func() { w.justify(j.term, s, why) }); !done {
-				return nil, errors.Join(err, context.Cause(ctx))
-			}
+		})
+		if !finished {
+			return nil, errors.Join(err, context.Cause(ctx))
 		}
-		x.export(w, why.operands)
+		x.export(s, why.Operands)
 	}
-	return x.Proof, nil
+	return proofs, nil
 }
 
 // An exporter writes the lemmas that some roots lead to.
 type exporter struct {
 	*cert.Proof
-	model  *logic.Model
-	terms  map[*logic.Formula]term.Term
-	paths  []*logic.Formula
-	lemmas map[*lemma]int
-	states []int32 // one more than the index
-	edges  map[logic.Pair]cert.Literal
+	arena    *logic.Arena
+	paths    []term.Term // by operator
+	lemmas   map[*lemma.Lemma]int
+	states   []int32 // one more than the index
+	switches map[logic.Switch]cert.Literal
 
-	pairs    []cert.Literal // by the current worker's numbers
+	bits     []cert.Literal // by the numbers of the current search
 	literals []cert.Literal
 	text     []byte
 }
 
-func (x *exporter) export(w *worker, roots []*lemma) {
-	operators := map[*operator]int{}
+func (r *race) newExporter(targets []logic.State) *exporter {
+	x := &exporter{
+		Proof: &cert.Proof{Formula: r.formula.String()}, arena: r.arena,
+		lemmas: map[*lemma.Lemma]int{}, states: make([]int32, r.arena.NumStates()), switches: map[logic.Switch]cert.Literal{},
+	}
+	terms := r.table.Subterms(r.formula)
+	for _, path := range cert.Operators(r.formula) {
+		t := terms[path]
+		if path.Op == logic.Now && t.Node == terms[path.Left].Node {
+			t = term.Term{} // without budgets it is just its operand
+		}
+		x.paths = append(x.paths, t)
+	}
+	for _, s := range targets {
+		x.Targets = append(x.Targets, x.name(s))
+	}
+	return x
+}
+
+func (x *exporter) export(s *search, roots []*lemma.Lemma) {
+	operators := map[*lemma.Table]int{}
 	for i, path := range slices.Backward(x.paths) {
-		op := w.operator(x.terms[path].Node)
-		operators[op], operators[op.operand] = i, i
+		if path.Node != nil && !path.Rules.Static() {
+			op := s.operator(path.Node)
+			operators[op.Table], operators[op.operand] = i, i
+		}
 	}
 	lemmas, mentioned := x.collect(roots)
-	x.pairs = make([]cert.Literal, 32*len(w.file))
+	x.bits = make([]cert.Literal, 32*len(s.board.File))
 	for l := range mentioned.Lits() {
-		x.pairs[pairOf(l)] = x.edge(w.endpoints(pairOf(l)))
+		x.bits[l.Bit()] = x.number(s.board.Switch(l.Bit()))
 	}
 	x.Uses, x.Lemmas = append(x.Uses, x.refer(roots)...), slices.Grow(x.Lemmas, len(lemmas))
 	for _, l := range lemmas {
-		x.Lemmas = append(x.Lemmas, x.convert(l, operators[l.op]))
+		x.Lemmas = append(x.Lemmas, x.convert(l, operators[l.Table]))
 	}
 }
 
-// collect numbers the lemmas that the roots lead to, breadth first, and returns them with the literals that they mention.
-func (x *exporter) collect(roots []*lemma) (lemmas []*lemma, mentioned frames.Cube) {
-	var literals frames.Builder
-	var last *lemma
-	visit := func(ls ...*lemma) {
+// collect numbers the lemmas that the roots lead to, and returns them with the literals that they mention.
+func (x *exporter) collect(roots []*lemma.Lemma) (lemmas []*lemma.Lemma, mentioned position.Cube) {
+	var literals position.Builder
+	var last *lemma.Lemma
+	visit := func(ls ...*lemma.Lemma) {
 		for _, l := range ls {
 			if l == last {
 				continue // twins repeat a premise many times
@@ -104,83 +115,93 @@ func (x *exporter) collect(roots []*lemma) (lemmas []*lemma, mentioned frames.Cu
 			last = l
 		}
 	}
-	mention := func(lits []frames.Lit) {
-		for _, l := range lits {
-			literals.Add(l)
-		}
-	}
 	visit(roots...)
 	for i := 0; i < len(lemmas); i++ {
 		l := lemmas[i]
-		visit(l.operands...)
-		mention(l.move)
-		literals.AddCube(l.cube)
-		if l.margin != nil {
-			literals.AddCube(l.margin.edges)
+		visit(l.Operands...)
+		literals.AddAll(l.Move)
+		literals.AddCube(l.Cube)
+		if l.Counting != nil {
+			literals.AddCube(l.Counting.Switches)
 		}
-		for _, p := range l.premises {
-			visit(p.lemma)
-			mention(p.reply)
+		for _, p := range l.Premises {
+			visit(p.Lemma)
+			literals.AddAll(p.Reply)
+			if x.namesSteps(l) {
+				literals.Add(p.Step.Own.On())
+			}
 		}
-		for j := 0; l.region != nil && j < len(l.region.plans); j++ {
-			if p := l.region.plans[j]; l.rule == byFence {
-				mention(p.cuts)
-			} else if p.sure {
-				literals.Add(p.way.pair.present())
+		for _, p := range l.Region {
+			literals.AddAll(p.Cuts)
+			if p.HasWay {
+				literals.Add(p.Way.Own.On())
 			}
 		}
 	}
 	return lemmas, literals.Cube()
 }
 
-var ruleNames = [...]cert.Rule{
-	byOperands: cert.Operands, byRound: cert.Round, byInstance: cert.Instance,
-	byFence: cert.Invariant, bySiege: cert.Attractor, byTrap: cert.Trap, byBreach: cert.Escape, byPursuit: cert.Pursuit,
+func isLostRound(l *lemma.Lemma) bool { return l.Rule == cert.Round && !l.Value }
+
+// namesSteps reports whether a lemma's replies must say by which arc the traveller steps.
+func (x *exporter) namesSteps(l *lemma.Lemma) bool {
+	return isLostRound(l) && l.Table.Node.Kind != term.Now && (!x.arena.Plain() || l.Table.Board().Powers.DeadEnds)
 }
 
-func (x *exporter) convert(l *lemma, operator int) cert.Lemma {
+func (x *exporter) convert(l *lemma.Lemma, operator int) cert.Lemma {
 	out := cert.Lemma{
-		Operator: operator, Wins: l.value, Rule: ruleNames[l.rule], State: x.state(l.state), Cube: x.cube(l.cube),
-		Uses: x.refer(l.operands), Move: x.move(l.move),
+		Operator: operator, Wins: l.Value, Rule: l.Rule, State: x.state(l.State), Cube: x.cube(l.Cube),
+		Left: totals(l), Uses: x.refer(l.Operands), Move: x.move(l.Move),
 	}
-	if l.level != frames.Forever && l.op.node.Kind != term.Next {
-		out.Level = new(int64(l.level))
+	if l.Level != lemma.Forever && l.Table.Node.Kind > term.Next {
+		out.Level = new(int64(l.Level))
 	}
-	if l.margin != nil {
-		out.Counting = &cert.Counting{Switches: x.cube(l.margin.edges), Slack: l.margin.slack.String()}
+	if l.Counting != nil {
+		out.Counting = &cert.Counting{Switches: x.cube(l.Counting.Switches), Slack: l.Counting.Slack.String()}
 	}
-	for i, p := range l.premises {
-		if l.rule == byRound && !l.value {
-			reply := cert.Reply{Move: x.move(p.reply), To: x.state(p.step.other), Premise: x.lemmas[p.lemma]}
-			if p.share > 0 {
-				reply.Share = p.share.String()
-			}
-			out.Replies = append(out.Replies, reply)
-		} else if i == 0 || p.lemma != l.premises[i-1].lemma {
-			out.Premises = append(out.Premises, x.lemmas[p.lemma])
+	for i, p := range l.Premises {
+		if isLostRound(l) {
+			out.Replies = append(out.Replies, x.reply(l, p))
+		} else if i == 0 || p.Lemma != l.Premises[i-1].Lemma {
+			out.Premises = append(out.Premises, x.lemmas[p.Lemma])
 		}
 	}
-	out.Premises = asSet(out.Premises)
-	if l.region != nil {
-		out.Region = x.region(l)
+	out.Premises, out.Region = asSet(out.Premises), slices.Grow(out.Region, len(l.Region))
+	for _, p := range l.Region {
+		plan := cert.Plan{State: x.state(p.State), Cut: x.move(p.Cuts), Rank: int(p.Rank)}
+		if p.HasWay {
+			plan.Way = x.bits[p.Way.Own]
+		}
+		out.Region = append(out.Region, plan)
 	}
 	return out
 }
 
-func (x *exporter) region(l *lemma) []cert.Plan {
-	plans := make([]cert.Plan, len(l.region.states))
-	for i, p := range l.region.plans {
-		plans[i] = cert.Plan{State: x.state(l.region.states[i]), Rank: int(p.rank)}
-		if l.rule == byFence {
-			plans[i].Cut = x.move(p.cuts)
-		} else if p.sure {
-			plans[i].Way = x.pairs[p.way.pair]
-		}
+func totals(l *lemma.Lemma) *cert.Totals {
+	if !l.Table.HasTotals() {
+		return nil
 	}
-	return plans
+	left := func(p position.Player) string {
+		if !l.Table.HasTotal(p) || l.Left[p] == logic.Inf {
+			return ""
+		}
+		return min(l.Left[p], logic.MaxCost).String()
+	}
+	return &cert.Totals{Demon: left(position.Demon), Angel: left(position.Angel)}
 }
 
-func (x *exporter) refer(lemmas []*lemma) (indexes []int) {
+func (x *exporter) reply(l *lemma.Lemma, p lemma.Premise) cert.Reply {
+	reply := cert.Reply{Move: x.move(p.Reply), To: x.state(p.Step.End), Premise: x.lemmas[p.Lemma]}
+	if x.namesSteps(l) {
+		reply.Via = x.bits[p.Step.Own]
+	}
+	if p.Share > 0 {
+		reply.Share = p.Share.String()
+	}
+	return reply
+}
+
+func (x *exporter) refer(lemmas []*lemma.Lemma) (indexes []int) {
 	for _, l := range lemmas {
 		indexes = append(indexes, x.lemmas[l])
 	}
@@ -192,37 +213,39 @@ func asSet(indexes []int) []int {
 	return slices.Compact(indexes)
 }
 
+func (x *exporter) name(s logic.State) string { return x.arena.Model().Name(s) }
+
 func (x *exporter) state(s logic.State) int {
 	if x.states[s] == 0 {
-		x.States = append(x.States, x.model.Name(s))
+		x.States = append(x.States, x.name(s))
 		x.states[s] = int32(len(x.States))
 	}
 	return int(x.states[s] - 1)
 }
 
-func (x *exporter) edge(ends logic.Pair) cert.Literal {
-	if x.edges[ends] == 0 {
-		x.Switches = append(x.Switches, cert.Switch{From: x.model.Name(ends.From), To: x.model.Name(ends.To)})
-		x.edges[ends] = cert.Literal(len(x.Switches))
+func (x *exporter) number(s logic.Switch) cert.Literal {
+	if x.switches[s] == 0 {
+		x.Switches = append(x.Switches, cert.NameSwitch(x.arena, s))
+		x.switches[s] = cert.Literal(len(x.Switches))
 	}
-	return x.edges[ends]
+	return x.switches[s]
 }
 
-func (x *exporter) literal(l frames.Lit) cert.Literal {
-	if isCut(l) {
-		return -x.pairs[pairOf(l)]
+func (x *exporter) literal(l position.Lit) cert.Literal {
+	if l.Player() == position.Demon {
+		return -x.bits[l.Bit()]
 	}
-	return x.pairs[pairOf(l)]
+	return x.bits[l.Bit()]
 }
 
-func (x *exporter) move(wishes []frames.Lit) (out []cert.Literal) {
-	for _, wish := range wishes {
-		out = append(out, x.literal(wish))
+func (x *exporter) move(picks []position.Lit) (out []cert.Literal) {
+	for _, pick := range picks {
+		out = append(out, x.literal(pick))
 	}
 	return out
 }
 
-func (x *exporter) cube(c frames.Cube) cert.Cube {
+func (x *exporter) cube(c position.Cube) cert.Cube {
 	literals := x.literals[:0]
 	for l := range c.Lits() {
 		literals = append(literals, x.literal(l))

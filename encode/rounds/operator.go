@@ -1,143 +1,156 @@
 package rounds
 
 import (
-	"sabot/encode/internal/round"
+	"maps"
+
+	rules "sabot/encode/internal/round"
 	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/moves"
+	"sabot/encode/rounds/internal/position"
+	"sabot/encode/rounds/internal/regions"
 	"sabot/logic"
-	"sabot/qbf/frames"
 )
 
-// An operator holds the lemmas of one temporal subformula. Subformulas that differ only in their bound share it.
+// An operator is all that a search keeps for a temporal subformula that changes the model. Subformulas that differ
+// only in their bound share it.
 type operator struct {
-	node      *term.Node
-	team, foe *side
-	lasting   bool // the value that no finite play refutes: true for R, false for U
-	sites     []*site
+	moves.Game
+	useful map[logic.State]position.Cube // the picks that have met a clause there
 
-	activity, foeActivity activity
-	conjectures           conjectures // of U and R
-	bounds                bounds
-	asked                 frames.Level // the last bound, if the style overshoots
+	// Of U and R.
+	obligations lemma.Obligations
+	shortcuts   *regions.Shortcuts
+	undo        undo
+	asked       lemma.Level // the last bound, if the search overshoots
 
-	operand *operator  // of X: holds the lemmas of the operand itself
-	barrier *term.Node // of X: what a minimum cut can bring about, if anything
-	last    *lemma     // and there, the last one found
-	lastAt  stamp
+	// Of X and now.
+	operand *lemma.Table
+	twins   twins
+	barrier *term.Node   // see minimumCut
+	last    *lemma.Lemma // of the operand
+	lastAt  position.Stamp
 }
 
-// A site is an operator at one state.
-type site struct {
-	lemmas [2]frames.List[*lemma] // by value
-	claims frames.List[*lemma]
-	hot    frames.Cube // the wishes that mattered here
+func (op *operator) isFixpoint() bool { return op.Node.Kind > term.Next }
+
+// operators finds the operator of a subformula.
+type operators struct {
+	byNode []*operator
+	byKey  map[operatorKey]*operator
+	peers  map[operatorKey][]*operator // by their key without budgets
 }
 
 type operatorKey struct {
 	kind  term.Kind
-	rules round.Rules
+	rules rules.Rules
 	args  [2]term.Term
-	bound int // only for static operators, whose lemmas are a cache with no levels
 }
 
-func (w *worker) operator(n *term.Node) *operator {
-	state := &w.nodes[n.ID]
-	if state.op != nil {
-		return state.op
+// roundCache is how many lemmas of each value are kept at a state for X or now, and for its operand.
+const roundCache = 64
+
+// adopt prepares the nodes that a table of terms has gained.
+func (s *search) adopt(nodes []*term.Node) {
+	s.formulas.Adopt(nodes)
+	s.operands.Adopt(nodes)
+	known := &s.operators
+	known.byNode = append(known.byNode, make([]*operator, len(nodes)-len(known.byNode))...)
+	if known.byKey == nil {
+		known.byKey, known.peers = map[operatorKey]*operator{}, map[operatorKey][]*operator{}
+	}
+}
+
+func (s *search) operator(n *term.Node) *operator {
+	known := &s.operators
+	if known.byNode[n.ID] != nil {
+		return known.byNode[n.ID]
 	}
 	key := operatorKey{kind: n.Kind, rules: n.Rules}
 	copy(key.args[:], n.Args)
-	if n.Rules.Static() {
-		key.bound = n.Bound
+	if known.byKey[key] == nil {
+		known.byKey[key] = s.newOperator(n)
+		s.inherit(known.byKey[key], key)
 	}
-	op := w.operators[key]
-	if op == nil {
-		op = &operator{node: n, lasting: n.Kind == term.Release}
-		if !n.Rules.Static() {
-			op.team, op.foe = w.side(n.Rules.Side(true)), w.side(n.Rules.Side(false))
-			w.inherit(op, key)
-		}
-		if n.Kind == term.Next {
-			op.operand, op.barrier = &operator{node: n}, barrier(n.Args[0])
-		}
-		w.operators[key] = op
+	known.byNode[n.ID] = known.byKey[key]
+	return known.byNode[n.ID]
+}
+
+func (s *search) newOperator(n *term.Node) *operator {
+	op := &operator{useful: map[logic.State]position.Cube{}}
+	op.Team, op.Foe = s.board.Side(n.Rules, true), s.board.Side(n.Rules, false)
+	if n.Kind <= term.Next {
+		op.Table, op.operand = s.store.NewCache(n, roundCache), s.store.NewCache(n, roundCache)
+		op.twins, op.barrier = newTwins(n, s.board), barrier(n, s.board.Arena)
+		return op
 	}
-	state.op = op
+	op.Table = s.store.NewTable(n)
+	op.obligations.Table = op.Table
+	op.shortcuts = regions.New(&op.Game, s.store, s.formulas, s.solver, s.shortcutShare)
+	op.undo = undo{search: s, op: op}
 	return op
 }
 
-func (w *worker) site(op *operator, s logic.State) *site {
-	if op.sites == nil {
-		op.sites = make([]*site, w.model.NumStates())
+// inherit gives a new operator the lemmas of the nearest ones that differ from it only in their budgets and totals. A
+// team that wins also wins with more to spend, or against less, and one that loses also loses with less. A certificate
+// names one operator for each lemma, so a search that keeps proofs inherits nothing.
+func (s *search) inherit(op *operator, key operatorKey) {
+	for _, p := range [...]*rules.Player{&key.rules.Demon, &key.rules.Angel} {
+		p.Budget, p.Total = 0, min(p.Total, 1)
 	}
-	if op.sites[s] == nil {
-		op.sites[s] = new(site)
+	peers := s.operators.peers[key]
+	s.operators.peers[key] = append(peers, op)
+	if s.store.KeepProofs {
+		return
 	}
-	return op.sites[s]
-}
-
-func index(value bool) int {
-	if value {
-		return 1
-	}
-	return 0
-}
-
-// decides reports whether a lemma gives the operator's value under a bound.
-func (op *operator) decides(l *lemma, bound frames.Level) bool {
-	switch {
-	case op.node.Kind == term.Next || op.team == nil:
-		return true
-	case l.value == op.lasting:
-		return l.level >= bound
-	}
-	return l.level <= bound
-}
-
-// recall returns a proved lemma that fits the position and decides the operator under the bound, or nil.
-func (w *worker) recall(op *operator, s logic.State, bound frames.Level) *lemma {
-	at := w.site(op, s)
-	for value := range at.lemmas {
-		list := &at.lemmas[value]
-		w.work += 1 + int64(list.Len())/4
-		for i := list.Find(w.holds, 0); i >= 0; i = list.Find(w.holds, i+1) {
-			if l := list.At(i); op.decides(l, bound) && (l.margin == nil || w.slack(l.margin) >= 0) {
-				list.Promote(i)
-				return l
+	for _, value := range [...]bool{false, true} {
+		passes := func(from, to *operator) bool {
+			if !value {
+				from, to = to, from
+			}
+			return noWeaker(to.Node.Rules.Demon, from.Node.Rules.Demon) && noWeaker(to.Node.Rules.Angel, from.Node.Rules.Angel)
+		}
+		var nearest *operator
+		for _, peer := range peers {
+			if passes(peer, op) && (nearest == nil || passes(nearest, peer)) {
+				nearest = peer
 			}
 		}
+		if nearest != nil {
+			op.TeamActivity = nearest.TeamActivity.Clone()
+			op.Copy(nearest.Table, value)
+		}
 	}
-	return nil
 }
 
-// Lemmas that one round or one labelling gives back are only a cache, and a long cache costs more than it saves.
-const (
-	staticCache = 8
-	nextCache   = 64
-)
-
-// learn keeps a proved lemma at a state, and drops those that it subsumes.
-func (w *worker) learn(l *lemma, s logic.State) *lemma {
-	op := l.op
-	list := &w.site(op, s).lemmas[index(l.value)]
-	switch {
-	case op.node.Rules.Static():
-		forget(list, staticCache)
-	case op.node.Kind == term.Next:
-		forget(list, nextCache)
-	case l.margin == nil && l.rule < byFence:
-		w.work += int64(list.Len())
-		list.Remove(func(old *lemma) bool { return op.decides(l, old.level) && l.cube.SubsetOf(old.cube) })
+// noWeaker reports whether a player's budget suits the team at least as well as another in the same role.
+func noWeaker(p, q rules.Player) bool {
+	if p.Team {
+		return p.Budget >= q.Budget
 	}
-	if !w.certify {
-		l.proof = proof{rule: l.rule}
-	}
-	list.Add(l)
-	list.Promote(list.Len() - 1)
-	return l
+	return p.Budget <= q.Budget
 }
 
-func forget(list *frames.List[*lemma], limit int) {
-	if list.Len() >= limit {
-		list.Truncate(limit * 3 / 4)
+// maxKept bounds the states times the tables that outlive their formula: a few hundred megabytes.
+const maxKept = 1 << 21
+
+// shed drops all that t has no use for, once the tables have grown large.
+func (s *search) shed(t term.Term) {
+	known := &s.operators
+	if (len(known.byKey)+s.formulas.Tables()+s.operands.Tables())*s.board.NumStates() <= maxKept {
+		return
 	}
+	used, kept := map[int]bool{}, map[*operator]bool{}
+	for n := range t.Nodes() {
+		used[n.ID], kept[known.byNode[n.ID]] = true, true
+	}
+	for id := range known.byNode {
+		if !used[id] {
+			known.byNode[id] = nil
+		}
+	}
+	maps.DeleteFunc(known.byKey, func(_ operatorKey, op *operator) bool { return !kept[op] })
+	clear(known.peers)
+	s.formulas.Shed(used)
+	s.operands.Shed(used)
 }

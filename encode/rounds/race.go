@@ -1,118 +1,144 @@
 package rounds
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 
 	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/internal/schedule"
+	"sabot/logic"
 )
 
-// No one way of choosing moves suits every game, so searches of different styles race. They take turns by work done,
-// not by the clock, so that with one job the result is the same on every run.
+// A race is one call of Check. No one way of choosing moves suits every game, so several searches take turns.
+type race struct {
+	*Engine
+	formula *logic.Formula
+	term    term.Term
+	states  []logic.State
 
-// turn is the work after which a search lets the next one run. The first has one turn before any other starts.
-const turn = 60_000
-
-// A search that deepens joins after so many turns of the first, and its own turns are so many times shorter.
-const lateStart, shortTurn = 100, 8
-
-func (s style) turn() int64 {
-	if s.deepens {
-		return turn / shortTurn
-	}
-	return turn
+	mutex    sync.Mutex
+	outcomes []logic.Outcome
+	deciders []*search
+	err      error
 }
 
-// race runs the styles until one has been through all the job's states.
-func (j *job) race(ctx context.Context) {
-	ctx, finish := context.WithCancel(ctx)
-	defer finish()
-	var running sync.WaitGroup
-	turns := turnstile{free: max(j.options.Jobs, 1) - 1}
-	enter := func(w *worker, pause func()) {
-		defer turns.leave()
-		if w == nil {
-			return
-		}
-		w.pause, w.pauseAt = pause, w.work+turn
-		if j.attempt(ctx, w); w.narrowing == nil || j.decided(0) {
-			finish()
-		}
-	}
-	start := func(entrant func() *worker) {
-		admitted := turns.join()
-		running.Go(func() {
-			<-admitted
-			enter(entrant(), turns.yield)
-		})
-	}
-	pauses, entrants := 0, min(max(j.options.Jobs, minStyles), len(j.styles))
-	if !searchesDeep(j.term.Node, map[int]bool{}) {
-		entrants = 1
-	}
-	first := j.worker(0)
-	enter(first, func() {
-		pauses++
-		for i, s := range j.styles {
-			if i > 0 && (!s.deepens && pauses == 1 && i < entrants || s.deepens && pauses == lateStart && isDeep(j.term.Node)) {
-				start(func() *worker { return j.worker(i) })
-			}
-		}
-		if pauses == 1 && len(j.states) == 1 && first.unlisted {
-			start(func() *worker { return j.narrowed(ctx) })
-		}
-		turns.yield()
-	})
-	running.Wait()
+const (
+	turn = 60_000 // the work after which a search lets the next one run; the first has one before any other starts
+
+	// A search that deepens joins after so many turns of the first, and its own turns are so many times shorter.
+	lateStart, shortTurn = 100, 8
+)
+
+func (e *Engine) newRace(f *logic.Formula, t term.Term, states []logic.State) *race {
+	return &race{Engine: e, formula: f, term: t, states: states, outcomes: make([]logic.Outcome, len(states)), deciders: make([]*search, len(states))}
 }
 
-// isDeep reports whether n is a U or R that changes the model. Styles differ only on those.
+// run runs the searches until one has been through all the states. The error is a limit that left some unknown.
+func (r *race) run(ctx context.Context) error {
+	schedule.Race(ctx, max(r.options.Jobs, 1), schedule.Worker{Share: turn, Run: func(t *schedule.Turn) {
+		first := r.search(0)
+		r.spawnRivals(t, first)
+		r.enter(t, first, logic.Unknown)
+	}})
+	if r.allDecided() {
+		return nil
+	}
+	return r.err
+}
+
+func (r *race) spawnRivals(t *schedule.Turn, first *search) {
+	entrants := 1
+	for n := range r.term.Nodes() {
+		if isDeep(n) {
+			entrants = max(r.options.Jobs, minEntrants)
+			break
+		}
+	}
+	for i, h := range r.portfolio {
+		rival := schedule.Worker{Share: turn, HeadStart: turn, Run: func(t *schedule.Turn) { r.enter(t, r.search(i), logic.Unknown) }}
+		if h.deepens {
+			rival.Share, rival.HeadStart = turn/shortTurn, turn*lateStart
+		}
+		if i > 0 && (!h.deepens && i < entrants || h.deepens && isDeep(r.term.Node)) {
+			t.Spawn(rival)
+		}
+	}
+	if n := narrow(r.term, first); n != nil {
+		t.Spawn(schedule.Worker{Share: turn, HeadStart: turn, Run: func(t *schedule.Turn) { r.enter(t, r.narrowed(n), n.verdict) }})
+	}
+}
+
+// isDeep reports whether n is a U or R that changes the model. The heuristics differ only on those.
 func isDeep(n *term.Node) bool { return n.Kind > term.Next && !n.Rules.Static() }
 
-// searchesDeep reports whether n has such an operator in it.
-func searchesDeep(n *term.Node, seen map[int]bool) bool {
-	if !n.Dynamic || seen[n.ID] {
-		return false
+// enter has a search decide the states that no other has. If only is not Unknown, no other verdict of the search counts.
+func (r *race) enter(t *schedule.Turn, s *search, only logic.Verdict) {
+	s.shed(r.term)
+	for i, state := range r.states {
+		if r.decided(i) {
+			continue
+		}
+		record := func(outcome logic.Outcome) {
+			if only == logic.Unknown || only == cmp.Or(outcome.Verdict, outcome.Bounded) {
+				r.record(i, s, outcome)
+			}
+		}
+		s.report = func(op *operator, depth lemma.Level) {
+			if isDeep(r.term.Node) && op == s.operator(r.term.Node) {
+				record(logic.Outcome{Depth: int(depth), Bounded: logic.VerdictOf(op.Lasting != r.term.Negated)})
+			}
+		}
+		finished, err := s.try(t.Context(), t.Spend, func() {
+			value := s.formulas.Value(r.term, state)
+			record(logic.Outcome{Verdict: logic.VerdictOf(value), Depth: int(s.depth)})
+		})
+		if err != nil {
+			r.fail(err)
+			return
+		}
+		if !finished && t.Context().Err() != nil {
+			return
+		}
 	}
-	seen[n.ID] = true
-	return isDeep(n) || slices.ContainsFunc(n.Args, func(a term.Term) bool { return searchesDeep(a.Node, seen) })
-}
-
-// A turnstile lets a number of searches run, and the others wait in line.
-type turnstile struct {
-	mutex sync.Mutex
-	free  int
-	line  []chan struct{}
-}
-
-// join returns a channel that is closed when it is the caller's turn.
-func (t *turnstile) join() <-chan struct{} {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	admitted := make(chan struct{})
-	if t.free > 0 {
-		t.free--
-		close(admitted)
-	} else {
-		t.line = append(t.line, admitted)
+	if only == logic.Unknown || r.allDecided() {
+		t.Win()
 	}
-	return admitted
 }
 
-func (t *turnstile) leave() {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if len(t.line) == 0 {
-		t.free++
-		return
+func (r *race) decided(i int) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.deciders[i] != nil
+}
+
+func (r *race) allDecided() bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return !slices.Contains(r.deciders, nil)
+}
+
+func (r *race) fail(err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.err = err
+}
+
+// record keeps an outcome if it says more than the one before.
+func (r *race) record(i int, s *search, outcome logic.Outcome) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	old := &r.outcomes[i]
+	switch {
+	case old.Verdict != logic.Unknown:
+	case outcome.Verdict != logic.Unknown:
+		*old, r.deciders[i] = logic.Outcome{Verdict: outcome.Verdict, Depth: max(old.Depth, outcome.Depth)}, s
+	case old.Bounded == logic.Unknown || outcome.Depth > old.Depth:
+		*old = outcome
+		if r.options.Progress != nil {
+			r.options.Progress(outcome)
+		}
 	}
-	close(t.line[0])
-	t.line = t.line[1:]
-}
-
-func (t *turnstile) yield() {
-	admitted := t.join()
-	t.leave()
-	<-admitted
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"sabot/internal/schedule"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/explicit"
@@ -17,16 +18,16 @@ import (
 
 var cases = flag.Int("cases", 1500, "random cases in each property test")
 
-// testStyles adds to the real styles some that take the paths which tiny games seldom need.
-var testStyles = append(slices.Clone(styles),
-	style{restart: 1, boundShare: -1, patience: 2000},
-	style{restart: 1, boundShare: -1, patience: -1, greedy: true, flowAfter: 1 << 30},
-	style{restart: 40, boundShare: 1000, patience: -1, planned: true},
+// testPortfolio adds to the real heuristics some that take the paths which tiny games seldom need.
+var testPortfolio = append(slices.Clone(portfolio),
+	heuristics{restart: 1, shortcutShare: -1, patience: 2000},
+	heuristics{restart: 1, shortcutShare: -1, patience: -1, greedy: true, flowAfter: 1 << 30},
+	heuristics{restart: 40, shortcutShare: 1000, patience: -1, planned: true},
 )
 
-func newEngine(m *logic.Model, certify bool, only ...style) *Engine {
+func newEngine(m *logic.Model, certify bool, only ...heuristics) *Engine {
 	e := New(m, Options{MaxDepth: -1, Certify: certify})
-	e.styles = only
+	e.portfolio = only
 	return e
 }
 
@@ -60,29 +61,32 @@ const flow cert.Rule = "flow"
 // certify has the verifier check the engine's last verdicts, and counts the rules that they rest on.
 func certify(t *testing.T, e *Engine, name string, used map[cert.Rule]int) {
 	t.Helper()
-	proof, err := e.Proof(context.Background())
+	m := e.arena.Model()
+	proofs, err := e.Proofs(context.Background())
 	if err == nil {
-		err = verify.Certificate(context.Background(), e.model, cert.New(e.model, proof))
+		err = verify.Certificate(context.Background(), m, cert.New(m, proofs...))
 	}
 	if err != nil {
 		t.Fatalf("%s: %v: %v", name, e.last.formula, err)
 	}
-	for _, l := range proof.Lemmas {
-		used[l.Rule]++
-		if slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }) {
-			used[flow]++
+	for _, proof := range proofs {
+		for _, l := range proof.Lemmas {
+			used[l.Rule]++
+			if slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }) {
+				used[flow]++
+			}
 		}
 	}
 }
 
-// agree compares every style with the explicit engine, and returns how often each rule was used.
+// agree compares each of the heuristics with the explicit engine, and returns how often each rule was used.
 func agree(t *testing.T, n int, draw func(seed uint64) (*logic.Model, *logic.Formula)) map[cert.Rule]int {
 	used := map[cert.Rule]int{}
 	for seed := range uint64(n) {
 		m, f := draw(seed)
 		want := verdicts(t, explicit.New(m), f, allStates(m))
-		for _, style := range testStyles {
-			e, name := newEngine(m, true, style), fmt.Sprintf("seed %d, style %+v", seed, style)
+		for _, h := range testPortfolio {
+			e, name := newEngine(m, true, h), fmt.Sprintf("seed %d, %+v", seed, h)
 			if got := verdicts(t, e, f, allStates(m)); !slices.Equal(got, want) {
 				t.Fatalf("%s: %v is %v, want %v", name, f, got, want)
 			}
@@ -136,7 +140,7 @@ func TestShortcutsAgreeWithTheExplicitEngine(t *testing.T) {
 func TestLargerGamesHaveValidCertificates(t *testing.T) {
 	for seed := range uint64(*cases / 5) {
 		m, f := randomGame(seed, 9, 0.9)
-		e := newEngine(m, true, testStyles[seed%uint64(len(testStyles))], styles[0])
+		e := newEngine(m, true, testPortfolio[seed%uint64(len(testPortfolio))], portfolio[0])
 		verdicts(t, e, f, allStates(m))
 		certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
 	}
@@ -149,14 +153,14 @@ func TestLargeLabellingsHaveValidCertificates(t *testing.T) {
 		"EF<=3 bad", "EF<=6 @s7", "A(!@s9 U EF<=2 bad)", "<obstruct 2> G !bad", "<obstruct 2> G<=2 !bad", "<obstruct 4> F<=5 bad",
 		"<demon 9> F bad", "<demon 9> F<=40 bad",
 	} {
-		e := newEngine(m, true, styles[0])
+		e := newEngine(m, true, portfolio[0])
 		verdicts(t, e, logic.MustParse(text), allStates(m))
 		certify(t, e, text, map[cert.Rule]int{})
 	}
 }
 
-// Margins are checked on fans with random costs, some of whose handles can be cut.
-func TestMarginsAgreeWithTheExplicitEngine(t *testing.T) {
+// Pseudo-Boolean lemmas are checked on fans with random costs, some of whose handles can be cut.
+func TestCountingLemmasAgreeWithTheExplicitEngine(t *testing.T) {
 	used := agree(t, *cases/10, func(seed uint64) (*logic.Model, *logic.Formula) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		hub := logic.State(1 + r.IntN(4))
@@ -183,7 +187,7 @@ func TestMarginsAgreeWithTheExplicitEngine(t *testing.T) {
 		return m, logic.MustParse([]string{"<demon 2> F x", "<demon 2> F<=4 x", "EX <demon 2> F x", "<demon 1> X <demon 2> F x"}[seed%4])
 	})
 	if used[cert.Instance] == 0 {
-		t.Error("no case rests on a margin")
+		t.Error("no case rests on a pseudo-Boolean lemma")
 	}
 }
 
@@ -223,10 +227,10 @@ func TestAOneRoundCutTakesPolynomialWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	for budget, want := range map[int]logic.Verdict{width*width - 1: logic.Fails, width * width: logic.Holds} {
-		e := newEngine(m, true, styles[0])
+		e := newEngine(m, true, portfolio[0])
 		f := logic.MustParse(fmt.Sprintf("<demon %d> X AG !x", budget))
-		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.workers[0].work > 100*int64(len(parts.Edges)) {
-			t.Errorf("%v is %v after %d work, want %v", f, got, e.workers[0].work, want)
+		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.searches[0].board.Done > 100*int64(len(parts.Edges)) {
+			t.Errorf("%v is %v after %d work, want %v", f, got, e.searches[0].board.Done, want)
 		}
 		certify(t, e, f.String(), map[cert.Rule]int{})
 	}
@@ -243,21 +247,20 @@ func TestNarrowedAngelsAgreeWithTheExplicitEngine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e := newEngine(m, true, styles[0])
+		e := newEngine(m, true, portfolio[0])
 		verdicts(t, e, f, nil)
-		j := e.last
-		j.states, j.outcomes, j.deciders = []logic.State{0}, make([]logic.Outcome, 1), make([]*worker, 1)
-		w := j.narrowed(context.Background())
-		if w == nil {
+		r := e.newRace(f, e.last.term, []logic.State{0})
+		n := narrow(r.term, e.searches[0])
+		if n == nil {
 			continue
 		}
-		w.pause = func() {}
-		j.attempt(context.Background(), w)
-		got := j.outcomes[0].Verdict
+		e.last = r
+		schedule.Race(context.Background(), 1, schedule.Worker{Share: turn, Run: func(t *schedule.Turn) { r.enter(t, r.narrowed(n), n.verdict) }})
+		got := r.outcomes[0].Verdict
 		if found[got]++; got == logic.Unknown {
 			continue
 		}
-		if want := verdicts(t, explicit.New(m), f, j.states)[0]; got != want {
+		if want := verdicts(t, explicit.New(m), f, r.states)[0]; got != want {
 			t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
 		}
 		certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
@@ -279,7 +282,7 @@ func TestAnAngelWhoAffordsEveryPairOfALargeModel(t *testing.T) {
 	if got := verdicts(t, e, logic.MustParse("<angel 2> G (bad -> EX @s0)"), []logic.State{0})[0]; got != logic.Holds {
 		t.Fatalf("got %v", got)
 	}
-	if e.last.deciders[0].narrowing == nil {
+	if e.last.deciders[0].board.Powers.Targets == nil {
 		t.Error("the verdict is not the narrowed search's")
 	}
 	certify(t, e, "network", map[cert.Rule]int{})
@@ -288,7 +291,7 @@ func TestAnAngelWhoAffordsEveryPairOfALargeModel(t *testing.T) {
 func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
 	for seed := range uint64(*cases / 10) {
 		m, _ := randomGame(seed, 5, 0.55)
-		r, e := rand.New(rand.NewPCG(seed, 3)), newEngine(m, false, testStyles[seed%uint64(len(testStyles))])
+		r, e := rand.New(rand.NewPCG(seed, 3)), newEngine(m, false, testPortfolio[seed%uint64(len(testPortfolio))])
 		team := []string{"<demon %d vs angel %d>", "<angel %d vs demon %d>", "<angel %d, demon %d>"}[seed%3]
 		for range 8 {
 			f := logic.MustParse(fmt.Sprintf(team, r.IntN(4), r.IntN(4)) + []string{"G !x", "F x", "F<=2 x", "X EF y"}[r.IntN(2)+int(seed&2)])
@@ -302,7 +305,7 @@ func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
 func TestLemmasCarryOverBetweenBounds(t *testing.T) {
 	for seed := range uint64(*cases / 10) {
 		m, f := randomGame(seed, 5, 0.55)
-		e := newEngine(m, true, style{restart: 40, boundShare: -1, patience: 2000, overshoots: true})
+		e := newEngine(m, true, heuristics{restart: 40, shortcutShare: -1, patience: 2000, overshoots: true})
 		for bound := range 8 {
 			g := *f
 			g.Bounded, g.Bound = true, bound
@@ -316,22 +319,45 @@ func TestLemmasCarryOverBetweenBounds(t *testing.T) {
 
 // A search that is stopped anywhere leaves the engine sound, and what it showed is true.
 func TestAStoppedSearchLeavesTheEngineSound(t *testing.T) {
+	stopped := 0
 	for seed := range uint64(*cases / 3) {
 		m, f := randomGame(seed, 5, 0.55)
-		e, want := newEngine(m, false, testStyles[seed%uint64(len(testStyles))]), verdicts(t, explicit.New(m), f, allStates(m))
+		e, want := newEngine(m, false, testPortfolio[seed%uint64(len(testPortfolio))]), verdicts(t, explicit.New(m), f, allStates(m))
 		verdicts(t, e, logic.MustParse("<demon 3, angel 3> X true"), nil)
 		for work := int64(0); work < 2000; work += work/2 + 7 {
 			ctx, cancel := context.WithCancel(context.Background())
 			cancel()
-			e.workers[0].checkAt = e.workers[0].work + work
-			if _, err := e.Check(ctx, f, allStates(m)); err != nil {
+			e.searches[0].board.PollAfter(work)
+			outcomes, err := e.Check(ctx, f, allStates(m))
+			if err != nil {
 				t.Fatal(err)
+			}
+			for s, o := range outcomes {
+				if o.Verdict == logic.Unknown {
+					stopped++
+				}
+				if asked, got := claimOf(f, o); got != logic.Unknown && got != verdicts(t, explicit.New(m), asked, allStates(m))[s] {
+					t.Fatalf("seed %d: after %d work %v is wrongly %v at %d", seed, work, asked, got, s)
+				}
 			}
 		}
 		if got := verdicts(t, e, f, allStates(m)); !slices.Equal(got, want) {
 			t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
 		}
 	}
+	if stopped == 0 {
+		t.Error("no search was stopped")
+	}
+}
+
+// claimOf returns what an outcome says: the formula's verdict, or else that of the formula under a bound.
+func claimOf(f *logic.Formula, o logic.Outcome) (*logic.Formula, logic.Verdict) {
+	if o.Verdict != logic.Unknown {
+		return f, o.Verdict
+	}
+	bounded := *f
+	bounded.Bounded, bounded.Bound = true, o.Depth
+	return &bounded, o.Bounded
 }
 
 func TestMaxDepthGivesAVerdictOrABoundedOne(t *testing.T) {
@@ -339,17 +365,15 @@ func TestMaxDepthGivesAVerdictOrABoundedOne(t *testing.T) {
 	for seed := range uint64(*cases / 2) {
 		m, f := randomGame(seed, 5, 0.55)
 		e := New(m, Options{MaxDepth: int(seed % 5)})
-		e.styles = []style{{restart: 40, boundShare: -1, patience: 2000}}
+		e.portfolio = []heuristics{{restart: 40, shortcutShare: -1, patience: 2000}}
 		outcomes, err := e.Check(context.Background(), f, allStates(m))
 		if err != nil {
 			t.Fatal(err)
 		}
 		for s, o := range outcomes {
-			asked, got := f, o.Verdict
-			if got == logic.Unknown {
-				bounded := *f
-				bounded.Bounded, bounded.Bound = true, o.Depth
-				asked, got, shown = &bounded, o.Bounded, shown+1
+			asked, got := claimOf(f, o)
+			if o.Verdict == logic.Unknown {
+				shown++
 			}
 			if want := verdicts(t, explicit.New(m), asked, []logic.State{logic.State(s)})[0]; got != want {
 				t.Fatalf("seed %d: %v at %d is %v, want %v", seed, asked, s, got, want)
@@ -375,7 +399,7 @@ func TestADeepeningSearchShowsWhatIsTrue(t *testing.T) {
 				t.Errorf("seed %d: %v is %v, want %v", seed, &bounded, o.Bounded, want)
 			}
 		}})
-		e.styles = []style{{restart: 40, boundShare: -1, patience: 2000, deepens: true}}
+		e.portfolio = []heuristics{{restart: 40, shortcutShare: -1, patience: 2000, deepens: true}}
 		verdicts(t, e, f, []logic.State{0})
 	}
 	if shown == 0 {
@@ -395,22 +419,22 @@ func familyGame(t testing.TB, name string, size int, seed uint64) (*logic.Model,
 func TestTheFanTakesPolynomialWork(t *testing.T) {
 	for name, want := range map[string]logic.Verdict{"fan-win": logic.Holds, "fan-lose": logic.Fails} {
 		m, f := familyGame(t, name, 200, 0)
-		e := newEngine(m, true, styles[0])
-		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.workers[0].work > 20*200*200 {
-			t.Errorf("%s is %v after %d work, want %v", name, got, e.workers[0].work, want)
+		e := newEngine(m, true, portfolio[0])
+		if got := verdicts(t, e, f, []logic.State{0})[0]; got != want || e.searches[0].board.Done > 20*200*200 {
+			t.Errorf("%s is %v after %d work, want %v", name, got, e.searches[0].board.Done, want)
 		}
 		certify(t, e, name, map[cert.Rule]int{})
 	}
 }
 
 func TestOneJobIsDeterministicAndMoreAgree(t *testing.T) {
-	m, f := familyGame(t, "resilience", 18, 9)
+	m, f := familyGame(t, "attack", 14, 11)
 	var work [][]int64
 	for _, jobs := range []int{1, 1, 4} {
 		e := New(m, Options{Jobs: jobs, MaxDepth: -1, Certify: true})
 		verdicts(t, e, f, allStates(m)[:3])
 		certify(t, e, fmt.Sprint(jobs, " jobs"), map[cert.Rule]int{})
-		work = append(work, []int64{e.workers[0].work, e.workers[1].work})
+		work = append(work, []int64{e.searches[0].board.Done, e.searches[1].board.Done})
 	}
 	if !slices.Equal(work[0], work[1]) {
 		t.Errorf("two runs did %v and %v work", work[0], work[1])

@@ -1,160 +1,125 @@
 package rounds
 
 import (
+	"context"
+
 	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/ctl"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/moves"
+	"sabot/encode/rounds/internal/position"
+	"sabot/encode/rounds/internal/work"
 	"sabot/logic"
-	"sabot/qbf/frames"
 )
 
-// An effort says how hard to try for a position's value.
-type effort uint8
+// A search is one single-threaded attempt at formulas, with its own board and lemmas.
+type search struct {
+	heuristics
+	board     *position.Board
+	store     *lemma.Store
+	solver    *moves.Solver
+	formulas  *ctl.Evaluator
+	operands  *ctl.Evaluator // the same, with a cache
+	operators operators
+	rounds    work.Pool[round]
 
-const (
-	quick    effort = iota // known lemmas, and operands that change nothing
-	linear                 // the linear bounds
-	thorough               // whatever it takes
-)
+	maxDepth lemma.Level
+	nesting  int         // operators being solved, one within another
+	depth    lemma.Level // the furthest round played
+	reporter
+}
 
-// solve returns a lemma that decides an operator that changes the model, at s.
-func (w *worker) solve(n *term.Node, s logic.State) *lemma {
-	op, k := w.operator(n), bound(n)
-	l := w.recall(op, s, k)
-	if l == nil {
-		playing, cached := w.playing, w.cached
-		w.playing, w.cached = true, true
-		l = w.search(op, s, k, !playing)
-		w.playing, w.cached = playing, cached
+// A reporter tells from time to time for how many rounds an operator has its lasting value.
+type reporter struct {
+	report func(*operator, lemma.Level)
+	due    int64 // the work at which to report next
+}
+
+func newSearch(a *logic.Arena, powers position.Powers, h heuristics, options Options) *search {
+	s := &search{heuristics: h, board: position.NewBoard(a, powers, new(work.Meter)), maxDepth: lemma.Forever}
+	if options.MaxDepth >= 0 {
+		s.maxDepth = lemma.Level(options.MaxDepth)
 	}
+	s.store = &lemma.Store{Board: s.board, KeepProofs: options.Certify}
+	s.solver = moves.NewSolver(s.board, h.patience)
+	s.formulas = ctl.New(s.store, s.solve)
+	s.operands = s.formulas.Caching()
+	return s
+}
+
+// try does some work at the file's position, and reports whether it came to its end. From time to time it tells spend
+// how much it has done since, and stops if that returns false.
+func (s *search) try(ctx context.Context, spend func(work int) bool, do func()) (finished bool, err error) {
+	told := s.board.Done
+	s.board.OnPoll = func() {
+		goOn := spend(int(s.board.Done - told))
+		told = s.board.Done
+		if !goOn || ctx.Err() != nil {
+			work.Stop(nil)
+		}
+	}
+	s.solver.Start(ctx)
+	s.nesting, s.depth, s.due = 0, 0, s.board.Done+10_000
+	finished, err = work.Try(do)
+	if !finished {
+		s.board.Reset()
+		s.solver.Recover()
+	}
+	return finished, err
+}
+
+// solve returns a lemma that decides an operator that changes the model, at a state of the board's position.
+func (s *search) solve(n *term.Node, state logic.State) *lemma.Lemma {
+	op, goal := s.operator(n), lemma.GoalOf(n)
+	l := op.Recall(state, goal)
+	if l != nil {
+		return l
+	}
+	s.nesting++
+	if op.isFixpoint() {
+		l = s.deepen(op, state, goal)
+	} else {
+		l = s.solveRound(op, state)
+	}
+	s.nesting--
 	return l
 }
 
-func (w *worker) search(op *operator, s logic.State, k frames.Level, outermost bool) *lemma {
-	if op.node.Kind == term.Next {
-		if w.maxDepth == 0 {
-			panic(halt{})
-		}
-		w.depth = max(w.depth, 1)
-		var hint []frames.Lit
-		return w.learn(w.playRound(op, s, goal{op: op.operand}, &hint), s)
+func (s *search) solveRound(op *operator, state logic.State) *lemma.Lemma {
+	if s.maxDepth == 0 {
+		work.Stop(nil)
 	}
-	limit := min(k, w.maxDepth)
-	if w.style.overshoots && outermost {
-		if further := min(2*op.asked, w.maxDepth); op.asked < k && limit < further {
-			if l := w.close(goal{op, further}, s); op.decides(l, k) {
+	s.depth = max(s.depth, 1)
+	var hint []position.Lit
+	return op.Learn(s.playRound(op, state, lemma.Goal{}, &hint), state)
+}
+
+// deepen chooses the bounds under which U or R is decided: usually just its own.
+func (s *search) deepen(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
+	limit, outermost := min(goal.Bound, s.maxDepth), s.nesting == 1
+	within := func(depth lemma.Level) *lemma.Lemma {
+		return s.induct(op, state, lemma.Goal{Bound: depth, Left: goal.Left})
+	}
+	if s.overshoots && outermost {
+		further := min(2*op.asked, s.maxDepth)
+		if op.asked < goal.Bound && limit < further {
+			if l := within(further); op.Decides(l, goal) {
 				op.asked = further
 				return l
 			}
 		}
-		op.asked = min(k, frames.Forever/2)
+		op.asked = min(goal.Bound, lemma.Forever/2)
 	}
-	for depth := frames.Level(1); ; depth += 1 + depth/4 {
-		if !w.style.deepens || !outermost || depth > limit {
+	for depth := lemma.Level(1); ; depth += 1 + depth/4 {
+		if !s.deepens || !outermost || depth > limit {
 			depth = limit
 		}
-		if l := w.close(goal{op, depth}, s); op.decides(l, k) {
+		if l := within(depth); op.Decides(l, goal) {
 			return l
 		}
-		if w.report(op, depth); depth == limit {
-			panic(halt{})
+		s.report(op, depth)
+		if depth == limit {
+			work.Stop(nil)
 		}
 	}
-}
-
-// decide evaluates a goal with whatever effort it takes.
-func (w *worker) decide(g goal, s logic.State) *lemma {
-	for effort := quick; ; effort++ {
-		if l := w.evaluate(g, s, effort); l != nil {
-			return l
-		}
-	}
-}
-
-// evaluate returns a lemma that decides the goal at s, or nil if this effort does not give one. The lesser efforts must
-// have been tried.
-func (w *worker) evaluate(g goal, s logic.State, effort effort) *lemma {
-	op := g.op
-	if op.node.Kind == term.Next {
-		return w.evaluateOperand(op, s, effort)
-	}
-	switch effort {
-	case quick:
-		l := w.recall(op, s, g.bound)
-		if l == nil {
-			l = w.conjectured(g, s)
-		}
-		if l == nil && !op.node.Args[0].Dynamic && !op.node.Args[1].Dynamic {
-			l = w.byOperands(g, s)
-		}
-		return l
-	case linear:
-		if g.bound > 0 && w.style.boundShare >= 0 {
-			if l := w.byBounds(g, s); l != nil && op.decides(l, g.bound) {
-				return l
-			}
-		}
-		return nil
-	}
-	if l := w.byOperands(g, s); l != nil {
-		return l
-	}
-	return w.conjecture(g, s)
-}
-
-// byOperands returns a lemma if the operands decide U or R at s, or no round is left.
-func (w *worker) byOperands(g goal, s logic.State) *lemma {
-	value, level := g.op.lasting, frames.Level(0)
-	switch w.status(g.op.node, s) {
-	case reached:
-		value = !value
-	case stopped:
-		level = frames.Forever
-	case undecided:
-		if g.bound > 0 {
-			return nil
-		}
-	}
-	why := w.newSupport()
-	w.justifyOperands(g.op.node, s, value, why)
-	return w.learn(w.conclude(why, g.op, s, value, level), s)
-}
-
-// evaluateOperand gives the operand of X as a lemma.
-func (w *worker) evaluateOperand(op *operator, s logic.State, effort effort) *lemma {
-	operand := op.node.Args[0]
-	if !w.nodes[operand.ID].local {
-		s = w.twin(s)
-	}
-	if effort == linear {
-		return nil
-	}
-	if op.last != nil && op.lastAt == w.stamp && op.last.state == s {
-		return op.last
-	}
-	l := w.recall(op, s, 0)
-	if l == nil && (effort == thorough || !operand.Temporal) {
-		value, why := w.value(operand, s), w.newSupport()
-		w.justify(operand, s, why)
-		l = w.learn(w.conclude(why, op, s, value, 0), s)
-	}
-	if l != nil {
-		op.last, op.lastAt = l, w.stamp
-	}
-	return l
-}
-
-// twin returns one state for all those whose only possible edge leads where that of s does. A formula that begins with
-// X on every branch cannot tell them apart.
-func (w *worker) twin(s logic.State) logic.State {
-	row := w.listed(s)
-	if len(row) > 1 || w.unlisted {
-		return s
-	}
-	if w.twins == nil {
-		w.twins = make([]logic.State, w.model.NumStates())
-	}
-	first := &w.twins[row[0].other]
-	if *first == 0 {
-		*first = s + 1
-	}
-	return *first - 1
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 
 	"sabot/encode/internal/round"
 	"sabot/logic"
@@ -46,6 +47,25 @@ type Node struct {
 
 // IsOperator reports whether n is Now, Next, Until or Release.
 func (n *Node) IsOperator() bool { return n.Kind >= Now }
+
+// Nodes visits n and all that it contains, each once.
+func (n *Node) Nodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		seen := map[*Node]bool{n: true}
+		for stack := []*Node{n}; len(stack) > 0; {
+			next := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			if !yield(next) {
+				return
+			}
+			for _, a := range next.Args {
+				if !seen[a.Node] {
+					seen[a.Node], stack = true, append(stack, a.Node)
+				}
+			}
+		}
+	}
+}
 
 // A Term is a node or its negation.
 type Term struct {

@@ -1,0 +1,173 @@
+package ctl
+
+import (
+	"iter"
+	"slices"
+
+	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/internal/graph"
+	"sabot/logic"
+)
+
+// In an attack graph with AND states, AG p says that every state that the attacker gains has p. A false value rests on
+// one derivation, and a true one on the arcs that are missing around what is gained.
+
+// gains is what is gained from one state at one position, as far as the first violation.
+type gains struct {
+	stamp     position.Stamp
+	root      logic.State
+	violation logic.State // or NoState
+	search    graph.Search[logic.State]
+
+	facts    []logic.State
+	premises []int32 // by AND state: how many
+	met      []int32 // and how many of them have been gained, with an arc that is there
+	touched  []logic.State
+}
+
+// premiseArcs visits the listed arcs into t but for loops, a premise's parallel ones together.
+func (e *Evaluator) premiseArcs(t logic.State) iter.Seq[[]position.Arc] {
+	return func(yield func([]position.Arc) bool) {
+		for arcs := e.board.In(t); len(arcs) > 0; {
+			count := 1
+			for count < len(arcs) && arcs[count].End == arcs[0].End {
+				count++
+			}
+			if e.isPremise(arcs[0].End, t, arcs[0]) && !yield(arcs[:count]) {
+				return
+			}
+			arcs = arcs[count:]
+		}
+	}
+}
+
+func (e *Evaluator) isPremise(from, to logic.State, arc position.Arc) bool {
+	return from != to && int(arc.Own) < e.board.Arena.NumListed()
+}
+
+func (e *Evaluator) newGains() *gains {
+	g := &gains{premises: make([]int32, e.board.NumStates()), met: make([]int32, e.board.NumStates())}
+	for s, gate := range e.board.Arena.Model().Gates() {
+		switch gate {
+		case logic.FactGate:
+			g.facts = append(g.facts, logic.State(s))
+		case logic.AndGate:
+			for range e.premiseArcs(logic.State(s)) {
+				g.premises[s]++
+			}
+		}
+	}
+	return g
+}
+
+// gained returns what is gained from a state.
+func (e *Evaluator) gained(n *term.Node, root logic.State) *gains {
+	at := &e.nodes[n.ID]
+	if at.gains == nil {
+		at.gains = e.newGains()
+	}
+	g := at.gains
+	if g.stamp == e.board.Stamp() && g.root == root {
+		return g
+	}
+	for _, s := range g.touched {
+		g.met[s] = 0
+	}
+	g.stamp, g.root, g.violation, g.touched = 0, root, logic.NoState, g.touched[:0]
+	g.search.Start(e.board.NumStates(), root)
+	for _, fact := range g.facts {
+		g.search.Visit(fact, graph.None)
+	}
+	for s := range g.search.All() {
+		if !e.Value(n.Args[0], s) {
+			g.violation = s
+			break
+		}
+		e.gainFrom(g, s)
+	}
+	g.stamp = e.board.Stamp()
+	return g
+}
+
+func (e *Evaluator) gainFrom(g *gains, s logic.State) {
+	e.board.Poll()
+	gates, counted := e.board.Arena.Model().Gates(), logic.NoState
+	for _, arc := range e.board.Out(s) {
+		t := arc.End
+		if !e.board.Has(arc) || g.search.Reached(t) {
+			continue
+		}
+		if gates[t] == logic.AndGate && t != counted && e.isPremise(s, t, arc) {
+			g.met[t]++
+			g.touched, counted = append(g.touched, t), t
+		}
+		if gates[t] == logic.OrGate || t == counted && g.met[t] == g.premises[t] {
+			g.search.Visit(t, int32(arc.Own))
+		}
+	}
+}
+
+func (e *Evaluator) justifyGained(n *term.Node, root logic.State, why *lemma.Support) {
+	g := e.gained(n, root)
+	if g.violation != logic.NoState {
+		e.noteDerivation(g, &why.Cube)
+		e.Justify(n.Args[0], g.violation, why)
+		return
+	}
+	gates := e.board.Arena.Model().Gates()
+	outside := e.board.StatesWhere(func(t logic.State) bool { return !g.search.Reached(t) && gates[t] == logic.OrGate })
+	for _, s := range g.search.Order() {
+		e.Justify(n.Args[0], s, why)
+		for _, arc := range e.board.Listed(s) {
+			switch t := arc.End; {
+			case g.search.Reached(t) || e.board.Has(arc):
+			case gates[t] == logic.OrGate:
+				e.board.NoteAbsent(&why.Cube, arc)
+			case gates[t] == logic.AndGate:
+				e.noteUnmet(g, t, &why.Cube)
+			}
+		}
+		if e.board.HasUnlisted() {
+			e.board.NoteUnlistedAbsent(&why.Cube, s, outside)
+		}
+	}
+}
+
+// noteDerivation adds to a cube the arcs by which the violation was gained.
+func (e *Evaluator) noteDerivation(g *gains, cube *position.Builder) {
+	var derivation graph.Search[logic.State]
+	derivation.Start(e.board.NumStates(), g.violation)
+	for t := range derivation.All() {
+		use := func(arc position.Arc) {
+			e.board.NotePresent(cube, arc)
+			derivation.Visit(arc.End, 0)
+		}
+		switch {
+		case g.search.Depth(t) == 0:
+		case e.board.Arena.Model().Gates()[t] == logic.OrGate:
+			use(position.Arc{End: g.search.Parent(t), Own: position.Bit(g.search.Via(t))})
+		default:
+			for arcs := range e.premiseArcs(t) {
+				use(arcs[slices.IndexFunc(arcs, e.board.Has)])
+			}
+		}
+	}
+}
+
+// noteUnmet adds to a cube why an AND state is not gained: nothing if some premise is not, or else that one has no arc.
+func (e *Evaluator) noteUnmet(g *gains, t logic.State, cube *position.Builder) {
+	var missing []position.Arc
+	for arcs := range e.premiseArcs(t) {
+		if !g.search.Reached(arcs[0].End) {
+			return
+		}
+		if missing == nil && !slices.ContainsFunc(arcs, e.board.Has) {
+			missing = arcs
+		}
+	}
+	for _, arc := range missing {
+		e.board.NoteAbsent(cube, arc)
+	}
+}

@@ -1,0 +1,145 @@
+package ctl
+
+import (
+	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/attractor"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/internal/graph"
+	"sabot/logic"
+)
+
+// A labelling is what is known of one operator of CTL or Obstruction Logic at one position.
+type labelling struct {
+	attractor.Attractor
+	stamp  position.Stamp
+	root   logic.State // the state that it was made for, or NoState if it serves all
+	seen   int         // arcs that searches from single states have looked at, at this position
+	used   bool        // at any position
+	search graph.Search[logic.State]
+
+	next      []nextValue // of X, by state
+	marks     []mark      // by state
+	justified uint64      // of a count: the last support
+}
+
+type nextValue struct {
+	stamp position.Stamp
+	value bool
+}
+
+func (e *Evaluator) labelling(n *term.Node) *labelling {
+	at := &e.nodes[n.ID]
+	if at.labels == nil {
+		at.labels = new(labelling)
+	}
+	return at.labels
+}
+
+// within reports whether s is attracted in so many rounds.
+func (l *labelling) within(s logic.State, rounds lemma.Level) bool {
+	return l.Has(s) && lemma.Level(l.Rank(s)) <= rounds
+}
+
+// sharesCuts reports whether an operator's demon may take away several arcs of a state by one switch.
+func (e *Evaluator) sharesCuts(n *term.Node) bool {
+	return n.Rules.Obstruct && e.board.Arena.HasShared()
+}
+
+// next evaluates X. Only an operand with operators is worth remembering.
+func (e *Evaluator) next(n *term.Node, s logic.State) bool {
+	if !n.Args[0].Temporal {
+		return e.step(n, s)
+	}
+	l := e.labelling(n)
+	if l.next == nil {
+		l.next = make([]nextValue, e.board.NumStates())
+	}
+	if l.next[s].stamp != e.board.Stamp() {
+		l.next[s] = nextValue{e.board.Stamp(), e.step(n, s)}
+	}
+	return l.next[s].value
+}
+
+// step reports whether the arcs from s to states that fail the operand can all be disabled, and another be left.
+func (e *Evaluator) step(n *term.Node, s logic.State) (value bool) {
+	e.board.Poll()
+	budget := n.Rules.Demon.Budget
+	if e.sharesCuts(n) {
+		return attractor.Obstructs(e.board, s, budget, func(t logic.State) bool { return e.Value(n.Args[0], t) })
+	}
+	var disabled logic.Cost
+	for _, arc := range e.board.Out(s) {
+		if !e.board.Has(arc) {
+			continue
+		}
+		if e.Value(n.Args[0], arc.End) {
+			value = true
+			continue
+		}
+		disabled = disabled.Plus(e.board.Cost(arc.Own.Off()))
+		if disabled > budget {
+			return false
+		}
+	}
+	return value
+}
+
+// fixpoint returns a labelling of U or R that is right for s. It looks only at what s reaches, until such searches at
+// one position have cost a fair part of labelling every state. The first labelling of the file is of every state too,
+// as reading them in order is quicker than a search that reaches most.
+func (e *Evaluator) fixpoint(n *term.Node, s logic.State) *labelling {
+	l := e.labelling(n)
+	if l.stamp != e.board.Stamp() {
+		l.seen = 0
+	} else if l.root == s || l.root == logic.NoState {
+		return l
+	}
+	everyState := l.seen > e.board.NumArcs()/16 || !l.used && !n.Dynamic && e.board.AtFile()
+	l.stamp, l.used = 0, true // not valid if the search is stopped halfway
+	l.Reset(e.board, attractor.Rules{ByTeam: n.Kind == term.Until, Budget: n.Rules.Demon.Budget, Exact: e.sharesCuts(n)})
+	if everyState {
+		l.root = logic.NoState
+		for t := range logic.State(e.board.NumStates()) {
+			e.classify(n, l, t)
+		}
+	} else {
+		l.root = s
+		e.explore(n, l, s)
+	}
+	l.Run()
+	l.stamp = e.board.Stamp()
+	return l
+}
+
+func (e *Evaluator) classify(n *term.Node, l *labelling, s logic.State) lemma.Status {
+	e.board.Poll()
+	status := e.Status(n, s)
+	switch status {
+	case lemma.Reached:
+		l.Target(s)
+	case lemma.Stopped:
+		l.Bar(s)
+	default:
+		l.Admit(s)
+	}
+	return status
+}
+
+// explore classifies the states within the bound of s. Where a single path decides, the first will do.
+func (e *Evaluator) explore(n *term.Node, l *labelling, start logic.State) {
+	onePath := n.Kind == term.Release && !n.Rules.Obstruct
+	l.search.Start(e.board.NumStates(), start)
+	e.classify(n, l, start)
+	for s := range l.search.All() {
+		if l.Rank(s) != attractor.Pending || lemma.Level(l.search.Depth(s)) >= lemma.Bound(n) {
+			continue
+		}
+		for _, arc := range e.board.Out(s) {
+			l.seen++
+			if e.board.Has(arc) && l.search.Visit(arc.End, 0) && e.classify(n, l, arc.End) == lemma.Reached && onePath {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package moves
+
+import (
+	"math/bits"
+	"slices"
+
+	"sabot/encode/rounds/internal/position"
+)
+
+// branch extends the chosen picks to meet the clauses in open[from:]. It takes the clause with the fewest ways to be
+// met, and tries each in turn, without the earlier ones. The clauses that it branched on are a core.
+func (a *Abstraction) branch(from int, left position.Purse) bool {
+	s := a.solver
+	reach, end := a.Side.Reach(left), len(s.open)
+	tightest := a.tightest(from, &reach)
+	if tightest == nil {
+		return true
+	}
+	tightest.Core = true
+	first := len(s.options)
+	a.listOptions(tightest, end, left, &reach)
+	found, last := false, len(s.options)
+	for i := first; i < last && !found && s.failures <= s.patience; i++ {
+		pick, rest := s.options[i].pick, left
+		rest[pick.Player()] -= s.board.Cost(pick)
+		if rest[pick.Player()] >= 0 && a.chooseIfLegal(pick) {
+			a.Picked = append(a.Picked, pick)
+			found = a.branch(end, rest)
+			if !found {
+				s.chosen.Remove(pick)
+				a.Picked = a.Picked[:len(a.Picked)-1]
+				s.failures++
+			}
+		}
+		s.banned.Add(pick)
+	}
+	for _, option := range s.options[first:last] {
+		s.banned.Remove(option.pick)
+	}
+	s.options, s.open = s.options[:first], s.open[:end]
+	return found
+}
+
+// tightest returns the unmet clause in open[from:] that the fewest picks meet, or nil. It appends to open those that
+// more picks could still leave unmet.
+func (a *Abstraction) tightest(from int, reach *position.Reach) (best *Clause) {
+	s := a.solver
+	s.board.Count((len(s.open) - from) / 2)
+	fewest := 0
+	for _, i := range s.open[from:] {
+		c := &a.Clauses[i]
+		if s.chosen.Meets(c.Make) || s.banned.Meets(c.Forgo) {
+			continue
+		}
+		s.open = append(s.open, i)
+		if !s.chosen.Covers(c.Forgo) {
+			continue
+		}
+		ways := 0
+		for _, chunk := range c.Make {
+			ways += bits.OnesCount64(chunk.Mask & reach.Word(chunk.Index) &^ s.banned[chunk.Index])
+		}
+		if ways == 0 {
+			return c
+		}
+		if best == nil || ways < fewest {
+			best, fewest = c, ways
+		}
+	}
+	return best
+}
+
+// listOptions appends the picks that meet one clause to the options, the most promising first. If the purse pays for
+// only one more pick, that pick must meet all the unmet clauses in open[from:].
+func (a *Abstraction) listOptions(c *Clause, from int, left position.Purse, reach *position.Reach) {
+	s := a.solver
+	common := s.common[:0]
+	for _, chunk := range c.Make {
+		common = common.With(chunk.Index, chunk.Mask&reach.Word(chunk.Index)&^s.banned[chunk.Index])
+	}
+	if left[position.Angel]/a.Side.Cheapest()+left[position.Demon]/a.Side.Cheapest() == 1 {
+		for _, i := range s.open[from:] {
+			other := &a.Clauses[i]
+			if s.chosen.Covers(other.Forgo) && !common.SubsetOf(other.Make) {
+				other.Core, common = true, common.Intersect(other.Make)
+			}
+			if len(common) == 0 {
+				break
+			}
+		}
+	}
+	first := len(s.options)
+	s.common, s.options = common, a.Activity.rank(s.board, s.options, common)
+	slices.SortFunc(s.options[first:], ranked.compare)
+}

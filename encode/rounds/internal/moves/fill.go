@@ -1,0 +1,205 @@
+package moves
+
+import (
+	"math"
+	"slices"
+
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/logic"
+)
+
+// The least move that meets the clauses leaves budget over. How that is spent decides how many positions the search
+// meets, but never what it concludes. A player with a total spends nothing that the clauses do not ask for.
+
+// A Filler adds picks to the team's move for as long as it stays legal and meets the clauses. Nothing else may use the
+// solver until Move has been called.
+type Filler struct {
+	team  *Abstraction
+	game  *Game
+	board *position.Board
+	move  []position.Lit
+	left  position.Purse
+}
+
+// Fill starts from a move that meets the team's clauses.
+func (a *Abstraction) Fill(g *Game, move []position.Lit) Filler {
+	a.solver.choose(move)
+	return Filler{a, g, a.solver.board, move, a.spare(g, move)}
+}
+
+// spare returns what the team can add to a move at no cost to later rounds.
+func (a *Abstraction) spare(g *Game, move []position.Lit) (left position.Purse) {
+	for p, price := range a.solver.board.Price(move) {
+		if !g.HasTotal(position.Player(p)) {
+			left[p] = a.Budget[p] - price
+		}
+	}
+	return left
+}
+
+// Move ends the filling.
+func (f *Filler) Move() []position.Lit {
+	f.team.solver.unchoose(f.move)
+	return f.move
+}
+
+// CanCut reports whether the demon has enough left for some pick.
+func (f *Filler) CanCut() bool { return f.left[position.Demon] >= f.team.Side.Cheapest() }
+
+func (f *Filler) spent() bool { return !f.CanCut() && f.left[position.Angel] < f.team.Side.Cheapest() }
+
+// Try adds those of some picks that fit, in order.
+func (f *Filler) Try(picks ...position.Lit) {
+	chosen := f.team.solver.chosen
+	for _, pick := range picks {
+		cost := f.board.Cost(pick)
+		if cost > f.left[pick.Player()] || chosen.Has(pick) || f.board.Holds.Has(pick) || !f.team.chooseIfLegal(pick) {
+			continue
+		}
+		if f.breaksAClause() {
+			chosen.Remove(pick)
+			continue
+		}
+		f.left[pick.Player()] -= cost
+		f.move = append(f.move, pick)
+	}
+}
+
+func (f *Filler) breaksAClause() bool {
+	for i := range f.team.Clauses {
+		if c := &f.team.Clauses[i]; len(c.Forgo) > 0 && c.unmet(f.team.solver.chosen) {
+			return true
+		}
+	}
+	return false
+}
+
+// UndoOpponents takes back what the opponents have changed, which leads to positions already seen.
+func (f *Filler) UndoOpponents() {
+	s := f.team.solver
+	s.common = f.board.Changes(s.common[:0])
+	for change := range s.common.Lits() {
+		if f.game.Foe.Open.Has(change) && f.game.Team.Open.Has(change.Not()) {
+			f.Try(change.Not())
+		}
+	}
+}
+
+// Aim makes the picks by which a successor of s that nothing covers comes to fit a win, proved or conjectured.
+func (f *Filler) Aim(s logic.State, bound lemma.Level) {
+	for _, arc := range f.board.Out(s) {
+		if f.spent() {
+			return
+		}
+		before := f.board.Play(f.move)
+		var nearest position.Cube
+		if f.board.Has(arc) {
+			nearest = f.nearest(arc.End, bound)
+		}
+		f.board.Rewind(before)
+		for _, chunk := range nearest {
+			for chunk.Mask &^= f.board.Holds[chunk.Index]; chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
+				f.Try(chunk.First())
+			}
+		}
+	}
+}
+
+// nearest returns the cube of a win at s that costs least to bring about, or nil if one fits or none is affordable.
+func (f *Filler) nearest(s logic.State, bound lemma.Level) (cube position.Cube) {
+	reach, cheapest := f.team.Side.Reach(f.left), logic.Inf
+	for l := range f.game.WonOrConjectured(s) {
+		if l.Level < bound {
+			continue
+		}
+		cost := f.shortfall(l.Cube, &reach)
+		if cost == 0 {
+			return nil
+		}
+		if cost < cheapest {
+			cube, cheapest = l.Cube, cost
+		}
+	}
+	return cube
+}
+
+// shortfall returns what the picks cost that make a cube fit, or Inf if what is left does not pay for them.
+func (f *Filler) shortfall(cube position.Cube, reach *position.Reach) (total logic.Cost) {
+	left := f.left
+	for _, chunk := range cube {
+		chunk.Mask &^= f.board.Holds[chunk.Index]
+		if chunk.Mask&^reach.Word(chunk.Index) != 0 {
+			return logic.Inf
+		}
+		for ; chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
+			pick := chunk.First()
+			cost := f.board.Cost(pick)
+			left[pick.Player()] -= cost
+			if left[pick.Player()] < 0 || f.team.solver.chosen.Has(pick.Not()) {
+				return logic.Inf
+			}
+			total += cost
+		}
+	}
+	return total
+}
+
+// Greedily makes the most promising of some candidates and of the picks that meet a clause.
+func (f *Filler) Greedily(candidates position.Cube) {
+	if f.spent() {
+		return
+	}
+	s, reach := f.team.solver, f.team.Side.Reach(f.left)
+	affordable := s.common[:0]
+	for _, chunk := range f.team.Useful(candidates) {
+		affordable = affordable.With(chunk.Index, chunk.Mask&reach.Word(chunk.Index)&^f.board.Holds[chunk.Index])
+	}
+	options := f.team.Activity.rank(f.board, s.options[:0], affordable)
+	s.common, s.options = affordable, options[:0]
+	slices.SortFunc(options, ranked.compare)
+	for i := 0; i < len(options) && !f.spent(); i++ {
+		f.Try(options[i].pick)
+	}
+}
+
+// Useful returns some picks together with all that meet a clause.
+func (a *Abstraction) Useful(picks position.Cube) position.Cube {
+	board := a.solver.board
+	all := board.Builder()
+	defer board.Release(all)
+	all.AddCube(picks)
+	for i := range a.Clauses {
+		all.AddCube(a.Clauses[i].Make)
+	}
+	return all.Cube()
+}
+
+// Insure adds to a winning move the picks for needs that hold now but may not elsewhere: play has brought them about,
+// or the opponents can undo them. Such a need then leaves the lemma's cube, unless it is kept there anyway. The least
+// active go first, as the others are needed on most lines of play, and so are provided earlier.
+func (a *Abstraction) Insure(g *Game, move []position.Lit, needs position.Cube, kept *position.Builder) []position.Lit {
+	s, left := a.solver, a.spare(g, move)
+	board, reach := s.board, a.Side.Reach(left)
+	doubtful := s.common[:0]
+	for _, chunk := range needs {
+		i := chunk.Index
+		unsure := ^board.File[i] | position.Opposite(g.Foe.Open[i])
+		doubtful = doubtful.With(i, chunk.Mask&board.Holds[i]&unsure&reach.Word(i)&^kept.Word(i)&^position.Opposite(chunk.Mask))
+	}
+	options := a.Activity.rank(board, s.options[:0], doubtful)
+	s.common, s.options = doubtful, options[:0]
+	for i := range options {
+		if board.File.Has(options[i].pick) {
+			options[i].promise = math.MaxFloat32 // last: only a reply can have undone it
+		}
+	}
+	slices.SortFunc(options, ranked.compare)
+	for _, option := range slices.Backward(options) {
+		p, cost := option.pick.Player(), board.Cost(option.pick)
+		if cost <= left[p] {
+			left[p], move = left[p]-cost, append(move, option.pick)
+		}
+	}
+	return move
+}

@@ -1,0 +1,67 @@
+package position
+
+import (
+	"slices"
+
+	"sabot/logic"
+)
+
+// Under "now" the demon may cut last arcs, and a state that is left without one gets a loop for good. Nobody picks a
+// loop's switch: it follows from the others.
+
+// CloseDeadEnds turns on the loop of each state that the picks since a point have left without an arc.
+func (b *Board) CloseDeadEnds(since Mark) {
+	for _, pick := range b.Since(since) {
+		if pick.Player() == Angel {
+			continue
+		}
+		for s := range b.Exposed(pick.Bit()) {
+			if !slices.ContainsFunc(b.Out(s), b.Has) {
+				listed := b.Listed(s)
+				b.Play([]Lit{listed[len(listed)-1].Own.On()})
+			}
+		}
+	}
+}
+
+// BeforeDeadEnds returns literals that make a cube fit once dead ends are closed. The cube fits now, and the round
+// began at a point. The literals hold now too, and none is of a loop that has come on in this round.
+func (b *Board) BeforeDeadEnds(cube Cube, since Mark) Cube {
+	before := b.Builder()
+	defer b.Release(before)
+	before.AddCube(cube)
+	for l := range cube.Lits() {
+		x := l.Bit()
+		if x <= b.always || int(x-b.always) > len(b.extra) || b.Arena.Kind(b.Switch(x)) != logic.LoopSwitch {
+			continue
+		}
+		s := b.Arena.Ends(b.Switch(x)).From
+		if l == x.Off() {
+			b.noteSomeArc(before, s)
+		} else if slices.Contains(b.Since(since), l) {
+			before.Remove(l)
+			b.NoteNoOtherArcs(before, s)
+		}
+	}
+	return before.Cube()
+}
+
+func (b *Board) noteSomeArc(cube *Builder, s logic.State) {
+	var best Arc
+	least := int32(MaxFragility + 1)
+	for _, arc := range b.Out(s) {
+		if b.Has(arc) && b.Fragility(cube, arc) < least {
+			best, least = arc, b.Fragility(cube, arc)
+		}
+	}
+	b.NotePresent(cube, best)
+}
+
+// NoteNoOtherArcs adds to a cube that s has no arcs but those that it has now.
+func (b *Board) NoteNoOtherArcs(cube *Builder, s logic.State) {
+	for _, arc := range b.Possible(s) {
+		if !b.Has(arc) {
+			b.NoteAbsent(cube, arc)
+		}
+	}
+}

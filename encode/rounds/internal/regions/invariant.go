@@ -1,0 +1,191 @@
+package regions
+
+import (
+	"slices"
+
+	"sabot/encode/rounds/internal/attractor"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/logic"
+	"sabot/logic/cert"
+)
+
+// An invariant wins R. Whenever the traveller is at one of its states, the team cuts the arcs that lead from there out
+// of the region, as in Obstruction Logic. So she never leaves. An operand that depends on the arcs must hold without
+// all that the team or the opponents may cut meanwhile.
+type invariant struct {
+	*game
+	file *analysis
+	exit
+	trial trial
+}
+
+// exit is the traveller's attractor when the team has only the cuts of a single round to stop her.
+type exit struct {
+	outside      attractor.Attractor
+	rigid, spare position.Bits
+}
+
+// rules counts what the opponents can add as there, and cutting it as of no lasting use.
+func (e *exit) rules(g *game) attractor.Rules {
+	e.rigid = g.mask(e.rigid, func(w word) uint64 { return ^w.cut | w.foeAdd })
+	e.spare = g.mask(e.spare, func(w word) uint64 { return w.on | w.foeAdd })
+	return attractor.Rules{Budget: g.Team.Budget[position.Demon], Rigid: e.rigid, Spare: e.spare}
+}
+
+func (v *invariant) applies() bool {
+	return !v.Foe.AddsUnlisted() && !v.Node.Args[0].Temporal && !v.Node.Args[1].Dynamic
+}
+
+func (v *invariant) covers(s logic.State) bool { return !v.outside.Has(s) }
+
+func (v *invariant) label() bool {
+	rules, outside := v.rules(v.game), v.reached
+	for range maxAlternations {
+		v.start(&v.outside, rules, outside, nil)
+		v.outside.Run()
+		if v.spareLastArcs() {
+			continue
+		}
+		if !v.Node.Args[1].Temporal {
+			return true
+		}
+		v.trial = v.tryOperand()
+		if !slices.ContainsFunc(v.trial.failing, func(states uint64) bool { return states != 0 }) {
+			return true
+		}
+		for _, s := range v.outside.Order {
+			v.trial.failing.Add(s)
+		}
+		outside = v.trial.failing.Has
+	}
+	return false
+}
+
+// allCuts returns the cuts of every exit, which the caller releases.
+func (v *invariant) allCuts() *position.Builder {
+	cuts := v.board.Builder()
+	for s := range logic.State(v.board.NumStates()) {
+		if v.outside.Rank(s) != attractor.Pending {
+			continue
+		}
+		for _, arc := range v.board.Out(s) {
+			if v.outside.Has(arc.End) && v.Foe.MayHave(arc) {
+				cut, _ := v.outside.Cut(arc)
+				cuts.Add(cut)
+			}
+		}
+	}
+	return cuts
+}
+
+// spareLastArcs makes one arc rigid at each state that the cuts of all exits would leave without any, and reports
+// whether there was such a state. Only a switch that serves several arcs can do that.
+func (v *invariant) spareLastArcs() (spared bool) {
+	if !v.board.Arena.HasLinks() && !v.board.Arena.HasShared() {
+		return false
+	}
+	cuts := v.allCuts()
+	defer v.board.Release(cuts)
+	picks := make(position.Bits, len(v.board.Holds))
+	for _, chunk := range cuts.Cube() {
+		picks[chunk.Index] = chunk.Mask
+	}
+	for s := range logic.State(v.board.NumStates()) {
+		arcs := v.board.Out(s)
+		if slices.ContainsFunc(arcs, func(arc position.Arc) bool { return v.board.Survives(arc, picks) }) {
+			continue
+		}
+		for x := range v.board.Needs(arcs[slices.IndexFunc(arcs, v.board.Has)]) {
+			v.rigid.Add(x.On())
+			picks.Remove(x.Off())
+		}
+		spared = true
+	}
+	return spared
+}
+
+func (v *invariant) tryOperand() trial {
+	cuts := v.allCuts()
+	defer v.board.Release(cuts)
+	for i, open := range v.Foe.Open {
+		cuts.AddWord(int32(i), open&^position.Positive)
+	}
+	return v.try(cuts, v.covers)
+}
+
+func (v *invariant) prove(r *region) *lemma.Lemma {
+	var cuts []position.Lit
+	r.planAll(func(s logic.State) lemma.Plan {
+		plan := lemma.Plan{Cuts: v.cutExits(r, s)}
+		cuts = append(cuts, plan.Cuts...)
+		return plan
+	})
+	if v.board.HasUnlisted() {
+		outside := v.board.StatesWhere(func(t logic.State) bool { return !r.member.Has(t) })
+		for _, s := range r.states {
+			if v.status(s) == lemma.Undecided {
+				v.board.NoteUnlistedAbsent(&r.why.Cube, s, outside)
+			}
+		}
+	}
+	slices.Sort(cuts)
+	cuts = slices.Compact(cuts)
+	if v.solver.NoteLegal(&r.why.Cube, cuts, &v.TeamActivity) != logic.NoState || !v.noteOperand(r, cuts) {
+		return nil
+	}
+	l := r.conclude(cert.Invariant, true, lemma.Forever)
+	if v.HasTotal(position.Demon) && v.Wins(position.Demon, true) {
+		l.Left[position.Demon] = v.board.Price(cuts)[position.Demon]
+	}
+	return l
+}
+
+// cutExits visits the successors of s that are won, and returns the cuts of the others. An arc that was cut earlier is
+// followed all the same if the file's own invariant has its target, and is cut again if the budget allows: either way
+// the lemma fits positions that still have it.
+func (v *invariant) cutExits(r *region, s logic.State) (cuts []position.Lit) {
+	left, arcs := v.Team.Budget[position.Demon], v.board.Out(s)
+	for _, arc := range arcs {
+		if !v.Foe.MayHave(arc) {
+			continue
+		}
+		if v.covers(arc.End) {
+			r.visit(arc.End)
+		} else if cut, cost := v.outside.Cut(arc); !slices.Contains(cuts, cut) {
+			cuts, left = append(cuts, cut), left-cost
+		}
+	}
+	for _, arc := range arcs {
+		off, blocked := v.Foe.Blocker(arc)
+		if !blocked || !v.board.Volatile.Has(off) {
+			continue
+		}
+		wasCut := v.board.File.Has(off.Not())
+		switch cost := v.board.Cost(off); {
+		case wasCut && v.covers(arc.End) && v.file.wins(arc.End):
+			r.visit(arc.End)
+		case wasCut && cost <= left && !r.member.Has(arc.End) && v.canCutAgain(off):
+			cuts, left = append(cuts, off), left-cost
+		default:
+			r.gaps = append(r.gaps, gap{arc.End, off})
+		}
+	}
+	return cuts
+}
+
+func (v *invariant) canCutAgain(cut position.Lit) bool {
+	return v.Team.Open.Has(cut) && !v.HasTotal(position.Demon) && !v.board.Arena.HasShared()
+}
+
+// noteOperand adds what the operand rests on, and reports whether that holds now and outlasts play in the region.
+func (v *invariant) noteOperand(r *region, cuts []position.Lit) bool {
+	if !v.Node.Args[1].Temporal {
+		return true
+	}
+	cube := r.operandCube(v.trial)
+	r.why.Cube.AddCube(cube)
+	undone := func(c position.Chunk) bool { return position.Opposite(c.Mask)&v.Foe.Open[c.Index] != 0 }
+	cutAway := func(cut position.Lit) bool { return cube.Has(cut.Not()) }
+	return v.board.Holds.Covers(cube) && !slices.ContainsFunc(cube, undone) && !slices.ContainsFunc(cuts, cutAway)
+}

@@ -1,0 +1,78 @@
+package regions
+
+import (
+	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/attractor"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/logic"
+	"sabot/logic/cert"
+)
+
+// A pursuit loses R if the team cannot add arcs. The traveller heads for a violation for as long as one can be reached,
+// and with all of them cut off the operand fails, as in G (!x & EF y) when y lies behind x.
+type pursuit struct {
+	*game
+	holding attractor.Attractor // the states that reach one where the operand holds even so
+	severed position.Builder    // the cuts of all arcs into violations
+	trial   trial
+}
+
+// applies needs an operand that looks only at what the traveller can reach.
+func (p *pursuit) applies() bool {
+	operand := p.Node.Args[1]
+	if !operand.Temporal || operand.Dynamic || p.Team.Budget[position.Angel] > 0 || p.board.Arena.HasShared() || p.board.Powers.DeadEnds {
+		return false
+	}
+	for n := range operand.Nodes() {
+		if n.Kind == term.AtMost {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pursuit) covers(s logic.State) bool { return p.holding.Rank(s) == attractor.Pending }
+
+// label finds the greatest closed set of states where the operand fails once the violations are cut off.
+func (p *pursuit) label() bool {
+	violations := p.board.StatesWhere(p.reached)
+	if len(violations) == 0 {
+		return false
+	}
+	p.severed.Reset()
+	for _, t := range violations {
+		for _, arc := range p.board.In(t) {
+			p.severed.Add(arc.Own.Off())
+		}
+	}
+	p.trial = p.try(&p.severed, func(s logic.State) bool { return p.status(s) == lemma.Undecided })
+	p.start(&p.holding, attractor.Rules{}, func(s logic.State) bool { return !p.trial.failing.Has(s) && !p.reached(s) }, nil)
+	p.holding.Run()
+	return true
+}
+
+// prove follows every arc but those into violations. No further cut may undo the operand's failure.
+func (p *pursuit) prove(r *region) *lemma.Lemma {
+	r.planAll(func(s logic.State) lemma.Plan {
+		for _, arc := range p.board.Possible(s) {
+			switch {
+			case p.reached(arc.End):
+			case p.board.Has(arc):
+				r.visit(arc.End)
+			default:
+				r.gaps = append(r.gaps, gap{arc.End, arc.Own.Off()})
+			}
+		}
+		return lemma.Plan{}
+	})
+	for l := range r.operandCube(p.trial).Lits() {
+		if l.Player() != position.Demon {
+			return nil
+		}
+		if !p.severed.Has(l) {
+			r.why.Cube.Add(l)
+		}
+	}
+	return r.conclude(cert.Pursuit, false, lemma.Eventually)
+}

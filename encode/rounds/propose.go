@@ -1,0 +1,130 @@
+package rounds
+
+import (
+	"slices"
+
+	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/ctl"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/position"
+	"sabot/logic"
+)
+
+// A proposer comes up with the team's moves in one round.
+type proposer struct {
+	*round
+	hint    []position.Lit
+	tried   bool       // some move has been proposed
+	barrier *term.Node // until the minimum cut has been tried
+	cutAt   int64      // the work at which it will be
+}
+
+func (r *round) newProposer(hint []position.Lit) proposer {
+	return proposer{round: r, hint: hint, barrier: r.op.barrier, cutAt: r.board.Done + r.search.flowAfter*int64(r.board.NumArcs())}
+}
+
+// propose sets the round's move to one that meets all the team's clauses. If there is none, it leaves their core marked.
+func (p *proposer) propose() bool {
+	switch {
+	case p.barrier != nil && p.board.Done >= p.cutAt:
+		if !p.minimumCut() {
+			return false
+		}
+	case !p.tried && len(p.hint) > 0 && p.team.MetBy(p.hint):
+		p.move = append(p.move[:0], p.hint...)
+	case p.team.Solve():
+		p.move = append(p.move[:0], p.team.Picked...)
+	default:
+		return false
+	}
+	p.tried = true
+	p.fill()
+	return true
+}
+
+// fill spends what is left of the team's budget.
+func (p *proposer) fill() {
+	blockade := p.plannedCuts()
+	f := p.team.Fill(&p.op.Game, p.move)
+	f.Try(p.hint...)
+	if !p.op.Foe.Idle {
+		f.UndoOpponents()
+	}
+	if p.op.Lasting {
+		f.Aim(p.state, p.goal.Bound.Previous())
+	}
+	if blockade != nil && f.CanCut() {
+		f.Try(blockade()...)
+	}
+	if p.search.greedy {
+		f.Greedily(p.op.useful[p.state])
+	}
+	p.move = f.Move()
+}
+
+// plannedCuts returns a way to get the round's blockade, or nil if the search makes none.
+func (p *proposer) plannedCuts() func() []position.Lit {
+	if !p.search.planned || !p.op.Lasting {
+		return nil
+	}
+	status := p.op.shortcuts.FileStatus()
+	if status == nil {
+		return nil
+	}
+	return func() []position.Lit {
+		if p.blockade == nil {
+			p.blockade = p.search.solver.Blockade(&p.op.Game, p.state, status)
+		}
+		return p.blockade
+	}
+}
+
+// remember keeps the picks that mattered in the round, for later moves at its state.
+func (p *proposer) remember() {
+	if p.search.greedy && len(p.team.Clauses) > 0 {
+		p.op.useful[p.state] = p.team.Useful(p.op.useful[p.state])
+	}
+}
+
+// barrier returns an unbounded A(a R b) over plain operands that the operand of X needs, if minimumCut applies.
+func barrier(n *term.Node, a *logic.Arena) *term.Node {
+	operand := n.Args[0]
+	if n.Kind != term.Next || a.HasLinks() || a.HasShared() {
+		return nil
+	}
+	conjuncts := []term.Term{operand}
+	if operand.Kind == term.And && !operand.Negated {
+		conjuncts = operand.Args
+	}
+	i := slices.IndexFunc(conjuncts, func(t term.Term) bool { return !t.Negated && ctl.IsReachability(t.Node) })
+	if i < 0 {
+		return nil
+	}
+	return conjuncts[i].Node
+}
+
+// minimumCut is the shortcut for one round's cuts that must keep the traveller from some states for good, as in
+// <demon b> X AG !x. Refinement would try the ways to cut one path after another, and there are exponentially many.
+//
+// A flow above the budget refutes every move, since a cut costs at least the flow along the paths that it breaks: those
+// paths become the core. Otherwise a minimum cut is the hint, which wins if it is legal and the barrier is all there is.
+func (p *proposer) minimumCut() (affordable bool) {
+	barrier := p.barrier
+	status := func(s logic.State) lemma.Status { return p.search.operands.Status(barrier, s) }
+	cuts, paths := p.search.solver.MinimumCut(p.state, status, p.op.Team, p.team.Budget[position.Demon])
+	p.barrier, p.move, p.hint = nil, p.move[:0], cuts
+	if paths == nil {
+		return true
+	}
+	p.team.Clear()
+	for path, share := range paths {
+		why := p.search.store.NewSupport()
+		for _, arc := range path[1:] {
+			p.board.NotePresent(&why.Cube, arc)
+		}
+		premise := p.op.operand.Conclude(why, path[0].End, false, 0)
+		p.refute(outcome{lemma.Premise{Lemma: premise, Step: path[0], Share: share}, premise.Cube})
+		p.team.Clauses[len(p.team.Clauses)-1].Core = true
+	}
+	return false
+}
