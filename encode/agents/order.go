@@ -17,12 +17,13 @@ import (
 //   - An action comes before the variables that it changes.
 //   - A few wide words that are compared or copied have their bits interleaved.
 type layout struct {
-	g     *Game
-	ties  [][]int // sets of words
-	seen  map[string]bool
-	rules int     // how many of ties come from rules and protocols, and not from atoms
-	moves [][]int // for each agent, the variables that its action changes
-	zip   [][]int // for each word, the words that it is interleaved with, itself included
+	g      *Game
+	ties   [][]int // sets of words
+	seen   map[string]bool
+	rules  int           // how many of ties come from rules and protocols, and not from atoms
+	moves  [][]int       // for each agent, the variables that its action changes
+	guards map[int][]int // for each action, the variables that its protocol reads
+	zip    [][]int       // for each word, the words that it is interleaved with, itself included
 }
 
 func (l *layout) action(agent int) int { return len(l.g.Now) + agent }
@@ -39,7 +40,7 @@ func (l *layout) width(word int) int { return len(l.bits(word)) }
 // order returns the bits of all words, from the root down.
 func order(g *Game) []qbf.Lit {
 	m := g.Model
-	l := &layout{g: g, seen: map[string]bool{}, moves: make([][]int, len(m.Agents))}
+	l := &layout{g: g, seen: map[string]bool{}, guards: map[int][]int{}, moves: make([][]int, len(m.Agents))}
 	var words []int
 	for word := range l.action(len(m.Agents)) {
 		words, l.zip = append(words, word), append(l.zip, []int{word})
@@ -66,7 +67,9 @@ func order(g *Game) []qbf.Lit {
 func (l *layout) readAgent(i int) {
 	agent := l.g.Model.Agents[i]
 	for _, line := range agent.Protocol {
-		l.tie(l.read([]int{l.action(i)}, line.When))
+		guards := l.read(nil, line.When)
+		l.guards[l.action(i)] = append(l.guards[l.action(i)], guards...)
+		l.tie(append(guards, l.action(i)))
 	}
 	const table = 8 // so many constants, each under nothing but an action, make a variable a copy of that action
 	constants := map[[2]int]int{}
@@ -138,12 +141,14 @@ func (l *layout) interleave(words []int) {
 	}
 }
 
-// splitHubs takes out the words that rules tie to far more others than is usual.
+// splitHubs takes out the words that rules tie to far more others than is usual. One wide rule, such as a sum, makes
+// no hubs, and an action stays with the variables that its protocol reads.
 func (l *layout) splitHubs(words []int) (hubs, others []int) {
 	const wide = 16 // a wider tie says little about any one word, and would cost its square
-	neighbours := make([]map[int]bool, len(words))
+	neighbours, ties := make([]map[int]bool, len(words)), make([]int, len(words))
 	for _, tie := range l.ties[:l.rules] {
 		for _, word := range tie {
+			ties[word]++
 			if neighbours[word] == nil {
 				neighbours[word] = map[int]bool{}
 			}
@@ -159,8 +164,12 @@ func (l *layout) splitHubs(words []int) (hubs, others []int) {
 		}
 	}
 	slices.Sort(degrees)
+	isHub := func(word int) bool {
+		d := len(neighbours[word])
+		return d > 5 && ties[word] > 3 && 2*d > 3*degrees[len(degrees)/2] && 3*d > degrees[len(degrees)-1]
+	}
 	for _, word := range words {
-		if d := len(neighbours[word]); d > 5 && 2*d > 3*degrees[len(degrees)/2] && 3*d > degrees[len(degrees)-1] {
+		if isHub(word) && !slices.ContainsFunc(l.guards[word], func(v int) bool { return !isHub(v) }) {
 			hubs = append(hubs, word)
 		} else {
 			others = append(others, word)

@@ -170,8 +170,20 @@ func (e *Engine) Recur(s *Step, hold bdd.Node, conditions []bdd.Node) bdd.Node {
 		old := z
 		for _, condition := range conditions {
 			toward, _ := e.Attract(s, z, e.And(z, condition), never)
-			z = e.And(z, e.Before(s, toward))
+			z = e.trim(s, e.And(z, e.Before(s, toward)))
 		}
+		if e.Implies(e.And(old, e.care), z) {
+			return z
+		}
+	}
+}
+
+// trim returns the states from which s stays in z for ever. Without it, Recur would take a whole pass for each layer of
+// states that lead nowhere.
+func (e *Engine) trim(s *Step, z bdd.Node) bdd.Node {
+	for mark := e.Mark(); ; e.Release(mark, z) {
+		old := z
+		z = e.And(z, e.Before(s, z))
 		if e.Implies(e.And(old, e.care), z) {
 			return z
 		}

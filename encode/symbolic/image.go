@@ -7,8 +7,12 @@ import (
 	"sabot/qbf/bdd"
 )
 
-// clusterSteps is the work that joining two parts of the transition relation may take. Parts that need more stay apart.
-const clusterSteps = 1 << 16
+// Two parts of the transition relation stay apart if joining them takes more than clusterSteps, or gives more nodes than
+// both clusterNodes and they have together.
+const (
+	clusterSteps = 1 << 16
+	clusterNodes = 5000
+)
 
 // relation returns the transition relation as a few conjuncts, from the root of the order down.
 func (e *Engine) relation() []bdd.Node {
@@ -19,14 +23,35 @@ func (e *Engine) relation() []bdd.Node {
 			parts = append(parts, e.build(e.g.Circuit, l, built))
 		}
 		e.Release(mark, parts...)
-		e.SortByDepth(parts)
-		e.clusters = e.cluster(parts)
+		players := len(e.g.Protocol)
+		e.clusters = e.cluster(e.schedule(parts[:players], parts[players:]))
 		for _, f := range e.clusters {
 			e.Pin(f)
 		}
 		e.Release(mark)
 	}
 	return e.clusters
+}
+
+// schedule sorts updates from the root of the order down, and puts each protocol before the first that reads its
+// player's action. An update would otherwise be applied for every action, and not just the few that are allowed.
+func (e *Engine) schedule(protocols, updates []bdd.Node) (parts []bdd.Node) {
+	waiting := map[bdd.Var]int{} // the player of each bit of an action
+	for player, action := range e.g.Action {
+		for _, v := range e.Vars(action) {
+			waiting[v] = player
+		}
+	}
+	e.SortByDepth(updates)
+	for _, update := range updates {
+		for _, v := range e.Support(update) {
+			if player, isAction := waiting[v]; isAction && protocols[player] != bdd.True {
+				parts, protocols[player] = append(parts, protocols[player]), bdd.True
+			}
+		}
+		parts = append(parts, update)
+	}
+	return append(parts, e.AndAll(protocols))
 }
 
 func (e *Engine) cluster(parts []bdd.Node) []bdd.Node {
@@ -36,7 +61,12 @@ func (e *Engine) cluster(parts []bdd.Node) []bdd.Node {
 	mark := e.Mark()
 	upper, lower := e.cluster(parts[:len(parts)/2]), e.cluster(parts[len(parts)/2:])
 	clusters, last := slices.Concat(upper, lower), len(upper)-1
-	e.Within(clusterSteps, func() { clusters = slices.Replace(clusters, last, last+2, e.And(upper[last], lower[0])) })
+	e.Within(clusterSteps, func() {
+		joined := e.And(upper[last], lower[0])
+		if e.Size(joined) <= max(clusterNodes, e.Size(upper[last])+e.Size(lower[0])) {
+			clusters = slices.Replace(clusters, last, last+2, joined)
+		}
+	})
 	e.Release(mark, clusters...)
 	return clusters
 }

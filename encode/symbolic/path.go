@@ -65,8 +65,35 @@ func (e *Engine) tableau(t *Term) *tableau {
 // path returns those of states in which a Path term holds.
 func (e *Engine) path(t *Term, states bdd.Node) bdd.Node {
 	tab := e.tableau(t)
-	fair := e.Recur(tab.step, bdd.True, tab.fairness)
-	return e.AndExists(tab.made, e.And(states, tab.initial), fair)
+	start := e.And(states, tab.initial)
+	return e.AndExists(tab.made, start, e.fairFrom(tab, start))
+}
+
+// fairFrom returns the states of a product from which a fair path starts: at least those that start can reach.
+//
+// While the game's reachable states are unknown, it takes turns with a search from start. A formula that assumes much,
+// as "G p -> ..." does, has a product that reaches far fewer states than the game.
+func (e *Engine) fairFrom(tab *tableau, start bdd.Node) (fair bdd.Node) {
+	mark, hold := e.Mark(), bdd.True
+	recur := func() { fair = e.Recur(tab.step, hold, tab.fairness) }
+	reached, frontier := start, start
+	for budget := int64(4 * freeSearch); e.forward.frontier != bdd.False && hold == bdd.True; budget *= 2 {
+		if e.Within(budget, recur) {
+			return fair
+		}
+		e.Within(budget/2, func() {
+			for frontier != bdd.False && e.forward.frontier != bdd.False {
+				next := e.And(e.After(tab.step, frontier), reached.Not())
+				reached, frontier = e.Or(reached, next), next
+				e.Release(mark, reached, frontier)
+			}
+			if frontier == bdd.False {
+				hold = reached
+			}
+		})
+	}
+	recur()
+	return fair
 }
 
 // A Lasso is an infinite path: its moves, and then those from the index Loop on, again and again.
@@ -85,8 +112,9 @@ type Move struct {
 // Lasso returns a path that shows that a Path term holds in one of states, or nil if it holds in none.
 func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
 	tab := e.tableau(t)
-	w := walker{e, tab.step, slices.Concat(e.now, tab.promises), e.Recur(tab.step, bdd.True, tab.fairness)}
-	path, loop := w.lasso(e.And(states, tab.initial), tab.fairness)
+	start := e.And(states, tab.initial)
+	w := walker{e, tab.step, slices.Concat(e.now, tab.promises), e.fairFrom(tab, start)}
+	path, loop := w.lasso(start, tab.fairness)
 	if path == nil {
 		return nil
 	}
