@@ -41,10 +41,30 @@ func TestImportsPointDown(t *testing.T) {
 			case !within(imported, "sabot"):
 			case layer(imported) < layer(importer):
 				t.Errorf("%s imports %s, which is above it", importer, imported)
-			case within(importer, "sabot/logic/explicit") && imported != "sabot/logic" && imported != "sabot/internal/limit",
-				within(importer, "sabot/logic/verify") && !within(imported, "sabot/logic", "sabot/sat"):
+			case within(importer, "sabot/logic/explicit") && imported != "sabot/logic" && imported != "sabot/internal/limit":
 				t.Errorf("%s imports %s, and so is no second opinion", importer, imported)
 			}
 		}
+	}
+}
+
+// The kernel is a second opinion only if it links nothing that the engines, the strategy or the model readers reason with.
+func TestTheKernelStandsAlone(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-deps", "./logic/verify").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	trusted := []string{"sabot/logic/verify", "sabot/logic/cert", "sabot/logic", "sabot/sat", "sabot/internal/limit"}
+	for linked := range strings.FieldsSeq(string(listing)) {
+		if within(linked, "sabot") && !slices.Contains(trusted, linked) {
+			t.Errorf("the kernel links %s", linked)
+		}
+	}
+	listing, err = exec.Command("go", "list", "-deps", "./logic/strategy", "./encode/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.Contains(strings.Fields(string(listing)), "sabot/logic/verify") {
+		t.Error("an engine or the strategy links the kernel")
 	}
 }

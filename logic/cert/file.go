@@ -8,8 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sabot/logic/modelio"
 )
 
 // Write writes the certificate as JSON.
@@ -21,21 +19,8 @@ func (c *Certificate) Write(w io.Writer) error {
 	return err
 }
 
-// Load reads a certificate's file, which may be gzipped and has the size limits of a model's. The path "-" is standard
-// input. Load does not check the proofs: package verify does.
-func Load(path string, options modelio.Options) (*Certificate, error) {
-	text, err := modelio.LoadText(path, options)
-	if err != nil {
-		return nil, err
-	}
-	c, err := Parse(text.String())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, nil
-}
-
-// Parse reads a certificate's text, and brings one of an earlier version up to date.
+// Parse reads a certificate's text, and brings one of an earlier version up to date. It does not check
+// the proofs: package verify does.
 func Parse(text string) (*Certificate, error) {
 	c := new(Certificate)
 	err := json.UnmarshalRead(strings.NewReader(text), c)

@@ -3,176 +3,104 @@ package verify
 import (
 	"slices"
 
-	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
-	"sabot/sat"
-	"sabot/sat/budget"
+	"sabot/logic"
 )
 
-// A choice asks whether one side has a legal move that avoids some outcomes.
+// A choice asks whether the loser has a legal move that spoils every outcome that the winner has a premise for. Each
+// outcome gives a clause, which every move meets that spoils it in some position of the board. So if no move meets all
+// the clauses, then in every position each move leads to some premise.
 type choice struct {
-	*checker
-	budgets  lemmas.Budgets
-	clauses  []clause
-	hopeless bool // some outcome cannot be avoided
+	*board
+	budgets    amounts
+	leavesArcs bool // the cuts must leave every state an arc
+	makesLoops bool // the round is that of "now"
+	clauses    []clause
 
-	made, barred []literal // while backtracking
-	steps        int
-	store        []literal // of the clauses' literals
+	spent amounts // while searching
+	steps int
 }
 
-// A clause is met by making one of the wishes in some, or by not making all of those in notAll.
-type clause struct{ some, notAll []literal }
-
-// choose starts a choice, and ends the one before.
-func (v *checker) choose(budgets lemmas.Budgets) *choice {
-	c := &v.choice
-	*c = choice{checker: v, budgets: budgets, clauses: c.clauses[:0], made: c.made[:0], barred: c.barred[:0], store: c.store[:0]}
-	return c
+// A clause is met in any one of four ways.
+type clause struct {
+	picks  []literal  // by making one of these picks
+	omits  []literal  // by not making one of these
+	below  amounts    // by a player's spending less than this
+	groups [][]clause // by meeting all the clauses of one of these
 }
 
-// avoid asks that not all of the literals hold after the round, in which the other side makes the given wishes. It
-// reports whether no move can bring that about.
-func (c *choice) avoid(theirs lemmas.Wishes, cube cert.Cube, more ...literal) (hopeless bool) {
-	var notAll []literal
-	start := len(c.store)
-	// A literal holds after the round if it is wished for in case it does not hold yet, and not wished away in case it
-	// does. If that is not up to the chooser, and may fail, the outcome is no threat.
-	threatens := func(l literal) bool {
-		if !c.Sure(l) && !theirs.Has(l) {
-			if !c.budgets.Afford(l) {
-				return false
-			}
-			notAll = append(notAll, l)
+// onlyPicks reports whether a clause can be met only by one of its picks.
+func (cl *clause) onlyPicks() bool {
+	return len(cl.omits) == 0 && cl.below == amounts{} && len(cl.groups) == 0
+}
+
+func (cl *clause) empty() bool { return len(cl.picks) == 0 && cl.onlyPicks() }
+
+// choose starts a choice for the loser of a lemma's round, and ends the one before.
+func (c *checker) choose(l *lemma) *choice {
+	_, budgets := l.budgets()
+	now := l.game.Op == logic.Now
+	c.loser = choice{board: c.board, budgets: budgets, leavesArcs: !now, makesLoops: now, clauses: c.loser.clauses[:0]}
+	return &c.loser
+}
+
+// avoid asks the loser to keep the round, with the winner's current move, from ending as a premise needs and with some
+// more literals true. The premise may be nil. It returns the clause, or nil if that outcome may fail whatever the move.
+func (c *choice) avoid(l, premise *lemma, more ...literal) *clause {
+	n := len(c.clauses)
+	c.clauses = slices.Grow(c.clauses, 1)
+	cl := &c.clauses[:n+1][n]
+	*cl = clause{picks: cl.picks[:0], omits: cl.omits[:0]}
+	for _, needed := range more {
+		if !c.spoil(cl, needed) {
+			return nil
 		}
-		if l.Fixed || c.Sure(l.Not()) {
-			return true
-		}
-		if c.budgets.Afford(l.Not()) {
-			c.store = append(c.store, l.Not())
-		}
-		return !theirs.Has(l.Not())
 	}
-	for l := range c.Literals(cube) {
-		if !threatens(l) {
+	if premise != nil {
+		for needed := range c.literals(premise.cube) {
+			if !c.spoil(cl, needed) {
+				return nil
+			}
+		}
+		for _, p := range players {
+			if !l.isWinner(p) {
+				cl.below[p] = max(0, l.left[p]-premise.left[p]) // then more is left than the premise allows
+			}
+		}
+	}
+	c.clauses = c.clauses[:n+1]
+	return cl
+}
+
+// spoil adds to a clause the ways in which the loser may leave a literal false after the round. It returns false if
+// that may happen whatever the loser does.
+//
+// A literal is true afterwards if somebody picks it in case it was false, and nobody picks its opposite in case it was true.
+func (c *choice) spoil(cl *clause, l literal) bool {
+	switch {
+	case l.fixed:
+		return c.sure(l)
+	case l.isLoop && c.makesLoops:
+		return c.spoilLoop(cl, l)
+	}
+	if !c.sure(l) && !c.wished(l) {
+		if !c.budgets.afford(l) {
 			return false
 		}
+		cl.omits = append(cl.omits, l)
 	}
-	for _, l := range more {
-		if !threatens(l) {
-			return false
-		}
+	if c.sure(l.not()) {
+		return true
 	}
-	c.clauses = append(c.clauses, clause{slices.Clip(c.store[start:]), notAll})
-	hopeless = len(c.store) == start && len(notAll) == 0
-	c.hopeless = c.hopeless || hopeless
-	return hopeless
+	if c.budgets.afford(l.not()) {
+		cl.picks = append(cl.picks, l.not())
+	}
+	return !c.wished(l.not())
 }
 
-// maxSteps is how many literals plain backtracking may look at before the SAT solver takes over.
-const maxSteps = 200_000
-
-// possible reports whether a move may exist. It errs on the side of true.
-func (c *choice) possible() bool {
-	if c.hopeless {
-		return false
+// spareOne returns the clause that one of some arcs loses no switch.
+func spareOne(arcs []arc) (cl clause) {
+	for _, a := range arcs {
+		cl.groups = append(cl.groups, each(a.needs, func(x *toggle) clause { return clause{omits: []literal{x.off()}} }))
 	}
-	if found := c.backtrack(c.budgets); c.steps < maxSteps {
-		return found
-	}
-	return c.solve() != sat.Unsat
-}
-
-func (c *choice) among(list []literal, wish literal) bool {
-	c.steps += 1 + len(list)/4
-	return slices.Contains(list, wish)
-}
-
-func (c *choice) isMade(wish literal) bool  { return c.among(c.made, wish) }
-func (c *choice) notMade(wish literal) bool { return !c.among(c.made, wish) }
-
-// backtrack makes more wishes until no clause fails. It gives up, and says true, after maxSteps.
-func (c *choice) backtrack(left lemmas.Budgets) bool {
-	open := func(wish literal) bool { return left.Afford(wish) && !c.among(c.barred, wish) }
-	var options []literal // of the failing clause with the fewest open ones
-	fewest := -1
-	for _, clause := range c.clauses {
-		if c.steps >= maxSteps {
-			return true
-		}
-		if slices.ContainsFunc(clause.notAll, c.notMade) || slices.ContainsFunc(clause.some, c.isMade) {
-			continue
-		}
-		count := 0
-		for _, wish := range clause.some {
-			if open(wish) {
-				count++
-			}
-		}
-		if count == 0 {
-			return false
-		} else if fewest < 0 || count < fewest {
-			options, fewest = clause.some, count
-		}
-	}
-	made, barred := len(c.made), len(c.barred)
-	for _, wish := range options {
-		if open(wish) {
-			if c.made = append(c.made[:made], wish); (wish.Present || !c.empties(wish)) && c.backtrack(left.After(wish)) {
-				return true
-			}
-			c.barred = append(c.barred, wish)
-		}
-	}
-	c.made, c.barred = c.made[:made], c.barred[:barred]
-	return fewest < 0
-}
-
-// empties reports whether the wishes made surely cut all the edges of a cut's state.
-func (c *choice) empties(cut literal) bool {
-	for e := range c.Out(cut.From) {
-		if c.MayHave(e) && c.notMade(e.Missing()) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c *choice) solve() sat.Result {
-	solver, variables := sat.New(), map[literal]sat.Lit{}
-	var cuts, adds []budget.Term[sat.Lit]
-	cutAt := make([]bool, c.Model.NumStates())
-	var sources []literal // one cut for each state
-	add := func(cl clause) {
-		var lits []sat.Lit
-		for i, wish := range slices.Concat(cl.some, cl.notAll) {
-			if variables[wish] == 0 {
-				variables[wish] = solver.NewLit()
-				purse := &adds
-				if !wish.Present {
-					if purse = &cuts; !cutAt[wish.From] {
-						cutAt[wish.From], sources = true, append(sources, wish)
-					}
-				}
-				*purse = append(*purse, budget.Term[sat.Lit]{Lit: variables[wish], Weight: int64(wish.Cost)})
-			}
-			lits = append(lits, variables[wish].Is(i < len(cl.some)))
-		}
-		solver.Add(lits...)
-	}
-	for _, cl := range c.clauses {
-		add(cl)
-	}
-	for _, cut := range sources {
-		var all []literal
-		for e := range c.Out(cut.From) {
-			if c.MayHave(e) {
-				all = append(all, e.Missing())
-			}
-		}
-		add(clause{notAll: all})
-	}
-	budget.Require(solver, cuts, int64(c.budgets.Demon))
-	budget.Require(solver, adds, int64(c.budgets.Angel))
-	return solver.Solve(c.ctx)
+	return cl
 }

@@ -8,52 +8,59 @@ import (
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/generate"
-	"sabot/logic/internal/lemmas"
 	"sabot/sat"
 )
 
 // Tiny games never outlast the backtracking, so the two searches are compared here, with each other and with trying
-// every set of wishes.
+// every set of picks.
 func TestChoicesAgreeWithBruteForce(t *testing.T) {
 	found := map[bool]int{}
-	for seed := range uint64(1000) {
-		m, _ := generate.Random(seed, generate.RandomOptions{States: 3})
-		proof, _, err := lemmas.Load(m, &cert.Proof{Formula: "<demon 1000000000> X true"})
+	for seed := range uint64(1500) {
+		dice := rand.New(rand.NewPCG(seed, 0))
+		m := withCosts(t, seed, dice)
+		p, _, err := load(m, &cert.Proof{Formula: "<demon 1000000000000> X true", Claims: []cert.Claim{{State: m.Name(0)}}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		dice, v := rand.New(rand.NewPCG(seed, 0)), &checker{Proof: proof, ctx: t.Context()}
-		var wishes []literal
-		for _, e := range m.Edges() {
-			if e.Cost != logic.Inf {
-				wishes = append(wishes, literal{Pair: v.Pair(e.From, e.To), Present: e.Absent})
+		p.suppose("")
+		p.asInFile = true
+		var picks []literal
+		for id := range p.arena.Switches() {
+			if x := p.toggle(id); x.costs[demon] != logic.Inf {
+				picks = append(picks, literal{x, x.inFile}.not())
 			}
 		}
-		if len(wishes) == 0 {
+		if len(picks) == 0 {
 			continue
 		}
 		some := func(most int) (list []literal) {
 			for range dice.IntN(most + 1) {
-				list = append(list, wishes[dice.IntN(len(wishes))])
+				list = append(list, picks[dice.IntN(len(picks))])
 			}
 			return list
 		}
-		budget := func() logic.Cost { return wishes[dice.IntN(len(wishes))].Cost * logic.Cost(dice.IntN(4)) }
-		c := v.choose(lemmas.Budgets{Demon: budget(), Angel: budget()})
+		amount := func(most int) (sum logic.Cost) {
+			for _, l := range some(most) {
+				sum += l.cost()
+			}
+			return min(logic.MaxCost, max(0, sum-logic.Cost(dice.IntN(2))))
+		}
+		c := &choice{board: p.board, budgets: amounts{amount(5), amount(5)}, leavesArcs: true}
 		for range 1 + dice.IntN(4) {
-			c.clauses = append(c.clauses, clause{some(4), some(1)})
+			cl := clause{picks: some(4), omits: some(1)}
+			if dice.IntN(4) == 0 {
+				cl.below[dice.IntN(2)] = amount(3)
+			}
+			if dice.IntN(4) == 0 {
+				cl.groups = [][]clause{{{picks: some(2)}, {picks: some(1), omits: some(2)}}}
+			}
+			c.clauses = append(c.clauses, cl)
 		}
 		want := false
-		for set := range 1 << len(wishes) {
-			made := func(wish literal) bool { return set>>slices.Index(wishes, wish)&1 != 0 }
-			move := slices.DeleteFunc(slices.Clone(wishes), func(wish literal) bool { return !made(wish) })
-			v.AssumeFile()
-			_, err := v.Legal(move, c.budgets)
-			want = want || err == nil && !slices.ContainsFunc(c.clauses, func(cl clause) bool {
-				return !slices.ContainsFunc(cl.some, made) && !slices.ContainsFunc(cl.notAll, func(wish literal) bool { return !made(wish) })
-			})
+		for set := range 1 << len(picks) {
+			want = want || allows(c, slices.DeleteFunc(slices.Clone(picks), func(l literal) bool { return set>>slices.Index(picks, l)&1 == 0 }))
 		}
-		if backtracked, solved := c.backtrack(c.budgets), c.solve() == sat.Sat; backtracked != want || solved != want {
+		if backtracked, solved := c.backtrack() == sat.Sat, c.solve(t.Context()) == sat.Sat; backtracked != want || solved != want {
 			t.Fatalf("seed %d: backtracking says %v and SAT %v, not %v", seed, backtracked, solved, want)
 		}
 		found[want]++
@@ -61,4 +68,46 @@ func TestChoicesAgreeWithBruteForce(t *testing.T) {
 	if found[true] < 100 || found[false] < 100 {
 		t.Errorf("the cases are one-sided: %v", found)
 	}
+}
+
+// withCosts draws a tiny model with a shared switch, and costs that are small or have many digits.
+func withCosts(t *testing.T, seed uint64, dice *rand.Rand) *logic.Model {
+	m, _ := generate.Random(seed, generate.RandomOptions{States: 3})
+	parts, most := m.Parts(), []int64{3, 200, int64(logic.MaxCost)}[seed%3]
+	parts.Switches, parts.Needs = []logic.NamedSwitch{{Name: "duct", Cost: logic.Cost(1 + dice.Int64N(most))}}, [][]int32{{0}}
+	for i := range parts.Edges {
+		if e := &parts.Edges[i]; e.Cost != logic.Inf {
+			e.Cost, e.ID = logic.Cost(1+dice.Int64N(most)), int32(dice.IntN(3)/2)
+		}
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func allows(c *choice, move []literal) bool {
+	var cost amounts
+	for _, l := range move {
+		cost[l.player] = cost[l.player].Plus(l.cost())
+	}
+	var fails func(clause) bool
+	fails = func(cl clause) bool {
+		return !slices.ContainsFunc(cl.picks, func(l literal) bool { return slices.Contains(move, l) }) &&
+			!slices.ContainsFunc(cl.omits, func(l literal) bool { return !slices.Contains(move, l) }) &&
+			!slices.ContainsFunc(cl.groups, func(group []clause) bool { return !slices.ContainsFunc(group, fails) }) &&
+			cost[demon] >= cl.below[demon] && cost[angel] >= cl.below[angel]
+	}
+	isCut := func(id logic.Switch) bool { return slices.Contains(move, c.toggle(id).off()) }
+	for s := range logic.State(c.model.NumStates()) {
+		serial := false
+		for a := range c.arena.Listed(s) {
+			serial = serial || c.arena.On(a.Own) && !isCut(a.Own) && !slices.ContainsFunc(a.Shared, isCut)
+		}
+		if !serial {
+			return false
+		}
+	}
+	return cost[demon] <= c.budgets[demon] && cost[angel] <= c.budgets[angel] && !slices.ContainsFunc(c.clauses, fails)
 }

@@ -4,139 +4,138 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
+	"sort"
 
 	"sabot/logic"
-	"sabot/logic/internal/lemmas"
 )
 
-// eachPlan checks that a region's lemma is of the right kind, and checks the plans of the states where play goes on.
-func (v *checker) eachPlan(l *lemma, op logic.Op, wins bool, check func(*plan) error) error {
-	if l.Game.Op != op || l.Wins != wins {
-		return fmt.Errorf("a %s does not show that", l.Rule)
+// openPlans checks that a region's lemma has the outcome that its rule shows, and that the operands allow it throughout.
+// It returns the plans of the states where they do not decide it.
+func (c *checker) openPlans(l *lemma, wins, lasts bool) ([]*plan, error) {
+	if l.wins != wins || l.game.lasts(wins) != lasts {
+		return nil, fmt.Errorf("the rule %q does not show that", l.rule)
 	}
-	for i := range l.Plans {
-		p := &l.Plans[i]
-		decided, open := v.Operands(l.Game, wins, p.State)
-		if !open {
-			return fmt.Errorf("the operands rule out %q", v.Name(p.State))
+	var open []*plan
+	for i := range l.plans {
+		p := &l.plans[i]
+		decide, allow := c.operands(l.game, wins, p.state)
+		if !allow {
+			return nil, fmt.Errorf("the operands rule out %q", c.model.Name(p.state))
 		}
-		if decided {
-			continue
-		}
-		if err := check(p); err != nil {
-			return fmt.Errorf("at %q, %w", v.Name(p.State), err)
-		}
-	}
-	return nil
-}
-
-func (v *checker) leaves(e *pair) error {
-	return fmt.Errorf("the traveller may leave the region for %q", v.Name(e.To))
-}
-
-// invariant checks that the cube outlasts play in which a side makes any wishes, and the other those in the set.
-func (v *checker) invariant(l *lemma, side lemmas.Budgets, wishes lemmas.Wishes) error {
-	for c := range v.Literals(l.Cube) {
-		if !c.Fixed && (side.Afford(c.Not()) || wishes.Has(c.Not())) {
-			return errors.New("play in the region can break its cube")
+		if !decide {
+			p.open, open = true, append(open, p)
 		}
 	}
-	return nil
+	return open, nil
 }
 
-// checkFence checks the team's strategy for R: make the state's cuts.
-func (v *checker) checkFence(l *lemma) error {
-	team, foe, all := l.Game.Team, l.Game.Foe, lemmas.Wishes{}
-	err := v.eachPlan(l, logic.Release, true, func(p *plan) error {
-		cuts, err := v.Legal(p.Cuts, lemmas.Budgets{Demon: team.Demon})
+// checkEach returns the first error of a check, with the state that it is about.
+func (b *board) checkEach(plans []*plan, check func(*plan) error) error {
+	for _, p := range plans {
+		err := check(p)
 		if err != nil {
-			return err
+			return fmt.Errorf("at %q, %w", b.model.Name(p.state), err)
 		}
-		for _, cut := range p.Cuts {
-			all.Add(cut)
-		}
-		for e := range v.Out(p.State) {
-			if !l.Covers(e.To) && (foe.CanAdd(e) || v.MayHave(e) && !cuts.Has(e.Missing())) {
-				return v.leaves(e)
-			}
-		}
-		return nil
-	})
-	return cmp.Or(err, v.invariant(l, foe, all))
+	}
+	return nil
 }
 
-// checkTrap checks the traveller's strategy against U: take the state's way, added if need be, or else any edge.
-// In a timed trap a step loses at most one rank, or ends the game.
-func (v *checker) checkTrap(l *lemma) error {
-	team, foe, added := l.Game.Team, l.Game.Foe, lemmas.Wishes{}
-	err := v.eachPlan(l, logic.Until, false, func(p *plan) error {
-		if l.Timed() && p.Rank == 0 {
-			return nil
-		}
-		inside := func(s logic.State) bool {
-			return l.Covers(s) && (!l.Timed() || l.Region[s].Rank >= p.Rank-1 || v.Proves(l.Game.Left, false, s))
-		}
-		if e := p.Way; e != nil {
-			if !inside(e.To) || team.CanCut(e) && !e.Fixed || !v.Has(e) && !foe.CanAdd(e) {
-				return errors.New("the traveller's way is not sure, or leaves the region")
-			}
-			if !v.Has(e) {
-				added.Add(e.Present())
-			}
-			return nil
-		}
-		for e := range v.Out(p.State) {
-			if (v.MayHave(e) || team.CanAdd(e)) && !inside(e.To) {
-				return v.leaves(e)
-			}
-		}
-		return nil
-	})
-	return cmp.Or(err, v.invariant(l, team, added))
+var (
+	errBrokenCube  = errors.New("play in the region can break its cube")
+	errUnnamedExit = errors.New("the traveller may leave the region by an unlisted pair")
+)
+
+func (b *board) leavesFor(t logic.State) error {
+	return fmt.Errorf("the traveller may leave the region for %q", b.model.Name(t))
 }
 
-// checkSiege checks the team's strategy for U: at each state, add the way down if it is missing, and cut the edges that
-// leave the region; if there was nothing of that to do, cut one edge that does not go down. A round that changes
-// nothing goes down a rank, and each state has only so many changes to make.
-func (v *checker) checkSiege(l *lemma) error {
-	team, foe := l.Game.Team, l.Game.Foe
-	if l.Game.Left.Temporal || l.Game.Right.Temporal {
-		return errors.New("a siege needs operands that do not depend on the edges")
+// checkCubeLasts checks that the loser cannot make a literal of the cube false.
+func (b *board) checkCubeLasts(l *lemma) error {
+	_, loser := l.budgets()
+	for needed := range b.literals(l.cube) {
+		if !needed.fixed && loser.afford(needed.not()) {
+			return errBrokenCube
+		}
 	}
-	var top, detours int64
-	err := v.eachPlan(l, logic.Until, true, func(p *plan) error {
-		var exits logic.Cost
-		changes, climb, foothold := 0, 0, false
-		for e := range v.Out(p.State) {
-			target := l.Region[e.To]
-			foothold = foothold || target != nil && v.Has(e)
-			switch {
-			case !v.MayHave(e) && !foe.CanAdd(e) || target != nil && target.Rank < p.Rank:
-			case !team.CanCut(e) || foe.CanAdd(e):
-				return fmt.Errorf("the edge to %q neither goes down nor can be cut for good", v.Name(e.To))
-			case target == nil:
-				changes, exits = changes+1, exits.Plus(e.Cost)
-			default:
-				changes, climb = changes+1, max(climb, target.Rank-p.Rank)
-			}
-		}
-		switch way := p.Way; {
-		case changes == 0:
-		case exits > team.Demon:
-			return errors.New("the edges that leave the region are over the budget")
-		case way == nil || !l.Covers(way.To) || l.Region[way.To].Rank >= p.Rank:
-			return errors.New("there is no way down")
-		case v.Has(way):
-		case team.CanAdd(way) && foothold:
-			changes++
-		default:
-			return errors.New("the cuts may leave no edge")
-		}
-		top, detours = max(top, int64(p.Rank)), detours+int64(changes)*int64(climb+1)
+	return nil
+}
+
+// way returns the arc that a plan names, or nil.
+func (b *board) way(p *plan) *arc {
+	if p.way == nil {
 		return nil
-	})
-	if err == nil && l.Level < top+detours {
-		return fmt.Errorf("the siege may take %d rounds", top+detours)
 	}
-	return err
+	arcs := b.row(p.state).arcs
+	i := slices.IndexFunc(arcs, func(a arc) bool { return a.needs[0] == p.way })
+	if i < 0 {
+		return nil
+	}
+	return &arcs[i]
+}
+
+// restores reports whether the opponents of a team that loses can turn on all that an arc lacks, in any round and without
+// breaking the cube. An angel with a total cannot be counted on for ever.
+func (b *board) restores(l *lemma, a arc) bool {
+	var cost logic.Cost
+	for _, x := range a.needs {
+		if !b.sure(x.on()) {
+			cost = cost.Plus(x.costs[angel])
+		}
+	}
+	opponents, _ := l.budgets()
+	return cost == 0 || cost <= opponents[angel] && l.game.total[angel] == logic.Inf && b.mayHave(a)
+}
+
+// isFirm reports whether an arc can be there after any move of a team that loses, for as long as the cube holds.
+func (b *board) isFirm(l *lemma, a arc) bool {
+	_, team := l.budgets()
+	cuttable := func(x *toggle) bool { return !x.fixed && team.afford(x.off()) }
+	return !slices.ContainsFunc(a.needs, cuttable) && b.restores(l, a)
+}
+
+// outside is the height of the states that are not in a region.
+const outside = math.MaxInt
+
+// A ranking gives each state a height, and says how high the unnamed arcs lead without going through them all.
+type ranking struct {
+	*board
+	lemma    *lemma
+	heightOf func(*plan) int
+	sorted   []*plan // highest first; only if there can be unnamed arcs
+}
+
+func (b *board) newRanking(l *lemma, height func(*plan) int) *ranking {
+	r := &ranking{board: b, lemma: l, heightOf: height}
+	if b.dense() {
+		for i := range l.plans {
+			r.sorted = append(r.sorted, &l.plans[i])
+		}
+		slices.SortFunc(r.sorted, func(p, q *plan) int { return cmp.Compare(height(q), height(p)) })
+	}
+	return r
+}
+
+func byRank(p *plan) int { return p.rank }
+
+func (r *ranking) height(s logic.State) int {
+	p := r.lemma.region[s]
+	if p == nil {
+		return outside
+	}
+	return r.heightOf(p)
+}
+
+// unnamedFrom returns how many unnamed arcs may lead from s to a height or above it.
+func (r *ranking) unnamedFrom(s logic.State, height int) int {
+	inside := sort.Search(len(r.sorted), func(i int) bool { return r.heightOf(r.sorted[i]) < height })
+	size := inside + r.model.NumStates() - len(r.lemma.plans)
+	return r.countUnnamed(s, size, func(t logic.State) bool { return r.height(t) >= height })
+}
+
+// staysBelow reports whether all the arcs that may leave s lead below a height.
+func (r *ranking) staysBelow(s logic.State, height int) bool {
+	climbs := func(a arc) bool { return r.mayHave(a) && r.height(a.to) >= height }
+	return !slices.ContainsFunc(r.row(s).arcs, climbs) && r.unnamedFrom(s, height) == 0
 }

@@ -1,5 +1,10 @@
-// Package verify checks certificates. It trusts nothing in them, and shares no code with the engines, so that it is a
-// second opinion. docs/certificates.md says why each rule is sound.
+// Package verify is the trusted kernel: it checks certificates, and trusts nothing in them. It shares with the rest of
+// sabot only the data of package logic, the format of package cert, and the SAT solver. It restates the rules of the
+// game on its own.
+//
+// Each file rule_*.go holds one rule of proof, under the reason why it is sound. The rules rest on four parts: what is
+// known of a position (board.go), what follows for a formula there (holds.go), the winner's moves (move.go), and the
+// search through the loser's (choice.go).
 package verify
 
 import (
@@ -11,7 +16,6 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
 )
 
 // A Fault is the reason why a certificate is invalid.
@@ -39,10 +43,7 @@ func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error
 		return &Fault{-1, -1, errors.New("it lacks a proof")}
 	}
 	for i, p := range c.Proofs {
-		proof, culprit, err := lemmas.Load(m, p)
-		if err == nil {
-			culprit, err = (&checker{Proof: proof, ctx: ctx}).check()
-		}
+		culprit, err := checkProof(ctx, m, p)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), error(&Fault{i, culprit, err}))
 		}
@@ -50,90 +51,67 @@ func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error
 	return nil
 }
 
-type (
-	lemma   = lemmas.Lemma
-	plan    = lemmas.Plan
-	pair    = lemmas.Pair
-	literal = lemmas.Literal
-)
-
+// A checker checks one proof. Wherever ctx cuts its work short, the answer is "not shown".
 type checker struct {
-	*lemmas.Proof
-	ctx    context.Context
-	choice choice // is reused
+	*board
+	ctx   context.Context
+	uses  []*lemma // what formulas may rest on under the board's assumption
+	loser choice   // its memory serves round after round
 }
 
-// check returns an error with the index of the lemma at fault, or -1. Each lemma is checked on its own, so their
+// A rule checks a lemma whose cube is assumed.
+type rule struct {
+	check    func(*checker, *lemma) error
+	regional bool // its lemmas have a region in place of a state
+}
+
+var rules = map[cert.Rule]rule{
+	cert.Operands:  {(*checker).checkOperands, false},
+	cert.Round:     {(*checker).checkRound, false},
+	cert.Instance:  {(*checker).checkInstance, false},
+	cert.Invariant: {(*checker).checkInvariant, true},
+	cert.Attractor: {(*checker).checkAttractor, true},
+	cert.Trap:      {(*checker).checkTrap, true},
+	cert.Escape:    {(*checker).checkEscape, true},
+	cert.Pursuit:   {(*checker).checkPursuit, true},
+	cert.Undo:      {(*checker).checkUndo, true},
+}
+
+// checkProof returns an error with the index of the lemma at fault, or -1. Each lemma is checked on its own, so their
 // order does not matter: levels and the nesting of operators keep the reasoning from going round in circles.
-func (v *checker) check() (int, error) {
-	for i := range v.Lemmas {
-		l := &v.Lemmas[i]
-		v.Assume(l.Cube, l.Uses)
-		if err := cmp.Or(v.ctx.Err(), v.checkLemma(l)); err != nil {
+func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, error) {
+	p, culprit, err := load(m, from)
+	if err != nil {
+		return culprit, err
+	}
+	c := &checker{board: p.board, ctx: ctx}
+	for i := range p.lemmas {
+		l := &p.lemmas[i]
+		if !c.assume(l.cube, l.uses) {
+			continue // it speaks of no position
+		}
+		err := cmp.Or(ctx.Err(), rules[l.rule].check(c, l))
+		if err != nil {
 			return i, err
 		}
 	}
-	if len(v.Claims) == 0 {
-		return -1, errors.New("it claims nothing")
-	}
-	v.AssumeFile()
-	for _, claim := range v.Claims {
-		if !v.Proves(v.Root, claim.Holds, claim.State) {
-			return -1, fmt.Errorf("nothing shows that the formula is %v at %q", claim.Holds, v.Name(claim.State))
+	c.assume("", p.uses)
+	c.asInFile = true
+	for _, claim := range p.claims {
+		if !c.holds(p.formula, claim.holds, claim.state) {
+			return -1, fmt.Errorf("nothing shows that the formula is %v at %q", claim.holds, m.Name(claim.state))
 		}
 	}
 	return -1, nil
 }
 
-func (v *checker) checkLemma(l *lemma) error {
-	if l.Margin != nil && (l.Rule != cert.Round || l.Wins) {
-		return errors.New("only a lost round has a margin")
+// assume makes a cube all that is known of the position, and some lemmas all that formulas may rest on. It reports
+// whether the cube agrees with the fixed switches.
+func (c *checker) assume(cube cert.Cube, uses []*lemma) bool {
+	possible := c.suppose(cube)
+	c.uses = uses
+	for _, l := range uses {
+		l.usableIn = c.epoch
 	}
-	switch l.Rule {
-	case cert.Operands:
-		return v.checkOperands(l)
-	case cert.Round:
-		return v.checkRound(l)
-	case cert.Instance:
-		return v.checkInstance(l)
-	case cert.Invariant:
-		return v.checkFence(l)
-	case cert.Attractor:
-		return v.checkSiege(l)
-	case cert.Trap:
-		return v.checkTrap(l)
-	case cert.Escape:
-		return v.checkBreach(l)
-	case cert.Pursuit:
-		return v.checkPursuit(l)
-	}
-	return fmt.Errorf("unknown rule %.100q", l.Rule)
-}
-
-func (v *checker) checkOperands(l *lemma) error {
-	g := l.Game
-	if g.Op == logic.Next && v.Proves(g.Left, l.Wins, l.State) {
-		return nil
-	}
-	if g.Op != logic.Next {
-		decided, open := v.Operands(g, l.Wins, l.State)
-		if decided || open && g.Lasts(l.Wins) && l.Level == 0 {
-			return nil
-		}
-	}
-	return errors.New("the operands do not decide it")
-}
-
-func (v *checker) checkInstance(l *lemma) error {
-	if len(l.Premises) != 1 {
-		return errors.New("an instance has one premise")
-	}
-	p := l.Premises[0]
-	if p.Rule != cert.Round || p.Game != l.Game || p.Wins != l.Wins || p.State != l.State || p.Level != l.Level {
-		return errors.New("the premise says something else")
-	}
-	if !v.Fits(p.Cube) || p.Margin != nil && v.AtRisk(p.Margin, nil) > p.Margin.Slack {
-		return errors.New("the cube does not imply the premise's condition")
-	}
-	return nil
+	return possible
 }

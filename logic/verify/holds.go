@@ -1,0 +1,175 @@
+package verify
+
+import (
+	"slices"
+
+	"sabot/logic"
+)
+
+// memos are what has been worked out for a formula being false, and being true.
+type memos [2]memo
+
+func (m *memos) of(value bool) *memo {
+	if value {
+		return &m[1]
+	}
+	return &m[0]
+}
+
+type memo struct {
+	cells table[cell]
+	epoch int // in which the whole was last worked on
+	count census
+}
+
+// A cell is a memo at one state.
+type cell struct {
+	epoch int
+	shown bool
+	fixpointCell
+}
+
+// holds reports whether f has a truth value at s in every position of the board. So false means only "not shown".
+// Operators that change the model need a lemma; everything else is evaluated.
+func (c *checker) holds(f *formula, value bool, s logic.State) bool {
+	switch f.Op {
+	case logic.True:
+		return value
+	case logic.False:
+		return !value
+	case logic.Atom, logic.At, logic.Attribute:
+		if f.isRemoved {
+			return c.isRemoved(value, s)
+		}
+		_, found := slices.BinarySearch(f.states, s)
+		return found == value
+	case logic.Not:
+		return c.holds(f.left, !value, s)
+	case logic.And:
+		if value {
+			return c.holds(f.left, true, s) && c.holds(f.right, true, s)
+		}
+		return c.holds(f.left, false, s) || c.holds(f.right, false, s)
+	case logic.Or:
+		return c.either(f.left, f.right, value, s)
+	case logic.Implies:
+		if value {
+			return c.holds(f.left, false, s) || c.holds(f.right, true, s)
+		}
+		return c.holds(f.left, true, s) && c.holds(f.right, false, s)
+	case logic.Iff:
+		return c.equivalent(f, value, s)
+	case logic.AtMost:
+		return c.atMost(f, f.Count, true, value)
+	case logic.Everywhere:
+		return c.atMost(f, 0, false, value)
+	case logic.Somewhere:
+		return c.atMost(f, 0, true, !value)
+	}
+	wins := value != f.Quantifier.Dual
+	if f.game.static() {
+		return c.decides(f.game, wins, s, f.bound())
+	}
+	return c.hasLemma(f.game, wins, s, f.bound())
+}
+
+// either is holds for "a | b".
+func (c *checker) either(a, b *formula, value bool, s logic.State) bool {
+	if value {
+		return c.holds(a, true, s) || c.holds(b, true, s)
+	}
+	return c.holds(a, false, s) && c.holds(b, false, s)
+}
+
+func (c *checker) isRemoved(value bool, s logic.State) bool {
+	id, removable := c.arena.Removal(s)
+	switch {
+	case !removable:
+		return !value
+	case value:
+		return c.sure(c.toggle(id).off())
+	}
+	return c.sure(c.toggle(id).on())
+}
+
+// equivalent keeps its answers, since it asks each operand twice.
+func (c *checker) equivalent(f *formula, value bool, s logic.State) bool {
+	known := f.memo.of(value).cells.at(s)
+	if known.epoch != c.epoch {
+		known.epoch = c.epoch
+		known.shown = c.holds(f.left, true, s) && c.holds(f.right, value, s) ||
+			c.holds(f.left, false, s) && c.holds(f.right, !value, s)
+	}
+	return known.shown
+}
+
+// atMost is holds for "the operand of f has the value counted in at most so many states".
+func (c *checker) atMost(f *formula, limit int, counted, value bool) bool {
+	if c.severed != nil {
+		return false // a count looks beyond the states that can be reached
+	}
+	known := f.memo.of(value).cells.at(0)
+	if known.epoch == c.epoch {
+		return known.shown
+	}
+	count := 0
+	for s := logic.State(0); int(s) < c.model.NumStates() && count <= limit; s++ {
+		mayCount := value && !c.holds(f.left, !counted, s)
+		mustCount := !value && c.holds(f.left, counted, s)
+		if mayCount || mustCount {
+			count++
+		}
+	}
+	known.epoch, known.shown = c.epoch, (count <= limit) == value
+	return known.shown
+}
+
+// hasLemma reports whether one of the lemmas in use gives a game an outcome. The game starts with its full totals.
+func (c *checker) hasLemma(g *game, wins bool, s logic.State, bound int64) bool {
+	candidates := *g.lemmas.at(s)
+	if len(c.uses) < len(candidates) {
+		candidates = c.uses
+	}
+	for _, l := range candidates {
+		relevant := l.usableIn == c.epoch && l.game == g && l.wins == wins && l.counting == nil
+		if relevant && l.shows(s, bound) && l.holdsWith(g.total) && c.fits(l.cube) {
+			return true
+		}
+	}
+	return false
+}
+
+// Every path over several rounds is (φ U ψ) or (φ R ψ): F ψ has true for φ, G ψ has false, and (a W b) is (b R (a | b)).
+
+// leftAgrees reports whether φ surely has the value that the path has with this outcome.
+func (c *checker) leftAgrees(g *game, wins bool, s logic.State) bool {
+	switch g.Op {
+	case logic.Finally:
+		return g.value(wins)
+	case logic.Globally:
+		return !g.value(wins)
+	case logic.WeakUntil:
+		return c.holds(g.right, g.value(wins), s)
+	}
+	return c.holds(g.left, g.value(wins), s)
+}
+
+// rightAgrees reports whether ψ, or the operand of X or now, surely has the value that the path has with this outcome.
+func (c *checker) rightAgrees(g *game, wins bool, s logic.State) bool {
+	switch g.Op {
+	case logic.Until, logic.Release:
+		return c.holds(g.right, g.value(wins), s)
+	case logic.WeakUntil:
+		return c.either(g.left, g.right, g.value(wins), s)
+	}
+	return c.holds(g.left, g.value(wins), s)
+}
+
+// operands says whether they give a path over several rounds an outcome at s, and whether they at least allow it.
+func (c *checker) operands(g *game, wins bool, s logic.State) (decide, allow bool) {
+	right := c.rightAgrees(g, wins, s)
+	if g.lasts(wins) {
+		return right && c.leftAgrees(g, wins, s), right
+	}
+	return right, right || c.leftAgrees(g, wins, s)
+}

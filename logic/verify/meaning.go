@@ -1,0 +1,125 @@
+package verify
+
+import "sabot/logic"
+
+// A meaning is a number that two formulas share only if they are equivalent. The negation has the opposite number.
+// Meanings serve one purpose: a lemma about one path of a formula may be used for another that says the same.
+type meaning int64
+
+const truth meaning = 1
+
+// meanings numbers what it is shown. Each kind of key has a map of its own, and all numbers differ.
+type meanings struct {
+	last     meaning
+	names    map[nameKey]meaning
+	compound map[compoundKey]meaning
+	paths    map[pathKey]meaning
+}
+
+type nameKey struct {
+	op          logic.Op
+	name, value string
+}
+
+type compoundKey struct {
+	op   logic.Op
+	a, b meaning
+}
+
+type pathKey struct {
+	compoundKey
+	cast
+}
+
+func number[K comparable](m *meanings, known *map[K]meaning, key K) meaning {
+	if *known == nil {
+		*known = map[K]meaning{}
+	}
+	if (*known)[key] == 0 {
+		m.last = max(m.last, truth) + 1
+		(*known)[key] = m.last
+	}
+	return (*known)[key]
+}
+
+func (m *meanings) of(f *formula) meaning {
+	if f.meaning == 0 {
+		f.meaning = m.compute(f)
+	}
+	return f.meaning
+}
+
+func (m *meanings) compute(f *formula) meaning {
+	switch f.Op {
+	case logic.True:
+		return truth
+	case logic.False:
+		return -truth
+	case logic.Atom, logic.At, logic.Attribute:
+		return number(m, &m.names, nameKey{f.Op, f.Name, f.Value})
+	case logic.Not:
+		return -m.of(f.left)
+	case logic.And:
+		return m.conjoin(truth, 1, f)
+	case logic.Or, logic.Implies:
+		return -m.conjoin(truth, -1, f)
+	case logic.Iff:
+		return m.join(logic.Iff, m.of(f.left), m.of(f.right))
+	case logic.AtMost:
+		return m.join(logic.AtMost, m.of(f.left), meaning(f.Count))
+	case logic.Everywhere:
+		return m.join(logic.AtMost, -m.of(f.left), 0)
+	case logic.Somewhere:
+		return -m.join(logic.AtMost, m.of(f.left), 0)
+	}
+	switch {
+	case f.Op == logic.Now && f.game.static():
+		return m.of(f.left)
+	case f.Quantifier.Dual:
+		return -m.join(logic.Until, m.ofGame(f), meaning(f.bound()))
+	}
+	return m.join(logic.Until, m.ofGame(f), meaning(f.bound()))
+}
+
+func (m *meanings) join(op logic.Op, a, b meaning) meaning {
+	return number(m, &m.compound, compoundKey{op, a, b})
+}
+
+// conjoin returns the meaning of "all & f", or with the sign -1 of "all & !f". Brackets make no difference to it.
+func (m *meanings) conjoin(all, sign meaning, f *formula) meaning {
+	switch {
+	case f.Op == logic.Not:
+		return m.conjoin(all, -sign, f.left)
+	case f.Op == logic.And && sign > 0, f.Op == logic.Or && sign < 0:
+		return m.conjoin(m.conjoin(all, sign, f.left), sign, f.right)
+	case f.Op == logic.Implies && sign < 0:
+		return m.conjoin(m.conjoin(all, 1, f.left), -1, f.right)
+	case all == truth:
+		return sign * m.of(f)
+	}
+	return m.join(logic.And, all, sign*m.of(f))
+}
+
+// ofGame numbers what the team of a path plays for.
+func (m *meanings) ofGame(f *formula) meaning {
+	var goal compoundKey
+	switch f.Op {
+	case logic.Next, logic.Now:
+		goal = compoundKey{f.Op, 0, m.of(f.left)}
+	case logic.Finally:
+		goal = compoundKey{logic.Until, truth, m.of(f.left)}
+	case logic.Globally:
+		goal = compoundKey{logic.Release, -truth, m.of(f.left)}
+	case logic.WeakUntil:
+		goal = compoundKey{logic.Release, m.of(f.right), -m.conjoin(m.conjoin(truth, -1, f.left), -1, f.right)}
+	default:
+		goal = compoundKey{f.Op, m.of(f.left), m.of(f.right)}
+	}
+	if f.Quantifier.Dual {
+		goal.a, goal.b = -goal.a, -goal.b
+		if !isOneRound(f.Op) {
+			goal.op = logic.Until + logic.Release - goal.op
+		}
+	}
+	return number(m, &m.paths, pathKey{goal, castOf(f.Formula)})
+}

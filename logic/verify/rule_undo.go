@@ -1,0 +1,75 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sabot/logic"
+	"sabot/logic/cert"
+)
+
+// checkUndo checks the team's strategy for a lasting outcome: flip back whatever of the cube the last reply flipped.
+//
+// The team affords that. If it cuts, it takes only what the last reply added, and so leaves every state an arc. The next
+// reply picks other switches, so the round ends as if that reply had been made in a position that fits the cube, against
+// an empty move. For that case a premise shows that the operands allow the outcome after the step. The step stays in
+// the region or ends the game.
+func (c *checker) checkUndo(l *lemma) error {
+	if !l.wins || !l.game.lasts(true) {
+		return fmt.Errorf("the rule %q does not show that", l.rule)
+	}
+	err := c.checkFlipsBack(l)
+	if err != nil {
+		return err
+	}
+	shown := map[logic.State]bool{}
+	for _, p := range l.premises {
+		idle := p.rule == cert.Round && p.game == l.game && p.wins && len(p.move) == 0 && p.level >= 1
+		if idle && p.holdsWith(l.left) && c.fits(p.cube) {
+			shown[p.state] = true
+		}
+	}
+	_, opponents := l.budgets()
+	staysOff := func(x *toggle) bool { return c.sure(x.off()) && !opponents.afford(x.on()) }
+	exits := map[logic.State]bool{}
+	for _, p := range l.plans {
+		if !shown[p.state] {
+			return fmt.Errorf("no premise shows that the team can wait a round at %q", c.model.Name(p.state))
+		}
+		for _, a := range c.row(p.state).arcs {
+			if !l.covers(a.to) && !slices.ContainsFunc(a.needs, staysOff) {
+				exits[a.to] = true
+			}
+		}
+		for t := range c.unnamedTargets(p.state) {
+			if !l.covers(t) {
+				exits[t] = true
+			}
+		}
+	}
+	c.assume("", nil)
+	for _, t := range slices.Sorted(maps.Keys(exits)) {
+		if !c.leftAgrees(l.game, true, t) {
+			return c.leavesFor(t)
+		}
+	}
+	return nil
+}
+
+// checkFlipsBack checks that the team can pay in every round for undoing any reply.
+func (c *checker) checkFlipsBack(l *lemma) error {
+	team, opponents := l.budgets()
+	for needed := range c.literals(l.cube) {
+		flip := needed.not()
+		switch {
+		case needed.fixed || !opponents.afford(flip):
+		case l.game.total[needed.player] != logic.Inf || team[needed.player] < opponents[flip.player]:
+			return errors.New("the team's budget is below its opponent's, or it has a total")
+		case needed.cost() > flip.cost():
+			return errors.New("a switch of the cube costs more to flip back than to flip")
+		}
+	}
+	return nil
+}
