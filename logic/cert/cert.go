@@ -87,6 +87,8 @@ type Lemma struct {
 	Premises []int     `json:"premises,omitzero"` // of a won round, an instance or an undo
 	Replies  []Reply   `json:"replies,omitzero"`  // of a lost round
 	Region   []Plan    `json:"region,omitzero"`
+
+	Refutation *Refutation `json:"refutation,omitzero"` // by cutting planes
 }
 
 // Counting says that of some switches, those that are off cost the demon at most Slack.
