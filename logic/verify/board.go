@@ -12,7 +12,8 @@ import (
 // state an arc. No round leads to a position without the last two properties.
 type board struct {
 	graph
-	switches []*toggle // the proof's
+	switches []*toggle     // those that the proof lists
+	states   []logic.State // likewise
 
 	assumption
 	epochs int

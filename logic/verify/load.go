@@ -18,8 +18,8 @@ type proof struct {
 	uses      []*lemma
 	lemmas    []lemma
 	operators []*game
-	states    []logic.State
-	err       error // the first
+
+	err error // the first
 }
 
 type claim struct {
