@@ -42,31 +42,30 @@ const (
 
 // A Player is the demon or the angel within one quantifier.
 type Player struct {
-	Side   Side
-	Budget Cost // per round
-	Asked  bool // the budget is written "?"
-
+	Budget     Cost // per round
+	Total      Cost // of all the player's picks under this quantifier, if HasTotal
+	Side       Side
 	HasTotal   bool
-	Total      Cost // of all the player's picks under this quantifier
+	Asked      bool // the budget is written "?"
 	TotalAsked bool // the total is written "?"; "total ?" alone sets Asked too
 }
 
 // A Quantifier says who chooses in each round of a path. The zero value is CTL's A, and its dual is E.
 type Quantifier struct {
 	Dual         bool // [team] path, which is !<team> !path
-	Obstruct     bool // Obstruction Logic: Demon is the team, and her cuts last for one step
+	Obstruct     bool // Obstruction Logic: Demon is the team, and its cuts last for one step
 	Demon, Angel Player
 }
 
 // A Formula is a state formula. Formulas are immutable, and may share operands.
 type Formula struct {
 	Op          Op
+	Bounded     bool     // the path looks at positions 0 to Bound only
+	CountAsked  bool     // the count is written "?"
 	Name        string   // of an Atom, At or Attribute
 	Value       string   // of an Attribute
 	Left, Right *Formula // a unary connective has only Left
 	Quantifier  Quantifier
-	Bounded     bool // the path looks at positions 0 to Bound only
 	Bound       int
-	Count       int  // of AtMost
-	CountAsked  bool // the count is written "?"
+	Count       int // of AtMost
 }

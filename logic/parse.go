@@ -10,7 +10,7 @@ import (
 const (
 	// MaxLength bounds the bytes of a formula.
 	MaxLength = 64 << 20
-	// MaxOperators bounds its connectives and temporal operators, which take about 100 bytes each.
+	// MaxOperators bounds its connectives and temporal operators, which take 128 bytes each.
 	MaxOperators = 10_000_000
 	// MaxNesting bounds its height and its brackets, so that the engines can recurse on it.
 	MaxNesting = 50_000
@@ -85,7 +85,7 @@ func parseSource(text string) (source Source, err *SyntaxError) {
 			panic(r)
 		}
 	}()
-	p := parser{scanner: scanner{text: text}}
+	p := parser{scanner: scanner{text: text}, hasEquals: strings.Contains(text, "=")}
 	if p.advance(); p.token.kind == tokenEnd {
 		return Source{}, nil
 	}
@@ -109,7 +109,8 @@ type phrase struct {
 type parser struct {
 	scanner
 	nesting, operators int
-	question           int // offset of the ?, which is never 0
+	question           int  // offset of the ?, which is never 0
+	hasEquals          bool // else no word is an attribute
 }
 
 // precedence is higher for a binary connective that binds tighter, and 0 for any other.

@@ -11,8 +11,8 @@ import (
 // prefixWord returns the operator that the current word stands for, or Atom if it stands for none. These words are
 // operators only in front of an operand, where an atom cannot be, so models may use them as atoms.
 func (p *parser) prefixWord() Op {
-	for _, op := range [...]Op{AtMost, Everywhere, Somewhere, Now} {
-		if p.token.kind == tokenWord && p.token.value == spelling[op] && !p.atAttribute() && p.operandFollows() {
+	for op := AtMost; op <= Now && p.token.kind == tokenWord; op++ {
+		if p.token.value == spelling[op] && !p.atAttribute() && p.operandFollows() {
 			return op
 		}
 	}
@@ -73,7 +73,7 @@ func inValue(r rune) bool         { return inWord(r) || r == '.' || r == '+' || 
 // that sign, and the offset after it.
 func (p *parser) comparison() (name, sign string, end int) {
 	name, end = p.token.value, p.token.end
-	if p.token.kind == tokenMark || p.token.kind != tokenQuoted && name == "" {
+	if !p.hasEquals || p.token.kind == tokenMark || p.token.kind != tokenQuoted && name == "" {
 		return "", "", 0
 	}
 	if p.token.kind != tokenQuoted {

@@ -1,20 +1,20 @@
 // Package round states the rules of one round, once, over any Boolean algebra. The unrolling builds them as a circuit;
 // the rounds engine folds them over the position it stands at, and is left with clauses over wishes.
 //
-// Each pair has a bit "before" and two wishes, the demon's "cut" and the angel's "add". A wish that changes nothing
+// Each switch has a bit "before" and two wishes, the demon's "cut" and the angel's "add". A wish that changes nothing
 // only wastes budget, so a set of wishes is a move that means something in every model.
 package round
 
 import "sabot/logic"
 
-// A Player is the demon or the angel, as one operator casts her.
+// A Player is the demon or the angel, as one operator casts them.
 type Player struct {
 	Budget logic.Cost // for each round; never above a total
 	Total  logic.Cost // for all rounds together, or 0 if there is no such limit
 	Team   bool       // false for an opponent, and for a player with no budget
 }
 
-// Affords reports whether the player can wish for a pair of this cost.
+// Affords reports whether the player can wish for a switch of this cost.
 func (p Player) Affords(c logic.Cost) bool { return c <= p.Budget }
 
 // Rules say who chooses in each round of one operator: first the team, then the opponents, then the traveller.
@@ -66,14 +66,14 @@ type Gates[L any] interface {
 	Or(...L) L
 }
 
-// After says whether a pair is an edge once both wishes have taken effect.
+// After says whether a switch is on once both wishes have taken effect.
 func After[L any](g Mux[L], before, cut, add L) L { return g.Ite(before, g.Not(cut), add) }
 
-// Survives says whether a pair is an edge that the demon leaves in place. What the angel adds does not count.
+// Survives says whether an arc is there, and the demon leaves it in place. What the angel adds does not count.
 func Survives[L any](g Gates[L], before, cut L) L { return g.And(before, g.Not(cut)) }
 
-// Serial says whether the demon's wishes leave one state an edge. The slices run over all pairs that leave the
-// state and could be edges.
+// Serial says whether the demon's wishes leave one state an edge. The slices run over all arcs that leave the
+// state and could be there; an arc is cut if one of its switches is.
 func Serial[L any](g Gates[L], before, cut []L) L {
 	survivors := make([]L, len(before))
 	for i := range before {

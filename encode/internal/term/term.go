@@ -80,18 +80,12 @@ func (t Term) Not() Term { return Term{t.Node, !t.Negated} }
 type Table struct {
 	model *logic.Model
 	nodes []*Node
-	byKey map[key]*Node
-}
-
-type key struct {
-	kind     Kind
-	contents string // an atom's name, or the operands
-	rules    round.Rules
-	bound    int
+	byKey map[string]*Node
+	key   []byte // scratch
 }
 
 // NewTable returns an empty table for a model.
-func NewTable(m *logic.Model) *Table { return &Table{model: m, byKey: map[key]*Node{}} }
+func NewTable(m *logic.Model) *Table { return &Table{model: m, byKey: map[string]*Node{}} }
 
 // Nodes returns all nodes by ID.
 func (tb *Table) Nodes() []*Node { return tb.nodes }
@@ -106,45 +100,78 @@ func (tb *Table) Add(f *logic.Formula) (Term, error) {
 // Subterms returns the normal form of each subformula of f, which Add must have accepted.
 // A conjunction or disjunction in the middle of a chain has none.
 func (tb *Table) Subterms(f *logic.Formula) map[*logic.Formula]Term {
-	c := converter{Table: tb, seen: map[*logic.Formula]Term{}}
+	c := converter{Table: tb, seen: map[*logic.Formula]Term{}, seeAll: true}
 	c.convert(f)
 	return c.seen
 }
 
+// intern returns the one node that equals n. An atom is told from others by its name.
 func (tb *Table) intern(n Node, name string) Term {
-	contents := []byte(name)
-	n.Temporal, n.Dynamic = n.Kind >= Removed, !n.Rules.Static()
+	tb.key = append(appendKey(tb.key[:0], &n), name...)
+	if node := tb.byKey[string(tb.key)]; node != nil {
+		return Term{Node: node}
+	}
+	node := new(n)
+	node.ID, node.Temporal, node.Dynamic = len(tb.nodes), n.Kind >= Removed, !n.Rules.Static()
 	for _, a := range n.Args {
-		code := uint64(a.ID) << 1
-		if a.Negated {
+		node.Temporal, node.Dynamic = node.Temporal || a.Temporal, node.Dynamic || a.Dynamic
+	}
+	tb.nodes, tb.byKey[string(tb.key)] = append(tb.nodes, node), node
+	return Term{Node: node}
+}
+
+// appendKey writes the kind, the bound, the operands and the rules of a node.
+func appendKey(key []byte, n *Node) []byte {
+	withFlag := func(number int64, flag bool) {
+		code := uint64(number) << 1
+		if flag {
 			code++
 		}
-		contents = binary.AppendUvarint(contents, code)
-		n.Temporal, n.Dynamic = n.Temporal || a.Temporal, n.Dynamic || a.Dynamic
+		key = binary.AppendUvarint(key, code)
 	}
-	k := key{n.Kind, string(contents), n.Rules, n.Bound}
-	node := tb.byKey[k]
-	if node == nil {
-		node, n.ID = &n, len(tb.nodes)
-		tb.nodes, tb.byKey[k] = append(tb.nodes, node), node
+	withFlag(int64(n.Kind), n.Rules.Obstruct)
+	withFlag(int64(n.Bound-Unbounded), false)
+	for _, a := range n.Args {
+		withFlag(int64(a.ID), a.Negated)
 	}
-	return Term{Node: node}
+	if n.IsOperator() {
+		for _, p := range [...]round.Player{n.Rules.Demon, n.Rules.Angel} {
+			withFlag(int64(p.Budget), p.Team)
+			withFlag(int64(p.Total), false)
+		}
+	}
+	return key
 }
 
 // A converter turns one formula into a term, and remembers the first error.
 type converter struct {
 	*Table
-	seen map[*logic.Formula]Term
-	err  error
+	seen   map[*logic.Formula]Term
+	seeAll bool // else it leaves out the small subformulas, which are sooner converted again than looked up
+	err    error
 }
 
 func (c *converter) convert(f *logic.Formula) Term {
+	if !c.seeAll && isSmall(f) {
+		return c.desugar(f)
+	}
 	t, ok := c.seen[f]
 	if !ok {
 		t = c.desugar(f)
 		c.seen[f] = t
 	}
 	return t
+}
+
+// isSmall reports whether f is an atom under a few unary operators. An attribute takes a pass over the states.
+func isSmall(f *logic.Formula) bool {
+	for range 4 {
+		if f.Left == nil || f.Right != nil {
+			return f.Left == nil && f.Op != logic.Attribute
+		}
+		f = f.Left
+	}
+	return false
 }
 
 func (c *converter) desugar(f *logic.Formula) Term {
