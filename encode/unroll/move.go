@@ -1,6 +1,7 @@
 package unroll
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -16,9 +17,26 @@ type move struct {
 	round        int
 	demon, angel wishList
 	from, next   *position
-	cuts         map[logic.Switch]qbf.Lit // the demon's wishes
-	endangered   []logic.State            // that have an arc which it may cut; one may come more than once
-	stepped      qbf.Lit                  // the traveller took an arc that is there
+	cuts         []cut         // the demon's wishes; by switch once all are known
+	endangered   []logic.State // that have an arc which it may cut; one may come more than once
+	stepped      qbf.Lit       // the traveller took an arc that is there
+}
+
+// A cut is the demon's wish for one switch.
+type cut struct {
+	logic.Switch
+	wish qbf.Lit
+}
+
+func (c cut) compare(x logic.Switch) int { return cmp.Compare(c.Switch, x) }
+
+// spares returns whether the demon has no wish to cut a switch.
+func (m *move) spares(x logic.Switch) qbf.Lit {
+	i, found := slices.BinarySearchFunc(m.cuts, x, cut.compare)
+	if !found {
+		return qbf.True
+	}
+	return m.cuts[i].wish.Not()
 }
 
 // A wishList is one player's wishes in one round.
@@ -30,7 +48,7 @@ type wishList struct {
 
 // play adds a round after p. The next position keeps only the locations at wanted states, or all if wanted is nil.
 func (u *unroller) play(op *operator, number int, p *position, wanted layer) *move {
-	m := &move{op: op, round: number, from: p, stepped: qbf.True, cuts: map[logic.Switch]qbf.Lit{}}
+	m := &move{op: op, round: number, from: p, stepped: qbf.True}
 	m.demon.Player, m.angel.Player = op.Rules.Demon, op.Rules.Angel
 	level := p.level
 	if op.hasTeam() {
@@ -131,15 +149,15 @@ func (u *unroller) change(e *setting, x logic.Switch) qbf.Lit {
 		row := u.Row(u.arena.Ends(x).From)
 		return u.Or(before, u.Or(u.arcsThere(e, row[:len(row)-1])...).Not())
 	}
-	cut, add := qbf.False, qbf.False
+	off, add := qbf.False, qbf.False
 	if before != qbf.False && m.demon.Affords(u.arena.CutCost(x)) && !u.isLastArc(m, x) {
-		cut = u.wish(m, &m.demon, x, u.arena.CutCost(x))
-		m.cuts[x], m.endangered = cut, u.appendSources(m.endangered, x)
+		off = u.wish(m, &m.demon, x, u.arena.CutCost(x))
+		m.cuts, m.endangered = append(m.cuts, cut{x, off}), u.appendSources(m.endangered, x)
 	}
 	if before != qbf.True && m.angel.Affords(u.arena.AddCost(x)) {
 		add = u.wish(m, &m.angel, x, u.arena.AddCost(x))
 	}
-	return round.After(u.gates, before, cut, add)
+	return round.After(u.gates, before, off, add)
 }
 
 // isLastArc reports whether x is the switch of its state's only arc, and the demon may not cut it for that reason.
@@ -216,6 +234,7 @@ func (g *game) describeWish(demon bool, x logic.Switch) string {
 // serial returns whether the demon's wishes leave every state an arc, or under obstruct the traveller's.
 // It reads the setting before the move, so it may make wishes in earlier rounds, but none in this one.
 func (u *unroller) serial(m *move) qbf.Lit {
+	slices.SortFunc(m.cuts, func(a, b cut) int { return a.compare(b.Switch) })
 	var all []qbf.Lit
 	switch {
 	case m.op.Kind == term.Now:
@@ -238,7 +257,7 @@ func (u *unroller) keepsArc(m *move, s logic.State) qbf.Lit {
 	}
 	cuts := make([]qbf.Lit, len(u.Row(s)))
 	for i, arc := range u.Row(s) {
-		cuts[i] = u.allOf(arc, func(x logic.Switch) qbf.Lit { return m.cuts[x].Not() }).Not()
+		cuts[i] = u.allOf(arc, m.spares).Not()
 	}
 	return round.Serial(u.gates, u.present(m.from.setting, s), cuts)
 }

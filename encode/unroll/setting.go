@@ -68,12 +68,14 @@ func (u *unroller) read(e *setting, switches []logic.Switch) {
 	}
 	var gaps []gap
 	for ; e != nil; e = e.before {
-		switches = slices.DeleteFunc(slices.Clone(switches), e.has)
+		if slices.ContainsFunc(switches, e.has) {
+			switches = slices.DeleteFunc(slices.Clone(switches), e.has)
+		}
 		if len(switches) == 0 {
 			break
 		}
 		if e.on == nil {
-			e.on = map[logic.Switch]qbf.Lit{}
+			e.on = make(map[logic.Switch]qbf.Lit, len(switches))
 		}
 		gaps = append(gaps, gap{e, switches})
 	}
