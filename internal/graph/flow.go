@@ -22,6 +22,8 @@ type Network[Amount ~int64] struct {
 	current []int32 // by node: the first half that may still lead on
 	path    []int32
 	layers  Search[int32]
+
+	merged []bool // by node
 }
 
 type pipe[Amount ~int64] struct {
@@ -46,6 +48,23 @@ type Step struct {
 func (n *Network[Amount]) Reset(nodes int) {
 	n.pipes, n.nodes = n.pipes[:0], nodes
 	n.first, n.forward, n.used = n.first[:0], n.forward[:0], n.used[:0]
+	n.Unmerge()
+}
+
+// Grow makes room for so many more pipes.
+func (n *Network[Amount]) Grow(pipes int) { n.pipes = slices.Grow(n.pipes, pipes) }
+
+// Merge makes a node part of the sink: flow ends there, and so do paths. The network should have no flow at the next Push.
+func (n *Network[Amount]) Merge(u int32) {
+	n.merged = append(n.merged, make([]bool, max(0, int(u)+1-len(n.merged)))...)
+	n.merged[u] = true
+}
+
+// Unmerge undoes every Merge.
+func (n *Network[Amount]) Unmerge() { n.merged = n.merged[:0] }
+
+func (n *Network[Amount]) isSink(u, sink int32) bool {
+	return u == sink || int(u) < len(n.merged) && n.merged[u]
 }
 
 // Add adds a pipe that carries flow one way, and returns its number. The flow so far stays.
@@ -141,12 +160,16 @@ func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cu
 	n.nodes = max(n.nodes, int(source)+1, int(sink)+1)
 	n.layOut()
 	for sent < most {
-		work := n.layer(source, sink)
-		if !n.layers.Reached(sink) {
+		nearest, work := n.layer(source, sink)
+		if nearest == None {
 			n.tick(work)
 			return sent, true
 		}
-		sent += n.block(source, sink, most-sent)
+		for _, u := range n.layers.Order()[nearest:] {
+			if n.isSink(u, sink) {
+				sent += n.block(source, u, most-sent)
+			}
+		}
 		if !n.tick(2 * work) {
 			break
 		}
@@ -156,24 +179,26 @@ func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cu
 
 func (n *Network[Amount]) tick(work int) bool { return n.Tick == nil || n.Tick(work) }
 
-// layer finds the distances from the source through halves with room, as far as the sink. It returns the work done.
-func (n *Network[Amount]) layer(source, sink int32) (work int) {
+// layer finds the distances from the source through halves with room, as far as the sink. It returns where the
+// first part of the sink is in their order, or None, and the work done.
+func (n *Network[Amount]) layer(source, sink int32) (nearest, work int) {
 	n.layers.Start(n.nodes, source)
+	nearest = None
 	for u := range n.layers.All() {
-		if n.layers.Reached(sink) {
-			break
-		}
 		for _, h := range n.halves[n.first[u]:n.first[u+1]] {
-			if h.room > 0 {
-				n.layers.Visit(h.to, None)
+			if h.room > 0 && n.layers.Visit(h.to, None) && nearest == None && n.isSink(h.to, sink) {
+				nearest = len(n.layers.Order()) - 1
 			}
 		}
 		work += 1 + int(n.first[u+1]-n.first[u])
+		if nearest != None {
+			break
+		}
 	}
 	for _, u := range n.layers.Order() {
 		n.current[u] = n.first[u]
 	}
-	return work
+	return nearest, work
 }
 
 // block sends flow along shortest paths until none is left, or most is sent. It walks back from the sink, since every
@@ -233,6 +258,9 @@ func (n *Network[Amount]) remember(path []int32) {
 // SourceSide reports whether a node lies before the cut that Push has just reported.
 func (n *Network[Amount]) SourceSide(u int32) bool { return n.layers.Reached(u) }
 
+// Side returns the nodes before the cut that Push has just reported. Do not modify it.
+func (n *Network[Amount]) Side() []int32 { return n.layers.Order() }
+
 // Cut visits the pipes of the cut that Push has just reported, but for those of capacity 0.
 func (n *Network[Amount]) Cut() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -289,7 +317,7 @@ func (n *Network[Amount]) Paths(source, sink int32) iter.Seq2[[]Step, Amount] {
 func (n *Network[Amount]) trace(source, sink int32) bool {
 	n.path = n.path[:0]
 	n.layers.Start(n.nodes, source)
-	for u := source; u != sink; {
+	for u := source; u == source || !n.isSink(u, sink); {
 		for n.current[u] < n.first[u+1] && n.carried(n.current[u]) <= 0 {
 			n.current[u]++
 		}

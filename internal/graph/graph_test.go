@@ -124,6 +124,29 @@ func checkPaths(t *testing.T, net *Network[int64], sent int64) {
 	}
 }
 
+func TestMergedNodesActAsTheSink(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	var net Network[int64]
+	for range 2000 {
+		nodes := 4 + rng.IntN(5)
+		net.Reset(nodes)
+		for range rng.IntN(25) {
+			net.AddUndirected(rng.Int32N(int32(nodes)), rng.Int32N(int32(nodes)), rng.Int64N(4))
+		}
+		net.Merge(2)
+		net.Merge(3)
+		want := cheapestCut(nodes, append(slices.Clone(net.pipes), pipe[int64]{2, 1, 1000, 0}, pipe[int64]{3, 1, 1000, 0}))
+		sent, _ := net.Push(0, 1, 1000)
+		var carried int64
+		for _, amount := range net.Paths(0, 1) {
+			carried += amount
+		}
+		if sent != want || carried != want {
+			t.Fatalf("%v: sent %d, and the paths carry %d; want %d", net.pipes, sent, carried, want)
+		}
+	}
+}
+
 func TestTickStopsAFlow(t *testing.T) {
 	net := Network[int64]{Tick: func(int) bool { return false }}
 	net.Add(0, 1, 1)
