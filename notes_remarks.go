@@ -21,20 +21,27 @@ func (c *Checker) Remarks(ctx context.Context, f *logic.Formula, r Result) []str
 
 const (
 	// secondCheckTime is the moment that a second check may always take.
-	secondCheckTime = 100 * time.Millisecond
+	secondCheckTime = 20 * time.Millisecond
 	// secondCheckEdges is the size of a model that could not be copied in that time.
-	secondCheckEdges = 200_000
+	secondCheckEdges = 50_000
+	// secondCheckGames is the most operators with players that a person writes in a formula. One with more comes from a
+	// program, such as the reduction of a QBF, which means its last edges.
+	secondCheckGames = 3
 )
 
 func (c *Checker) lastEdgeRemark(ctx context.Context, f *logic.Formula, r Result) string {
 	var demon, angel logic.Cost
+	games := 0
 	for g := range f.Subformulas() {
+		if g.Quantifier.Demon.Side != logic.Unnamed || g.Quantifier.Angel.Side != logic.Unnamed {
+			games++
+		}
 		angel = max(angel, most(g.Quantifier.Angel))
 		if g.Op != logic.Now { // which may cut last edges
 			demon = max(demon, most(g.Quantifier.Demon))
 		}
 	}
-	if demon == 0 || keepsOut(f, r) {
+	if demon == 0 || games > secondCheckGames || keepsOut(f, r) {
 		return ""
 	}
 	order := c.reachable(angel).Order()
@@ -88,8 +95,16 @@ func (c *Checker) checkWithLoops(ctx context.Context, f *logic.Formula, r Result
 	if len(c.model.Edges()) > secondCheckEdges {
 		return Result{}, false
 	}
-	ctx, stop := context.WithTimeout(ctx, secondCheckTime+r.Elapsed/10)
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	go func() {
+		// In parts, so that one long pause of a busy machine does not use it all up.
+		const parts = 5
+		for i := 0; i < parts && ctx.Err() == nil; i++ {
+			time.Sleep((secondCheckTime + r.Elapsed/10) / parts)
+		}
+		stop()
+	}()
 	parts := c.model.Parts()
 	parts.Edges = slices.DeleteFunc(parts.Edges, func(e logic.Edge) bool { return e.From == e.To })
 	for s := range logic.State(c.model.NumStates()) {

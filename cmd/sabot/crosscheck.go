@@ -250,6 +250,9 @@ func (c *comparison) fromFiles(paths []string) (func(int) (instance.Instance, er
 	}
 	for _, file := range files {
 		c.inputs = append(c.inputs, file.Path, file.FormulaPath)
+		if file.Formula != nil && file.Formula.Question() != nil {
+			return nil, fmt.Errorf("%s: a formula with ? has no verdict to compare", file.FormulaPath)
+		}
 		if file.Kind != c.kind {
 			return nil, fmt.Errorf("%s is no %s; compare one kind of case at a time", file.Path, c.kind)
 		}
@@ -267,7 +270,7 @@ func (c *comparison) fromSeed(ctx context.Context) (draw func(int) (instance.Ins
 		return nil, fmt.Errorf("%w, qbf", err)
 	}
 	if c.with == nil && c.against == "" && c.games.Logic == generate.Mixed {
-		c.with = []string{"none"}
+		c.with = []string{"all"}
 	}
 	if c.games.Features, err = crosscheck.ParseAdditions(c.with); err != nil {
 		return nil, err

@@ -22,8 +22,15 @@ func (r *Referee) See(row Row) string {
 	first, seen := r.first[row.Question.Key()]
 	if !seen {
 		r.first[row.Question.Key()] = row
-	} else if first.Verdict != row.Verdict {
-		return fmt.Sprintf("on %s, %s says %s but %s says %s", row.Instance, first.Label(), first.Verdict, row.Label(), row.Verdict)
+	} else if first.answer() != row.answer() {
+		return fmt.Sprintf("on %s, %s says %s but %s says %s", row.Instance, first.Label(), first.answer(), row.Label(), row.answer())
 	}
 	return ""
+}
+
+func (r Row) answer() string {
+	if r.Threshold == "" {
+		return r.Verdict
+	}
+	return "? = " + r.Threshold
 }

@@ -30,9 +30,10 @@ type Row struct {
 	MemoryLimit int64   `json:"memory_limit"` // in bytes
 
 	Status     tool.Status `json:"status"`
-	Verdict    string      `json:"verdict"`            // "true", "false" or "unknown"
-	Expected   string      `json:"expected,omitempty"` // the verdict that a crafted instance is known to have
-	Detail     string      `json:"detail,omitempty"`   // why there is no verdict
+	Verdict    string      `json:"verdict"`             // "true", "false" or "unknown"
+	Threshold  string      `json:"threshold,omitempty"` // of a formula with "?": a number, or "none"
+	Expected   string      `json:"expected,omitempty"`  // the verdict that a crafted instance is known to have
+	Detail     string      `json:"detail,omitempty"`    // why there is no verdict
 	Seconds    float64     `json:"seconds"`
 	CPUSeconds float64     `json:"cpu_seconds"`
 	PeakBytes  int64       `json:"peak_bytes"`

@@ -1,7 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -41,11 +44,30 @@ func (s Sweep) run(ctx context.Context, job Job) (Row, error) {
 		answer = s.measure(ctx, &row, job.solver, job.solver.Command.On(unrolled))
 	}
 	row.Status, row.Verdict = answer.Status, answer.Verdict.String()
+	if job.Command == "" && job.kind == instance.Game && row.Solved() {
+		if err := row.readThreshold(answer.Run.Stdout); err != nil {
+			return Row{}, err
+		}
+	}
 	row.Detail = strings.ReplaceAll(answer.Detail, dir+string(filepath.Separator), "")
 	if known != logic.Unknown {
 		row.Expected = known.String()
 	}
 	return row, nil
+}
+
+// readThreshold takes the answer to a formula with "?" from check's JSON, as its exit code is 0 whatever that is.
+func (r *Row) readThreshold(output []byte) error {
+	var result struct {
+		Verdict string
+		Budget  json.Number
+		AtZero  string `json:"verdict_at_zero"`
+	}
+	err := json.Unmarshal(output, &result)
+	if result.AtZero != "" {
+		r.Verdict, r.Threshold = result.Verdict, cmp.Or(string(result.Budget), "none")
+	}
+	return err
 }
 
 // measure runs a command for the time that the row has left, and adds to the row what it took.
@@ -61,14 +83,23 @@ func (s Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command exter
 
 // stage returns what a tool needs in dir for the job, its command, and any verdict that is known.
 func (job Job) stage(t tool.Tool, dir string) (files []tool.File, command external.Command, known logic.Verdict, err error) {
+	asItIs := job.file != nil && job.As == "" && job.Formula == 0 && job.readsAsItIs(t)
 	var in instance.Instance
-	if job.file != nil && job.As == "" && job.Formula == 0 && job.readsAsItIs(t) {
+	if asItIs {
+		in.Formula = job.file.Formula
+	} else if in, err = job.instance(); err != nil {
+		return nil, nil, logic.Unknown, err
+	}
+	switch {
+	case job.Command != "" && in.Formula != nil && in.Formula.Question() != nil:
+		err = errors.New("only sabot's engines answer a formula with ?")
+	case asItIs:
 		path := job.file.Path
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path
 		}
-		files, command, err = t.StageFile(path, job.file.Formula, dir)
-	} else if in, err = job.instance(); err == nil {
+		files, command, err = t.StageFile(path, in.Formula, dir)
+	default:
 		files, command, err = t.Stage(in, dir)
 	}
 	return files, command, in.Known, err

@@ -145,7 +145,7 @@ func (s Sweep) runs(posed Job) []Job {
 		add("solve", "", tool.Tool{Command: []string{s.Self, "solve", "--jobs", "1"}, Solver: true})
 	default:
 		for _, engine := range s.engines(posed.kind) {
-			command := []string{s.Self, "check", "{model}", "--engine", engine, "--jobs", "1", "--quiet"}
+			command := []string{s.Self, "check", "{model}", "--engine", engine, "--jobs", "1", "--quiet", "--json"}
 			if posed.kind == instance.Game {
 				command = append(command, "-f", "{formula_file}")
 			}

@@ -134,9 +134,6 @@ func games(model, formulas string) ([]File, error) {
 	}
 	var files []File
 	for _, s := range sources {
-		if s.Formula.Question() != nil {
-			return nil, fmt.Errorf("%s:%d: a formula with ? has no verdict to compare", formulas, s.Line)
-		}
 		f := File{Name: model, Path: model, Formula: s.Formula, FormulaPath: formulas}
 		if len(sources) > 1 {
 			f.Name = fmt.Sprintf("%s#%d", model, s.Line)
