@@ -196,6 +196,9 @@ func (g *Graph) readEdges(s *sheet, o Options) error {
 
 // endpoint is like node, but takes 2.0 for 2 and the other way round: pandas and spreadsheets turn one into the other.
 func (g *Graph) endpoint(id string) (logic.State, error) {
+	if !g.hasDecimalIDs && !strings.HasSuffix(id, ".0") {
+		return g.node(id)
+	}
 	if s, ok := g.index.find(id); ok {
 		return s, nil
 	}

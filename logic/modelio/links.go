@@ -1,7 +1,6 @@
 package modelio
 
 import (
-	"cmp"
 	"slices"
 
 	"sabot/logic"
@@ -24,29 +23,35 @@ func (g *Graph) isUndirected(o Options) bool {
 // pairOpposites makes one link of an arc and the first opposite that has the same prices. The link needs the switches
 // of both. The second of the two is marked as a repeat.
 func (l *listing) pairOpposites(needs [][]int32) error {
-	var arcs []int32
+	// A counting sort by the lower end, and then a sort of each such row by the higher one.
+	first := make([]int32, len(l.ids)+2)
+	for _, e := range l.links {
+		first[min(e.from, e.to)+2]++
+	}
+	for s := range l.ids {
+		first[s+2] += first[s+1]
+	}
+	arcs := make([]int64, len(l.links)) // the higher end, and the edge's row
 	for i, e := range l.links {
-		if !e.undirected && e.from != e.to {
-			arcs = append(arcs, int32(i))
-		}
+		next := &first[min(e.from, e.to)+1]
+		arcs[*next] = int64(max(e.from, e.to))<<32 | int64(i)
+		*next++
 	}
-	ends := func(i int32) int64 {
-		e := l.links[i]
-		return int64(min(e.from, e.to))<<32 | int64(max(e.from, e.to))
-	}
-	slices.SortFunc(arcs, func(i, j int32) int { return cmp.Or(cmp.Compare(ends(i), ends(j)), cmp.Compare(i, j)) })
 	l.repeats = make([]bool, len(l.links))
-	for len(arcs) > 0 {
-		n := 1
-		for n < len(arcs) && ends(arcs[n]) == ends(arcs[0]) {
-			n++
-		}
-		if n > 1 {
-			if err := l.pairAmong(arcs[:n], needs); err != nil {
+	var between []int32
+	for s := range l.ids {
+		row := arcs[first[s]:first[s+1]]
+		slices.Sort(row)
+		for k, arc := range row {
+			between = append(between, int32(arc))
+			if k+1 < len(row) && row[k+1]>>32 == arc>>32 {
+				continue
+			}
+			if err := l.pairAmong(between, needs); err != nil {
 				return err
 			}
+			between = between[:0]
 		}
-		arcs = arcs[n:]
 	}
 	return nil
 }
@@ -60,6 +65,10 @@ func (l *listing) sideOf(i int32) side { return side{l.links[i].from < l.links[i
 
 // pairAmong pairs up the arcs between two states, which are in file order.
 func (l *listing) pairAmong(arcs []int32, needs [][]int32) error {
+	if len(arcs) < 2 {
+		return nil
+	}
+	arcs = slices.DeleteFunc(arcs, func(i int32) bool { return l.links[i].undirected || l.links[i].from == l.links[i].to })
 	type kind struct {
 		side
 		cost, addCost logic.Cost

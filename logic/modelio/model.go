@@ -117,7 +117,7 @@ func (l *listing) serialArcs(o Options) ([]logic.Edge, error) {
 	for i, end := range ends {
 		s, row, first := logic.State(i), all[start:end], len(arcs)
 		start = end + 1
-		slices.SortStableFunc(row, func(a, b logic.Edge) int { return cmp.Compare(a.To, b.To) })
+		slices.SortFunc(row, func(a, b logic.Edge) int { return cmp.Or(int(a.To-b.To), int(a.ID-b.ID)) })
 		deadEnd := !slices.ContainsFunc(row, func(e logic.Edge) bool { return !e.Absent })
 		getsLoop := deadEnd || o.Loops
 		for _, e := range row {

@@ -132,7 +132,7 @@ func declaredEncoding(src source, format Format, o Options) string {
 	case src.decoded:
 	case format == GraphML:
 		return xmlEncoding(src.text)
-	case format == DOT && strings.Contains(src.text, "charset") && strings.ContainsFunc(src.text, func(r rune) bool { return r >= 0x80 }):
+	case format == DOT && !isASCII(src.text) && strings.Contains(src.text, "charset"):
 		g := newGraph(src, format, o)
 		g.readDOT() // an error comes up again when the text is decoded
 		return g.graph.value("charset")

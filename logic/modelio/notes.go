@@ -1,6 +1,8 @@
 package modelio
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -17,7 +19,10 @@ func (g *Graph) noteDirections(m *logic.Model, o Options) {
 	}
 	twoWay, oneWay, drawnOtherwise := 0, 0, 0
 	var arrows []string
-	if g.format == DOT {
+	var mayReturn func(link) bool
+	if g.isEdgeList() {
+		mayReturn = g.oppositeFilter()
+	} else if g.format == DOT {
 		arrows = g.edges.values("dir", len(g.links))
 	}
 	for i, l := range g.links {
@@ -25,7 +30,7 @@ func (g *Graph) noteDirections(m *logic.Model, o Options) {
 		case l.twoWay(o):
 			twoWay++
 		case g.isEdgeList() && g.dialect == "":
-			if m.Edge(logic.Pair{From: l.to, To: l.from}).Absent {
+			if !mayReturn(l) || !leadsTo(m, l.to, l.from) {
 				oneWay++
 			}
 		case at(arrows, i) != "" && arrows[i] != "forward":
@@ -42,6 +47,39 @@ func (g *Graph) noteDirections(m *logic.Model, o Options) {
 	}
 	if drawnOtherwise > 0 {
 		o.notef("dir only changes the drawing: %s read one way, as written", count(drawnOtherwise, "edge"))
+	}
+}
+
+func leadsTo(m *logic.Model, from, to logic.State) bool {
+	row := m.Out(from)
+	i, _ := slices.BinarySearchFunc(row, to, func(e logic.Edge, t logic.State) int { return cmp.Compare(e.To, t) })
+	for ; i < len(row) && row[i].To == to; i++ {
+		if !row[i].Absent {
+			return true
+		}
+	}
+	return false
+}
+
+// oppositeFilter returns a Bloom filter, which is false of most edges that have no opposite. It is small enough for
+// the processor's cache, and the model's edges are not.
+func (g *Graph) oppositeFilter() func(link) bool {
+	words := make([]uint64, len(g.links)/8+1)
+	place := func(from, to logic.State) (word *uint64, bit uint64) {
+		hash := (uint64(from)<<32 | uint64(to)) * 0x9e3779b97f4a7c15
+		return &words[hash>>32*uint64(len(words))>>32], 1 << (hash >> 26 & 63)
+	}
+	for _, l := range g.links {
+		word, bit := place(l.from, l.to)
+		*word |= bit
+		if l.undirected {
+			word, bit = place(l.to, l.from)
+			*word |= bit
+		}
+	}
+	return func(l link) bool {
+		word, bit := place(l.to, l.from)
+		return *word&bit != 0
 	}
 }
 

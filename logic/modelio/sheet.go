@@ -159,10 +159,10 @@ func (s *sheet) next() error {
 
 // isComment reports whether a line begins with #, % or //, and then a space. A name such as #tag is data.
 func isComment(line string) bool {
-	line = strings.TrimLeft(line, " ")
-	if line == "" || line[0] != '#' && line[0] != '%' && line[0] != '/' {
-		return false
-	}
+	return line != "" && line[0] <= '/' && beginsWithMark(strings.TrimLeft(line, " "))
+}
+
+func beginsWithMark(line string) bool {
 	for _, mark := range []string{"#", "%", "//"} {
 		if rest, marked := strings.CutPrefix(line, mark); marked {
 			return rest == "" || isSpace(rest[0]) || strings.HasPrefix(rest, mark)

@@ -119,3 +119,11 @@ func (s source) checkText() error {
 	at := strings.IndexFunc(s.text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 	return s.errorAt(at, "this is not UTF-8 text; save the file as UTF-8 or, for a model, name its encoding, as in --encoding windows-1252")
 }
+
+func isASCII(text string) bool {
+	var all byte
+	for ; len(text) >= 8; text = text[8:] {
+		all |= text[0] | text[1] | text[2] | text[3] | text[4] | text[5] | text[6] | text[7]
+	}
+	return all < utf8.RuneSelf && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}
