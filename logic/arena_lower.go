@@ -89,7 +89,7 @@ func compareTarget(e Edge, t State) int { return cmp.Compare(e.To, t) }
 // joinLinks gives the two directions of each link one switch. A loop has only one direction.
 func (a *Arena) joinLinks() error {
 	m := a.model
-	unpaired := map[Edge]int32{} // the directions that are awaited, with the switch of the opposite
+	var next []int32 // by state: where in its edges the search for an opposite begins
 	for i, e := range a.edges {
 		if e.From == e.To || !e.Link && !m.Undirected() {
 			continue
@@ -98,26 +98,34 @@ func (a *Arena) joinLinks() error {
 			return fmt.Errorf("edge %s -> %s: an undirected graph has only links, and a graph with AND states none", m.Name(e.From), m.Name(e.To))
 		}
 		if a.own == nil {
-			a.own = make([]int32, len(a.edges))
+			a.own, next = make([]int32, len(a.edges)), slices.Clone(m.first)
 			for j := range a.own {
 				a.own[j] = int32(j)
 			}
 		}
-		if first, awaited := unpaired[e]; awaited {
-			a.own[i] = first
-			delete(unpaired, e)
-			continue
+		if a.own[i] == int32(i) && (e.From > e.To || !a.claimOpposite(int32(i), &next[e.To])) {
+			return fmt.Errorf("link %s -> %s lacks its opposite direction", m.Name(e.From), m.Name(e.To))
 		}
-		e.From, e.To = e.To, e.From
-		if _, repeated := unpaired[e]; repeated {
-			return fmt.Errorf("parallel links between %s and %s need different IDs", m.Name(e.To), m.Name(e.From))
-		}
-		unpaired[e] = int32(i)
-	}
-	for e := range unpaired {
-		return fmt.Errorf("link %s -> %s lacks its opposite direction", m.Name(e.To), m.Name(e.From))
 	}
 	return nil
+}
+
+// claimOpposite gives the switch of edge i to its opposite, which is not before next. The edges are sorted, so a
+// state's opposites are claimed in order, and next only moves on.
+func (a *Arena) claimOpposite(i int32, next *int32) bool {
+	opposite := a.edges[i]
+	opposite.From, opposite.To = opposite.To, opposite.From
+	end := a.model.first[opposite.From+1]
+	for *next < end && (a.edges[*next].To < opposite.To || !a.edges[*next].Link || a.own[*next] != *next) {
+		*next++
+	}
+	for j := *next; j < end && a.edges[j].To == opposite.To; j++ {
+		if a.edges[j] == opposite && a.own[j] == j {
+			a.own[j] = i
+			return true
+		}
+	}
+	return false
 }
 
 func (a *Arena) listShared() {
