@@ -17,15 +17,18 @@ var convertCommand = &command{
 	summary: "write a model in another format",
 	about: `The output's extension, or --format, chooses the format; without OUTPUT the model goes to standard
 output. The flags that fit the model are applied, so the result needs none of them. The edges
-stay as they are listed, and the states and edges keep their other attributes.`,
+stay as they are listed, and the states and edges keep their other attributes.
+
+A QBF or SAT instance goes between the formats qcir, qdimacs and dimacs (.cnf).`,
 	examples: `sabot convert network.graphml network.json
 sabot convert flights.csv flights.dot --initial JFK --cost count --atom 'hawaii=id:^(HNL|OGG)$'
 sabot convert testdata/access.dot --format gml
-sabot convert testdata/access.dot edges.csv --nodes-output nodes.csv`,
+sabot convert testdata/access.dot edges.csv --nodes-output nodes.csv
+sabot convert game.qcir game.qdimacs`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		c := new(convertFlags)
+		c := &convertFlags{flags: flags}
 		flags.StringVarP(&c.output, "output", "o", "", "write to this `FILE`; the same as OUTPUT")
-		flags.Func("format", "write this `FORMAT`: "+formatNames(), setFormat(&c.format))
+		flags.Func("format", "write this `FORMAT`: "+formatNames()+"; or qcir, qdimacs, dimacs", c.setFormat)
 		flags.StringVar(&c.nodesOutput, "nodes-output", "", "for CSV and TSV, write the states as a table of their own to this `FILE`")
 		c.model = addModelFlags(flags)
 		return func(ctx context.Context, args []string) (exitCode, error) {
@@ -37,12 +40,17 @@ sabot convert testdata/access.dot edges.csv --nodes-output nodes.csv`,
 type convertFlags struct {
 	output, nodesOutput string
 	format              modelio.Format
+	qbfFormat           string
+	flags               *pflag.FlagSet
 	model               *modelFlags
 }
 
 func (c *convertFlags) run(ctx context.Context, args []string) error {
 	if len(args) == 2 && c.output == "" {
 		args, c.output = args[:1], args[1]
+	}
+	if to, ok := qbfFormat(cmp.Or(c.qbfFormat, string(c.format), extension(c.output))); ok && len(args) == 1 {
+		return c.convertQBF(ctx, args[0], to)
 	}
 	format := cmp.Or(c.format, modelio.FormatOf(c.output))
 	switch {

@@ -79,6 +79,15 @@ func (c *comparison) save(ctx context.Context, r crosscheck.Result, dir string) 
 	if r.Outcome == crosscheck.Disagreement {
 		limited, cancel := context.WithTimeout(ctx, c.timeout)
 		defer cancel()
+		if c.kind == instance.QBF {
+			if strategy, err := strategyEvidence(limited, files[len(files)-1]); err != nil {
+				report += fmt.Sprintf("no strategy: %v\n", err)
+			} else {
+				files = append(files, strategy)
+				verify := external.Command{"sabot", "verify", filepath.Join(dir, model), filepath.Join(dir, strategy.Name)}
+				report += fmt.Sprintf("winning strategy: %v\n", verify)
+			}
+		}
 		if evidence, err := crosscheck.Evidence(limited, r.Case); err != nil {
 			report += fmt.Sprintf("no certificate: %v\n", err)
 		} else {

@@ -1,12 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"time"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/pflag"
 
@@ -23,19 +24,26 @@ var solveCommand = &command{
 The result lines are those of the solver competitions. They include a winning
 assignment of the outermost block, if the player of that block wins.
 
+--certificate writes the winner's whole strategy as an AIGER circuit, which sabot verify checks.
+
 The exit code is 10 for true, 20 for false, 0 for unknown and 2 for bad input.`,
 	examples: `sabot solve game.qcir
-sabot solve planning.qdimacs.gz --timeout 10s --jobs 1`,
+sabot solve planning.qdimacs.gz --timeout 10s --jobs 1
+sabot solve game.qcir --certificate game.aag --stats`,
 	setup: func(flags *pflag.FlagSet) runFunc {
-		timeout := flags.Duration("timeout", 0, "give up after this long, such as 10s or 5m (default: never)")
-		jobs := flags.Int("jobs", 0, "run `N` methods at once; 1 is deterministic (default: one for each core)")
-		memory := addMemoryFlag(flags)
-		return func(ctx context.Context, args []string) (exitCode, error) {
-			ctx, stop := memory.watch(ctx)
-			defer stop()
-			return solve(ctx, args, *timeout, *jobs, memory.limit())
-		}
+		s := &solveFlags{limits: addLimitFlags(flags)}
+		addJobsFlag(flags, &s.jobs, "run `N` methods at once; 1 is deterministic (default: one for each core)")
+		flags.StringVar(&s.certificate, "certificate", "", "write the winning strategy to this `FILE`: binary AIGER if it ends in .aig, else text")
+		flags.BoolVar(&s.stats, "stats", false, "say on standard error which method won, and what each rewriting removed")
+		return s.run
 	},
+}
+
+type solveFlags struct {
+	limits
+	jobs        int
+	certificate string
+	stats       bool
 }
 
 // bytesPerQBFByte is the least memory that a byte of an instance's text takes while it is read.
@@ -44,35 +52,71 @@ const bytesPerQBFByte = 4
 // solveExits are the exit codes that the scripts of SAT and QBF solvers expect.
 var solveExits = [...]exitCode{solver.Unknown: 0, solver.True: 10, solver.False: 20}
 
-func solve(ctx context.Context, args []string, timeout time.Duration, jobs int, memory int64) (exitCode, error) {
+func (s *solveFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	switch {
 	case len(args) != 1:
 		return exitBadInput, usagef("solve takes one file")
-	case timeout < 0:
-		return exitBadInput, usagef("--timeout must not be negative")
-	case jobs < 0:
-		return exitBadInput, usagef("--jobs must not be negative")
-	case timeout > 0:
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+	case s.certificate == "-":
+		return exitBadInput, usagef("--certificate needs a file, since the result goes to standard output")
 	}
-	instance, err := format.ReadFile(args[0], memory/bytesPerQBFByte)
+	if err := checkOutput(s.certificate, args[0]); err != nil {
+		return exitBadInput, err
+	}
+	ctx, stop := s.apply(ctx)
+	defer stop()
+	instance, err := awaitWith(ctx, patience, func() (*format.Instance, error) { return readQBF(args[0], s.memory) })
+	if stoppedBy(ctx, err) {
+		_, err := fmt.Fprintln(stdout, "c unknown:", context.Cause(ctx), "while reading") // the format is not known yet
+		return solveExits[solver.Unknown], err
+	}
 	if err != nil {
 		return exitBadInput, err
+	}
+	options := solver.Options{Jobs: s.jobs, Strategy: s.certificate != ""}
+	// A solver that is slow to stop leaves the zero result, which is unknown.
+	result, _ := await(ctx, func() (solver.Result, error) { return solveInstance(ctx, instance, options), nil })
+	err = writeResult(ctx, "-", func(w io.Writer) error { printSolution(w, instance, result); return nil })
+	if s.stats {
+		printSolverStats(os.Stderr, result)
+	}
+	if err == nil && s.certificate != "" && result.Verdict != solver.Unknown {
+		err = s.writeCertificate(ctx, args[0], instance, result.Strategy)
+	}
+	return solveExits[result.Verdict], err
+}
+
+// readQBF reads an instance within the memory limit, and prints its notes.
+func readQBF(path string, memory *memoryFlag) (*format.Instance, error) {
+	instance, err := format.ReadFile(path, memory.limit()/bytesPerQBFByte)
+	if err != nil {
+		return nil, err
 	}
 	for _, text := range instance.Notes {
 		note(text)
 	}
-	var result solver.Result
-	if options := (solver.Options{Jobs: jobs}); instance.CNF != nil {
-		result = solver.SolveCNF(ctx, instance.CNF, options)
-	} else {
-		result = solver.Solve(ctx, instance.Circuit, options)
+	return instance, nil
+}
+
+func solveInstance(ctx context.Context, instance *format.Instance, options solver.Options) solver.Result {
+	if instance.CNF != nil {
+		return solver.SolveCNF(ctx, instance.CNF, options)
 	}
-	out := bufio.NewWriter(os.Stdout)
-	printSolution(out, instance, result)
-	return solveExits[result.Verdict], out.Flush()
+	return solver.Solve(ctx, instance.Circuit, options)
+}
+
+func (s *solveFlags) writeCertificate(ctx context.Context, input string, instance *format.Instance, strategy *qbf.Strategy) error {
+	if strategy == nil {
+		note(fmt.Sprintf("no certificate: %v, after the verdict was found", context.Cause(ctx)))
+		return nil
+	}
+	err := writeResult(ctx, s.certificate, func(w io.Writer) error {
+		return format.WriteStrategy(w, instance.Formula(), strategy, extension(s.certificate) == "aig")
+	}, input)
+	if errors.Is(err, errStalled) {
+		note(err.Error())
+		return nil
+	}
+	return err
 }
 
 func printSolution(w io.Writer, instance *format.Instance, result solver.Result) {
@@ -80,29 +124,65 @@ func printSolution(w io.Writer, instance *format.Instance, result solver.Result)
 	case format.DIMACS:
 		fmt.Fprintln(w, "s", [...]string{"UNKNOWN", "SATISFIABLE", "UNSATISFIABLE"}[result.Verdict])
 		if result.Verdict == solver.True {
-			printLits(w, "v", result.Assignment, cnf.Names)
+			printWrapped(w, "v", append(litWords(result.Assignment, cnf.Names), "0"))
 		}
 	case format.QDIMACS:
 		fmt.Fprintln(w, "s cnf", [...]int{-1, 1, 0}[result.Verdict], cnf.NumVars, cnf.NumClauses())
-		for i := range result.Assignment {
-			printLits(w, "V", result.Assignment[i:i+1], cnf.Names)
+		for _, word := range litWords(result.Assignment, cnf.Names) {
+			fmt.Fprintln(w, "V", word, "0")
 		}
 	case format.QCIR:
 		fmt.Fprintln(w, "r", [...]string{"UNKNOWN", "SAT", "UNSAT"}[result.Verdict])
-		if len(result.Assignment) > 0 {
-			printLits(w, "V", result.Assignment, instance.Circuit.Names)
+		// Variables of quantifier gates may have joined the outermost block. They come last in it.
+		declared := result.Assignment
+		for len(declared) > 0 && instance.IsNested(declared[len(declared)-1].Var()) {
+			declared = declared[:len(declared)-1]
+		}
+		if len(declared) > 0 {
+			fmt.Fprintln(w, "V", strings.Join(litWords(declared, instance.Circuit.Names), " "), "0")
 		}
 	}
 }
 
-func printLits(w io.Writer, tag string, lits []qbf.Lit, names qbf.Names) {
-	io.WriteString(w, tag)
-	for _, l := range lits {
-		sign := " "
+func litWords(lits []qbf.Lit, names qbf.Names) []string {
+	words := make([]string, len(lits))
+	for i, l := range lits {
+		words[i] = printable(names.Of(l.Var()))
 		if l.Negated() {
-			sign = " -"
+			words[i] = "-" + words[i]
 		}
-		io.WriteString(w, sign+printable(names.Of(l.Var())))
 	}
-	io.WriteString(w, " 0\n")
+	return words
+}
+
+// valueLineWidth is the length of the longest "v" line. The SAT competitions allow 4,096 characters.
+const valueLineWidth = 78
+
+// printWrapped prints words on as many lines as they need, each after the tag.
+func printWrapped(w io.Writer, tag string, words []string) {
+	line := tag
+	for _, word := range words {
+		if len(line)+1+len(word) > valueLineWidth {
+			fmt.Fprintln(w, line)
+			line = tag
+		}
+		line += " " + word
+	}
+	fmt.Fprintln(w, line)
+}
+
+func printSolverStats(w io.Writer, result solver.Result) {
+	if result.Verdict == solver.Unknown {
+		fmt.Fprintln(w, "no method finished")
+		return
+	}
+	fmt.Fprintln(w, "decided by", result.Method)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	if len(result.Rewritings) > 0 {
+		fmt.Fprintln(table, "removed by\tvariables\tclauses\tgates")
+	}
+	for _, r := range result.Rewritings {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", r.Name, r.Variables, r.Clauses, r.Gates)
+	}
+	table.Flush()
 }

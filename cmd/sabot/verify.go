@@ -27,10 +27,14 @@ Verify reads MODEL with the flags that you give, such as --loops, --cost and --a
 others: they decide what a verdict means. A certificate records the flags that check had. If the
 model does not fit it, verify shows them, and --recorded-flags adopts them. Give --nodes again.
 
+In place of MODEL, give a QBF, with a strategy in AIGER from solve --certificate or another solver.
+Verify checks that each function reads only earlier variables, and that the functions win.
+
 The exit code is 0 for a valid certificate, whatever verdicts it proves, 1 for an invalid one, 3 if
 time or memory runs out, and 2 for bad input.`,
 	examples: `sabot check testdata/access.dot '<demon 2> G !admin' --certificate proof.json
-sabot verify testdata/access.dot proof.json`,
+sabot verify testdata/access.dot proof.json
+sabot verify game.qcir game.aag`,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		v := &verifyFlags{flags: flags}
 		flags.BoolVar(&v.json, "json", false, "print the result as one JSON object")
@@ -38,6 +42,7 @@ sabot verify testdata/access.dot proof.json`,
 		flags.BoolVar(&v.adopt, "recorded-flags", false, "read the model with the flags that the certificate records, and print them")
 		flags.Bool("no-recorded-flags", false, "the default")
 		flags.Lookup("no-recorded-flags").Hidden = true
+		flags.StringVar(&v.dimacs, "dimacs", "", "for a QBF, also write to this `FILE` a SAT instance that is unsatisfiable exactly if the functions win")
 		v.model = addModelFlags(flags)
 		v.memory = v.model.memory
 		return v.run
@@ -46,6 +51,7 @@ sabot verify testdata/access.dot proof.json`,
 
 type verifyFlags struct {
 	json, adopt bool
+	dimacs      string
 	limits
 	model *modelFlags
 	flags *pflag.FlagSet
@@ -54,6 +60,7 @@ type verifyFlags struct {
 // A ruling is what verify found.
 type ruling struct {
 	Valid    bool          `json:"valid"`
+	Verdict  string        `json:"verdict,omitempty"` // of a QBF
 	Flags    []string      `json:"flags,omitempty"`
 	Recorded []string      `json:"recorded_flags,omitempty"` // if they may be why the model does not fit
 	Proved   []provedClaim `json:"proved,omitempty"`
@@ -102,6 +109,9 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 }
 
 func (v *verifyFlags) judge(ctx context.Context, modelPath, path string) (ruling, error) {
+	if v.isAboutQBF(modelPath, path) {
+		return v.judgeStrategy(ctx, modelPath, path)
+	}
 	c, err := sabot.LoadCertificate(path, modelio.Options{MaxBytes: v.model.memory.limit()})
 	if err != nil {
 		return ruling{}, err
@@ -179,6 +189,9 @@ func (r *ruling) text() string {
 	lines := []string{"valid certificate"}
 	if !r.Valid {
 		lines[0] = "invalid certificate: " + r.Reason
+	}
+	if r.Verdict != "" {
+		lines = append(lines, "the formula is "+r.Verdict)
 	}
 	if r.Formula != "" {
 		lines = append(lines, "in the proof of "+shorten(r.Formula, formulaWidth))

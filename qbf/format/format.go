@@ -37,7 +37,12 @@ type Instance struct {
 	CNF     *qbf.CNF     // nil for QCIR
 	Circuit *qbf.Formula // nil but for QCIR
 	Notes   []string     // oddities that did not stop the reading, such as a wrong count
+
+	declared int // the inputs up to here are those of a QCIR file's prefix
 }
+
+// IsNested reports whether a variable is one that a quantifier gate of a QCIR file binds, and not the file's prefix.
+func (in *Instance) IsNested(v qbf.Var) bool { return in.Format == QCIR && int(v) > in.declared }
 
 // Formula returns the instance as a circuit, whatever its format.
 func (in *Instance) Formula() *qbf.Formula {

@@ -80,7 +80,7 @@ func readQCIR(s *scanner) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Instance{Format: QCIR, Circuit: formula}, nil
+	return &Instance{Format: QCIR, Circuit: formula, declared: len(f.free) + f.prefix.Count(qbf.Exists) + f.prefix.Count(qbf.Forall)}, nil
 }
 
 func (f *qcirFile) name(v qbf.Var) []byte {

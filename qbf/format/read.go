@@ -19,21 +19,26 @@ const MaxBytes = 1 << 30
 // ReadFile reads an instance from a file, or from standard input if path is "-". It refuses a text that is longer than
 // limit, or than MaxBytes.
 func ReadFile(path string, limit int64) (*Instance, error) {
+	return readFile(path, func(r io.Reader, name string) (*Instance, error) { return readUpTo(r, name, limit) })
+}
+
+func readFile[T any](path string, read func(r io.Reader, name string) (*T, error)) (*T, error) {
 	if path == "-" {
-		return readUpTo(os.Stdin, "standard input", limit)
+		return read(os.Stdin, "standard input")
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return readUpTo(file, path, limit)
+	return read(file, path)
 }
 
 // Read reads an instance, gzipped or not, and tells its format by its content. The name is for messages.
 func Read(r io.Reader, name string) (*Instance, error) { return readUpTo(r, name, MaxBytes) }
 
-func readUpTo(r io.Reader, name string, limit int64) (*Instance, error) {
+// scan reads a whole text.
+func scan(r io.Reader, name string, limit int64) (*scanner, error) {
 	limit = min(limit, MaxBytes)
 	raw, err := stream.ReadAll(r, limit)
 	if err == stream.ErrTooLarge {
@@ -45,7 +50,14 @@ func readUpTo(r io.Reader, name string, limit int64) (*Instance, error) {
 	if err != nil {
 		return nil, (&scanner{file: name, line: 1 + strings.Count(raw, "\n")}).errorf("%v", err)
 	}
-	s := &scanner{file: name, text: []byte(raw), line: 1}
+	return &scanner{file: name, text: []byte(raw), line: 1}, nil
+}
+
+func readUpTo(r io.Reader, name string, limit int64) (*Instance, error) {
+	s, err := scan(r, name, limit)
+	if err != nil {
+		return nil, err
+	}
 	s.skipComments("#cC")
 	switch start := *s; {
 	case s.atEnd():

@@ -13,13 +13,14 @@ import (
 // the values of gates. When it finds no move, its core is a condition under which the opponent wins. With the opponent's
 // last move substituted it still is, and speaks only of blocks before that move, where the loser must now avoid it.
 type abstraction struct {
-	*qbf.Formula
+	*problem
 	turn   *turn
 	levels levels
 	blocks []block
 	value  []bool // of the tracked nodes in the blocks that have been played
 	known  []bool // the node is tracked
 	walker walker
+	rules  [2][]rule // by the player whom they make win, if a strategy is wanted
 }
 
 type block struct {
@@ -32,11 +33,11 @@ type block struct {
 }
 
 // abstract decides f by abstraction refinement.
-func abstract(t *turn, f *qbf.Formula) answer {
+func abstract(t *turn, f *problem) answer {
 	if f = compact(f); f.Output.Var() == 0 {
-		return constant(f.Output)
+		return t.constant(f)
 	}
-	a := &abstraction{Formula: f, turn: t, levels: levelsOf(f), blocks: make([]block, len(f.Prefix))}
+	a := &abstraction{problem: f, turn: t, levels: levelsOf(f), blocks: make([]block, len(f.Prefix))}
 	a.value, a.known = make([]bool, len(a.levels)), make([]bool, len(a.levels))
 	for level := int32(0); ; {
 		var winner qbf.Quantifier
@@ -46,6 +47,7 @@ func abstract(t *turn, f *qbf.Formula) answer {
 			return answer{}
 		case sat.Unsat:
 			winner, condition = f.Prefix[level].Quantifier.Dual(), a.blocks[level].core(a.value)
+			a.note(winner, condition, nil)
 		case sat.Sat:
 			if !last {
 				level++
@@ -57,13 +59,44 @@ func abstract(t *turn, f *qbf.Formula) answer {
 		level = a.levels.deepest(condition)
 		for level > 0 && f.Prefix[level].Quantifier == winner {
 			condition = a.project(condition, level)
+			a.note(winner, condition, a.walker.nodes)
 			level = a.levels.deepest(condition)
 		}
 		if level < 0 || f.Prefix[level].Quantifier == winner {
-			return answer{won(winner), a.value[1 : 1+len(f.Prefix[0].Vars)]}
+			return a.won(winner)
 		}
 		a.forbid(condition, level)
 	}
+}
+
+// won returns the answer when a player wins from the start, or with the move that it has made in the first block.
+func (a *abstraction) won(winner qbf.Quantifier) answer {
+	found := answer{method: "abstraction", winner: winner, of: a.problem}
+	if first := a.Prefix[0]; first.Quantifier == winner {
+		found.move = a.chosen(first.Vars)
+	}
+	if a.turn.wantsStrategy {
+		found.rules = func() []rule { return append(a.rules[winner], rule{move: found.move}) }
+	}
+	return found
+}
+
+// note keeps the rule that a player wins under a condition, with the current values of the inputs among some nodes.
+func (a *abstraction) note(winner qbf.Quantifier, condition []qbf.Lit, nodes []qbf.Var) {
+	if a.turn.wantsStrategy {
+		a.rules[winner] = append(a.rules[winner], rule{clause: negations(condition), move: a.chosen(nodes)})
+	}
+}
+
+// chosen returns the literals that hold now of the inputs among some nodes.
+func (a *abstraction) chosen(nodes []qbf.Var) []qbf.Lit {
+	var lits []qbf.Lit
+	for _, v := range nodes {
+		if !a.Circuit.IsGate(v) {
+			lits = append(lits, v.Lit().NotIf(!a.value[v]))
+		}
+	}
+	return lits
 }
 
 // play looks for a move in a block, after the moves made in the outer ones.
@@ -71,7 +104,9 @@ func (a *abstraction) play(level int32) sat.Result {
 	b := &a.blocks[level]
 	if b.encoder == nil {
 		b.encoder = newEncoder(func(v qbf.Var) []qbf.Lit { return a.args(v, level) })
-		b.require(a.hope(level))
+		hope := a.hope(level)
+		b.require(hope)
+		a.note(a.Prefix[level].Quantifier.Dual(), []qbf.Lit{hope.Not()}, nil)
 	}
 	a.track(level)
 	b.assumed = b.assumed[:0]
@@ -97,7 +132,7 @@ func (a *abstraction) evaluate(gate qbf.Var) {
 
 // hope returns the goal of a block's player, with each literal of an inner input taken for true.
 func (a *abstraction) hope(level int32) qbf.Lit {
-	hope := a.walker.hope(a.Circuit, goal(a.Formula, a.Prefix[level].Quantifier),
+	hope := a.walker.hope(a.Circuit, goal(a.problem, a.Prefix[level].Quantifier),
 		func(v qbf.Var) bool { return a.levels[v] > level }, 0)
 	a.levels.extend(a.Circuit)
 	a.turn.spend(16 * len(a.walker.nodes))

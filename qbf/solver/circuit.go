@@ -2,34 +2,6 @@ package solver
 
 import "sabot/qbf"
 
-// compact returns a copy of f with only what its output depends on, and all of its first block.
-func compact(f *qbf.Formula) *qbf.Formula {
-	cone := f.Circuit.Polarities(f.Output)
-	g := &qbf.Formula{Circuit: new(qbf.Circuit)}
-	inputs := make([]qbf.Lit, f.Circuit.Len())
-	for i, b := range f.Prefix {
-		for _, v := range b.Vars {
-			if i == 0 || cone[v] != 0 {
-				inputs[v] = g.Circuit.Input()
-				g.Prefix.Bind(b.Quantifier, inputs[v].Var())
-			}
-		}
-	}
-	g.Output = f.Output.Map(g.Circuit.Copy(f.Circuit, cone, func(v qbf.Var) qbf.Lit { return inputs[v] }))
-	return g
-}
-
-// goal returns the literal that the player of q wants to hold.
-func goal(f *qbf.Formula, q qbf.Quantifier) qbf.Lit { return f.Output.NotIf(q == qbf.Forall) }
-
-// constant returns the answer for a formula whose output is True or False.
-func constant(output qbf.Lit) answer {
-	if output == qbf.True {
-		return answer{verdict: True}
-	}
-	return answer{verdict: False}
-}
-
 // useCounts returns for each node the number of gates that have it as an argument.
 func useCounts(c *qbf.Circuit) []int32 {
 	uses := make([]int32, c.Len())
@@ -44,7 +16,7 @@ func useCounts(c *qbf.Circuit) []int32 {
 // levels holds, for each node of a circuit, the innermost block that it depends on. That of the constant is -1.
 type levels []int32
 
-func levelsOf(f *qbf.Formula) levels {
+func levelsOf(f *problem) levels {
 	l := levels(f.Prefix.Levels(f.Circuit.Len()))
 	for v := range l {
 		l[v] = max(l[v], l.deepest(f.Circuit.Args(qbf.Var(v))))

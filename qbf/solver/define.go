@@ -16,20 +16,22 @@ const maxCubes = 64
 // Each variable in turn gets the value that the constraints on it and the earlier ones force, and any value where they
 // force none. That is a guess, since the choice may matter to later variables; one SAT call at the end shows that it did
 // not. If it did, define returns nil.
-func define(t *turn, f *qbf.Formula) *qbf.Formula {
+func define(t *turn, f *problem) *problem {
 	g := compact(f)
 	if len(g.Prefix) < 2 {
 		return nil
 	}
 	last := g.Prefix[len(g.Prefix)-1]
-	d := definer{turn: t, Formula: g, goal: goal(g, last.Quantifier)}
-	original := d.goal
+	d := definer{turn: t, problem: g, goal: goal(g, last.Quantifier)}
+	original, gates := d.goal, g.Circuit.NumGates()
+	var definitions []qbf.Lit
 	for _, x := range last.Vars {
 		d.classify(x)
 		definition, ok := d.interpolate(x)
 		if !ok {
 			return nil
 		}
+		definitions = append(definitions, definition)
 		goals := []qbf.Lit{d.goal}
 		t.spend(d.walker.substitute(g.Circuit, g.Circuit, goals, d.isLate, func(v qbf.Var) qbf.Lit {
 			if v == x {
@@ -43,13 +45,18 @@ func define(t *turn, f *qbf.Formula) *qbf.Formula {
 	if t.solve(s.Solver, s.lit(original), s.lit(d.goal.Not())) != sat.Unsat {
 		return nil
 	}
-	g.Output = d.goal.NotIf(last.Quantifier == qbf.Forall)
-	return compact(g)
+	return t.rewrite("definitions", g, gates, d.goal.NotIf(last.Quantifier == qbf.Forall), func(b *builder) {
+		if b.Winner == last.Quantifier {
+			for i, function := range b.images(g, definitions) {
+				b.Values[g.original(last.Vars[i])] = function
+			}
+		}
+	})
 }
 
 // A definer works on a circuit whose inputs are numbered in the order of the prefix.
 type definer struct {
-	*qbf.Formula
+	*problem
 	turn   *turn
 	goal   qbf.Lit // of the innermost player, with the definitions so far
 	walker walker

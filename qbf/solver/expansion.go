@@ -16,8 +16,9 @@ import (
 type expansion struct {
 	turn    *turn
 	circuit *qbf.Circuit
-	solver  *encoder // holds the games without quantifiers
-	games   [][]game // each list has the easier games for the one before it
+	solver  *encoder    // holds the games without quantifiers
+	games   [][]game    // each list has the easier games for the one before it
+	replies [][]qbf.Lit // that have refuted a move in the first game
 	walker  walker
 }
 
@@ -33,26 +34,61 @@ const maxExpansion = 4_000_000
 var errGaveUp = errors.New("the expansion was stopped or grew too large")
 
 // expand decides f by expansion.
-func expand(t *turn, f *qbf.Formula) answer {
+func expand(t *turn, f *problem) answer {
 	if f = compact(f); f.Output.Var() == 0 {
-		return constant(f.Output)
+		return t.constant(f)
 	}
 	first, g := f.Prefix[0], game{goal: goal(f, f.Prefix[0].Quantifier)}
 	for _, b := range f.Prefix[1:] {
 		g.blocks = append(g.blocks, b.Vars)
 	}
 	e := newExpansion(t, f.Circuit, g)
-	switch wins, err := e.win(0); {
-	case err != nil:
+	wins, err := e.win(0)
+	if err != nil {
 		return answer{}
-	case !wins:
-		return answer{verdict: won(first.Quantifier.Dual())}
 	}
-	a := answer{verdict: won(first.Quantifier)}
-	for _, v := range first.Vars {
-		a.move = append(a.move, e.solver.value(v))
+	a := answer{method: "expansion", winner: first.Quantifier.DualIf(!wins), of: f}
+	if wins {
+		a.move = e.chosen(first.Vars, func(v qbf.Var) qbf.Var { return v })
+		e.replies = [][]qbf.Lit{a.move}
 	}
-	return a
+	if !t.wantsStrategy {
+		return a
+	}
+	t.unproved.Store(&a)
+	return complete(t, f, a.winner, e.replies)
+}
+
+// complete finds a strategy for a player who is known to win with one of some moves in its first block. Expansion shows
+// no more than that, since it decides the later blocks for all these moves at once. The other methods do the rest.
+func complete(t *turn, f *problem, winner qbf.Quantifier, moves [][]qbf.Lit) answer {
+	f = f.withOutput(f.Output)
+	choices := make([]qbf.Lit, len(moves))
+	for i, move := range moves {
+		choices[i] = f.Circuit.And(move...)
+	}
+	if len(moves) > 0 {
+		f.Output = f.Circuit.And(goal(f, winner), f.Circuit.Or(choices...)).NotIf(winner == qbf.Forall)
+	}
+	f = simplify(t, f)
+	after := func(engine func(*turn, *problem) answer) method {
+		return func(t *turn) answer {
+			a := engine(t, f)
+			a.method = "expansion, then " + a.method
+			return a
+		}
+	}
+	t.spawn(after(searchCircuit))
+	return after(abstract)(t)
+}
+
+// chosen returns the literals of some variables that hold in the last model, where each goes by another number.
+func (e *expansion) chosen(vars []qbf.Var, renamed func(qbf.Var) qbf.Var) []qbf.Lit {
+	lits := make([]qbf.Lit, len(vars))
+	for i, v := range vars {
+		lits[i] = v.Lit().NotIf(!e.solver.value(renamed(v)))
+	}
+	return lits
 }
 
 func newExpansion(t *turn, c *qbf.Circuit, g game) *expansion {
@@ -90,7 +126,11 @@ func (e *expansion) win(list int) (bool, error) {
 			if refuted, err = opponent.win(0); err != nil {
 				return false, err
 			} else if refuted {
-				e.add(list+1, e.instance(g, func(v qbf.Var) bool { return opponent.solver.value(image[v].Var()) }))
+				reply := opponent.chosen(g.blocks[0], func(v qbf.Var) qbf.Var { return image[v].Var() })
+				if list == 0 {
+					e.replies = append(e.replies, reply)
+				}
+				e.add(list+1, e.instance(g, reply))
 				break
 			}
 		}
@@ -112,10 +152,10 @@ func (e *expansion) opponent(g game) (*expansion, map[qbf.Var]qbf.Lit) {
 }
 
 // instance returns a game with the opponent's reply fixed, and with new variables for the blocks after it.
-func (e *expansion) instance(g game, reply func(qbf.Var) bool) game {
+func (e *expansion) instance(g game, reply []qbf.Lit) game {
 	image := map[qbf.Var]qbf.Lit{}
-	for _, v := range g.blocks[0] {
-		image[v] = qbf.Const(reply(v))
+	for _, l := range reply {
+		image[l.Var()] = qbf.Const(!l.Negated())
 	}
 	blocks := renew(e.circuit, g.blocks[1:], image)
 	goal := e.copy(e.circuit, g.goal, func(v qbf.Var) qbf.Lit {

@@ -10,27 +10,28 @@ import (
 // defineFlags replaces by gates the inputs of inner blocks that only record a fact about outer ones, such as "the
 // opponent's move was legal". Such a flag is tied down by some conjuncts of one gate, and has a better value for the rest
 // of that gate. Its player takes the better value whenever those conjuncts allow it.
-func defineFlags(t *turn, f *qbf.Formula) *qbf.Formula {
+func defineFlags(t *turn, f *problem) *problem {
 	f = compact(f)
-	for x := qbf.Var(f.Prefix.Count(qbf.Exists) + f.Prefix.Count(qbf.Forall)); int(x) > len(f.Prefix[0].Vars); x-- {
+	for x := qbf.Var(numVars(f.Prefix)); x > 0; x-- {
 		// Inputs before x keep their numbers unless they drop out, and then x may have become a gate.
-		if int(x) < f.Circuit.Len() && !f.Circuit.IsGate(x) && t.spend(4*f.Circuit.NumArgs()) && defineFlag(t, f, x) {
-			f = compact(f)
+		if int(x) > numVars(f.Prefix) || int(x) <= len(f.Prefix[0].Vars) || !t.spend(4*f.Circuit.NumArgs()) {
+			continue
+		}
+		if g := defineFlag(t, f, x); g != nil {
+			f = g
 		}
 	}
 	return f
 }
 
-// defineFlag changes the output of f, and reports so, if x is a flag.
-func defineFlag(t *turn, f *qbf.Formula, x qbf.Var) bool {
+// defineFlag returns f with gates in place of x, or nil if x is no flag.
+func defineFlag(t *turn, f *problem, x qbf.Var) *problem {
+	gates := f.Circuit.NumGates()
 	c, levels := f.Circuit, levelsOf(f)
-	if levels[x] < 1 {
-		return false
-	}
 	block := f.Prefix[levels[x]]
 	gate, depends := dominator(c, x, f.Output.Var())
 	if gate == 0 || c.Polarities(goal(f, block.Quantifier))[gate] != qbf.Positive {
-		return false
+		return nil
 	}
 	chosen := make([]bool, c.Len()) // the node depends on another input of this block or of an inner one
 	for v := range qbf.Var(len(chosen)) {
@@ -53,7 +54,7 @@ func defineFlag(t *turn, f *qbf.Formula, x qbf.Var) bool {
 	}
 	sign := c.Polarities(rest...)[x]
 	if sign == qbf.Positive|qbf.Negative || len(ties) == 0 {
-		return false
+		return nil
 	}
 	isDependent := func(v qbf.Var) bool { return depends[v] }
 	allow := func(value bool) qbf.Lit {
@@ -71,7 +72,7 @@ func defineFlag(t *turn, f *qbf.Formula, x qbf.Var) bool {
 		if l.Var() != x {
 			image[l.Var()] = possible.NotIf(l.Negated())
 		} else {
-			return false // a unit, which is for simplify
+			return nil // a unit, which is for simplify
 		}
 	}
 	output := []qbf.Lit{f.Output}
@@ -79,8 +80,11 @@ func defineFlag(t *turn, f *qbf.Formula, x qbf.Var) bool {
 		l, ok := image[v]
 		return l, ok
 	}))
-	f.Output = output[0]
-	return true
+	return t.rewrite("flags", f, gates, output[0], func(b *builder) {
+		if b.Winner == block.Quantifier {
+			b.Values[f.original(x)] = b.image(f, definition)
+		}
+	})
 }
 
 // dominator returns the first gate through which all paths from an input to the output lead, or 0 if there is none.

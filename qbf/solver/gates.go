@@ -23,7 +23,15 @@ type recovery struct {
 	open    []int32   // by clause: its variables that have no image
 	dropped []bool    // by clause: a definition implies it
 	queue   []qbf.Var
+	defined []definition
 	value   []int8 // by literal, all 0 between uses
+}
+
+// A definition is a literal that has become a gate.
+type definition struct {
+	lit qbf.Lit
+	// forced says that the clauses make the literal equal to its gate. If not, it only implies the gate.
+	forced bool
 }
 
 type variableState struct {
@@ -40,11 +48,11 @@ const (
 	maxTested = 32
 )
 
-// recoverGates returns a circuit with the truth value and the first block of f, whose clauses repeat no variable.
-func recoverGates(t *turn, f *qbf.CNF) *qbf.Formula {
+// recoverGates returns a circuit with the truth value of f, whose clauses repeat no variable.
+func recoverGates(t *turn, f clausal) *problem {
 	n := f.NumVars + 1
 	r := &recovery{
-		turn: t, cnf: f, circuit: new(qbf.Circuit), image: make([]qbf.Lit, n), state: make([]variableState, n),
+		turn: t, cnf: f.CNF, circuit: new(qbf.Circuit), image: make([]qbf.Lit, n), state: make([]variableState, n),
 		occurs: make([][]int32, 2*n), ready: make([][]int32, 2*n), value: make([]int8, 2*n),
 		open: make([]int32, f.NumClauses()), dropped: make([]bool, f.NumClauses()),
 	}
@@ -60,7 +68,7 @@ func recoverGates(t *turn, f *qbf.CNF) *qbf.Formula {
 		r.open[id] = int32(len(f.Clause(int(id)))) + 1
 		r.advance(id)
 	}
-	g := &qbf.Formula{Circuit: r.circuit}
+	g := &problem{qbf.Formula{Circuit: r.circuit}, provenance{history: f.history}}
 	for _, b := range f.Prefix {
 		for _, v := range b.Vars {
 			for len(r.queue) > 0 && b.Quantifier == qbf.Exists && r.state[v].definable {
@@ -69,6 +77,7 @@ func recoverGates(t *turn, f *qbf.CNF) *qbf.Formula {
 			if !r.state[v].settled {
 				r.settle(v.Lit(), r.circuit.Input())
 				g.Prefix.Bind(b.Quantifier, r.image[v].Var())
+				g.origin = append(grown(g.origin, int(r.image[v].Var())), f.original(v))
 			}
 		}
 	}
@@ -79,7 +88,33 @@ func recoverGates(t *turn, f *qbf.CNF) *qbf.Formula {
 		}
 	}
 	g.Output = r.circuit.And(constraints...)
+	var undo func(*builder)
+	if t.wantsStrategy {
+		undo = func(b *builder) { r.undo(b, f, g) }
+	}
+	g.record(Rewriting{"gate recovery", len(r.defined), f.NumClauses(), -g.Circuit.NumGates()}, undo)
 	return g
+}
+
+// undo lets the existential player give each defined variable the value of its gate. If it is the loser, no other value
+// does better.
+func (r *recovery) undo(b *builder, f clausal, g *problem) {
+	gates := make([]qbf.Lit, len(r.defined))
+	for i, d := range r.defined {
+		gates[i] = d.lit.Map(r.image)
+	}
+	for i, gate := range b.images(g, gates) {
+		d := r.defined[i]
+		value := &b.Values[f.original(d.lit.Var())]
+		if b.Winner == qbf.Exists {
+			*value = gate.NotIf(d.lit.Negated())
+			continue
+		}
+		b.claim(b.Circuit.Implies(value.NotIf(d.lit.Negated()), gate))
+		if d.forced {
+			b.claim(b.Circuit.Implies(gate, value.NotIf(d.lit.Negated())))
+		}
+	}
 }
 
 // settle gives a literal its image.
@@ -124,7 +159,7 @@ func (r *recovery) try(v qbf.Var) {
 	x := v.Lit().NotIf(len(r.ready[v.Lit()]) > len(r.ready[v.Lit().Not()]))
 	for _, l := range [...]qbf.Lit{x, x.Not()} {
 		if len(r.ready[l.Not()]) == len(r.occurs[l.Not()]) {
-			r.define(l)
+			r.define(l, false)
 			return
 		}
 	}
@@ -138,13 +173,14 @@ func (r *recovery) try(v qbf.Var) {
 	}
 	r.value[x], r.value[x.Not()] = -1, -1
 	if r.contradictory(clauses, splits) {
-		r.define(x)
+		r.define(x, true)
 	}
 	r.value[x], r.value[x.Not()] = 0, 0
 }
 
 // define makes x true whenever the ready clauses with ¬x allow it.
-func (r *recovery) define(x qbf.Lit) {
+func (r *recovery) define(x qbf.Lit, forced bool) {
+	r.defined = append(r.defined, definition{x, forced})
 	var conjuncts []qbf.Lit
 	for _, id := range r.ready[x.Not()] {
 		conjuncts, r.dropped[id] = append(conjuncts, r.rest(id, x.Var())), true

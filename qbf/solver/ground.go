@@ -1,7 +1,5 @@
 package solver
 
-import "sabot/qbf"
-
 const (
 	// maxDefined is the most variables in a block that ground tries to define.
 	maxDefined = 256
@@ -16,8 +14,8 @@ const (
 // ground rewrites a game whose state is quantified after all moves into one that computes the state after each move, so
 // that lemmas can speak of positions. Encodings of the first kind often end in a small block that picks a cell of the
 // board, and an innermost one that holds the history of that cell. It returns nil if the innermost block is a real choice.
-func ground(t *turn, f *qbf.Formula) *qbf.Formula {
-	if len(f.Prefix[len(f.Prefix)-1].Vars) > maxDefined {
+func ground(t *turn, f *problem) *problem {
+	if len(f.Prefix) < 2 || len(f.Prefix[len(f.Prefix)-1].Vars) > maxDefined {
 		return nil
 	}
 	if f = within(t, groundEffort, define, f); f == nil {

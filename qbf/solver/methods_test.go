@@ -13,8 +13,8 @@ import (
 // On formulas that a truth table can check, the portfolio's first method always wins. So each is also run on its own.
 
 // alone runs one method, and reads its answer against a prefix.
-func alone(t *testing.T, prefix qbf.Prefix, m method) Result {
-	return race(t.Context(), 1, m).result(prefix)
+func alone(t *testing.T, seed uint64, prefix qbf.Prefix, m method) Result {
+	return race(t.Context(), options(seed), m).result(prefix)
 }
 
 // randomGame is encoded as board games are: moves, a universal choice of a cell, and then that cell's history. Some
@@ -77,23 +77,23 @@ func eachCircuit(do func(seed uint64, f *qbf.Formula)) {
 	}
 }
 
-var circuitMethods = map[string]func(*turn, *qbf.Formula) answer{
+var circuitMethods = map[string]func(*turn, *problem) answer{
 	"abstraction": abstract, "expansion": expand, "search": searchCircuit,
 }
 
 func TestEachMethodAgainstTruthTables(t *testing.T) {
 	eachCircuit(func(seed uint64, f *qbf.Formula) {
 		for name, engine := range circuitMethods {
-			check(t, name, seed, f, alone(t, f.Prefix, on(engine, f)))
+			check(t, name, seed, f, alone(t, seed, f.Prefix, on(engine, newProblem(f))))
 		}
 	})
 }
 
-// A rewriting must keep the truth value, and the winning moves of the first block by position.
+// A rewriting must keep the truth value, and turn a strategy for its result into one for the formula.
 func TestEachRewritingAgainstTruthTables(t *testing.T) {
-	for name, rewrite := range map[string]func(*turn, *qbf.Formula) *qbf.Formula{
+	for name, rewrite := range map[string]func(*turn, *problem) *problem{
 		"simplify": simplify, "sweep": sweep, "prune": prune, "define": define, "flags": defineFlags, "ground": ground,
-		"unfold": func(t *turn, f *qbf.Formula) *qbf.Formula {
+		"unfold": func(t *turn, f *problem) *problem {
 			if f = compact(f); len(f.Prefix) < 2 {
 				return nil
 			}
@@ -102,10 +102,10 @@ func TestEachRewritingAgainstTruthTables(t *testing.T) {
 	} {
 		smaller := 0
 		eachCircuit(func(seed uint64, f *qbf.Formula) {
-			check(t, name, seed, f, alone(t, f.Prefix, func(t *turn) answer {
-				g, before := rewrite(t, compact(f)), compact(f)
+			check(t, name, seed, f, alone(t, seed, f.Prefix, func(t *turn) answer {
+				g, before := rewrite(t, compact(newProblem(f))), compact(newProblem(f))
 				if g == nil {
-					return abstract(t, f)
+					return abstract(t, before)
 				}
 				if g.Circuit.Len() < before.Circuit.Len() {
 					smaller++
@@ -122,9 +122,9 @@ func TestEachRewritingAgainstTruthTables(t *testing.T) {
 // searchWith decides a CNF by search, after the steps.
 func searchWith(steps []step, f *qbf.CNF) method {
 	return func(t *turn) answer {
-		small, restore := preprocess(t, f, steps)
-		if t.restore = restore; len(small.Prefix) == 0 {
-			return abstract(t, small.Formula())
+		small := preprocess(t, newClausal(f), steps)
+		if len(small.Prefix) == 0 {
+			return abstract(t, small.circuit())
 		}
 		return searchCNF(t, small)
 	}
@@ -133,9 +133,7 @@ func searchWith(steps []step, f *qbf.CNF) method {
 // gatesWith decides a CNF as the circuit that it encodes after the steps.
 func gatesWith(steps []step, f *qbf.CNF) method {
 	return func(t *turn) answer {
-		small, restore := preprocess(t, f, steps)
-		t.restore = restore
-		return abstract(t, recoverGates(t, small))
+		return abstract(t, recoverGates(t, preprocess(t, newClausal(f), steps)))
 	}
 }
 
@@ -150,8 +148,8 @@ func TestEachPreprocessingStepOnAndOff(t *testing.T) {
 			}
 		}
 		f := randomCNF(seed)
-		check(t, fmt.Sprintf("search after steps %b", subset), seed, f.Formula(), alone(t, f.Prefix, searchWith(steps, f)))
-		check(t, fmt.Sprintf("gates after steps %b", subset), seed, f.Formula(), alone(t, f.Prefix, gatesWith(steps, f)))
+		check(t, fmt.Sprintf("search after steps %b", subset), seed, f.Formula(), alone(t, seed, f.Prefix, searchWith(steps, f)))
+		check(t, fmt.Sprintf("gates after steps %b", subset), seed, f.Formula(), alone(t, seed, f.Prefix, gatesWith(steps, f)))
 	}
 }
 
@@ -167,15 +165,19 @@ func TestMethodsAgreeOnLargerFormulas(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := alone(t, f.Prefix, searchWith(nil, f)).Verdict
+		want := alone(t, seed, f.Prefix, searchWith(nil, f)).Verdict
 		verdicts[want]++
-		methods := map[string]method{"portfolio": on(decideCNF, f), "gates": on(decideGates, f), "steps": searchWith(allSteps(), f)}
+		methods := map[string]method{"portfolio": on(decideCNF, newClausal(f)), "gates": on(decideGates, newClausal(f)), "steps": searchWith(allSteps(), f)}
 		for name, engine := range circuitMethods {
-			methods[name] = on(engine, f.Formula())
+			methods[name] = on(engine, newProblem(f.Formula()))
 		}
 		for name, m := range methods {
-			if got := alone(t, f.Prefix, m).Verdict; got != want {
-				t.Errorf("seed %d: %s says %v, and search on clauses %v", seed, name, got, want)
+			got := alone(t, seed, f.Prefix, m)
+			if got.Verdict != want {
+				t.Errorf("seed %d: %s says %v, and search on clauses %v", seed, name, got.Verdict, want)
+			}
+			if options(seed).Strategy {
+				checkStrategy(t, name, seed, f.Formula(), got)
 			}
 		}
 	}
@@ -187,7 +189,7 @@ func TestMethodsAgreeOnLargerFormulas(t *testing.T) {
 // Search needs a lemma for each value of the first block here, more than it keeps.
 func TestSearchThatForgets(t *testing.T) {
 	for _, f := range []*qbf.CNF{generate.Equality(14), generate.Parity(15)} {
-		if got := alone(t, f.Prefix, searchWith(nil, f)).Verdict; got != False {
+		if got := alone(t, 0, f.Prefix, searchWith(nil, f)).Verdict; got != False {
 			t.Errorf("a false formula of %d variables is %v", f.NumVars, got)
 		}
 		g := f.Formula()

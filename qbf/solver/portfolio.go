@@ -1,10 +1,6 @@
 package solver
 
-import (
-	"context"
-
-	"sabot/qbf"
-)
+import "context"
 
 const (
 	// headStart is the work that search gets on a tiny formula before the other methods are set up. It is mostly enough.
@@ -16,12 +12,12 @@ const (
 )
 
 // decideCircuit runs all methods that suit a circuit.
-func decideCircuit(t *turn, f *qbf.Formula) answer {
+func decideCircuit(t *turn, f *problem) answer {
 	if f = simplify(t, f); len(f.Prefix) <= 1 {
 		return abstract(t, f)
 	}
 	if f.Circuit.NumArgs() <= maxTiny {
-		if a := within(t, headStart, searchCircuit, f); a.verdict != Unknown {
+		if a := within(t, headStart, searchCircuit, f); a.isKnown() {
 			return a
 		}
 	}
@@ -41,17 +37,17 @@ func decideCircuit(t *turn, f *qbf.Formula) answer {
 }
 
 // decideCNF runs all methods that suit a CNF.
-func decideCNF(t *turn, f *qbf.CNF) answer {
-	var small *qbf.CNF
-	if small, t.restore = preprocess(t, f, allSteps()); len(small.Prefix) <= 1 {
-		return abstract(t, small.Formula())
+func decideCNF(t *turn, f clausal) answer {
+	small := preprocess(t, f, allSteps())
+	if len(small.Prefix) <= 1 {
+		return abstract(t, small.circuit())
 	}
 	if small.NumClauses() <= maxTiny {
-		if a := within(t, headStart, searchCNF, small); a.verdict != Unknown {
+		if a := within(t, headStart, searchCNF, small); a.isKnown() {
 			return a
 		}
 	}
-	circuit := small.Formula()
+	circuit := small.circuit()
 	t.spawn(on(decideGates, f), on(abstract, circuit))
 	spawnExpansion(t, circuit)
 	t.SetShare(3 * quantum) // the only method on clauses, beside up to five on circuits
@@ -59,13 +55,12 @@ func decideCNF(t *turn, f *qbf.CNF) answer {
 }
 
 // decideGates decides a CNF as the circuit that it encodes.
-func decideGates(t *turn, f *qbf.CNF) answer {
-	f, t.restore = preprocess(t, f, gentleSteps())
-	return decideCircuit(t, recoverGates(t, f))
+func decideGates(t *turn, f clausal) answer {
+	return decideCircuit(t, recoverGates(t, preprocess(t, f, gentleSteps())))
 }
 
 // spawnExpansion enters expansion into the race, unless it would do what abstraction does, as it does on two blocks.
-func spawnExpansion(t *turn, f *qbf.Formula) {
+func spawnExpansion(t *turn, f *problem) {
 	if n := len(f.Prefix); n > 2 && n <= maxExpandedBlocks {
 		t.spawn(on(expand, f))
 	}

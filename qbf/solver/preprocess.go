@@ -9,6 +9,7 @@ import (
 // A preprocessor rewrites a CNF into a smaller one with the same truth value. It always removes tautologies, propagates
 // units and drops universal literals that come after all existential ones of their clause; the rest is done by steps.
 type preprocessor struct {
+	provenance
 	turn   *turn
 	prefix qbf.Prefix
 	depth  []int32 // by variable: even if existential, odd if universal, growing inwards
@@ -18,7 +19,11 @@ type preprocessor struct {
 	occurs  [][]int32   // by literal; may list removed clauses
 	count   []int32     // by literal: the clauses that have it
 	units   []qbf.Lit
+
+	numUsed, numClauses int
+
 	refuted bool
+	size    Rewriting // the variables and clauses that there were after the last step
 	changes int
 	effort  int // the work that is left
 
@@ -28,18 +33,24 @@ type preprocessor struct {
 	fresh   int    // the clauses from here on have not been tried for subsumption
 }
 
-// A repair says that a winning move of the first block must satisfy a clause, and may do so by its first literal.
-type repair []qbf.Lit
-
 // A step is one technique of the preprocessor.
-type step func(*preprocessor)
+type step struct {
+	name string
+	run  func(*preprocessor)
+}
 
 // gentleSteps lists the techniques that leave the clauses of each gate together.
-func gentleSteps() []step { return []step{(*preprocessor).fixPure, (*preprocessor).mergeEquivalent} }
+func gentleSteps() []step {
+	return []step{{"pure literals", (*preprocessor).fixPure}, {"equivalences", (*preprocessor).mergeEquivalent}}
+}
 
 // allSteps lists the techniques in the order in which they run.
 func allSteps() []step {
-	return append(gentleSteps(), (*preprocessor).subsume, (*preprocessor).dropBlocked, (*preprocessor).eliminate)
+	return append(gentleSteps(),
+		step{"subsumption", (*preprocessor).subsume},
+		step{"blocked clauses", (*preprocessor).dropBlocked},
+		step{"blocked literals", (*preprocessor).dropBlockedLiterals},
+		step{"variable elimination", (*preprocessor).eliminate})
 }
 
 // The preprocessor's work is bounded by baseEffort, plus effortPerClause for each clause.
@@ -48,12 +59,11 @@ const (
 	effortPerClause = 500
 )
 
-// preprocess runs steps until they change nothing. The result numbers its variables in the order of its prefix, and
-// restore turns an answer for it into one for f.
-func preprocess(t *turn, f *qbf.CNF, steps []step) (result *qbf.CNF, restore func(answer) answer) {
+// preprocess runs steps until they change nothing. The result numbers its variables in the order of its prefix.
+func preprocess(t *turn, f clausal, steps []step) clausal {
 	n := f.NumVars + 1
 	p := &preprocessor{
-		turn: t, prefix: f.Prefix, effort: baseEffort + effortPerClause*f.NumClauses(),
+		turn: t, provenance: f.provenance, prefix: f.Prefix, effort: baseEffort + effortPerClause*f.NumClauses(),
 		depth: make([]int32, n), touched: make([]bool, n),
 		occurs: make([][]int32, 2*n), count: make([]int32, 2*n), marks: make([]bool, 2*n),
 	}
@@ -61,15 +71,28 @@ func preprocess(t *turn, f *qbf.CNF, steps []step) (result *qbf.CNF, restore fun
 	for clause := range f.Clauses() {
 		p.add(slices.Clone(clause))
 	}
-	for p.propagate(); p.changes > 0 && p.spend(n); {
+	p.size = Rewriting{Variables: numVars(f.Prefix), Clauses: f.NumClauses()}
+	p.finishStep("units and reduction")
+	for p.changes > 0 && p.spend(n) {
 		p.changes = 0
 		p.measure(p.isUsed)
 		for _, step := range steps {
-			step(p)
-			p.propagate()
+			step.run(p)
+			p.finishStep(step.name)
 		}
 	}
 	return p.result()
+}
+
+// finishStep propagates units, and records what has gone since the last step.
+func (p *preprocessor) finishStep(name string) {
+	p.propagate()
+	size := Rewriting{Variables: p.numUsed, Clauses: p.numClauses}
+	if p.refuted {
+		size = Rewriting{}
+	}
+	p.record(Rewriting{Name: name, Variables: p.size.Variables - size.Variables, Clauses: p.size.Clauses - size.Clauses}, nil)
+	p.size = size
 }
 
 // spend accounts for work, and reports whether there is any point in more.
@@ -119,16 +142,20 @@ func (p *preprocessor) add(clause []qbf.Lit) {
 	if p.refuted {
 		return
 	}
-	clause = slices.DeleteFunc(clause, func(l qbf.Lit) bool { return p.depth[l.Var()] > last })
+	clause = p.reduce(clause, last)
 	if len(clause) == 1 {
 		p.units = append(p.units, clause[0])
 	}
 	for _, l := range clause {
 		p.occurs[l] = append(p.occurs[l], int32(len(p.clauses)))
+		if !p.isUsed(l.Var()) {
+			p.numUsed++
+		}
 		p.count[l]++
 		p.touched[l.Var()] = true
 	}
 	p.clauses = append(p.clauses, clause)
+	p.numClauses++
 	p.changes++
 	p.spend(8 * len(clause))
 }
@@ -138,9 +165,13 @@ func (p *preprocessor) remove(id int32) []qbf.Lit {
 	clause := p.clauses[id]
 	for _, l := range clause {
 		p.count[l]--
+		if !p.isUsed(l.Var()) {
+			p.numUsed--
+		}
 		p.touched[l.Var()] = true
 	}
 	p.clauses[id] = nil
+	p.numClauses--
 	p.changes++
 	return clause
 }
@@ -156,21 +187,6 @@ func (p *preprocessor) with(l qbf.Lit) []int32 {
 		p.occurs[l] = slices.DeleteFunc(p.occurs[l], func(id int32) bool { return p.clauses[id] == nil })
 	}
 	return p.occurs[l]
-}
-
-// remember notes that a move must be repaired by l, if that is in the first block, when it falsifies l and those other
-// literals of a clause that are in the first block too.
-func (p *preprocessor) remember(l qbf.Lit, clause []qbf.Lit) {
-	if p.depth[l.Var()] != p.outer {
-		return
-	}
-	r := repair{l}
-	for _, m := range clause {
-		if m != l && p.depth[m.Var()] == p.outer {
-			r = append(r, m)
-		}
-	}
-	p.repairs = append(p.repairs, r)
 }
 
 // fix makes a literal true.
@@ -201,10 +217,8 @@ func (p *preprocessor) fixPure() {
 	}
 }
 
-func (p *preprocessor) result() (*qbf.CNF, func(answer) answer) {
-	g, image := new(qbf.CNF), make([]qbf.Lit, len(p.depth))
-	p.measure(p.isUsed)
-	var first []qbf.Var // the variables of f that are in the first blocks of both
+func (p *preprocessor) result() clausal {
+	g, image := clausal{new(qbf.CNF), provenance{[]qbf.Var{0}, p.history}}, make([]qbf.Lit, len(p.depth))
 	if p.refuted {
 		g.Add()
 		p.clauses = nil
@@ -214,9 +228,8 @@ func (p *preprocessor) result() (*qbf.CNF, func(answer) answer) {
 		for _, v := range b.Vars {
 			g.NumVars++
 			image[v] = qbf.Var(g.NumVars).Lit()
-			if g.Prefix.Bind(b.Quantifier, image[v].Var()); p.depth[v] == p.outer {
-				first = append(first, v)
-			}
+			g.Prefix.Bind(b.Quantifier, image[v].Var())
+			g.origin = append(g.origin, p.original(v))
 		}
 	}
 	for _, clause := range p.clauses {
@@ -227,26 +240,9 @@ func (p *preprocessor) result() (*qbf.CNF, func(answer) answer) {
 			g.Add(clause...)
 		}
 	}
-	prefix, repairs := p.prefix, p.repairs
-	return g, func(a answer) answer {
-		if len(prefix) == 0 {
-			return a
-		}
-		value := make([]bool, len(image))
-		for i, v := range first {
-			value[v] = i < len(a.move) && a.move[i]
-		}
-		for _, r := range slices.Backward(repairs) {
-			if !slices.ContainsFunc(r, func(l qbf.Lit) bool { return value[l.Var()] != l.Negated() }) {
-				value[r[0].Var()] = !r[0].Negated()
-			}
-		}
-		a.move = nil
-		for _, v := range prefix[0].Vars {
-			a.move = append(a.move, value[v])
-		}
-		return a
-	}
+	repairs := p.repairs
+	g.record(Rewriting{}, func(b *builder) { b.repair(repairs) })
+	return g
 }
 
 // mark sets or clears the marks of some literals.

@@ -16,32 +16,6 @@ const (
 // pairs returns the number of pairs of clauses that resolve on a literal's variable.
 func (p *preprocessor) pairs(l qbf.Lit) int { return int(p.count[l]) * int(p.count[l.Not()]) }
 
-// dropBlocked removes each clause with an existential literal l on which all its resolvents are tautologies, by a
-// variable that is chosen no later than l. If those variables leave the clause false, setting l satisfies it and breaks no other.
-func (p *preprocessor) dropBlocked() {
-	for l := qbf.Var(1).Lit(); int(l) < len(p.count) && p.spend(1); l++ {
-		if !p.touched[l.Var()] || !p.isExistential(l) || p.pairs(l) > 50*maxPairs {
-			continue
-		}
-		others, work := p.with(l.Not()), 0
-		clashes := func(m qbf.Lit) bool {
-			return p.marks[m.Not()] && m != l.Not() && p.depth[m.Var()] <= p.depth[l.Var()]
-		}
-		for _, id := range p.with(l) {
-			clause := p.clauses[id]
-			p.mark(clause, true)
-			if !slices.ContainsFunc(others, func(other int32) bool {
-				work += len(clause) + len(p.clauses[other])
-				return !slices.ContainsFunc(p.clauses[other], clashes)
-			}) {
-				p.remember(l, p.remove(id))
-			}
-			p.mark(clause, false)
-		}
-		p.spend(work)
-	}
-}
-
 // eliminate replaces the clauses of an existential variable by their resolvents, if those are no more, and if the
 // variable is the innermost of each clause: its value can then wait until all the others are known.
 func (p *preprocessor) eliminate() {
@@ -67,10 +41,14 @@ func (p *preprocessor) eliminate() {
 		if !ok {
 			continue
 		}
+		// The literal with fewer clauses is true just where one of them needs it.
+		rarer := l.NotIf(p.count[l] > p.count[l.Not()])
 		for _, id := range both {
-			clause := p.remove(id)
-			p.remember(l.NotIf(!slices.Contains(clause, l)), clause)
+			if clause := p.remove(id); slices.Contains(clause, rarer) {
+				p.remember(rarer, clause)
+			}
 		}
+		p.remember(rarer.Not(), nil)
 		for _, clause := range resolvents {
 			p.add(clause)
 		}

@@ -22,12 +22,12 @@ type pruner struct {
 }
 
 // prune returns a circuit that computes the same function as f.
-func prune(t *turn, f *qbf.Formula) *qbf.Formula {
+func prune(t *turn, f *problem) *problem {
 	f = compact(f)
 	p := &pruner{turn: t, c: f.Circuit, solver: newEncoder(f.Circuit.Args), uses: useCounts(f.Circuit)}
-	p.rounds = levelsOf(&qbf.Formula{Circuit: f.Circuit, Prefix: f.Prefix[:max(0, len(f.Prefix)-1)]})
-	f.Output = p.prune(f.Output, 0)
-	return compact(f)
+	p.rounds = levelsOf(newProblem(&qbf.Formula{Circuit: f.Circuit, Prefix: f.Prefix[:max(0, len(f.Prefix)-1)]}))
+	gates := f.Circuit.NumGates()
+	return t.rewrite("pruning", f, gates, p.prune(f.Output, 0), nil)
 }
 
 // prune returns a literal that equals l in the context. Only conjuncts of no later round serve as context for another:

@@ -12,8 +12,9 @@ import (
 // gate variables of its own. What is elsewhere called a cube is a clause of the universal player. In a player's clause,
 // the opponent falsifies whatever it may still choose after the player's last literal, so such literals do not count.
 type search struct {
-	turn  *turn
-	first int // the variables 1 to first are the outermost block
+	turn    *turn
+	problem *problem
+	proof   *proof
 
 	vars    []variable
 	depths  []int32 // by variable: even for the existential player, odd for the universal, and growing inwards
@@ -21,7 +22,8 @@ type search struct {
 	watches [][]watch
 	store   clauseStore
 	order   order
-	matrix  qbf.CNF // what a play must satisfy, if the universal player has no encoding of its goal
+	nodes   []qbf.Var // by variable: the node that it stands for, if the problem is a circuit
+	matrix  qbf.CNF   // what a play must satisfy, if the universal player has no encoding of its goal
 
 	trail     []qbf.Lit
 	decisions []int // the position in the trail of each
@@ -49,8 +51,11 @@ func (s *search) depth(l qbf.Lit) int32          { return s.depths[l.Var()] }
 func (s *search) owner(l qbf.Lit) qbf.Quantifier { return qbf.Quantifier(s.depth(l) & 1) }
 
 // newSearch returns a search without clauses. The prefix must number its variables in order, from 1.
-func newSearch(t *turn, prefix qbf.Prefix) *search {
-	s := &search{turn: t, first: len(prefix[0].Vars), store: newClauseStore()}
+func newSearch(t *turn, f *problem) *search {
+	s, prefix := &search{turn: t, problem: f, store: newClauseStore()}, f.Prefix
+	if t.wantsStrategy {
+		s.proof = new(proof)
+	}
 	s.newVar(0, qbf.Exists)
 	for i, b := range prefix {
 		for range b.Vars {
@@ -77,15 +82,20 @@ func (s *search) add(player qbf.Quantifier, clause []qbf.Lit) bool {
 			return true
 		}
 	}
+	if s.proof != nil {
+		s.settle()
+		s.citeUnits(player, lits)
+	}
 	lits = s.reduce(player, slices.DeleteFunc(lits, func(l qbf.Lit) bool { return s.value[l] < 0 }))
+	s.derive(lits)
 	switch len(lits) {
 	case 0:
 		return false
 	case 1:
-		s.assign(lits[0], 0)
+		s.assignUnit(lits[0])
 	default:
 		slices.SortStableFunc(lits, func(a, b qbf.Lit) int { return int(s.depth(b) - s.depth(a)) })
-		s.attach(s.store.add(player, lits))
+		s.attach(s.store.add(player, lits, s.proof.tag()))
 	}
 	return true
 }
@@ -98,7 +108,25 @@ func (s *search) reduce(player qbf.Quantifier, lits []qbf.Lit) []qbf.Lit {
 			last = max(last, s.depth(l))
 		}
 	}
-	return slices.DeleteFunc(lits, func(l qbf.Lit) bool { return s.depth(l) > last })
+	return s.dropDeeper(lits, last)
+}
+
+// dropDeeper reduces away the literals past a depth, which must be the opponent's.
+func (s *search) dropDeeper(lits []qbf.Lit, depth int32) []qbf.Lit {
+	return slices.DeleteFunc(lits, func(l qbf.Lit) bool {
+		if s.proof != nil && s.depth(l) > depth {
+			s.proof.move = append(s.proof.move, l.Not())
+		}
+		return s.depth(l) > depth
+	})
+}
+
+// assignUnit assigns for good the literal of the unit clause that was derived last.
+func (s *search) assignUnit(l qbf.Lit) {
+	if s.proof != nil {
+		s.proof.units[l.Var()] = s.proof.premises[0]
+	}
+	s.assign(l, 0)
 }
 
 // attach watches the first two literals of a clause. A watched pair is two literals of the player, or one of the player
@@ -119,6 +147,10 @@ func (s *search) run() answer {
 		s.work = 0
 		if conflict := s.propagate(); conflict != 0 {
 			s.store.use(conflict)
+			if s.proof != nil {
+				s.settle()
+				s.cite(conflict)
+			}
 			if player := s.store.player(conflict); !s.learn(player, s.store.lits(conflict)) {
 				return s.lost(player, s.analysis.theirs)
 			}
@@ -147,18 +179,16 @@ func (s *search) run() answer {
 // lost returns the answer when a player has a clause that the opponent can falsify, whatever the player does.
 func (s *search) lost(player qbf.Quantifier, clause []qbf.Lit) answer {
 	s.backtrack(0)
-	move := make([]bool, s.first)
-	for _, l := range clause {
-		if int(l.Var()) <= s.first {
-			move[l.Var()-1] = l.Negated()
+	a := answer{method: "search", winner: player.Dual(), of: s.problem}
+	for _, l := range append(negations(clause), s.trail...) {
+		if int(l.Var()) <= len(s.problem.Prefix[0].Vars) {
+			a.move = append(a.move, l)
 		}
 	}
-	for _, l := range s.trail {
-		if int(l.Var()) <= s.first {
-			move[l.Var()-1] = !l.Negated()
-		}
+	if proof := s.proof; proof != nil {
+		a.rules = func() []rule { return proof.refutation(player) }
 	}
-	return answer{won(player.Dual()), move}
+	return a
 }
 
 func (s *search) assign(l qbf.Lit, reason clauseRef) {

@@ -10,8 +10,12 @@ import (
 //
 // The negation of a CNF propagates next to nothing, so the universal player starts without clauses. It gets one from each
 // play that satisfies the matrix.
-func searchCNF(t *turn, f *qbf.CNF) answer {
-	s := newSearch(t, f.Prefix)
+func searchCNF(t *turn, f clausal) answer {
+	of := &problem{qbf.Formula{Prefix: f.Prefix}, f.provenance}
+	if t.wantsStrategy {
+		of = f.circuit()
+	}
+	s := newSearch(t, of)
 	for clause := range f.Clauses() {
 		if !s.add(qbf.Exists, clause) {
 			return s.lost(qbf.Exists, clause)
@@ -62,8 +66,27 @@ func (s *search) cover() []qbf.Lit {
 		}
 		take(best)
 	}
+	if s.proof != nil {
+		s.deriveCover()
+	}
 	for _, l := range a.cover {
 		a.marks[l.Not()] = absent
 	}
 	return a.cover
+}
+
+// deriveCover tells the proof of a cover, whose literals are marked, and of the innermost ones that it leaves out.
+func (s *search) deriveCover() {
+	s.settle()
+	p, marks := s.proof, s.analysis.marks
+	for clause := range s.matrix.Clauses() {
+		if !slices.ContainsFunc(clause, func(l qbf.Lit) bool { return marks[l] == present }) {
+			l := clause[slices.IndexFunc(clause, func(l qbf.Lit) bool { return s.value[l] > 0 })]
+			marks[l], p.move = present, append(p.move, l)
+		}
+	}
+	for _, l := range p.derive(s.analysis.cover).move {
+		marks[l] = absent
+	}
+	s.citeUnits(qbf.Forall, s.analysis.cover)
 }

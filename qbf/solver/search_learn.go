@@ -6,16 +6,17 @@ import (
 	"sabot/qbf"
 )
 
-// An analysis is a clause of one player, on its way from a conflict to a lemma by long-distance Q-resolution.
+// An analysis is a clause of one player, on its way from a conflict to a lemma by Q-resolution.
 //
 // The player's literals in it are all false. They are resolved away from the deepest out, so that a lemma speaks of a
 // position and not of how the play went on, and at one depth from the last assigned back. The opponent's are false, or
-// were open when a clause forced a literal that the opponent gets to see first. Only such a one can come in with both
-// signs, which is why that is sound, and it is reduced before any literal that was assigned later is resolved away.
+// were open when a clause forced a literal that the opponent gets to see first. Such a one is reduced before any
+// literal that was assigned later is resolved away, so none comes in with both signs.
 type analysis struct {
 	player qbf.Quantifier
 	mine   []rank // sorted
 	theirs []qbf.Lit
+	inmost int32   // no literal of theirs is deeper
 	marks  []mark  // by literal
 	levels []int32 // how many of mine each decision level has
 
@@ -42,19 +43,15 @@ const (
 // literal. It reports false if the player has lost for good.
 func (s *search) learn(player qbf.Quantifier, conflict []qbf.Lit) bool {
 	a := &s.analysis
-	a.player, a.mine, a.theirs = player, a.mine[:0], a.theirs[:0]
+	a.player, a.mine, a.theirs, a.inmost = player, a.mine[:0], a.theirs[:0], 0
 	a.marks, a.levels = grown(a.marks, len(s.value)), grown(a.levels, len(s.decisions)+1)
 	s.resolve(conflict, 0)
 	for top, depth := len(s.decisions), int32(-1); len(a.mine) > 0; {
 		l := s.ranked(a.mine[len(a.mine)-1])
 		v, outwards := s.vars[l.Var()], s.depth(l) < depth
-		if depth = s.depth(l); outwards {
-			a.theirs = slices.DeleteFunc(a.theirs, func(u qbf.Lit) bool {
-				if s.depth(u) > depth {
-					a.marks[u] = absent
-				}
-				return a.marks[u] == absent
-			})
+		depth = s.depth(l)
+		if a.inmost > depth {
+			s.reduceTheirs(depth)
 		}
 		for a.levels[top] == 0 {
 			top--
@@ -69,14 +66,29 @@ func (s *search) learn(player qbf.Quantifier, conflict []qbf.Lit) bool {
 		// and miss every other way to get there.
 		if outwards && int(v.level) == top && a.levels[top] > 1 {
 			s.keep(s.minimized())
+		} else if s.proof != nil && len(s.proof.move) > 0 {
+			s.minimized()
 		}
 		pop(&a.mine)
 		a.marks[l] = absent
 		a.levels[v.level]--
 		s.store.use(v.reason)
+		s.cite(v.reason)
 		s.resolve(s.store.lits(v.reason), l.Var())
 	}
+	s.derive(s.dropDeeper(slices.Clone(a.theirs), -1))
 	return false
+}
+
+// reduceTheirs drops the opponent's literals past the depth of the player's last.
+func (s *search) reduceTheirs(depth int32) {
+	a := &s.analysis
+	for _, u := range a.theirs {
+		if s.depth(u) > depth {
+			a.marks[u] = absent
+		}
+	}
+	a.theirs, a.inmost = s.dropDeeper(a.theirs, depth), depth
 }
 
 // resolve adds the literals of a clause but the pivot's and those that are false for good.
@@ -94,7 +106,7 @@ func (s *search) resolve(clause []qbf.Lit, pivot qbf.Var) {
 		a.marks[l] = present
 		s.order.bump(l.Var())
 		if s.owner(l) != a.player {
-			a.theirs = append(a.theirs, l)
+			a.theirs, a.inmost = append(a.theirs, l), max(a.inmost, s.depth(l))
 			continue
 		}
 		r := rank(s.depth(l))<<32 | rank(v.place)
@@ -117,7 +129,8 @@ func (s *search) minimized() []qbf.Lit {
 		a.marks[l] = absent
 	}
 	a.touched = a.touched[:0]
-	a.lemma = s.reduce(a.player, append(a.lemma, a.theirs...))
+	a.lemma = append(a.lemma, a.theirs...)
+	s.derive(a.lemma)
 	return a.lemma
 }
 
@@ -148,6 +161,7 @@ func (s *search) redundant(l qbf.Lit, chain int) bool {
 			a.marks[m] = implied
 		}
 	}
+	s.cite(v.reason)
 	return true
 }
 
@@ -162,7 +176,7 @@ func (s *search) keep(lits []qbf.Lit) clauseRef {
 			lits[1], lits[i] = lits[i], lits[1]
 		}
 	}
-	ref := s.store.addLemma(s.analysis.player, lits)
+	ref := s.store.addLemma(s.analysis.player, lits, s.proof.tag())
 	s.attach(ref)
 	return ref
 }
@@ -184,5 +198,9 @@ func (s *search) conclude() {
 	}
 	s.order.decay()
 	s.backtrack(level)
-	s.assign(lits[0], reason)
+	if reason == 0 {
+		s.assignUnit(lits[0])
+	} else {
+		s.assign(lits[0], reason)
+	}
 }

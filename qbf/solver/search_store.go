@@ -12,30 +12,30 @@ type clauseRef uint32
 
 // A clauseStore holds clauses end to end, so that propagation finds a clause's literals without a second look-up.
 type clauseStore struct {
-	words  []qbf.Lit // for each clause: where its last scan stopped, when it was last used, its length times two plus its player, its literals
+	words  []qbf.Lit // for each clause: its tag in a proof, where its last scan stopped, when it was last used, its length times two plus its player, its literals
 	lemmas []clauseRef
 	clock  qbf.Lit // counts lemmas
 	limit  int     // on the number of lemmas
 }
 
-const headerWords = 3
+const headerWords = 4
 
 const firstLimit = 8000
 const limitStep = 1000
 
 func newClauseStore() clauseStore { return clauseStore{limit: firstLimit} }
 
-func (c *clauseStore) add(player qbf.Quantifier, lits []qbf.Lit) clauseRef {
-	c.words = append(c.words, 1, c.clock, qbf.Lit(2*len(lits)+int(player)))
+func (c *clauseStore) add(player qbf.Quantifier, lits []qbf.Lit, tag qbf.Lit) clauseRef {
+	c.words = append(c.words, tag, 1, c.clock, qbf.Lit(2*len(lits)+int(player)))
 	ref := clauseRef(len(c.words))
 	c.words = append(c.words, lits...)
 	return ref
 }
 
 // addLemma adds a clause that may be forgotten. Lemmas come after all other clauses.
-func (c *clauseStore) addLemma(player qbf.Quantifier, lits []qbf.Lit) clauseRef {
+func (c *clauseStore) addLemma(player qbf.Quantifier, lits []qbf.Lit, tag qbf.Lit) clauseRef {
 	c.clock++
-	c.lemmas = append(c.lemmas, c.add(player, lits))
+	c.lemmas = append(c.lemmas, c.add(player, lits, tag))
 	return c.lemmas[len(c.lemmas)-1]
 }
 
@@ -45,6 +45,7 @@ func (c *clauseStore) lits(ref clauseRef) []qbf.Lit {
 func (c *clauseStore) player(ref clauseRef) qbf.Quantifier { return qbf.Quantifier(c.words[ref-1] & 1) }
 func (c *clauseStore) use(ref clauseRef)                   { c.words[ref-2] = c.clock }
 func (c *clauseStore) resume(ref clauseRef) *qbf.Lit       { return &c.words[ref-3] }
+func (c *clauseStore) tag(ref clauseRef) qbf.Lit           { return c.words[ref-4] }
 func (c *clauseStore) full() bool                          { return len(c.lemmas) > c.limit }
 
 // shortLemma is the length up to which a lemma is kept for good.
@@ -71,6 +72,8 @@ func (s *search) forget() {
 			c.words = append(append(c.words, old.words[ref-headerWords:ref]...), lits...)
 			kept = append(kept, clauseRef(len(c.words)-len(lits)))
 			old.words[ref-2] = qbf.Lit(kept[len(kept)-1]) // where it went
+		} else if s.proof != nil {
+			s.proof.clauses[old.tag(ref)] = nil
 		}
 	}
 	c.lemmas = kept

@@ -6,39 +6,37 @@ import "sabot/qbf"
 const maxPasses = 8
 
 // simplify fixes each input that has one best value: it occurs with one sign, or its player's goal plainly requires it.
-// An input of the first block stays, as a conjunct of that goal, so that every winning move gives it this value.
-func simplify(t *turn, f *qbf.Formula) *qbf.Formula {
+func simplify(t *turn, f *problem) *problem {
 	f = compact(f)
-	var kept []qbf.Lit
 	for pass := 0; pass < maxPasses && t.spend(20*f.Circuit.Len()); pass++ {
-		c, best := f.Circuit, bestValues(f)
+		best := bestValues(f)
 		if len(best) == 0 {
 			break
 		}
-		image := make([]qbf.Lit, c.Len())
-		for v := range image {
-			image[v] = qbf.Var(v).Lit()
-		}
-		for _, l := range best {
-			if image[l.Var()].Var() == 0 {
-				continue
-			}
-			if image[l.Var()] = qbf.Const(!l.Negated()); int(l.Var()) <= len(f.Prefix[0].Vars) {
-				kept = append(kept, l)
-			}
-		}
-		f.Output = f.Output.Map(c.Copy(c, c.Polarities(f.Output), func(v qbf.Var) qbf.Lit { return image[v] }))
-		f = compact(f)
-	}
-	if len(kept) > 0 {
-		q := f.Prefix[0].Quantifier
-		f.Output = f.Circuit.And(append(kept, goal(f, q))...).NotIf(q == qbf.Forall)
+		f = fixInputs(t, f, best)
 	}
 	return f
 }
 
+// fixInputs makes some literals of a compact problem true. Of two with one variable, the last counts.
+func fixInputs(t *turn, f *problem, lits []qbf.Lit) *problem {
+	c, gates := f.Circuit, f.Circuit.NumGates()
+	inputs := make([]qbf.Lit, len(f.origin))
+	for v := range inputs {
+		inputs[v] = qbf.Var(v).Lit()
+	}
+	for _, l := range lits {
+		inputs[l.Var()] = qbf.Const(!l.Negated())
+	}
+	image := c.Copy(c, c.Polarities(f.Output), func(v qbf.Var) qbf.Lit { return inputs[v] })
+	g := t.rewrite("simplification", f, gates, f.Output.Map(image), func(b *builder) { b.claimImplied(f, f, image) })
+	prefix, names := f.Prefix, f.provenance
+	g.record(Rewriting{}, func(b *builder) { b.fix(prefix, names, lits) }) // even a first move needs this
+	return g
+}
+
 // bestValues returns literals that their players lose nothing by choosing.
-func bestValues(f *qbf.Formula) []qbf.Lit {
+func bestValues(f *problem) []qbf.Lit {
 	c := f.Circuit
 	signs := c.Polarities(f.Output)
 	var best []qbf.Lit

@@ -21,45 +21,75 @@ const (
 
 func (v Verdict) String() string { return [...]string{"unknown", "true", "false"}[v] }
 
-// won returns the verdict under which the player of q wins.
-func won(q qbf.Quantifier) Verdict { return True + Verdict(q) }
-
 // Options tune a run. They never change a verdict.
 type Options struct {
 	// Jobs is how many methods may run at once; 0 means one for each core. With 1, a run is deterministic.
 	Jobs int
+	// Strategy asks for the winner's whole strategy, which takes more time and memory.
+	Strategy bool
 }
 
-// A Result is a verdict with its first move.
+// A Result is a verdict, and how it was reached.
 type Result struct {
 	Verdict Verdict
 	// Assignment has a literal for each variable of the outermost block, in order, if the player of that block wins.
 	// The formula has the same truth value with these literals fixed.
 	Assignment []qbf.Lit
+	// Strategy is set if it was asked for, unless the context ended first. That can happen after the verdict is known.
+	Strategy *qbf.Strategy
+	// Method names the method that found the verdict.
+	Method string
+	// Rewritings led from the formula to the one that the method decided.
+	Rewritings []Rewriting
 }
 
-// An answer is what a method found. If the player of the first block wins, move has a winning value for each of its
-// variables, by position. Every rewriting keeps those positions, so that an answer holds for the original too.
-type answer struct {
-	verdict Verdict
-	move    []bool
+// A Rewriting says how much one technique removed from a formula. A negative count means that it added some.
+type Rewriting struct {
+	Name                      string
+	Variables, Clauses, Gates int
 }
 
 // Solve decides a circuit, which it does not change.
 func Solve(ctx context.Context, f *qbf.Formula, options Options) Result {
-	return race(ctx, options.Jobs, on(decideCircuit, f)).result(f.Prefix)
+	return race(ctx, options, on(decideCircuit, newProblem(f))).result(f.Prefix)
 }
 
 // SolveCNF decides a CNF, which it does not change.
 func SolveCNF(ctx context.Context, f *qbf.CNF, options Options) Result {
-	return race(ctx, options.Jobs, on(decideCNF, f)).result(f.Prefix)
+	return race(ctx, options, on(decideCNF, newClausal(f))).result(f.Prefix)
 }
 
+// An answer is what a method found out about a problem. The zero value says that it gave up.
+type answer struct {
+	method string
+	winner qbf.Quantifier
+	of     *problem
+	// move has literals of the problem's first block with which its player wins, if it is the winner. The block's other
+	// variables may have any values.
+	move []qbf.Lit
+	// rules lists the winner's whole strategy. It is nil unless that was asked for and found.
+	rules func() []rule
+}
+
+func (a answer) isKnown() bool { return a.of != nil }
+
+// result turns an answer into one for the formula that the race began with, which has this prefix.
 func (a answer) result(prefix qbf.Prefix) Result {
-	r := Result{Verdict: a.verdict}
-	if len(prefix) > 0 && a.verdict == won(prefix[0].Quantifier) {
-		for i, v := range prefix[0].Vars {
-			r.Assignment = append(r.Assignment, v.Lit().NotIf(i >= len(a.move) || !a.move[i]))
+	if !a.isKnown() {
+		return Result{}
+	}
+	r := Result{Verdict: True + Verdict(a.winner), Method: a.method, Rewritings: a.of.history.summary()}
+	movesFirst := len(prefix) > 0 && prefix[0].Quantifier == a.winner
+	if a.rules == nil && !movesFirst {
+		return r
+	}
+	s := a.strategy(prefix)
+	if a.rules != nil {
+		r.Strategy = s
+	}
+	if movesFirst {
+		for _, v := range prefix[0].Vars {
+			r.Assignment = append(r.Assignment, v.Lit().NotIf(s.Values[v] != qbf.True))
 		}
 	}
 	return r

@@ -1,12 +1,15 @@
 package solver
 
 import (
+	"bytes"
 	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"sabot/qbf"
+	"sabot/qbf/format"
+	"sabot/qbf/verify"
 )
 
 var cases = flag.Uint64("cases", 900, "how many random formulas each test tries")
@@ -55,6 +58,32 @@ func check(t testing.TB, name string, seed uint64, f *qbf.Formula, got Result) {
 	if len(got.Assignment) != size || truth(f, got.Assignment) != want {
 		t.Fatalf("%s, seed %d: the assignment %v does not win", name, seed, got.Assignment)
 	}
+	if (got.Strategy != nil) != options(seed).Strategy {
+		t.Fatalf("%s, seed %d: the strategy is %v", name, seed, got.Strategy)
+	}
+	if got.Strategy != nil {
+		checkStrategy(t, name, seed, f, got)
+	}
+}
+
+// options ask for a strategy on most seeds. The period has no factor in common with the others that seeds are split by.
+func options(seed uint64) Options { return Options{Jobs: 1, Strategy: seed%7 > 1} }
+
+// checkStrategy passes a strategy through a file, and has the verifier prove each of its lemmas, and that it wins.
+func checkStrategy(t testing.TB, name string, seed uint64, f *qbf.Formula, got Result) {
+	t.Helper()
+	var file bytes.Buffer
+	if err := format.WriteStrategy(&file, f, got.Strategy, seed%2 == 0); err != nil {
+		t.Fatal(err)
+	}
+	s, err := format.ReadStrategy(&file, "strategy", f)
+	if err != nil {
+		t.Fatalf("%s, seed %d: %v", name, seed, err)
+	}
+	proved, err := verify.Lemmas(t.Context(), f, s)
+	if err != nil || proved < len(s.Lemmas) || (s.Winner == qbf.Exists) != (got.Verdict == True) {
+		t.Fatalf("%s, seed %d: a strategy for %v by %s, with %d of %d lemmas proved: %v", name, seed, s.Winner, got.Method, proved, len(s.Lemmas), err)
+	}
 }
 
 func randomPrefix(rng *rand.Rand, vars int) qbf.Prefix {
@@ -91,14 +120,14 @@ func randomCircuit(seed uint64) *qbf.Formula {
 func TestCircuitsAgainstTruthTables(t *testing.T) {
 	for seed := range max(*cases, 3000) {
 		f := randomCircuit(seed)
-		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3)}))
+		check(t, "Solve", seed, f, Solve(t.Context(), f, Options{Jobs: int(seed % 3), Strategy: options(seed).Strategy}))
 	}
 }
 
 func TestCNFsAgainstTruthTables(t *testing.T) {
 	for seed := range max(*cases, 3000) {
 		f := randomCNF(seed)
-		check(t, "SolveCNF", seed, f.Formula(), SolveCNF(t.Context(), f, Options{Jobs: int(seed % 3)}))
+		check(t, "SolveCNF", seed, f.Formula(), SolveCNF(t.Context(), f, Options{Jobs: int(seed % 3), Strategy: options(seed).Strategy}))
 	}
 }
 

@@ -29,7 +29,7 @@ type sweeper struct {
 }
 
 // sweep merges the gates of f that are constant or equal. Simulation proposes them, and a SAT solver decides.
-func sweep(t *turn, f *qbf.Formula) *qbf.Formula {
+func sweep(t *turn, f *problem) *problem {
 	f = compact(f)
 	s := &sweeper{turn: t, c: new(qbf.Circuit), values: make([]signature, 1), classes: map[signature]qbf.Lit{{}: qbf.False}}
 	s.solver = newEncoder(s.c.Args)
@@ -54,7 +54,8 @@ func sweep(t *turn, f *qbf.Formula) *qbf.Formula {
 		}
 		image[v] = gate.Map(merged)
 	}
-	return compact(&qbf.Formula{Circuit: s.c, Prefix: f.Prefix, Output: f.Output.Map(image)})
+	g := &problem{qbf.Formula{Circuit: s.c, Prefix: f.Prefix}, f.provenance}
+	return t.rewrite("sweeping", g, f.Circuit.NumGates(), f.Output.Map(image), func(b *builder) { b.claimImplied(f, g, image) })
 }
 
 func (s *sweeper) simulate(gate qbf.Var) signature {

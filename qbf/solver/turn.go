@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"sync/atomic"
 
 	"sabot/internal/schedule"
 	"sabot/sat"
@@ -10,39 +11,41 @@ import (
 // quantum is the work of one turn. A unit of work is about one clause visited, so a turn takes some milliseconds.
 const quantum = 200_000
 
-// A method tries to decide a formula. It may give up, with the verdict Unknown.
+// A method tries to decide a formula. It may give up.
 type method func(*turn) answer
 
 // A turn is a method's place in the race.
 type turn struct {
 	*schedule.Turn
-	ctx    context.Context // tells the method to stop
-	answer *answer         // of the race
-	// restore, if set, turns an answer of the method, and of all that it spawns, into one for the formula of the race.
-	restore func(answer) answer
+	*contest
+	ctx context.Context // tells the method to stop
 	// allowance, if positive, is the work after which the method is told to stop.
 	allowance int
 }
 
-// race runs a method and all that it spawns on up to jobs cores, and returns the first answer.
-func race(ctx context.Context, jobs int, first method) answer {
-	var a answer
-	schedule.Race(ctx, jobs, turn{answer: &a}.worker(first))
-	return a
+// A contest is what the methods of one race share.
+type contest struct {
+	wantsStrategy bool
+	first         answer
+	unproved      atomic.Pointer[answer] // a verdict whose strategy is still being sought
 }
 
-// worker returns an entrant that runs a method on the formula that t works on.
-func (t turn) worker(m method) schedule.Worker {
+// race runs a method and all that it spawns, and returns the first answer.
+func race(ctx context.Context, options Options, first method) answer {
+	c := &contest{wantsStrategy: options.Strategy}
+	schedule.Race(ctx, options.Jobs, c.worker(first))
+	if a := c.unproved.Load(); a != nil && !c.first.isKnown() {
+		return *a
+	}
+	return c.first
+}
+
+func (c *contest) worker(m method) schedule.Worker {
 	return schedule.Worker{Share: quantum, Run: func(place *schedule.Turn) {
-		t.Turn, t.ctx, t.allowance = place, place.Context(), 0
-		a := m(&t)
-		if a.verdict == Unknown || !t.Win() {
-			return
+		a := m(&turn{Turn: place, contest: c, ctx: place.Context()})
+		if a.isKnown() && place.Win() {
+			c.first = a
 		}
-		if t.restore != nil {
-			a = t.restore(a)
-		}
-		*t.answer = a
 	}}
 }
 

@@ -8,24 +8,31 @@ import (
 
 // unfold removes the last block of f, which is not its first, by taking both values of each of its variables.
 // It returns nil once the circuit has more than limit nodes.
-func unfold(t *turn, f *qbf.Formula, limit int) *qbf.Formula {
+func unfold(t *turn, f *problem, limit int) *problem {
 	blocks := len(f.Prefix)
 	q := f.Prefix[blocks-1].Quantifier
-	for f = compact(f); len(f.Prefix) == blocks; f = compact(f) {
+	for f = compact(f); len(f.Prefix) == blocks; {
+		before, gates := f, f.Circuit.NumGates()
 		c, root, vars := f.Circuit, goal(f, q.Dual()), f.Prefix[blocks-1].Vars
+		x := vars[len(vars)-1]
 		var cases [2][]qbf.Lit
 		for i := range cases {
 			cases[i] = c.Copy(c, c.Polarities(root), func(v qbf.Var) qbf.Lit {
-				if v == vars[len(vars)-1] {
+				if v == x {
 					return qbf.Const(i == 1)
 				}
 				return v.Lit()
 			})
 		}
-		f.Output = conjoin(c, root, cases).NotIf(q == qbf.Exists)
+		output := conjoin(c, root, cases).NotIf(q == qbf.Exists)
 		if !t.spend(20*c.NumArgs()) || c.Len() > 3*limit {
 			return nil
 		}
+		f = t.rewrite("unfolding", f, gates, output, func(b *builder) {
+			if b.Winner == q { // x is true if that spoils the opponent's goal
+				b.Values[before.original(x)] = b.image(before, root.Map(cases[1]).Not())
+			}
+		})
 	}
 	if f.Circuit.Len() > limit {
 		return nil
