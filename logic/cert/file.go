@@ -23,9 +23,11 @@ func (c *Certificate) Write(w io.Writer) error {
 // the proofs: package verify does.
 func Parse(text string) (*Certificate, error) {
 	c := new(Certificate)
-	err := json.UnmarshalRead(strings.NewReader(text), c)
-	if err == nil && c.Format == Format && c.Version == 1 {
+	var err error
+	if isVersion1(text) {
 		err = c.migrate(text)
+	} else {
+		err = json.UnmarshalRead(strings.NewReader(text), c)
 	}
 	syntax, broken := errors.AsType[*jsontext.SyntacticError](err)
 	shape, misshapen := errors.AsType[*json.SemanticError](err)

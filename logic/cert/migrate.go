@@ -5,13 +5,33 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// version1 holds the members of version 1 that later versions lack.
+// isVersion1 reads a text only as far as its version. Any fault in it is found again when all of it is read.
+func isVersion1(text string) bool {
+	decoder := jsontext.NewDecoder(strings.NewReader(text))
+	_, err := decoder.ReadToken()
+	for err == nil {
+		var name jsontext.Token
+		name, err = decoder.ReadToken()
+		if err == nil && name.String() == "version" {
+			version, _ := decoder.ReadValue()
+			return string(version) == "1"
+		}
+		err = cmp.Or(err, decoder.SkipValue())
+	}
+	return false
+}
+
+// version1 adds the members of version 1 that later versions lack.
 type version1 struct {
-	Proofs []struct {
+	*Certificate
+	Proofs []*struct {
+		Proof
 		Edges  [][2]string `json:"edges"`
 		Lemmas []struct {
+			Lemma
 			Margin *struct {
 				Edges Cube   `json:"edges"`
 				Slack string `json:"slack"`
@@ -22,28 +42,31 @@ type version1 struct {
 
 var version1Rules = map[Rule]Rule{"fence": Invariant, "siege": Attractor, "breach": Escape}
 
-// migrate completes a certificate that was read from a text of version 1. That version read every model as --plain does.
+// migrate reads a text of version 1. That version read every model as --plain does.
 func (c *Certificate) migrate(text string) error {
-	var old version1
-	if err := json.UnmarshalRead(strings.NewReader(text), &old); err != nil {
+	old := version1{Certificate: c}
+	err := json.UnmarshalRead(strings.NewReader(text), &old)
+	if err != nil {
 		return err
 	}
-	c.Version, c.Flags = Version, append(c.Flags, "--plain")
-	for i, p := range c.Proofs {
-		if p == nil {
+	c.Version, c.Flags, c.Proofs = Version, append(c.Flags, "--plain"), make([]*Proof, len(old.Proofs))
+	for i, from := range old.Proofs {
+		if from == nil {
 			continue
 		}
-		p.Switches = nil
-		for _, e := range old.Proofs[i].Edges {
+		p := from.Proof
+		p.Switches, p.Lemmas = nil, make([]Lemma, len(from.Lemmas))
+		for _, e := range from.Edges {
 			p.Switches = append(p.Switches, Switch{From: e[0], To: e[1]})
 		}
-		for j, from := range old.Proofs[i].Lemmas {
-			l := &p.Lemmas[j]
+		for j, l := range from.Lemmas {
 			l.Rule = cmp.Or(version1Rules[l.Rule], l.Rule)
-			if from.Margin != nil {
-				l.Counting = &Counting{Switches: from.Margin.Edges, Slack: from.Margin.Slack}
+			if l.Margin != nil {
+				l.Counting = &Counting{Switches: l.Margin.Edges, Slack: l.Margin.Slack}
 			}
+			p.Lemmas[j] = l.Lemma
 		}
+		c.Proofs[i] = &p
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"sabot/logic"
 	"sabot/logic/cert"
 )
@@ -14,48 +16,72 @@ func (c *checker) decides(g *game, wins bool, s logic.State, bound int64) bool {
 	if g.Op == logic.Now {
 		return c.rightAgrees(g, wins, s)
 	}
-	m := g.memos.of(wins)
-	known := m.cells.at(s)
+	if g.Op != logic.Next && c.model.Gates() == nil {
+		return c.decidesByFixpoint(g, wins, s, bound)
+	}
+	known := g.memos.of(wins).cells.at(s)
 	switch {
-	case c.model.Gates() != nil:
-		if known.epoch != c.epoch {
-			known.epoch, known.shown = c.epoch, c.decideByGains(g, wins, s)
-		}
-		return known.shown
+	case known.epoch == c.epoch:
 	case g.Op == logic.Next:
-		if known.epoch != c.epoch {
-			known.epoch, known.shown = c.epoch, c.next(g, wins, s)
-		}
-		return known.shown
-	case known.epoch != c.epoch:
+		known.epoch, known.shown = c.epoch, c.next(g, wins, s, known)
+	default:
+		known.epoch, known.shown = c.epoch, c.decideByGains(g, wins, s)
+	}
+	return known.shown
+}
+
+func (c *checker) decidesByFixpoint(g *game, wins bool, s logic.State, bound int64) bool {
+	if c.epoch == anyPosition {
+		return false // it may take long, and is not needed
+	}
+	known := g.memos.of(wins).turns.at(s)
+	if known.epoch != c.epoch {
 		c.iterate(g, wins, s)
 	}
 	turned := known.turnsAt != cert.Forever && known.turnsAt <= bound
 	return turned != g.lasts(wins)
 }
 
-func (c *checker) next(g *game, wins bool, s logic.State) bool {
-	good := func(t logic.State) bool { return c.rightAgrees(g, wins, t) }
-	m := g.memos.of(wins)
-	if m.epoch != c.epoch && c.meetsUnnamed(g, wins) {
-		m.epoch, m.count = c.epoch, c.takeCensus(good)
+// next is step for a static X. One AX is often asked at one state for lemma after lemma, so it looks only at the
+// doubtful arcs. The others lead to its operand in any position: they are never bad for the team, nor good for the traveller.
+func (c *checker) next(g *game, wins bool, s logic.State, known *cell) bool {
+	if g.obstruct || c.severed != nil || c.asInFile || c.dense {
+		good := func(t logic.State) bool { return c.rightAgrees(g, wins, t) }
+		m := g.memos.of(wins)
+		if c.meetsUnnamed(g, wins) && m.epoch != c.epoch {
+			m.epoch, m.count = c.epoch, c.takeCensus(good)
+		}
+		return c.step(g, wins, s, good, m.count)
 	}
-	return c.step(g, wins, s, good, m.count)
+	if known.doubtful == nil {
+		assumed := c.assumption
+		c.assumption = assumption{epoch: anyPosition}
+		known.doubtful = slices.DeleteFunc(slices.Clone(c.row(s).arcs), func(a arc) bool { return c.rightAgrees(g, true, a.to) })
+		c.assumption = assumed
+	}
+	for _, a := range known.doubtful {
+		counts := wins && c.mayHave(a) || !wins && c.has(a)
+		if counts && c.holds(g.left, g.value(wins), a.to) != wins {
+			return !wins
+		}
+	}
+	return wins
 }
+
+// anyPosition is the epoch of the assumption that says nothing.
+const anyPosition = -1
 
 // step reports whether the winner of a static game can surely make one round lead from s to a good state.
 // Every state has an arc, so it is enough that none can lead to a bad one.
 func (c *checker) step(g *game, wins bool, s logic.State, good func(logic.State) bool, bad census) bool {
 	arcs := c.row(s).arcs
 	if !wins && !g.obstruct {
-		deadEnd := !c.hasUnnamed(s)
 		for _, a := range arcs {
 			if c.has(a) && good(a.to) {
 				return true
 			}
-			deadEnd = deadEnd && !c.mayHave(a)
 		}
-		return deadEnd // which no position has
+		return !c.hasUnnamed(s) && !slices.ContainsFunc(arcs, c.mayHave) // no position has a dead end
 	}
 	unnamedBad := c.countBad(s, good, bad)
 	if g.obstruct {
@@ -74,7 +100,7 @@ type census struct{ all, inside int }
 
 // meetsUnnamed reports whether unnamed arcs bear on a step.
 func (c *checker) meetsUnnamed(g *game, wins bool) bool {
-	return (wins || g.obstruct) && c.dense() && !c.asInFile
+	return (wins || g.obstruct) && c.dense && !c.asInFile
 }
 
 func (c *checker) takeCensus(good func(logic.State) bool) (bad census) {
@@ -100,6 +126,7 @@ func (c *checker) countBad(s logic.State, good func(logic.State) bool, bad censu
 
 // A fixpointCell is what iterate knows of a state.
 type fixpointCell struct {
+	epoch     int
 	turnsAt   int64 // the least bound with which a lasting outcome is no longer shown, or the other one is; or Forever
 	checkedIn int64 // the last round
 	sources   []logic.State
@@ -108,7 +135,7 @@ type fixpointCell struct {
 // iterate computes a fixpoint round by round. A lasting outcome starts out shown and is given up, and the other one
 // starts out not shown and is gained. A state is looked at again when one of its successors has turned.
 func (c *checker) iterate(g *game, wins bool, s logic.State) {
-	lasts, cells, unnamed := g.lasts(wins), &g.memos.of(wins).cells, c.meetsUnnamed(g, wins)
+	lasts, cells, unnamed := g.lasts(wins), &g.memos.of(wins).turns, c.meetsUnnamed(g, wins)
 	open := c.explore(g, wins, s)
 	for round, layer := int64(1), open; len(layer) > 0; round++ {
 		good := func(t logic.State) bool { return (cells.at(t).turnsAt < round) != lasts }
@@ -141,8 +168,8 @@ func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State
 	m, lasts := g.memos.of(wins), g.lasts(wins)
 	enter := func(s logic.State) {
 		decide, allow := c.operands(g, wins, s)
-		known := m.cells.at(s)
-		known.epoch, known.fixpointCell = c.epoch, fixpointCell{turnsAt: cert.Forever, sources: known.sources[:0]}
+		known := m.turns.at(s)
+		*known = fixpointCell{epoch: c.epoch, turnsAt: cert.Forever, sources: known.sources[:0]}
 		switch {
 		case allow && !decide:
 			open = append(open, s)
@@ -163,7 +190,7 @@ func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State
 			if !c.mayHave(a) || !wins && !g.obstruct && !c.has(a) {
 				continue
 			}
-			target := m.cells.at(a.to)
+			target := m.turns.at(a.to)
 			if target.epoch != c.epoch {
 				enter(a.to)
 			}

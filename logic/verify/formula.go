@@ -32,6 +32,7 @@ func (f *formula) bound() int64 {
 type game struct {
 	*formula // the first of them
 	cast
+	static bool // play leaves the model as it is, so the game has no lemmas
 	twins  bool // see kin
 	lemmas table[[]*lemma]
 	memos  memos
@@ -64,9 +65,6 @@ func castOf(f *logic.Formula) cast {
 
 func isOneRound(op logic.Op) bool { return op == logic.Next || op == logic.Now }
 
-// static reports whether play leaves the model as it is. Such a game has no lemmas.
-func (g *game) static() bool { return g.obstruct || g.budget == amounts{} }
-
 // value returns the truth value of the path when the team wins, or loses: [team] path is !<team> !path.
 func (g *game) value(wins bool) bool { return wins != g.Quantifier.Dual }
 
@@ -79,9 +77,10 @@ func (g *game) lasts(wins bool) bool {
 type reader struct {
 	*graph
 	meanings
-	operators []*game // in the order of cert.Operators
-	games     map[meaning]*game
-	err       error
+	operators    []*game // in the order of cert.Operators
+	games        map[meaning]*game
+	equivalences map[meaning]*memos
+	err          error
 }
 
 func (r *reader) read(from *logic.Formula) *formula {
@@ -114,7 +113,10 @@ func (r *reader) read(from *logic.Formula) *formula {
 	case f.Op == logic.Attribute:
 		states, err := r.model.Having(f.Name, f.Value)
 		f.states, r.err = states, cmp.Or(r.err, err)
-	case f.Op == logic.Iff, f.Op == logic.AtMost, f.Op == logic.Everywhere, f.Op == logic.Somewhere:
+	case f.Op == logic.Iff:
+		f.memo = cmp.Or(r.equivalences[r.of(f)], new(memos))
+		r.equivalences[r.of(f)] = f.memo
+	case f.Op == logic.AtMost, f.Op == logic.Everywhere, f.Op == logic.Somewhere:
 		f.memo = new(memos)
 	}
 	return f
@@ -125,6 +127,7 @@ func (r *reader) gameOf(f *formula) *game {
 	g := r.games[id]
 	if g == nil {
 		g = &game{formula: f, cast: castOf(f.Formula), twins: f.Op == logic.Next && beginsWithNext(f.left)}
+		g.static = g.obstruct || g.budget == amounts{}
 		r.games[id] = g
 	}
 	if !g.obstruct {

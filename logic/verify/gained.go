@@ -43,7 +43,7 @@ func (b *board) gains(s logic.State, may bool) (gains []logic.State) {
 		if gate == logic.FactGate {
 			gain(logic.State(t))
 		}
-		if gate == logic.OrGate && may && b.dense() {
+		if gate == logic.OrGate && may && b.dense {
 			far = append(far, logic.State(t))
 		}
 	}

@@ -18,15 +18,16 @@ func (m *memos) of(value bool) *memo {
 
 type memo struct {
 	cells table[cell]
+	turns table[fixpointCell]
 	epoch int // in which the whole was last worked on
 	count census
 }
 
 // A cell is a memo at one state.
 type cell struct {
-	epoch int
-	shown bool
-	fixpointCell
+	epoch    int
+	shown    bool
+	doubtful []arc // see next
 }
 
 // holds reports whether f has a truth value at s in every position of the board. So false means only "not shown".
@@ -67,7 +68,7 @@ func (c *checker) holds(f *formula, value bool, s logic.State) bool {
 		return c.atMost(f, 0, true, !value)
 	}
 	wins := value != f.Quantifier.Dual
-	if f.game.static() {
+	if f.game.static {
 		return c.decides(f.game, wins, s, f.bound())
 	}
 	return c.hasLemma(f.game, wins, s, f.bound())
@@ -105,8 +106,8 @@ func (c *checker) equivalent(f *formula, value bool, s logic.State) bool {
 
 // atMost is holds for "the operand of f has the value counted in at most so many states".
 func (c *checker) atMost(f *formula, limit int, counted, value bool) bool {
-	if c.severed != nil {
-		return false // a count looks beyond the states that can be reached
+	if c.severed != nil || c.epoch == anyPosition {
+		return false // a count looks beyond the states that can be reached, and may take long
 	}
 	known := f.memo.of(value).cells.at(0)
 	if known.epoch == c.epoch {

@@ -58,7 +58,7 @@ func (p *proof) loadFormula(text string) error {
 	if err != nil {
 		return err
 	}
-	r := reader{graph: &p.graph, games: map[meaning]*game{}}
+	r := reader{graph: &p.graph, games: map[meaning]*game{}, equivalences: map[meaning]*memos{}}
 	p.formula = r.read(f)
 	p.operators = r.operators
 	return r.err
@@ -72,6 +72,7 @@ func (p *proof) loadTables(from *cert.Proof) {
 	p.targets = each(from.Targets, p.findState)
 	slices.Sort(p.targets)
 	p.targets = slices.Compact(p.targets)
+	p.dense = p.model.AbsentCost() <= p.richest[angel] && p.targets == nil
 	p.fail(p.checkTargets())
 	p.uses, p.states = each(from.Uses, p.lemma), each(from.States, p.findState)
 	seen := make(map[logic.Switch]bool, len(from.Switches))
@@ -90,16 +91,16 @@ func (p *proof) loadTables(from *cert.Proof) {
 }
 
 func (p *proof) namePair(ends logic.Pair) {
-	if p.dense() {
+	if p.dense {
 		p.namedPairs[ends.From] = append(p.namedPairs[ends.From], ends.To)
 	}
-	if p.dense() && p.model.Undirected() {
+	if p.dense && p.model.Undirected() {
 		p.namedPairs[ends.To] = append(p.namedPairs[ends.To], ends.From)
 	}
 }
 
 func (p *proof) noteRemoval(l literal) {
-	if l.player == demon && p.dense() && p.arena.Kind(l.id) == logic.StateSwitch {
+	if l.player == demon && p.dense && p.arena.Kind(l.id) == logic.StateSwitch {
 		p.removed[p.arena.Ends(l.id).From] = true
 	}
 }
@@ -138,7 +139,7 @@ func checkShape(l *lemma) error {
 	switch {
 	case !known:
 		return fmt.Errorf("unknown rule %.100q", l.rule)
-	case l.game.static():
+	case l.game.static:
 		return errors.New("its operator changes nothing, and takes no lemmas")
 	case l.level < 0, l.level == cert.Forever && !isOneRound(l.game.Op) && !l.game.lasts(l.wins):
 		return errors.New("it needs a level of 0 or more")
@@ -251,7 +252,7 @@ func (p *proof) cube(c cert.Cube) cert.Cube {
 		p.fail(fmt.Errorf("the cube %.100q is malformed", c))
 		return ""
 	}
-	if p.dense() && p.arena.HasShared() {
+	if p.dense && p.arena.HasShared() {
 		for l := range p.literals(c) {
 			p.noteRemoval(l)
 		}

@@ -73,7 +73,7 @@ func (m *meanings) compute(f *formula) meaning {
 		return -m.join(logic.AtMost, m.of(f.left), 0)
 	}
 	switch {
-	case f.Op == logic.Now && f.game.static():
+	case f.Op == logic.Now && f.game.static:
 		return m.of(f.left)
 	case f.Quantifier.Dual:
 		return -m.join(logic.Until, m.ofGame(f), meaning(f.bound()))

@@ -108,7 +108,7 @@ type ranking struct {
 
 func (b *board) newRanking(l *lemma, height func(*plan) int) *ranking {
 	r := &ranking{board: b, lemma: l, heightOf: height}
-	if b.dense() {
+	if b.dense {
 		for i := range l.plans {
 			r.sorted = append(r.sorted, &l.plans[i])
 		}

@@ -25,7 +25,7 @@ func (c *checker) checkPursuit(l *lemma) error {
 	}
 	harmless := func(t logic.State) bool { return l.covers(t) || c.rightAgrees(l.game, false, t) }
 	var harmful census
-	if c.dense() {
+	if c.dense {
 		harmful = c.takeCensus(harmless)
 	}
 	err = c.checkEach(plans, func(p *plan) error {

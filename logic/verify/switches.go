@@ -72,6 +72,7 @@ type graph struct {
 	richest   amounts       // the largest budgets for changes that last
 	makesLoop bool          // some "now" has a demon
 	targets   []logic.State // in order; if there are any, only the unlisted pairs that lead to them can be added
+	dense     bool          // there can be unnamed arcs: some angel affords the unlisted pairs, and there are no targets
 
 	namedPairs map[logic.State][]logic.State // the unlisted pairs that the proof mentions
 	removed    map[logic.State]bool          // the states whose switch the proof turns off, or says to be off
@@ -82,9 +83,6 @@ type graph struct {
 	rows     table[row]
 	lastArc  table[logic.Verdict]
 }
-
-// dense reports whether there can be unnamed arcs.
-func (g *graph) dense() bool { return g.model.AbsentCost() <= g.richest[angel] && g.targets == nil }
 
 func (g *graph) isTarget(s logic.State) bool {
 	_, found := slices.BinarySearch(g.targets, s)
@@ -236,7 +234,7 @@ func (g *graph) fill(r *row, s logic.State) {
 		}
 	}
 	pairs := g.pairs(s)
-	if g.dense() && !g.removed[s] {
+	if g.dense && !g.removed[s] {
 		r.named = g.namedTargets(s)
 		pairs = g.pairsTo(s, r.named)
 	}
