@@ -2,7 +2,7 @@
 # Times random QBFs, and the SDL and SCL games that they reduce to, against alternations and against clause density.
 #
 # Usage: scripts/hardness-study.sh [FOLDER]
-# The results and three charts go in FOLDER (default: hardness-study). A second run resumes the first.
+# The results and two charts go in FOLDER (default: hardness-study). A second run resumes the first.
 set -eu
 
 out=${1:-hardness-study}
@@ -23,14 +23,10 @@ for point in 2:2.7 3:7 4:9 5:19.5 6:26.3; do
 	sweep --size 18 --blocks "${point%:*}" --density "${point#*:}" --seeds 15 --as qbf,sdl,scl -o "$out/alternations.jsonl"
 done
 echo "Density"
-sweep --size 18 --density 0.5..6:0.5 --seeds 15 --as qbf,sdl,scl -o "$out/density.jsonl"
-echo "Density, of QBFs too large for the games"
-sweep --size 80 --density 1..4:0.25 --seeds 15 -o "$out/large.jsonl"
+sweep --size 80 --density 1..4:0.25 --seeds 15 --as qbf,sdl,scl -o "$out/density.jsonl"
 
 "$SABOT" plot scaling "$out/alternations.jsonl" --x blocks --by solver,as --cpu \
 	--title "Random QBFs of 18 variables, each at its phase transition" -o "$out/hardness-alternations.svg"
 "$SABOT" plot phase "$out/density.jsonl" --cpu \
-	--title "Random QBFs with 9 universal and then 9 existential variables" -o "$out/hardness-density.svg"
-"$SABOT" plot phase "$out/large.jsonl" --cpu \
-	--title "Random QBFs with 40 universal and then 40 existential variables" -o "$out/hardness-large.svg"
+	--title "Random QBFs with 40 universal and then 40 existential variables" -o "$out/hardness-density.svg"
 echo "The charts are in $out."
