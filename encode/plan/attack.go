@@ -1,0 +1,280 @@
+package plan
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+
+	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/graph"
+	"sabot/logic"
+)
+
+// An attack is the system of a goal about what is gained in an attack graph. It is a reach with derivations for paths:
+// a derivation has one arc into each of its OR states, and one from every premise of each of its AND states.
+// The lightest is found as by Dijkstra's algorithm, which Knuth extended to them.
+type attack struct {
+	*problem
+	blocked  bool
+	gates    []logic.Gate
+	misses   []ilp.Lit // by state: it is no target
+	targets  []logic.State
+	premises []int32 // by AND state: how many states have a listed edge to it
+	origins  []logic.State
+	shared   []ilp.Lit
+
+	scale
+	gains   []gain // by state
+	touched []logic.State
+	taken   []bool // by arc into an AND state: it is the one from its premise
+	queue   gainQueue
+	lits    []ilp.Lit
+	search  graph.Search[logic.State]
+}
+
+type gain struct {
+	load
+	via     int32 // the arc into an OR state, or None
+	met     int32 // the premises of an AND state
+	touched bool
+	gained  bool
+}
+
+// key orders derivations: of two that weigh about the same, the one with fewer literals gives the stronger row.
+func (l load) key() float64 { return l.sum + 0.01*float64(l.count) }
+
+type queued struct {
+	key   float64
+	state logic.State
+}
+
+type gainQueue []queued
+
+func (q gainQueue) Len() int           { return len(q) }
+func (q gainQueue) Less(i, j int) bool { return q[i].key < q[j].key }
+func (q gainQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+
+// Push and Pop leave the elements to their callers, which saves an allocation for each.
+func (q *gainQueue) Push(any) {}
+func (q *gainQueue) Pop() any {
+	*q = (*q)[:len(*q)-1]
+	return nil
+}
+
+func newAttack(p *problem, g *goal) *attack {
+	n := p.model.NumStates()
+	a := &attack{problem: p, blocked: g.blocked, gates: p.model.Gates(), misses: p.groundEverywhere(g.right, g.blocked),
+		premises: make([]int32, n), gains: make([]gain, n), taken: make([]bool, len(p.arcs))}
+	edges := p.model.Edges()
+	for i, e := range edges {
+		if e.From != e.To && (i == 0 || edges[i-1].Pair() != e.Pair()) {
+			a.premises[e.To]++
+		}
+	}
+	for s := range logic.State(n) {
+		if a.misses[s] != ilp.True {
+			a.targets = append(a.targets, s)
+		}
+		if a.gates[s] == logic.FactGate {
+			a.origins = append(a.origins, s)
+		}
+	}
+	for i := range int32(len(p.arcs)) {
+		a.shared = p.appendBlockers(a.shared, i)
+	}
+	slices.Sort(a.shared)
+	a.shared = slices.Compact(a.shared)
+	return a
+}
+
+func (a *attack) constant(logic.State) ilp.Lit { return unset }
+
+func (a *attack) operands(visit func(ilp.Lit)) {
+	for _, t := range a.targets {
+		visit(a.misses[t])
+	}
+}
+
+// derive finds what is gained from a state by derivations that weigh less than 1.
+func (a *attack) derive(point ilp.Point, start logic.State) {
+	a.reset(point, a.shared)
+	for _, s := range a.touched {
+		a.gains[s] = gain{}
+	}
+	a.touched, a.queue = a.touched[:0], a.queue[:0]
+	for _, s := range append(a.origins, start) {
+		a.touch(s).via = graph.None
+		a.enqueue(s)
+	}
+	for len(a.queue) > 0 {
+		s := a.queue[0].state
+		heap.Pop(&a.queue)
+		if !a.gains[s].gained {
+			a.gains[s].gained = true
+			a.spread(s)
+		}
+	}
+	a.tick(20 * len(a.touched))
+}
+
+func (a *attack) touch(s logic.State) *gain {
+	if !a.gains[s].touched {
+		a.gains[s].touched, a.touched = true, append(a.touched, s)
+	}
+	return &a.gains[s]
+}
+
+func (a *attack) enqueue(s logic.State) {
+	a.queue = append(a.queue, queued{a.gains[s].key(), s})
+	heap.Push(&a.queue, nil)
+}
+
+// spread follows the arcs of a state that has just been gained. Of parallel ones it takes the lightest.
+func (a *attack) spread(s logic.State) {
+	for i := a.first[s]; i < a.first[s+1]; {
+		t := a.arcs[i].to
+		best, via := load{sum: 1}, int32(graph.None)
+		for ; i < a.first[s+1] && a.arcs[i].to == t; i++ {
+			next := a.gains[s].load
+			a.lits, a.taken[i] = a.appendBlockers(a.lits[:0], i), false
+			for _, l := range a.lits {
+				a.add(&next, l)
+			}
+			if next.sum < min(best.sum, 1-slight) {
+				best, via = next, i
+			}
+		}
+		g := &a.gains[t]
+		switch {
+		case via == graph.None || g.gained || g.touched && g.via == graph.None:
+		case a.gates[t] == logic.OrGate && (!g.touched || best.key() < g.key()):
+			a.touch(t).load, g.via = best, via
+			a.enqueue(t)
+		case a.gates[t] == logic.AndGate && a.isListed(via):
+			a.join(&a.touch(t).load, best)
+			a.taken[via], g.met = true, g.met+1
+			if g.met == a.premises[t] && g.sum < 1-slight {
+				a.enqueue(t)
+			}
+		}
+	}
+}
+
+// reachedTargets returns the targets that derive has gained, the lightest first.
+func (a *attack) reachedTargets(point ilp.Point) []logic.State {
+	weight := func(t logic.State) float64 { return a.gains[t].key() + point.Of(a.misses[t]) }
+	reached := slices.DeleteFunc(slices.Clone(a.targets), func(t logic.State) bool {
+		return !a.gains[t].gained || a.gains[t].sum+point.Of(a.misses[t]) >= 1-slight
+	})
+	slices.SortFunc(reached, func(s, t logic.State) int { return cmp.Compare(weight(s), weight(t)) })
+	return reached
+}
+
+func (a *attack) evaluate(point ilp.Point, facts []ilp.Var) {
+	for _, v := range facts {
+		if !a.tick(0) {
+			return
+		}
+		a.derive(point, a.fact(v).state)
+		set(point, v, len(a.reachedTargets(point)) > 0 != a.blocked)
+	}
+}
+
+// derivation returns the blockers of the derivation of a target that derive has found.
+func (a *attack) derivation(target logic.State) []ilp.Lit {
+	lits := []ilp.Lit{a.misses[target]}
+	a.search.Start(len(a.gains), target)
+	for t := range a.search.All() {
+		for _, i := range a.into.of(int32(t)) {
+			if g := &a.gains[t]; g.via != graph.None && (a.gates[t] == logic.OrGate && i == g.via || a.gates[t] == logic.AndGate && a.taken[i]) {
+				lits = a.appendBlockers(lits, i)
+				a.search.Visit(a.arcs[i].from, i)
+			}
+		}
+	}
+	return lits
+}
+
+// barrier visits true literals of a whole point that keep every target from being gained, after derive has reached none.
+// It goes back from the targets through states that are not gained.
+func (a *attack) barrier(point ilp.Point, visit func(ilp.Lit)) {
+	a.search.Start(len(a.gains))
+	for _, t := range a.targets {
+		if point.Has(a.misses[t]) {
+			visit(a.misses[t])
+		} else {
+			a.search.Visit(t, graph.None)
+		}
+	}
+	for t := range a.search.All() {
+		arcs := slices.DeleteFunc(slices.Clone(a.into.of(int32(t))), func(i int32) bool { return a.arcs[i].from == t })
+		switch a.gates[t] {
+		case logic.UnmetGate:
+			continue
+		case logic.AndGate:
+			arcs = a.unmetPremise(t, slices.DeleteFunc(arcs, func(i int32) bool { return !a.isListed(i) }))
+		}
+		for _, i := range arcs {
+			if from := a.arcs[i].from; a.gains[from].gained {
+				a.lits = a.appendBlockers(a.lits[:0], i)
+				visit(a.strongest(point, a.lits))
+			} else {
+				a.search.Visit(from, i)
+			}
+		}
+	}
+}
+
+// unmetPremise returns, of the listed arcs into an AND state that is not gained, those from one premise that is not met.
+// It returns none if some premise can never have an arc.
+func (a *attack) unmetPremise(t logic.State, arcs []int32) (unmet []int32) {
+	premises := int32(0)
+	for len(arcs) > 0 {
+		from, count := a.arcs[arcs[0]].from, 1
+		for count < len(arcs) && a.arcs[arcs[count]].from == from {
+			count++
+		}
+		isMet := a.gains[from].gained && slices.ContainsFunc(arcs[:count], func(i int32) bool { return a.taken[i] })
+		if !isMet && (unmet == nil || a.search.Reached(from)) {
+			unmet = arcs[:count]
+		}
+		arcs, premises = arcs[count:], premises+1
+	}
+	if premises < a.premises[t] {
+		return nil
+	}
+	return unmet
+}
+
+func (a *attack) explain(point ilp.Point, facts []ilp.Var, visit func(ilp.Lit)) {
+	for _, v := range facts {
+		a.derive(point, a.fact(v).state)
+		if a.blocked {
+			a.barrier(point, visit)
+			continue
+		}
+		for _, l := range a.derivation(a.reachedTargets(point)[0]) {
+			visit(l.Not())
+		}
+	}
+}
+
+func (a *attack) separate(point ilp.Point, facts []ilp.Var, whole bool) (found bool) {
+	const targetsAtOnce = 8
+	for _, v := range facts {
+		if point[v] < slight || !a.blocked && !whole || !a.tick(0) {
+			continue
+		}
+		a.derive(point, a.fact(v).state)
+		reached := a.reachedTargets(point)
+		if !a.blocked && len(reached) == 0 {
+			var opened []ilp.Lit
+			a.barrier(point, func(l ilp.Lit) { opened = append(opened, l.Not()) })
+			found = a.cut(point, a.clause(v.Lit(), opened)) || found
+		}
+		for _, t := range reached[:min(len(reached), targetsAtOnce)] {
+			found = a.blocked && a.cut(point, a.clause(v.Lit(), a.derivation(t))) || found
+		}
+	}
+	return found
+}

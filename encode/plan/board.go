@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"sabot/encode/plan/internal/ilp"
+	"sabot/logic"
+)
+
+// maxPairs bounds the unlisted pairs that an angel may choose from, since each is a variable.
+const maxPairs = 1 << 20
+
+// A board has the arcs that can be there while a question is played, and a variable for each switch. Switches that no
+// player of the question can turn off are left out of what the arcs need.
+type board struct {
+	model *logic.Model
+	arena *logic.Arena
+
+	arcs    []arc // by source, and the listed ones of a source by target
+	first   []int32
+	into    groups    // the arcs by target
+	needs   []ilp.Var // own and named switches
+	removal []ilp.Var // by state, or 0; nil if no state has a switch
+	pairs   []logic.Switch
+	inFile  []bool // by variable: the switch is on
+}
+
+type arc struct {
+	from, to logic.State
+	own      ilp.Var
+	needsEnd int32
+}
+
+// groups are lists of numbers, one list for each key.
+type groups struct{ first, members []int32 }
+
+// groupBy sorts the numbers below count by their keys.
+func groupBy(count, keys int, key func(int32) int32) groups {
+	g := groups{make([]int32, keys+2), make([]int32, count)}
+	for i := range int32(count) {
+		g.first[key(i)+2]++
+	}
+	for k := range keys {
+		g.first[k+2] += g.first[k+1]
+	}
+	for i := range int32(count) {
+		next := &g.first[key(i)+1]
+		g.members[*next] = i
+		*next++
+	}
+	return g
+}
+
+func (g groups) of(key int32) []int32 { return g.members[g.first[key]:g.first[key+1]] }
+
+// newBoard returns nil if there are too many pairs.
+func newBoard(m *logic.Model, demon, angel logic.Cost) *board {
+	n, arena := m.NumStates(), m.Arena()
+	withPairs := m.AbsentCost() <= angel
+	if withPairs && n*n > maxPairs {
+		return nil
+	}
+	b := &board{model: m, arena: arena, first: make([]int32, n+1), inFile: make([]bool, 1+arena.NumListed())}
+	b.arcs, b.needs = make([]arc, 0, len(m.Edges())), make([]ilp.Var, 0, len(m.Edges()))
+	for x := range logic.Switch(arena.NumListed()) {
+		b.inFile[x+1] = arena.On(x)
+	}
+	links := map[logic.Switch]ilp.Var{}
+	for s := range logic.State(n) {
+		for i := m.FirstOut(s); i < m.FirstOut(s+1); i++ {
+			if a := arena.Arc(i); arena.On(a.Own) || arena.AddCost(a.Own) <= angel {
+				b.addArc(a, ilp.Var(a.Own+1), demon)
+			}
+		}
+		if withPairs {
+			b.addPairs(s, links, demon)
+		}
+		b.first[s+1] = int32(len(b.arcs))
+		if x, removable := arena.Removal(s); removable && arena.CutCost(x) <= demon {
+			if b.removal == nil {
+				b.removal = make([]ilp.Var, n)
+			}
+			b.removal[s] = ilp.Var(x + 1)
+		}
+	}
+	b.into = groupBy(len(b.arcs), n, func(i int32) int32 { return int32(b.arcs[i].to) })
+	return b
+}
+
+func (b *board) addPairs(s logic.State, links map[logic.Switch]ilp.Var, demon logic.Cost) {
+	for a := range b.arena.Unlisted(s) {
+		own := links[a.Own]
+		if own == 0 {
+			own = ilp.Var(len(b.inFile))
+			b.pairs, b.inFile = append(b.pairs, a.Own), append(b.inFile, false)
+			if b.model.Undirected() {
+				links[a.Own] = own
+			}
+		}
+		b.addArc(a, own, demon)
+	}
+}
+
+func (b *board) addArc(a logic.Arc, own ilp.Var, demon logic.Cost) {
+	if !b.inFile[own] || b.arena.CutCost(a.Own) <= demon {
+		b.needs = append(b.needs, own)
+	}
+	for _, x := range a.Shared {
+		if b.arena.Kind(x) == logic.NameSwitch && b.arena.CutCost(x) <= demon {
+			b.needs = append(b.needs, ilp.Var(x+1))
+		}
+	}
+	b.arcs = append(b.arcs, arc{a.From, a.To, own, int32(len(b.needs))})
+}
+
+// needsOf returns the switches of an arc, but for those of its states.
+func (b *board) needsOf(i int32) []ilp.Var {
+	start := int32(0)
+	if i > 0 {
+		start = b.arcs[i-1].needsEnd
+	}
+	return b.needs[start:b.arcs[i].needsEnd]
+}
+
+// isSwitch reports whether a variable is a switch's. Variable 0 is no switch, and facts come after them.
+func (b *board) isSwitch(v ilp.Var) bool { return v > 0 && int(v) < len(b.inFile) }
+
+func (b *board) switchOf(v ilp.Var) logic.Switch {
+	if pair := int(v) - 1 - b.arena.NumListed(); pair >= 0 {
+		return b.pairs[pair]
+	}
+	return logic.Switch(v - 1)
+}
+
+func (b *board) isListed(i int32) bool { return int(b.arcs[i].own) <= b.arena.NumListed() }

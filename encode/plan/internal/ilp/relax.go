@@ -1,0 +1,209 @@
+package ilp
+
+import (
+	"math"
+
+	"sabot/encode/plan/internal/lp"
+)
+
+// whole is how near to 0 or 1 a value must be to count as that.
+const whole = 1e-6
+
+// A relaxation is the problem with values between 0 and 1 allowed, and with only some of the rows. What was fixed with
+// nothing supposed when a row or a variable came in is left out.
+type relaxation struct {
+	program   *lp.Program
+	columns   []column
+	byHandle  []*Row
+	entered   int // so many of the active variables have been given a column, or need none
+	terms     []lp.Term
+	gains     map[Var]int64 // the goal's coefficients, if it is not the budget
+	offset    float64       // what the variables without a column add to the goal
+	forgotAt  float64       // the bound when rows were last forgotten
+	weighting []weighted
+}
+
+type column struct {
+	variable Var
+	handle   lp.Var
+}
+
+func (s *Solver) gain(v Var) int64 {
+	if s.goal == s.budget {
+		return -s.costs[v]
+	}
+	return s.gains[v]
+}
+
+// rebuild starts a new program with the rows of the old one.
+func (s *Solver) rebuild() {
+	for _, r := range s.byHandle {
+		if r != nil {
+			r.relaxed, s.pending = false, append(s.pending, r)
+		}
+	}
+	for _, c := range s.columns {
+		s.vars[c.variable].column = 0
+	}
+	s.relaxation = relaxation{program: &lp.Program{Tick: s.tick}}
+	if s.goal != s.budget {
+		s.gains = make(map[Var]int64, len(s.goal.Terms))
+		for _, t := range s.goal.Terms {
+			s.gains[t.Var] = t.Coef
+		}
+	}
+}
+
+// isStale reports whether so much of the program is fixed for good that a new one would be much smaller.
+func (s *Solver) isStale() bool {
+	fixed := 0
+	for _, c := range s.columns {
+		if s.vars[c.variable].atRoot {
+			fixed++
+		}
+	}
+	return fixed > 50 && 5*fixed > 2*len(s.columns)
+}
+
+// update brings the program up to date with the rows and with what is fixed.
+func (s *Solver) update() {
+	if s.program == nil || len(s.levels) == 0 && s.isStale() {
+		s.rebuild()
+	}
+	for _, v := range s.active[s.entered:] {
+		if s.vars[v].atRoot {
+			s.point[v] = float64(max(s.vars[v].truth, 0))
+			s.offset += s.point[v] * float64(s.gain(v))
+			continue
+		}
+		c := column{v, s.program.AddColumn(float64(-s.gain(v)))}
+		s.columns = append(s.columns, c)
+		s.vars[v].column = int32(len(s.columns))
+		if s.budget.relaxed && s.costs[v] > 0 {
+			s.program.Extend(s.budget.handle, lp.Term{Column: c.handle, Coef: float64(-s.costs[v])})
+		}
+	}
+	s.entered = len(s.active)
+	for _, r := range s.pending {
+		s.relax(r)
+	}
+	s.pending = s.pending[:0]
+	for _, c := range s.columns {
+		truth := s.vars[c.variable].truth
+		s.program.SetBounds(c.handle, float64(max(truth, 0)), float64(min(truth+1, 1)))
+	}
+}
+
+// relax puts a row into the program, unless it is met already.
+func (s *Solver) relax(r *Row) {
+	s.terms = s.terms[:0]
+	bound, least := r.Bound, int64(0)
+	for _, t := range r.Terms {
+		if v := s.vars[t.Var]; !v.atRoot {
+			s.terms = append(s.terms, lp.Term{Column: s.columns[v.column-1].handle, Coef: float64(t.Coef)})
+			least += min(t.Coef, 0)
+		} else if v.truth > 0 {
+			bound -= t.Coef
+		}
+	}
+	if r.relaxed || least >= bound && r != s.budget {
+		return
+	}
+	r.relaxed, r.idle, r.handle = true, 0, s.program.AddRow(s.terms, float64(bound))
+	if missing := int(r.handle) + 1 - len(s.byHandle); missing > 0 {
+		s.byHandle = append(s.byHandle, make([]*Row, missing)...)
+	}
+	s.byHandle[r.handle] = r
+}
+
+// forget removes the rows that have not been binding for so many solutions.
+func (s *Solver) forget(patience int) {
+	s.program.RemoveRows(func(handle lp.Var) bool {
+		r := s.byHandle[handle]
+		if r.lasting || r.idle < patience {
+			return false
+		}
+		r.relaxed, s.byHandle[handle] = false, nil
+		return true
+	})
+}
+
+// cutoff is the cost in the program above which no plan is better than the best.
+func (s *Solver) cutoff() float64 {
+	limit := s.offset - float64(s.goal.Bound)
+	return limit + 0.02 + 1e-13*math.Abs(limit)
+}
+
+// solveRelaxation solves the program, and reports whether s.point is now its solution. If not, there is a conflict, or
+// the search has stopped, or floating point has failed.
+func (s *Solver) solveRelaxation() bool {
+	s.update()
+	status := s.program.Solve(s.cutoff())
+	if status == lp.CutOff {
+		if s.useMultipliers(true); s.conflict {
+			return false
+		}
+		status = s.program.Solve(math.Inf(1))
+	}
+	if status != lp.Optimal {
+		s.useMultipliers(status != lp.Infeasible)
+		return false
+	}
+	for _, c := range s.columns {
+		x := s.program.Value(c.handle)
+		if x < whole || x > 1-whole {
+			x = math.Round(x)
+		}
+		s.point[c.variable] = x
+	}
+	for _, r := range s.byHandle {
+		if r == nil {
+			continue
+		}
+		if r.idle++; s.program.Binding(r.handle) {
+			r.idle = 0
+		}
+	}
+	s.tick(3*len(s.columns) + len(s.byHandle))
+	return true
+}
+
+// useMultipliers adds up the rows as the program advises, with the goal or without, and enforces the sum.
+func (s *Solver) useMultipliers(withGoal bool) {
+	s.weighting = s.weighting[:0]
+	if withGoal {
+		s.weighting = append(s.weighting, weighted{s.goal, 1})
+	}
+	for handle, y := range s.program.Multipliers() {
+		s.weighting = append(s.weighting, weighted{s.byHandle[handle], y})
+	}
+	sum := rounded(s.weighting)
+	slack := s.derive(sum)
+	if len(s.levels) == 0 && withGoal && len(sum) > 0 && sum[0].Row == s.goal && slack >= 0 && slack < math.MaxInt64 {
+		s.ceiling = min(s.ceiling, s.goal.Bound+slack/sum[0].Factor)
+	}
+}
+
+// inspect says whether the point is whole, whether its plan is, and whether it agrees with what is fixed.
+func (s *Solver) inspect() (isWhole, planIsWhole, agrees bool) {
+	isWhole, planIsWhole, agrees = true, true, true
+	for _, c := range s.columns {
+		x, truth := s.point[c.variable], s.vars[c.variable].truth
+		if x != 0 && x != 1 {
+			isWhole, planIsWhole = false, planIsWhole && s.costs[c.variable] == 0
+		}
+		agrees = agrees && (truth == 0 || x == float64(max(truth, 0)))
+	}
+	return isWhole, planIsWhole, agrees
+}
+
+// support returns the variables with a cost that are above a value in the point.
+func (s *Solver) support(above float64) []Var {
+	var plan []Var
+	for _, t := range s.budget.Terms {
+		if s.point[t.Var] > above {
+			plan = append(plan, t.Var)
+		}
+	}
+	return plan
+}

@@ -1,0 +1,115 @@
+package ilp
+
+import "slices"
+
+// Solve searches until the best plan is known, or Tick stops it.
+func (s *Solver) Solve() Result {
+	s.search()
+	return s.Result()
+}
+
+// search returns with a conflict, once no better plan fits what is supposed, or when it has to halt.
+func (s *Solver) search() {
+	for s.bound() {
+		l, ok := s.chooseBranch()
+		if !ok {
+			s.settleLeaf()
+			continue
+		}
+		s.suppose(Clause(l))
+		s.search()
+		s.conclude()
+	}
+}
+
+// bound solves the relaxation, and adds the rows that it breaks for as long as that pays. It reports whether the
+// search must branch.
+func (s *Solver) bound() bool {
+	s.nodes++
+	var progress progress
+	for {
+		s.Propagate()
+		if s.conflict || s.halted() {
+			return false
+		}
+		s.trusted = s.solveRelaxation()
+		s.learnBranch()
+		if !s.trusted {
+			return !s.conflict && !s.halted()
+		}
+		isWhole, planIsWhole, _ := s.inspect()
+		if planIsWhole && s.Offer(s.support(0.5)) {
+			continue
+		}
+		stalled := progress.stalled(s.program.Objective(), s.cutoff(), len(s.levels) == 0)
+		if isWhole || !stalled {
+			s.problem.Separate(s.point, isWhole)
+		}
+		if len(s.pending) == 0 && !planIsWhole && s.roundOff() {
+			continue
+		}
+		if len(s.pending) == 0 && !isWhole && len(s.levels) == 0 && !stalled {
+			s.addGomoryCuts()
+		}
+		if len(s.pending) > 0 {
+			if progress.rose {
+				s.forget(6)
+			}
+			continue
+		}
+		s.useMultipliers(true)
+		s.propagate()
+		if _, _, agrees := s.inspect(); agrees && !s.conflict && !(len(s.levels) == 0 && s.isStale()) {
+			return !s.halted()
+		}
+	}
+}
+
+// progress follows the bound over the rounds at one node.
+type progress struct {
+	history []float64
+	rose    bool
+}
+
+// stalled reports whether the last rounds have closed too little of the gap to go on.
+func (p *progress) stalled(bound, cutoff float64, atRoot bool) bool {
+	p.rose = len(p.history) == 0 || bound > p.history[len(p.history)-1]+1e-3
+	p.history = append(p.history, bound)
+	patience, share := 2, 0.1
+	if atRoot {
+		patience, share = 25, 0.01
+	}
+	if len(p.history) <= patience {
+		return false
+	}
+	gap := min(cutoff-bound, 1+max(bound, -bound))
+	return bound-p.history[len(p.history)-1-patience] < share*gap
+}
+
+// settleLeaf makes progress without floating point, when every active variable is fixed: the plan is the best so far, or
+// a row that it breaks is a conflict or has new variables.
+func (s *Solver) settleLeaf() {
+	for _, r := range s.rows {
+		if r.slack < 0 {
+			s.derive([]Multiple{{r, 1}})
+			return
+		}
+	}
+	var cost int64
+	for _, v := range s.active {
+		s.point[v] = float64(max(s.vars[v].truth, 0))
+		cost += s.costs[v] * int64(s.point[v])
+	}
+	if improved, _ := s.evaluate(s.support(0.5), cost); improved {
+		return
+	}
+	s.problem.Separate(s.point, true)
+	if len(s.pending) == 0 && s.tick(0) {
+		panic("ilp: a point that is no solution breaks no row")
+	}
+	for _, r := range slices.Clone(s.pending) {
+		if !s.conflict {
+			s.derive([]Multiple{{r, 1}})
+		}
+	}
+}

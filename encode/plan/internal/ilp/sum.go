@@ -1,0 +1,90 @@
+package ilp
+
+import "math"
+
+// roomy bounds the sizes of all the numbers of a sum, added up, so that none of its arithmetic can overflow.
+const roomy = 1 << 61
+
+// An accumulator is a sum of rows.
+type accumulator struct {
+	coefs   []int64 // by variable
+	listed  []bool
+	touched []Var
+	row     Row
+}
+
+// size returns the sizes of a row's numbers, added up.
+func (r *Row) size() float64 {
+	size := math.Abs(float64(r.Bound))
+	for _, t := range r.Terms {
+		size += float64(t.size())
+	}
+	return size
+}
+
+// addUp adds the multiples exactly, into s.sum.row, or reports that they are too large.
+func (s *Solver) addUp(sum []Multiple) bool {
+	size, work := 0.0, 0
+	for _, m := range sum {
+		size, work = size+float64(m.Factor)*m.Row.size(), work+len(m.Row.Terms)
+	}
+	s.tick(2 * work)
+	if size > 2*roomy {
+		return false
+	}
+	a := &s.sum
+	if missing := cap(s.vars) - len(a.coefs); missing > 0 {
+		a.coefs, a.listed = append(a.coefs, make([]int64, missing)...), append(a.listed, make([]bool, missing)...)
+	}
+	a.touched, a.row.Terms, a.row.Bound = a.touched[:0], a.row.Terms[:0], 0
+	for _, m := range sum {
+		a.row.Bound += m.Factor * m.Row.Bound
+		for _, t := range m.Row.Terms {
+			if !a.listed[t.Var] {
+				a.listed[t.Var], a.touched = true, append(a.touched, t.Var)
+			}
+			a.coefs[t.Var] += m.Factor * t.Coef
+		}
+	}
+	for _, v := range a.touched {
+		a.row.Terms = append(a.row.Terms, Term{v, a.coefs[v]})
+		a.coefs[v], a.listed[v] = 0, false
+	}
+	return true
+}
+
+// derive adds up the multiples, and enforces the sum. It returns the sum's slack, or the largest there is if the
+// numbers are too large.
+func (s *Solver) derive(sum []Multiple) (slack int64) {
+	if !s.addUp(sum) {
+		return math.MaxInt64
+	}
+	slack = s.slack(&s.sum.row)
+	if s.enforce(s.sum.row.Terms, slack) {
+		s.record(Step{Sum: sum})
+	}
+	return slack
+}
+
+// A weighted row has a multiplier that is not yet a whole number.
+type weighted struct {
+	row    *Row
+	weight float64
+}
+
+// rounded scales multipliers by a power of two, as far as is useful and safe, and rounds them. Any positive factors give
+// a valid sum, so rounding can only cost a little of its strength.
+func rounded(rows []weighted) []Multiple {
+	size, largest, widest := 0.0, 0.0, int64(1)
+	for _, r := range rows {
+		size, largest, widest = size+r.weight*r.row.size(), max(largest, r.weight), max(widest, r.row.widest)
+	}
+	_, exponent := math.Frexp(min(roomy/size, (1<<53)/largest, (1<<24)*float64(widest)))
+	sum := make([]Multiple, 0, len(rows))
+	for _, r := range rows {
+		if factor := math.Round(math.Ldexp(r.weight, exponent-1)); factor >= 1 && factor < roomy {
+			sum = append(sum, Multiple{r.row, int64(factor)})
+		}
+	}
+	return sum
+}

@@ -1,0 +1,148 @@
+package lp
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// negligible is the size below which a computed entry is taken for a rounding error.
+const negligible = 1e-13
+
+type entry struct {
+	index int32
+	value float64
+}
+
+// A matrix is a list of sparse lines, which may be its rows or its columns.
+type matrix struct {
+	start   []int32
+	entries []entry
+}
+
+func (m *matrix) reset() { m.start, m.entries = append(m.start[:0], 0), m.entries[:0] }
+
+// endLine makes a line of the entries that were appended since the last one.
+func (m *matrix) endLine() { m.start = append(m.start, int32(len(m.entries))) }
+
+func (m *matrix) lines() int { return len(m.start) - 1 }
+
+func (m *matrix) line(i int32) []entry { return m.entries[m.start[i]:m.start[i+1]] }
+
+// transpose makes m the transpose of the lines, whose indices are below width.
+func (m *matrix) transpose(lines, width int, line func(int32) []entry) {
+	m.start = zeroed(m.start, width+2)
+	for i := range int32(lines) {
+		for _, e := range line(i) {
+			m.start[e.index+2]++
+		}
+	}
+	for j := range width {
+		m.start[j+2] += m.start[j+1]
+	}
+	size := int(m.start[width+1])
+	m.entries = slices.Grow(m.entries[:0], size)[:size]
+	for i := range int32(lines) {
+		for _, e := range line(i) {
+			m.entries[m.start[e.index+1]] = entry{i, e.value}
+			m.start[e.index+1]++
+		}
+	}
+	m.start = m.start[:width+1]
+}
+
+func zeroed[T any](s []T, length int) []T {
+	s = slices.Grow(s[:0], length)[:length]
+	clear(s)
+	return s
+}
+
+// A bitset is a set of indices.
+type bitset []uint64
+
+func (b bitset) add(i int32)    { b[i>>6] |= 1 << (i & 63) }
+func (b bitset) remove(i int32) { b[i>>6] &^= 1 << (i & 63) }
+
+func (b bitset) all() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for w, word := range b {
+			for ; word != 0; word &= word - 1 {
+				if !yield(int32(w<<6 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A vector knows where it may not be 0, so that work on it follows its entries and hardly its length.
+type vector struct {
+	values  []float64
+	support bitset
+}
+
+func (v *vector) resize(length int) {
+	v.values, v.support = zeroed(v.values, length), zeroed(v.support, (length+63)/64)
+}
+
+func (v *vector) clear() {
+	for i := range v.support.all() {
+		v.values[i] = 0
+	}
+	clear(v.support)
+}
+
+func (v *vector) add(i int32, x float64) {
+	v.values[i] += x
+	v.support.add(i)
+}
+
+func (v *vector) addMultiple(factor float64, line []entry) {
+	values, support := v.values, v.support
+	for _, e := range line {
+		values[e.index] += factor * e.value
+		support.add(e.index)
+	}
+}
+
+// solveForward solves a triangular system in which line k has only indices above k. It returns the work done.
+func (v *vector) solveForward(m *matrix, inverseDiagonal []float64) (work int) {
+	for w := range v.support {
+		for word := v.support[w]; word != 0; {
+			bit := bits.TrailingZeros64(word)
+			work += v.eliminate(int32(w<<6+bit), m, inverseDiagonal)
+			word = v.support[w] &^ (2<<bit - 1)
+		}
+	}
+	return work
+}
+
+// solveBackward is solveForward for lines that have only indices below k.
+func (v *vector) solveBackward(m *matrix, inverseDiagonal []float64) (work int) {
+	for w := len(v.support) - 1; w >= 0; w-- {
+		for word := v.support[w]; word != 0; {
+			bit := bits.Len64(word) - 1
+			work += v.eliminate(int32(w<<6+bit), m, inverseDiagonal)
+			word = v.support[w] & (1<<bit - 1)
+		}
+	}
+	return work
+}
+
+// eliminate settles entry k. Without an inverse diagonal, the diagonal is 1.
+func (v *vector) eliminate(k int32, m *matrix, inverseDiagonal []float64) (work int) {
+	x := v.values[k]
+	if math.Abs(x) < negligible {
+		v.values[k] = 0
+		v.support.remove(k)
+		return 1
+	}
+	if inverseDiagonal != nil {
+		x *= inverseDiagonal[k]
+		v.values[k] = x
+	}
+	line := m.line(k)
+	v.addMultiple(-x, line)
+	return 2 + len(line)
+}

@@ -1,0 +1,157 @@
+// Package plan decides and optimises formulas whose outermost operator is one player's single round: which switches to
+// flip now, so that the operand holds. docs/planning.md says which operands it takes.
+//
+// The operand becomes a program over 0 and 1, with a variable for each switch and for each subformula at a state. Its
+// rows say that every path is blocked, that every cut is left open, or that an opponent cannot afford some reply. There
+// are too many to list, so each is found when a solution breaks it. Flows give the first rows, plans and bounds.
+package plan
+
+import (
+	"context"
+
+	"sabot/encode/plan/internal/ilp"
+	"sabot/logic"
+)
+
+// An Answer is what was found out at one state.
+type Answer struct {
+	// Verdict is that of the formula, with 0 in place of any "?".
+	Verdict logic.Verdict
+	// For a "?", the least number that gives the other verdict is from Lower to Upper, where logic.Inf is none.
+	// Counts are states times logic.Unit.
+	Lower, Upper logic.Cost
+}
+
+// A Solution has the answers for a formula, and can prove them.
+type Solution struct {
+	Answers []Answer // in the order of the states
+
+	*question
+	problem *problem
+	results map[logic.State]ilp.Result
+}
+
+// work counts what a question has taken, and watches its context.
+type work struct {
+	ctx          context.Context
+	proves       bool
+	done, looked int64
+	stopped      bool
+}
+
+func (w *work) tick(amount int) bool {
+	const between = 1 << 15
+	w.done += int64(amount) + 1
+	if w.done-w.looked > between {
+		w.looked, w.stopped = w.done, w.ctx.Err() != nil
+	}
+	return !w.stopped
+}
+
+// Solve answers a valid formula, which may have a "?", at some states. It returns nil if it does not take the formula.
+// When ctx is done it returns what it has found so far. Only with certify can the solution give proofs.
+func Solve(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic.State, certify bool) *Solution {
+	q := readQuestion(m, f)
+	if q == nil {
+		return nil
+	}
+	b := newBoard(m, q.richest[0], q.richest[1])
+	if b == nil || !b.setUnits(q.goal) {
+		return nil
+	}
+	p := newProblem(b, &work{ctx: ctx, proves: certify, stopped: ctx.Err() != nil}, b.inFile, q.player, q.goal, q.steps)
+	if p == nil {
+		return nil
+	}
+	p.asked = q.asksCount
+	p.prepare(states)
+	solution := &Solution{question: q, problem: p, Answers: make([]Answer, len(states)), results: map[logic.State]ilp.Result{}}
+	byRoot := map[ilp.Lit]ilp.Result{}
+	for i, s := range states {
+		result, known := byRoot[p.root(s)]
+		if q.steps || !known {
+			result = p.solve(s, !q.asksBudget && q.asksCount == nil)
+			byRoot[p.root(s)] = result
+		}
+		if q.asksCount != nil && result.Complete && !result.Solved {
+			return nil // the rest of the operand cannot be met, and each count would need its own proof of that
+		}
+		solution.results[s], solution.Answers[i] = result, solution.answer(result)
+	}
+	return solution
+}
+
+func (s *Solution) verdict(won bool) logic.Verdict { return logic.VerdictOf(won == s.holdsIfWon) }
+
+func (s *Solution) answer(r ilp.Result) Answer {
+	switch {
+	case s.asksBudget:
+		return s.answerBudget(r)
+	case s.asksCount != nil:
+		return s.answerCount(r)
+	case r.Solved || r.Complete:
+		return Answer{Verdict: s.verdict(r.Solved)}
+	}
+	return Answer{}
+}
+
+func (s *Solution) answerBudget(r ilp.Result) Answer {
+	unit := s.problem.unit
+	a := Answer{Verdict: s.verdict(false), Lower: logic.Cost(-r.Ceiling) * unit, Upper: logic.Inf}
+	if r.Solved {
+		a.Upper = logic.Cost(-r.Value) * unit
+	}
+	switch {
+	case a.Upper == 0:
+		a.Verdict, a.Lower, a.Upper = s.verdict(true), logic.Inf, logic.Inf
+	case r.Complete:
+		a.Lower = a.Upper
+	case a.Lower == 0:
+		a.Verdict = logic.Unknown
+	}
+	return a
+}
+
+func (s *Solution) answerCount(r ilp.Result) Answer {
+	a := Answer{Upper: logic.Inf}
+	switch {
+	case !r.Solved:
+		return a
+	case s.asksCount.want:
+		a.Lower, a.Upper = s.count(r.Ceiling), s.count(r.Value)
+	default:
+		a.Lower, a.Upper = s.count(r.Value), s.count(r.Ceiling)
+	}
+	switch {
+	case a.Upper == 0:
+		a.Verdict, a.Lower, a.Upper = s.verdict(s.asksCount.want), logic.Inf, logic.Inf
+	case a.Lower > 0:
+		a.Verdict = s.verdict(!s.asksCount.want)
+	}
+	return a
+}
+
+// count returns in how many states the operand of the atmost with the "?" holds, after a plan with some value.
+func (s *Solution) count(value int64) logic.Cost {
+	p, g := s.problem, s.asksCount
+	met := int(value) + g.least - p.fact(p.partOf(g).all[0]).least
+	if g.want {
+		met = p.model.NumStates() - met
+	}
+	return logic.Cost(met) * logic.Unit
+}
+
+// Planned returns the number for the "?" with which the best plan found at a state wins the round, if there is a plan
+// and some number.
+func (s *Solution) Planned(state logic.State) (logic.Cost, bool) {
+	r := s.results[state]
+	switch {
+	case !r.Solved:
+		return 0, false
+	case s.asksCount == nil:
+		return logic.Cost(-r.Value) * s.problem.unit, true
+	case s.asksCount.want:
+		return s.count(r.Value), true
+	}
+	return s.count(r.Value) - logic.Unit, s.count(r.Value) > 0
+}

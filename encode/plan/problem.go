@@ -1,0 +1,347 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"sabot/encode/plan/internal/ilp"
+	"sabot/logic"
+)
+
+// maxUnits bounds what all the switches may cost together, in units, so that floating point holds any sum exactly.
+const maxUnits = 1 << 52
+
+// A problem is one player's choice in one position, as a program over 0 and 1. A switch's variable is 1 if the player
+// flips it. The other variables are facts, each of which is 1 only if a goal is met at a state after the flips.
+type problem struct {
+	*board
+	*work
+	on     []bool // by variable: the position
+	player player
+	steps  bool
+	goal   *goal
+	asked  *goal // the count to make as large as can be, or nil for the cheapest plan
+
+	unit  logic.Cost // of which all prices are multiples
+	limit int64      // the budget, in units
+	costs []int64    // by variable
+
+	facts []fact
+	parts []*part // by the place of their goals, so each comes before its operands
+	roots map[logic.State]ilp.Lit
+
+	solver  *ilp.Solver
+	state   logic.State
+	demands [][]ilp.Lit // clauses that say that the round is won at the state
+	entries []entry
+	values  ilp.Point // for Evaluate
+	flipped []ilp.Var // in values
+	visited []uint32  // by fact: the walk that saw it last
+	walks   uint32
+}
+
+// A fact says that a goal is met at a state. Unless its goal is a system's, that is so when enough operands are true.
+type fact struct {
+	goal     *goal
+	state    logic.State
+	operands []ilp.Lit
+	least    int
+	states   []logic.State // of a count: by operand
+}
+
+// A part has the facts of one goal.
+type part struct {
+	goal    *goal
+	system  system
+	byState []ilp.Lit // of a system or a count; unset where there is none yet
+	all     []ilp.Var
+	used    []ilp.Var // those that the demands depend on
+	queue   []ilp.Var // see walk
+}
+
+const unset ilp.Lit = -1
+
+// A system is a goal whose rows are too many to list.
+type system interface {
+	// constant returns the literal of the goal at a state if no plan can change it, or unset.
+	constant(logic.State) ilp.Lit
+	// operands visits the literals of the goal's operands.
+	operands(func(ilp.Lit))
+	// evaluate sets the facts in a whole point that has the operands.
+	evaluate(point ilp.Point, facts []ilp.Var)
+	// separate cuts off a point, and reports whether it did. It does so if a fact is 1 in a whole point, and false.
+	separate(point ilp.Point, facts []ilp.Var, whole bool) bool
+	// explain visits literals that are true in an evaluated point, and that make the facts true.
+	explain(point ilp.Point, facts []ilp.Var, visit func(ilp.Lit))
+}
+
+// newProblem returns nil if the prices are too many units.
+func newProblem(b *board, w *work, on []bool, who player, g *goal, steps bool) *problem {
+	p := &problem{board: b, work: w, on: on, player: who, goal: g, steps: steps, roots: map[logic.State]ilp.Lit{}}
+	p.costs = make([]int64, len(on), len(on)+len(on)/8+16)
+	p.costs[0] = ilp.Never
+	for v := ilp.Var(1); int(v) < len(on); v++ {
+		p.costs[v] = ilp.Never
+		if price := who.price(b.arena, b.switchOf(v), !on[v]); price <= who.budget {
+			p.costs[v] = int64(price)
+			if p.unit == 0 || price != p.unit && price%p.unit != 0 {
+				p.unit = gcd(p.unit, price)
+			}
+		}
+	}
+	p.unit = cmp.Or(p.unit, who.budget)
+	var total int64
+	for v, cost := range p.costs {
+		if cost > 0 {
+			p.costs[v] = cost / int64(p.unit)
+			total = min(total+p.costs[v], maxUnits)
+		}
+	}
+	if total == maxUnits {
+		return nil
+	}
+	p.limit = min(total, int64(who.budget/p.unit))
+	if steps && !who.angel {
+		p.protectLastArcs()
+	}
+	return p
+}
+
+func gcd(a, b logic.Cost) logic.Cost {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// off returns the literal that says that a switch is off after the flips.
+func (p *problem) off(v ilp.Var) ilp.Lit {
+	if p.on[v] {
+		return v.Lit()
+	}
+	return v.Lit().Not()
+}
+
+// gone returns the literal that says that a state is removed.
+func (p *problem) gone(s logic.State) ilp.Lit {
+	if p.removal == nil || p.removal[s] == 0 {
+		return ilp.False
+	}
+	return p.off(p.removal[s])
+}
+
+// appendBlockers appends the literals of which any one takes an arc away.
+func (p *problem) appendBlockers(lits []ilp.Lit, i int32) []ilp.Lit {
+	for _, v := range p.needsOf(i) {
+		lits = append(lits, p.off(v))
+	}
+	if a := p.arcs[i]; a.from != a.to {
+		lits = appendLits(lits, p.gone(a.from), p.gone(a.to))
+	}
+	return lits
+}
+
+// appendLits appends those literals that are not False.
+func appendLits(lits []ilp.Lit, more ...ilp.Lit) []ilp.Lit {
+	for _, l := range more {
+		if l != ilp.False {
+			lits = append(lits, l)
+		}
+	}
+	return lits
+}
+
+// strongest returns the literal that is truest in a point. Among equals it prefers one that no plan changes, and then
+// a later one, since those are shared by more arcs.
+func (p *problem) strongest(point ilp.Point, lits []ilp.Lit) ilp.Lit {
+	best := ilp.False
+	for _, l := range lits {
+		if l.Negated() && p.isConstant(l) {
+			return l
+		}
+		if point.Of(l) >= point.Of(best) {
+			best = l
+		}
+	}
+	return best
+}
+
+func (p *problem) isConstant(l ilp.Lit) bool { return p.costs[l.Var()] == ilp.Never }
+
+func (p *problem) isFact(l ilp.Lit) bool { return int(l.Var()) >= len(p.on) }
+
+func (p *problem) fact(v ilp.Var) *fact { return &p.facts[int(v)-len(p.on)] }
+
+func (p *problem) newFact(f fact) ilp.Lit {
+	v := ilp.Var(len(p.costs))
+	p.facts, p.costs = append(p.facts, f), append(p.costs, 0)
+	if p.solver != nil {
+		p.solver.NewVar()
+		p.values = append(p.values, 0)
+	}
+	part := p.partOf(f.goal)
+	part.all = append(part.all, v)
+	return v.Lit()
+}
+
+func (p *problem) partOf(g *goal) *part {
+	for len(p.parts) <= g.place {
+		p.parts = append(p.parts, nil)
+	}
+	if p.parts[g.place] != nil {
+		return p.parts[g.place]
+	}
+	part := &part{goal: g}
+	p.parts[g.place] = part
+	switch g.kind {
+	case counts:
+		part.byState = []ilp.Lit{unset}
+	case paths:
+		part.system = newReach(p, part)
+	case gains:
+		part.system = newAttack(p, g)
+	case survives:
+		part.system = &nestedRound{problem: p, part: part}
+	}
+	if part.system != nil {
+		part.byState = slices.Repeat([]ilp.Lit{unset}, p.model.NumStates())
+	}
+	return part
+}
+
+// ground returns a literal that says that a goal is met at a state.
+func (p *problem) ground(g *goal, s logic.State) ilp.Lit {
+	switch g.kind {
+	case plain:
+		if g.met[s] {
+			return ilp.True
+		}
+		return ilp.False
+	case removed:
+		if g.want {
+			return p.gone(s)
+		}
+		return p.gone(s).Not()
+	case both, either:
+		return p.groundConnective(g, s)
+	case counts:
+		return p.groundCount(g)
+	}
+	part := p.partOf(g)
+	if part.byState[s] == unset {
+		part.byState[s] = part.system.constant(s)
+	}
+	if part.byState[s] == unset {
+		part.byState[s] = p.newFact(fact{goal: g, state: s})
+	}
+	return part.byState[s]
+}
+
+func (p *problem) groundConnective(g *goal, s logic.State) ilp.Lit {
+	decisive, least := ilp.True, 1
+	if g.kind == both {
+		decisive, least = ilp.False, 2
+	}
+	first, second := g.left, g.right
+	if second.kind == plain {
+		first, second = second, first
+	}
+	a := p.ground(first, s)
+	if a == decisive {
+		return a
+	}
+	b := p.ground(second, s)
+	switch {
+	case b == decisive, a == decisive.Not():
+		return b
+	case b == decisive.Not():
+		return a
+	}
+	return p.newFact(fact{goal: g, state: s, operands: []ilp.Lit{a, b}, least: least})
+}
+
+func (p *problem) groundCount(g *goal) ilp.Lit {
+	known := &p.partOf(g).byState[0]
+	if *known != unset {
+		return *known
+	}
+	f := fact{goal: g, least: g.least}
+	for s := range logic.State(p.model.NumStates()) {
+		switch l := p.ground(g.left, s); l {
+		case ilp.True:
+			f.least--
+		case ilp.False:
+		default:
+			f.operands, f.states = append(f.operands, l), append(f.states, s)
+		}
+	}
+	switch {
+	case g != p.asked && f.least <= 0:
+		*known = ilp.True
+	case g != p.asked && f.least > len(f.operands):
+		*known = ilp.False
+	default:
+		*known = p.newFact(f)
+	}
+	return *known
+}
+
+// groundEverywhere returns, by state, the literal that keeps a path from ending there or from passing.
+func (p *problem) groundEverywhere(g *goal, blocked bool) []ilp.Lit {
+	lits := make([]ilp.Lit, p.model.NumStates())
+	for s := range lits {
+		lits[s] = p.ground(g, logic.State(s))
+		if !blocked {
+			lits[s] = lits[s].Not()
+		}
+	}
+	return lits
+}
+
+// demandsAt returns clauses that say that the round is won at a state, if the move is legal.
+func (p *problem) demandsAt(s logic.State) [][]ilp.Lit {
+	if !p.steps {
+		return [][]ilp.Lit{{p.root(s)}}
+	}
+	var clauses [][]ilp.Lit
+	for i := p.first[s]; i < p.first[s+1]; i++ {
+		if l := p.root(p.arcs[i].to); l != ilp.True {
+			clauses = append(clauses, append(p.appendBlockers(nil, i), l))
+		}
+	}
+	return clauses
+}
+
+func (p *problem) root(s logic.State) ilp.Lit {
+	l, known := p.roots[s]
+	if !known {
+		l = p.ground(p.goal, s)
+		p.roots[s] = l
+	}
+	return l
+}
+
+// walk goes down from some literals, each goal before its operands. For each part that it meets, expand gets the facts
+// met, and visits further literals. The literals of switches go to found.
+func (p *problem) walk(start []ilp.Lit, expand func(*part, []ilp.Var, func(ilp.Lit)), found func(ilp.Lit)) {
+	p.walks++
+	p.visited = append(p.visited, make([]uint32, len(p.facts)-len(p.visited))...)
+	visit := func(l ilp.Lit) {
+		if p.isSwitch(l.Var()) {
+			found(l)
+		}
+		if i := int(l.Var()) - len(p.on); i >= 0 && p.visited[i] != p.walks {
+			part := p.parts[p.facts[i].goal.place]
+			p.visited[i], part.queue = p.walks, append(part.queue, l.Var())
+		}
+	}
+	for _, l := range start {
+		visit(l)
+	}
+	for _, part := range p.parts {
+		if part != nil && len(part.queue) > 0 {
+			expand(part, part.queue, visit)
+			part.queue = part.queue[:0]
+		}
+	}
+}
