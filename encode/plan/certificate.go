@@ -24,7 +24,7 @@ func (s *Solution) Proof(number logic.Cost, states []logic.State) *cert.Proof {
 		case won:
 			w.Uses = append(w.Uses, w.wonRound(p, state, result.Plan))
 		case result.Complete:
-			w.Uses = append(w.Uses, w.lostRound(p, 0, 0, state, result.Steps))
+			w.Uses = append(w.Uses, w.lostRound(p, 0, state, result.Steps))
 		default:
 			continue
 		}
@@ -118,7 +118,7 @@ func (w *writer) wonRound(p *problem, s logic.State, plan []ilp.Var) int {
 		}
 		n := part.system.(*nestedRound)
 		for _, v := range n.leaned {
-			operand.Uses = append(operand.Uses, w.lostRound(n.inner, part.goal.operator, part.goal.place+1, p.fact(v).state, n.result(v).Steps))
+			operand.Uses = append(operand.Uses, w.lostRound(n.inner, part.goal.operator, p.fact(v).state, n.result(v).Steps))
 		}
 		n.leaned = nil
 	}
@@ -182,9 +182,9 @@ func (p *problem) mentioned(steps []ilp.Step) (switches []ilp.Var) {
 	return slices.DeleteFunc(switches, func(v ilp.Var) bool { return !p.isSwitch(v) })
 }
 
-// lostRound adds the lemma that no plan wins at a state, and returns its index. The operand begins at some place.
-func (w *writer) lostRound(p *problem, operator, operand int, s logic.State, steps []ilp.Step) int {
-	r := refutationWriter{writer: w, problem: p, operand: operand, numbers: map[*ilp.Row]int64{}, known: map[ilp.Var]cert.Literal{}}
+// lostRound adds the lemma that no plan wins at a state, and returns its index.
+func (w *writer) lostRound(p *problem, operator int, s logic.State, steps []ilp.Step) int {
+	r := refutationWriter{writer: w, problem: p, numbers: map[*ilp.Row]int64{}, known: map[ilp.Var]cert.Literal{}}
 	for row, why := range given(steps) {
 		r.numbers[row] = int64(len(r.Rows))
 		r.Rows = append(r.Rows, r.row(why))
@@ -203,7 +203,6 @@ type refutationWriter struct {
 	cert.Refutation
 	writer  *writer
 	problem *problem
-	operand int
 	numbers map[*ilp.Row]int64
 	known   map[ilp.Var]cert.Literal // the facts
 }
@@ -220,7 +219,7 @@ func (r *refutationWriter) literal(l ilp.Lit) cert.Literal {
 	if n == 0 {
 		n = cert.Literal(firstFact + len(r.Facts))
 		r.known[l.Var()] = n
-		r.Facts = append(r.Facts, cert.Fact{Formula: f.goal.place - r.operand, State: r.writer.state(f.state)})
+		r.Facts = append(r.Facts, cert.Fact{Formula: f.goal.place, State: r.writer.state(f.state)})
 	}
 	if f.goal.want == l.Negated() {
 		return -n

@@ -44,7 +44,7 @@ const (
 // formula keeps its shape, since certificates name subformulas by their places.
 type goal struct {
 	kind        kind
-	place       int // in the round's operand, as in cert.Fact
+	place       int // in the formula, as in cert.Fact
 	want        bool
 	left, right *goal
 
@@ -83,9 +83,9 @@ type reader struct {
 
 // readQuestion returns nil if the formula is not one that this package takes.
 func readQuestion(m *logic.Model, f *logic.Formula) *question {
-	q := &question{formula: f, holdsIfWon: true}
+	q := &question{formula: f, holdsIfWon: true, places: 1}
 	for f.Op == logic.Not {
-		f, q.holdsIfWon = f.Left, !q.holdsIfWon
+		f, q.holdsIfWon, q.places = f.Left, !q.holdsIfWon, q.places+1
 	}
 	if f.Op != logic.Now && f.Op != logic.Next {
 		return nil

@@ -13,9 +13,9 @@ type Refutation struct {
 	Steps []Step `json:"steps"`
 }
 
-// A Fact says that a subformula of the operand holds in a state.
+// A Fact says that a subformula holds in a state.
 type Fact struct {
-	Formula int `json:"formula"` // counting from 0 for the operand: each subformula, then those of its left, then of its right
+	Formula int `json:"formula"` // counting from 0 for the proof's formula: each subformula, then those of its left, then of its right
 	State   int `json:"state"`   // index in States
 }
 
@@ -36,9 +36,9 @@ type Row struct {
 	Kind     RowKind   `json:"kind"`
 	Fact     Literal   `json:"fact,omitzero"` // 0 stands for "the move wins"
 	Literals []Literal `json:"literals,omitzero"`
-	States   []int     `json:"states,omitzero"`
-	Unit     int64     `json:"unit,omitzero"` // of a budget or a reply: costs are rounded to so many millionths
-	Paid     int       `json:"paid,omitzero"` // of a reply: the first so many Literals are paid for in any case
+	States   []int     `json:"states,omitzero"` // of a reply, if any: the only ones needed to make a count high
+	Unit     int64     `json:"unit,omitzero"`   // of a budget or a reply: costs are rounded to so many millionths
+	Paid     int       `json:"paid,omitzero"`   // of a reply: the first so many Literals are paid for in any case
 }
 
 // A Step is one of three things. With Sum it adds up inequalities. With Close it ends the latest supposition, which
@@ -46,7 +46,7 @@ type Row struct {
 type Step struct {
 	Sum   []Multiple `json:"sum,omitzero"` // of inequalities: the Rows are numbered from 0, and the Steps after them
 	Close bool       `json:"close,omitzero"`
-	Terms []Multiple `json:"terms,omitzero"` // of variables
+	Terms []Multiple `json:"terms,omitzero"` // of literals
 	Bound int64      `json:"bound,omitzero"`
 }
 

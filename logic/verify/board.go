@@ -12,8 +12,10 @@ import (
 // state an arc. No round leads to a position without the last two properties.
 type board struct {
 	graph
-	switches []*toggle     // those that the proof lists
-	states   []logic.State // likewise
+	switches    []*toggle     // those that the proof lists
+	states      []logic.State // likewise
+	subformulas []*formula    // of the proof's formula
+	meanings    meanings
 
 	assumption
 	epochs int
@@ -21,9 +23,10 @@ type board struct {
 }
 
 type assumption struct {
-	epoch    int    // tells it from all others
-	asInFile bool   // the board is the one position in the file
-	severed  *lemma // the exits of this lemma's region count as absent: see checkPursuit
+	epoch    int     // tells it from all others
+	asInFile bool    // the board is the one position in the file
+	severed  *lemma  // the exits of this lemma's region count as absent: see checkPursuit
+	granted  granted // see checkRefutation
 }
 
 // suppose makes a cube the assumption, and reports whether it agrees with the fixed switches.

@@ -77,7 +77,8 @@ func (g *game) lasts(wins bool) bool {
 type reader struct {
 	*graph
 	meanings
-	operators    []*game // in the order of cert.Operators
+	operators    []*game    // in the order of cert.Operators
+	subformulas  []*formula // each before its operands
 	games        map[meaning]*game
 	equivalences map[meaning]*memos
 	err          error
@@ -92,6 +93,7 @@ func (r *reader) read(from *logic.Formula) *formula {
 		r.err = errors.New(`it has a "?"`)
 	}
 	f, operator := &formula{Formula: from}, len(r.operators)
+	r.subformulas = append(r.subformulas, f)
 	if f.Op.IsPath() {
 		r.operators = append(r.operators, nil)
 	}

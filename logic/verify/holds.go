@@ -33,6 +33,9 @@ type cell struct {
 // holds reports whether f has a truth value at s in every position of the board. So false means only "not shown".
 // Operators that change the model need a lemma; everything else is evaluated.
 func (c *checker) holds(f *formula, value bool, s logic.State) bool {
+	if c.grants(f, value, s) {
+		return true
+	}
 	switch f.Op {
 	case logic.True:
 		return value
@@ -116,7 +119,7 @@ func (c *checker) atMost(f *formula, limit int, counted, value bool) bool {
 	count := 0
 	for s := logic.State(0); int(s) < c.model.NumStates() && count <= limit; s++ {
 		mayCount := value && !c.holds(f.left, !counted, s)
-		mustCount := !value && c.holds(f.left, counted, s)
+		mustCount := !value && c.heeds(s) && c.holds(f.left, counted, s)
 		if mayCount || mustCount {
 			count++
 		}
@@ -168,6 +171,9 @@ func (c *checker) rightAgrees(g *game, wins bool, s logic.State) bool {
 
 // operands says whether they give a path over several rounds an outcome at s, and whether they at least allow it.
 func (c *checker) operands(g *game, wins bool, s logic.State) (decide, allow bool) {
+	if c.grantsOutcome(g, wins, s) {
+		return true, true
+	}
 	right := c.rightAgrees(g, wins, s)
 	if g.lasts(wins) {
 		return right && c.leftAgrees(g, wins, s), right

@@ -60,7 +60,7 @@ func (p *proof) loadFormula(text string) error {
 	}
 	r := reader{graph: &p.graph, games: map[meaning]*game{}, equivalences: map[meaning]*memos{}}
 	p.formula = r.read(f)
-	p.operators = r.operators
+	p.operators, p.subformulas, p.meanings = r.operators, r.subformulas, r.meanings
 	return r.err
 }
 
@@ -116,6 +116,9 @@ func (p *proof) loadLemma(l *lemma, from *cert.Lemma) {
 	}
 	if from.Counting != nil {
 		l.counting = p.newCounting(p.cube(from.Counting.Switches), p.amount("its slack", from.Counting.Slack))
+	}
+	if from.Refutation != nil {
+		p.loadRefutation(from.Refutation)
 	}
 	if p.err == nil {
 		p.fail(checkShape(l))

@@ -66,15 +66,16 @@ type rule struct {
 }
 
 var rules = map[cert.Rule]rule{
-	cert.Operands:  {(*checker).checkOperands, false},
-	cert.Round:     {(*checker).checkRound, false},
-	cert.Instance:  {(*checker).checkInstance, false},
-	cert.Invariant: {(*checker).checkInvariant, true},
-	cert.Attractor: {(*checker).checkAttractor, true},
-	cert.Trap:      {(*checker).checkTrap, true},
-	cert.Escape:    {(*checker).checkEscape, true},
-	cert.Pursuit:   {(*checker).checkPursuit, true},
-	cert.Undo:      {(*checker).checkUndo, true},
+	cert.Operands:      {(*checker).checkOperands, false},
+	cert.Round:         {(*checker).checkRound, false},
+	cert.Instance:      {(*checker).checkInstance, false},
+	cert.Invariant:     {(*checker).checkInvariant, true},
+	cert.Attractor:     {(*checker).checkAttractor, true},
+	cert.Trap:          {(*checker).checkTrap, true},
+	cert.Escape:        {(*checker).checkEscape, true},
+	cert.Pursuit:       {(*checker).checkPursuit, true},
+	cert.CuttingPlanes: {(*checker).checkRefutation, false},
+	cert.Undo:          {(*checker).checkUndo, true},
 }
 
 // checkProof returns an error with the index of the lemma at fault, or -1. Each lemma is checked on its own, so their

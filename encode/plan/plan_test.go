@@ -1,0 +1,186 @@
+package plan_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"sabot/encode/plan"
+	"sabot/logic"
+	"sabot/logic/cert"
+	"sabot/logic/explicit"
+	"sabot/logic/generate"
+	"sabot/logic/verify"
+)
+
+var (
+	cases     = flag.Uint64("cases", 4000, "random cases in each property test")
+	firstSeed = flag.Uint64("seed", 0, "the first seed")
+)
+
+// A drafter writes formulas of the kinds that the package takes, and some that it declines.
+type drafter struct {
+	*rand.Rand
+	model *logic.Model
+	asked bool
+}
+
+func (d *drafter) oneOf(choices ...string) string { return choices[d.IntN(len(choices))] }
+
+func (d *drafter) number(small string) string {
+	if !d.asked && d.IntN(2) == 0 {
+		d.asked = true
+		return "?"
+	}
+	return small
+}
+
+func (d *drafter) budget() string {
+	var sum logic.Cost
+	for range 1 + d.IntN(3) {
+		if cost := d.model.Edges()[d.IntN(len(d.model.Edges()))].Cost; cost < logic.MaxCost/4 {
+			sum += cost
+		}
+	}
+	return max(sum-logic.Cost(d.IntN(2)), logic.Unit).String()
+}
+
+func (d *drafter) round(budget, path, operand string) string {
+	player := d.oneOf("demon", "demon", "angel")
+	return fmt.Sprintf(d.oneOf("<%s %s> %s %s", "[%s %s] %s %s", "![%s %s] %s %s"), player, budget, path, operand)
+}
+
+func (d *drafter) operand(depth int) string {
+	if depth == 0 {
+		return d.oneOf("", "!") + d.oneOf("p", "q", "p", "q", "removed", "@"+d.model.Name(logic.State(d.IntN(d.model.NumStates()))))
+	}
+	sub := func() string { return d.operand(d.IntN(depth)) }
+	bound := d.oneOf("", "", "", "<=1", "<=2", "<=3")
+	switch d.IntN(12) {
+	case 0, 1, 2:
+		return fmt.Sprintf("(%s %s %s)", d.operand(depth-1), d.oneOf("&", "&", "|", "->"), sub())
+	case 3, 4:
+		return d.oneOf("everywhere ", "somewhere ", "!everywhere ") + d.operand(depth-1)
+	case 5:
+		return fmt.Sprintf("%satmost %s %s", d.oneOf("", "!"), d.number(fmt.Sprint(d.IntN(4))), d.operand(depth-1))
+	case 6:
+		return d.round(d.budget(), "now", d.operand(depth-1))
+	case 7:
+		return fmt.Sprintf(d.oneOf("E(%s U%s %s)", "A(%s R%s %s)", "!E(%s U%s %s)"), sub(), bound, sub())
+	}
+	return d.oneOf("EF", "AG", "!EF", "!AG") + bound + " " + sub()
+}
+
+// draw returns a tiny model and a valid formula, or nil.
+func draw(seed uint64) (*logic.Model, *logic.Formula) {
+	m, _ := generate.Random(seed, generate.RandomOptions{States: 7, Changeable: 9, Features: generate.AllFeatures})
+	d := drafter{Rand: rand.New(rand.NewPCG(seed, 1)), model: m}
+	f, err := logic.Parse(d.round(d.number(d.budget()), d.oneOf("now", "now", "X"), d.operand(1+d.IntN(3))))
+	if err != nil || m.Validate(f) != nil {
+		return nil, nil
+	}
+	return m, f
+}
+
+func allStates(m *logic.Model) []logic.State {
+	states := make([]logic.State, m.NumStates())
+	for s := range states {
+		states[s] = logic.State(s)
+	}
+	return states
+}
+
+// isSmall reports whether brute force can try every move.
+func isSmall(m *logic.Model, f *logic.Formula) bool {
+	switches := 0
+	for x := range m.Arena().Switches() {
+		if m.Arena().CutCost(x) != logic.Inf {
+			switches++
+		}
+	}
+	if m.AbsentCost() != logic.Inf && strings.Contains(f.String(), "angel") {
+		switches += m.NumStates()*m.NumStates() - len(m.Edges())
+	}
+	return switches <= 11
+}
+
+// numbersToTry returns the numbers on both sides of an answer's threshold.
+func numbersToTry(f *logic.Formula, a plan.Answer) []logic.Cost {
+	switch {
+	case f.Question() == nil:
+		return []logic.Cost{0}
+	case a.Upper == logic.Inf:
+		return []logic.Cost{0, logic.MaxCost}
+	}
+	return []logic.Cost{0, a.Upper - 1, a.Upper}
+}
+
+// checkProofs verifies a solution's proof of each verdict that its answers imply, and passes the verdict on.
+func checkProofs(t *testing.T, m *logic.Model, f *logic.Formula, states []logic.State, each func(*logic.Formula, logic.State, logic.Verdict)) bool {
+	t.Helper()
+	solution := plan.Solve(t.Context(), m, f, states, true)
+	if solution == nil {
+		return false
+	}
+	for i, a := range solution.Answers {
+		if a.Verdict == logic.Unknown || a.Lower != a.Upper {
+			t.Fatalf("%v at %d: no exact answer: %+v", f, states[i], a)
+		}
+		for _, number := range numbersToTry(f, a) {
+			verdict := a.Verdict
+			if f.Question() != nil && number >= a.Upper {
+				verdict = logic.Holds + logic.Fails - verdict
+			}
+			each(logic.WithBudget(f, number), states[i], verdict)
+			if number == 0 && f.Question() != nil && !f.Question().CountAsked {
+				continue
+			}
+			proof := solution.Proof(number, states[i:i+1])
+			if proof == nil || proof.Claims[0].Holds != (verdict == logic.Holds) {
+				t.Fatalf("%v at %d with %v: the proof is %+v, want one of %v", f, states[i], number, proof, verdict)
+			}
+			if err := verify.Certificate(t.Context(), m, cert.New(m, proof)); err != nil {
+				t.Fatalf("%v at %d with %v: %v", f, states[i], number, err)
+			}
+		}
+	}
+	return true
+}
+
+func TestAnswersMatchBruteForceAndAreProved(t *testing.T) {
+	taken, compared := uint64(0), uint64(0)
+	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {
+		m, f := draw(seed)
+		if m == nil {
+			continue
+		}
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			brute, known := explicit.New(m), map[string][]logic.Outcome{}
+			compare := func(f *logic.Formula, s logic.State, verdict logic.Verdict) {
+				if !isSmall(m, f) {
+					return
+				}
+				if known[f.String()] == nil {
+					known[f.String()], _ = brute.Check(t.Context(), f, allStates(m))
+					compared++
+				}
+				if want := known[f.String()][s].Verdict; verdict != want {
+					t.Fatalf("%v at %d is %v, want %v", f, s, verdict, want)
+				}
+			}
+			if checkProofs(t, m, f, allStates(m), compare) {
+				taken++
+			}
+		})
+	}
+	if taken < *cases/3 || compared < *cases/4 {
+		t.Errorf("of %d cases only %d were taken, and %d verdicts compared", *cases, taken, compared)
+	}
+}
+
+var _ = context.Background
+var _ = slices.Sort[[]int]
