@@ -1,12 +1,12 @@
 package sabot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
-	"sabot/encode/rounds"
 	"sabot/logic"
 	"sabot/logic/cert"
 	"sabot/logic/modelio"
@@ -36,43 +36,65 @@ func Verify(ctx context.Context, m *logic.Model, c *cert.Certificate) error {
 // certify proves the answers that the engine has just given.
 func (c *Checker) certify(ctx context.Context, f *logic.Formula, answers []Answer) (*cert.Certificate, error) {
 	var proofs []*cert.Proof
-	prove := func() error {
-		more, err := c.engine.(*rounds.Engine).Proofs(ctx)
-		proofs = append(proofs, more...)
-		return err
-	}
 	var err error
 	if f.Question() == nil {
-		err = prove()
+		proofs, err = c.engine.(prover).Proofs(ctx)
+	} else {
+		proofs, err = c.proveThresholds(ctx, f, answers)
 	}
-	asked := c.tellingBudgets(answers)
-	for _, budget := range slices.Sorted(maps.Keys(asked)) {
-		if _, err = c.engine.Check(ctx, logic.WithBudget(f, budget), asked[budget]); err == nil {
-			err = prove()
-		}
-		if err != nil {
-			break
-		}
-	}
-	if ctx.Err() != nil && (err != nil || len(asked) > 0) {
+	if err != nil && ctx.Err() != nil {
 		return nil, nil
 	}
-	if err != nil || proofs == nil {
+	if err != nil || len(proofs) == 0 {
 		return nil, err
 	}
 	return cert.New(c.model, proofs...), nil
 }
 
-// tellingBudgets returns the states to ask at each budget so as to prove the thresholds. No budget lies between a
-// threshold and a millionth less, and a verdict that has not turned at the largest budget never does.
+func (c *Checker) proveThresholds(ctx context.Context, f *logic.Formula, answers []Answer) (proofs []*cert.Proof, err error) {
+	asked, optimum := c.tellingBudgets(answers), c.optimum()
+	for _, budget := range slices.Sorted(maps.Keys(asked)) {
+		if optimum != nil && (budget > 0 || f.Question().CountAsked) { // with no budget there is no round to plan
+			proofs = appendProof(proofs, optimum.Proof(budget, asked[budget]))
+			continue
+		}
+		_, err := c.engine.Check(ctx, logic.WithBudget(f, budget), asked[budget])
+		if err != nil {
+			return nil, err
+		}
+		more, err := c.engine.(prover).Proofs(ctx)
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		proofs = append(proofs, more...)
+	}
+	return proofs, nil
+}
+
+// tellingBudgets returns the states to ask at each number so as to prove the thresholds. No number lies between a
+// threshold and the one before, and a verdict that has not turned at the largest never does. Of a search that was cut
+// short, the best plan is proved.
 func (c *Checker) tellingBudgets(answers []Answer) map[logic.Cost][]logic.State {
 	asked := map[logic.Cost][]logic.State{}
 	for i, a := range answers {
-		if t := a.Threshold; t != nil && t.Exact() {
-			below := min(t.Budget-1, logic.MaxCost)
-			if asked[below] = append(asked[below], c.states[i]); t.Budget != logic.Inf {
-				asked[t.Budget] = append(asked[t.Budget], c.states[i])
+		var numbers []logic.Cost
+		switch t := a.Threshold; {
+		case !t.Exact() && c.optimum() != nil:
+			if planned, ok := c.optimum().Planned(c.states[i]); ok {
+				numbers = []logic.Cost{planned}
 			}
+		case !t.Exact():
+		case t.Turns() && t.Count:
+			numbers = []logic.Cost{t.Budget - logic.Unit, t.Budget}
+		case t.Turns():
+			numbers = []logic.Cost{t.Budget - 1, t.Budget}
+		case t.Count:
+			numbers = []logic.Cost{0, logic.MaxCost}
+		default:
+			numbers = []logic.Cost{logic.MaxCost}
+		}
+		for _, number := range numbers {
+			asked[number] = append(asked[number], c.states[i])
 		}
 	}
 	return asked

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"sabot/logic"
@@ -40,7 +41,8 @@ type Result struct {
 	Reason  error    // why an answer is Unknown: ErrMaxDepth, the context's cause, or a limit of the engine
 	Elapsed time.Duration
 	// Certificate proves the verdicts, with Certify. It is nil if there are none, or if ctx ended before it was made.
-	// For a threshold it proves the verdicts with that budget and with a millionth less.
+	// For a threshold it proves the verdicts with that budget and with a millionth less. If the search for
+	// the best plan of a single round was cut short, it proves that the best one found wins.
 	Certificate *cert.Certificate
 
 	model *logic.Model
@@ -99,6 +101,9 @@ func NewChecker(m *logic.Model, options Options) (*Checker, error) {
 	if c.engine, err = newEngine(m, options); err != nil {
 		return nil, err
 	}
+	if options.Engine == Rounds && (options.MaxDepth == nil || *options.MaxDepth > 0) {
+		c.engine = &planner{model: m, general: c.engine, certifies: options.Certify}
+	}
 	return c, nil
 }
 
@@ -117,9 +122,12 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 		}
 		return outcomes, err
 	}
-	answers, err := c.answers(f, decide)
+	answers, err := c.answers(ctx, f, decide)
 	if err != nil {
 		return Result{}, err
+	}
+	if result.Reason == nil && slices.ContainsFunc(answers, func(a Answer) bool { return a.Verdict == logic.Unknown }) {
+		result.Reason = context.Cause(ctx)
 	}
 	if result.Answer = answers[0]; c.model.Initial() == logic.NoState {
 		result.Answer = everywhere(answers)
@@ -142,8 +150,11 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 // A decider returns the outcome of a formula without "?" at each of the states.
 type decider func(*logic.Formula, []logic.State) ([]logic.Outcome, error)
 
-func (c *Checker) answers(f *logic.Formula, decide decider) ([]Answer, error) {
+func (c *Checker) answers(ctx context.Context, f *logic.Formula, decide decider) ([]Answer, error) {
 	if f.Question() != nil {
+		if answers := c.optimise(ctx, f); answers != nil {
+			return answers, nil
+		}
 		return thresholds(c.model, f, c.states, decide)
 	}
 	outcomes, err := decide(f, c.states)

@@ -14,9 +14,10 @@ import (
 type Strategy = strategy.Strategy
 
 // Strategy returns the winner's strategy at the initial state. In a model without one, it starts at the first state
-// that has the answer of the whole. For a threshold, it plays with that budget, or with the largest if there is none.
+// that has the answer of the whole. For a threshold, it plays with that budget, or with the largest if there is none;
+// if the search was cut short, it plays the best plan that was found.
 func (r Result) Strategy() (*Strategy, error) {
-	if r.Certificate == nil || r.Verdict == logic.Unknown {
+	if r.Certificate == nil || r.Verdict == logic.Unknown && r.Threshold == nil {
 		return nil, errors.New("a strategy needs a verdict that was found with Certify")
 	}
 	state := r.model.Initial()

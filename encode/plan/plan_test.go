@@ -1,11 +1,9 @@
 package plan_test
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -181,6 +179,3 @@ func TestAnswersMatchBruteForceAndAreProved(t *testing.T) {
 		t.Errorf("of %d cases only %d were taken, and %d verdicts compared", *cases, taken, compared)
 	}
 }
-
-var _ = context.Background
-var _ = slices.Sort[[]int]
