@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"sabot/encode/unroll"
+	"sabot/internal/graph"
 	"sabot/logic"
 	"sabot/logic/modelio"
 )
@@ -70,23 +70,25 @@ func info(model *modelFlags, path string, formulas []string, asJSON bool) error 
 		facts.Formulas = append(facts.Formulas, formulaFacts{q.Text, depth.String()})
 	}
 	if asJSON {
-		out := json.NewEncoder(os.Stdout)
+		out := json.NewEncoder(stdout)
 		out.SetEscapeHTML(false)
 		return out.Encode(facts)
 	}
-	return facts.print(os.Stdout, g, m)
+	return facts.print(stdout, m)
 }
 
 // modelFacts are what info tells. Costs are text, since they are exact decimals or inf.
 type modelFacts struct {
-	Format          modelio.Format             `json:"format"`
-	States          int                        `json:"states"`
-	Edges           int                        `json:"edges"`
-	ListedEdges     int                        `json:"listed_edges"`
-	Costs           costFacts                  `json:"costs"`
-	AbsentPairs     int                        `json:"absent_pairs"`
-	AbsentCosts     costFacts                  `json:"absent_pair_costs"`
-	AbsentCost      string                     `json:"absent_cost,omitempty"`
+	Format      modelio.Format  `json:"format"`
+	Dialect     modelio.Dialect `json:"dialect,omitempty"`
+	States      int             `json:"states"`
+	Edges       int             `json:"edges"`
+	ListedEdges int             `json:"listed_edges"`
+	Costs       costFacts       `json:"costs"`
+	AbsentPairs int             `json:"absent_pairs"`
+	AbsentCosts costFacts       `json:"absent_pair_costs"`
+	AbsentCost  string          `json:"absent_cost,omitempty"`
+	switchFacts
 	Initial         string                     `json:"initial,omitempty"`
 	Atoms           map[string]int             `json:"atoms"` // the number of states where each holds
 	DeadEnds        []string                   `json:"dead_ends"`
@@ -95,7 +97,23 @@ type modelFacts struct {
 	EdgeAttributes  []modelio.AttributeSummary `json:"edge_attributes"`
 	Formulas        []formulaFacts             `json:"formulas,omitempty"`
 
-	farthest logic.State // from the initial state, or else the first
+	listedStates int
+	farthest     logic.State // from the initial state, or else the first
+}
+
+// switchFacts tell of what goes beyond the paper's model.
+type switchFacts struct {
+	Links     int          `json:"links"`               // present ones
+	AddCosts  *pricedFacts `json:"add_costs,omitempty"` // of the edges whose add_cost is not their cost
+	Switches  *pricedFacts `json:"named_switches,omitempty"`
+	Removable *pricedFacts `json:"removable_states,omitempty"`
+	AndStates int          `json:"and_states"`
+	Facts     int          `json:"facts"`
+}
+
+type pricedFacts struct {
+	Count int `json:"count"`
+	costFacts
 }
 
 type costFacts struct {
@@ -111,7 +129,8 @@ type formulaFacts struct {
 
 func gatherFacts(g *modelio.Graph, m *logic.Model) *modelFacts {
 	f := &modelFacts{
-		Format: g.Format(), States: m.NumStates(), ListedEdges: g.NumListedEdges(), Atoms: map[string]int{}, DeadEnds: []string{},
+		Format: g.Format(), Dialect: g.Dialect(), listedStates: g.NumListedStates(), switchFacts: gatherSwitchFacts(m),
+		States: m.NumStates(), ListedEdges: g.NumListedEdges(), Atoms: map[string]int{}, DeadEnds: []string{},
 		StateAttributes: g.StateAttributes(), EdgeAttributes: g.EdgeAttributes(),
 	}
 	f.Edges, f.Costs = costsOf(m, false)
@@ -123,8 +142,8 @@ func gatherFacts(g *modelio.Graph, m *logic.Model) *modelFacts {
 		states, _ := m.Atom(name)
 		f.Atoms[name] = len(states)
 	}
-	order, reached := breadthFirst(m, max(m.Initial(), 0))
-	f.farthest = order[len(order)-1]
+	search := searchFrom(m, max(m.Initial(), 0))
+	f.farthest = search.Order()[len(search.Order())-1]
 	if m.Initial() != logic.NoState {
 		f.Initial, f.Unreachable = m.Name(m.Initial()), []string{}
 	}
@@ -132,42 +151,92 @@ func gatherFacts(g *modelio.Graph, m *logic.Model) *modelFacts {
 		if !slices.ContainsFunc(m.Out(s), func(e logic.Edge) bool { return !e.Absent && (e.To != s || e.Cost != logic.Inf) }) {
 			f.DeadEnds = append(f.DeadEnds, m.Name(s))
 		}
-		if f.Unreachable != nil && !reached[s] {
+		if f.Unreachable != nil && !search.Reached(s) {
 			f.Unreachable = append(f.Unreachable, m.Name(s))
 		}
 	}
 	return f
 }
 
-// costsOf counts the present edges or the listed absent pairs.
-func costsOf(m *logic.Model, absent bool) (n int, facts costFacts) {
-	least, most := logic.Inf, logic.Cost(0)
-	for _, e := range m.Edges() {
-		if e.Absent != absent {
-			continue
+func gatherSwitchFacts(m *logic.Model) (f switchFacts) {
+	var addCosts, named, removal []logic.Cost
+	a := m.Arena()
+	for x := range a.Switches() {
+		switch a.Kind(x) {
+		case logic.NameSwitch:
+			named = append(named, a.CutCost(x))
+		case logic.StateSwitch:
+			removal = append(removal, a.CutCost(x))
+		default:
+			if m.Edges()[x].Link && a.On(x) {
+				f.Links++
+			}
+			if a.AddCost(x) != a.CutCost(x) {
+				addCosts = append(addCosts, a.AddCost(x))
+			}
 		}
-		if n++; e.Cost == logic.Inf {
+	}
+	f.AddCosts, f.Switches, f.Removable = pricedFactsOf(addCosts), pricedFactsOf(named), pricedFactsOf(removal)
+	for _, gate := range m.Gates() {
+		switch gate {
+		case logic.AndGate, logic.UnmetGate:
+			f.AndStates++
+		case logic.FactGate:
+			f.Facts++
+		}
+	}
+	return f
+}
+
+func pricedFactsOf(costs []logic.Cost) *pricedFacts {
+	if costs == nil {
+		return nil
+	}
+	return &pricedFacts{len(costs), costRange(costs)}
+}
+
+// costsOf counts the present arcs or the listed absent ones.
+func costsOf(m *logic.Model, absent bool) (int, costFacts) {
+	var costs []logic.Cost
+	for _, e := range m.Edges() {
+		if e.Absent == absent {
+			costs = append(costs, e.Cost)
+		}
+	}
+	return len(costs), costRange(costs)
+}
+
+func costRange(costs []logic.Cost) (facts costFacts) {
+	least, most := logic.Inf, logic.Cost(0)
+	for _, cost := range costs {
+		if cost == logic.Inf {
 			facts.Infinite++
 		} else {
-			least, most = min(least, e.Cost), max(most, e.Cost)
+			least, most = min(least, cost), max(most, cost)
 		}
 	}
 	if most > 0 {
 		facts.Min, facts.Max = json.Number(least.String()), json.Number(most.String())
 	}
-	return n, facts
+	return facts
 }
 
-// breadthFirst returns the states that the present edges lead to from start, nearest first.
-func breadthFirst(m *logic.Model, start logic.State) (order []logic.State, reached []bool) {
-	order, reached = []logic.State{start}, make([]bool, m.NumStates())
-	reached[start] = true
-	for i := 0; i < len(order); i++ {
-		for _, e := range m.Out(order[i]) {
-			if !e.Absent && !reached[e.To] {
-				order, reached[e.To] = append(order, e.To), true
+// searchFrom finds the states that the present edges lead to from start, or from the facts of an attack graph.
+func searchFrom(m *logic.Model, start logic.State) *graph.Search[logic.State] {
+	sources := []logic.State{start}
+	for s, gate := range m.Gates() {
+		if gate == logic.FactGate && logic.State(s) != start {
+			sources = append(sources, logic.State(s))
+		}
+	}
+	search := new(graph.Search[logic.State])
+	search.Start(m.NumStates(), sources...)
+	for s := range search.All() {
+		for _, e := range m.Out(s) {
+			if !e.Absent {
+				search.Visit(e.To, 0)
 			}
 		}
 	}
-	return order, reached
+	return search
 }

@@ -25,6 +25,9 @@ type Range struct {
 	Max float64 `json:"max"`
 }
 
+// NumListedStates counts the states that the file has, whatever the options drop.
+func (g *Graph) NumListedStates() int { return len(g.ids) }
+
 // NumListedEdges counts the edges as the file lists them.
 func (g *Graph) NumListedEdges() int { return len(g.links) }
 
