@@ -24,7 +24,7 @@ func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, e
 	if f.options.Format != "" || modelio.FormatOf(path) != "" {
 		return nil, refuseAgentFlags(flags)
 	}
-	text, err := modelio.LoadText(path, modelio.Options{MaxBytes: f.memory.limit()})
+	text, err := modelio.LoadText(path, modelio.Options{Encoding: f.options.Encoding, MaxBytes: f.memory.limit()})
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (f *modelFlags) loadISPL(path string, flags *pflag.FlagSet) (*ispl.Model, e
 		return nil, refuseAgentFlags(flags)
 	}
 	shared := []string{
-		"file", "all-states", "json", "timeout", "max-depth", "jobs", "engine", "solver", "explain", "max-memory", "quiet",
+		"file", "all-states", "json", "timeout", "max-depth", "jobs", "engine", "solver", "explain", "max-memory", "quiet", "encoding",
 		"depth", "format", "output", "max-gates", "max-states", "uniform", "strategy",
 	}
 	flags.Visit(func(flag *pflag.Flag) {
