@@ -82,7 +82,10 @@ func (g *game) force(n *term.Node, care bdd.Node) func(s logic.State, goal value
 		picks, replies := g.And(legal[team], care), g.And(legal[opponent], care)
 		return func(s logic.State, goal value) bdd.Node {
 			spoilt := g.AndExistsWhere(g.owned[opponent], replies, outcome(s, goal).Not())
-			return g.AndExists(g.twins, picks, g.Exists(g.meters[opponent], spoilt).Not())
+			if rules.Side(false).Demon.Total > 0 || rules.Side(false).Angel.Total > 0 {
+				spoilt = g.Exists(g.meters[opponent], spoilt)
+			}
+			return g.AndExists(g.twins, picks, spoilt.Not())
 		}
 	}
 	picks, opposed := g.gates().And(legal[demon], legal[angel], care), !rules.Demon.Team && !rules.Angel.Team
