@@ -23,14 +23,14 @@ type race struct {
 
 // Work is counted by the engines' looks at their contexts, never by the clock. Its unit is about a microsecond.
 const (
-	roundsLook   = 250
+	roundsLook   = 1500
 	diagramsLook = 250
 	explicitLook = 1
 	unrollLook   = 1
 	solverLook   = 1000
 
-	headStart = 2000
-	turnWork  = 2000
+	headStart = 3000
+	turnWork  = 1500
 )
 
 // With more than a few switches the diagrams seldom win, and their turns are so many times shorter.
@@ -97,15 +97,20 @@ func allDecided(outcomes []logic.Outcome) bool {
 
 // solve hands the unrolling to the QBF solver, if the formula is of the kind that it suits.
 func (r race) solve(t *schedule.Turn, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
-	if nestedMoves(f, map[*logic.Formula]int{}) < minNestedMoves {
+	depth := nestedMoves(f, map[*logic.Formula]int{})
+	if depth < minNestedMoves {
 		return nil, nil
 	}
+	t.SetShare(turnWork * min(depth/minNestedMoves, longShot)) // a search takes time exponential in the depth
 	options := unroll.Options{Jobs: r.jobs, MaxGates: maxRaceGates, Solving: t.Polled(solverLook)}
 	return unroll.New(r.model, options).Check(t.Polled(unrollLook), f, states)
 }
 
 // nestedMoves returns how deeply f nests an X or a now that changes the model, or -1 if a longer path does.
 func nestedMoves(f *logic.Formula, known map[*logic.Formula]int) int {
+	for f != nil && f.Left != nil && f.Right == nil && f.Quantifier.Demon.Budget+f.Quantifier.Angel.Budget == 0 {
+		f = f.Left
+	}
 	if f == nil || f.Left == nil {
 		return 0
 	}

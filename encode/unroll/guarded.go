@@ -79,26 +79,41 @@ func (e *guardedEncoder) all(args []term.Term, level qbf.Level, negative bool) (
 	return e.out.And(values...), true
 }
 
-// move takes the operand's conjuncts for its guard, one after another, until they leave the player a list of picks.
+// move adds to the guard each conjunct that the player must do something for, until it leaves a list of picks.
 func (e *guardedEncoder) move(n *term.Node, level qbf.Level, negative bool) (qbf.Lit, bool) {
-	operand, lone := n.Args[0], n.Rules.Side(false).Static() && n.Rules.Demon.Team != n.Rules.Angel.Team
-	if !lone || n.Rules.Obstruct || operand.Kind != term.And || operand.Negated {
+	lone := n.Rules.Side(false).Static() && n.Rules.Demon.Team != n.Rules.Angel.Team
+	if !lone || n.Rules.Obstruct {
 		return qbf.False, false
 	}
-	var guard []qbf.Lit
-	for i, conjunct := range operand.Args {
-		condition, ok := e.uniform(conjunct)
-		guard = append(guard, condition)
-		switches := e.support(guard)
-		if !ok || len(switches) > maxGuardSwitches || i > maxGuardSwitches || !e.areFree(switches, n) {
-			break
+	conjuncts, guard := e.appendConjuncts(nil, n.Args[0]), qbf.True
+	for _, conjunct := range conjuncts {
+		condition, uniform := e.uniform(conjunct)
+		if !uniform || e.instantiate(condition, e.out.Circuit, e.isOn) != qbf.False {
+			continue
 		}
-		picks, exhaustive := e.picks(n, e.circuit.And(guard...), switches)
+		stricter := e.circuit.And(guard, condition)
+		switches := e.support(stricter)
+		if len(switches) > maxGuardSwitches || !e.areFree(switches, n) {
+			continue
+		}
+		guard = stricter
+		picks, exhaustive := e.picks(n, guard, switches)
 		if exhaustive {
-			return e.choose(picks, switches, operand.Args[i+1:], level, negative)
+			return e.choose(picks, switches, conjuncts, level, negative)
 		}
 	}
 	return qbf.False, false
+}
+
+func (e *guardedEncoder) appendConjuncts(conjuncts []term.Term, t term.Term) []term.Term {
+	e.work--
+	if t.Kind != term.And || t.Negated || e.work <= 0 {
+		return append(conjuncts, t)
+	}
+	for _, arg := range t.Args {
+		conjuncts = e.appendConjuncts(conjuncts, arg)
+	}
+	return conjuncts
 }
 
 // areFree reports whether no enclosing move has had a say in the switches, and no cut of them can leave a dead end.
@@ -140,8 +155,8 @@ func (e *guardedEncoder) picks(n *term.Node, guard qbf.Lit, switches []logic.Swi
 	return picks, true
 }
 
-// choose binds the number of a pick, and returns whether the rest of the operand then holds.
-func (e *guardedEncoder) choose(picks []uint, switches []logic.Switch, rest []term.Term, level qbf.Level, negative bool) (qbf.Lit, bool) {
+// choose binds the number of a pick, and returns whether the conjuncts then hold.
+func (e *guardedEncoder) choose(picks []uint, switches []logic.Switch, conjuncts []term.Term, level qbf.Level, negative bool) (qbf.Lit, bool) {
 	if len(picks) == 0 {
 		return qbf.False, true
 	}
@@ -160,7 +175,7 @@ func (e *guardedEncoder) choose(picks []uint, switches []logic.Switch, rest []te
 		}
 		e.chosen[x] = e.out.Or(turned...).NotIf(e.arena.On(x))
 	}
-	value, ok := e.all(rest, level, negative)
+	value, ok := e.all(conjuncts, level, negative)
 	for _, x := range switches {
 		delete(e.chosen, x)
 	}

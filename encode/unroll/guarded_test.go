@@ -33,14 +33,15 @@ func hubGame(t *testing.T, r *rand.Rand) (*logic.Model, *logic.Formula) {
 	text := "(" + condition() + oneOf(" & ", " | ") + condition() + ")"
 	for range 1 + r.IntN(3) {
 		player, path := oneOf("demon 1", "demon 1", "angel 1", "demon 1.5", "demon 2"), oneOf(" X (", " X (", " now (")
-		text = oneOf("<"+player+">"+path+condition()+" & "+text+")", "["+player+"]"+path+condition()+" -> "+text+")")
+		guard := oneOf(condition(), condition(), "("+condition()+" & "+condition()+")")
+		text = oneOf("<"+player+">"+path+guard+" & "+text+")", "["+player+"]"+path+guard+" -> "+text+")")
 	}
 	return m, logic.MustParse(text)
 }
 
 func TestGuardedMovesMatchTheExplicitEngine(t *testing.T) {
 	encoded, quantified := 0, 0
-	for seed := range 5 * *seeds {
+	for seed := range 10 * *seeds {
 		m, f := hubGame(t, rand.New(rand.NewPCG(seed, 0)))
 		g, normal, err := newGame(m, f)
 		if err != nil {

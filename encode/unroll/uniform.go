@@ -189,10 +189,10 @@ func (l *sparseLabeller) on(x logic.Switch) qbf.Lit {
 	return l.inputs[x]
 }
 
-// support returns the switches that some circuits read, in order.
-func (l *sparseLabeller) support(roots []qbf.Lit) []logic.Switch {
+// support returns the switches that a circuit reads, in order.
+func (l *sparseLabeller) support(root qbf.Lit) []logic.Switch {
 	var switches []logic.Switch
-	seen, stack := map[qbf.Var]bool{0: true}, slices.Clone(roots)
+	seen, stack := map[qbf.Var]bool{0: true}, []qbf.Lit{root}
 	for len(stack) > 0 {
 		v := stack[len(stack)-1].Var()
 		stack = stack[:len(stack)-1]
@@ -213,6 +213,7 @@ func (l *sparseLabeller) instantiate(root qbf.Lit, into *qbf.Circuit, on func(lo
 	copies := map[qbf.Var]qbf.Lit{0: qbf.False}
 	var copyOf func(qbf.Lit) qbf.Lit
 	copyOf = func(lit qbf.Lit) qbf.Lit {
+		l.work--
 		v := lit.Var()
 		image, copied := copies[v]
 		switch {
