@@ -278,3 +278,43 @@ func BenchmarkEncode(b *testing.B) {
 		}
 	}
 }
+
+func TestVariablesAreNamedAfterTheirSwitches(t *testing.T) {
+	const u = logic.Unit
+	parts := logic.Parts{
+		Names:        []string{"a", "b"},
+		Edges:        []logic.Edge{{From: 0, To: 0, Cost: logic.Inf}, {From: 1, To: 1, Cost: logic.Inf}},
+		Switches:     []logic.NamedSwitch{{Name: "duct", Cost: u}},
+		Needs:        [][]int32{{0}},
+		RemovalCosts: []logic.Cost{0, u},
+	}
+	parts.AddLink(logic.Edge{From: 0, To: 1, Cost: u, ID: 1})
+	parts.AddLink(logic.Edge{From: 0, To: 1, Cost: u, ID: 2, Absent: true})
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	in := encode(t, m, logic.MustParse("<demon 1, angel 1> now EF @b"), 2)
+	for _, want := range []string{"demon cuts a -- b", "angel adds a -- b #2", "demon turns off duct", "demon removes b"} {
+		if !slices.Contains(in.Names, "op1 round 1 "+want) {
+			t.Errorf("no variable is %q: %q", want, in.Names)
+		}
+	}
+	if len(in.Prefix) != 1 || in.Prefix[0].Quantifier != qbf.Exists {
+		t.Errorf("the prefix is %v", in.Prefix)
+	}
+}
+
+func TestTheEstimateCoversTheGates(t *testing.T) {
+	for _, f := range generate.Plans() {
+		game, err := f.Game(30, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		formula := logic.WithBudget(game.Formula, 5*logic.Unit)
+		gates := encode(t, game.Model, formula, Full).Circuit.NumGates()
+		if _, err := Encode(t.Context(), game.Model, formula, Request{Depth: Full, MaxGates: max(1, gates-1)}); err == nil {
+			t.Errorf("%s has %d gates, which is more than its estimate", f.Name, gates)
+		}
+	}
+}

@@ -13,13 +13,13 @@ func Plans() []Family {
 	const million, blocked = 1_000_000, "<demon ?> now everywhere (owned -> AG !da)"
 	return []Family{
 		{"cut", "the cheapest rights to revoke in a directory of n objects, so that no owned account reaches the admins",
-			300, 20, million, 0, 0, true, blocked, directory},
+			3000, 20, million, 0, 0, true, blocked, directory},
 		{"hops", "the same, for attacks of at most 12 steps",
-			300, 20, million, 0, 0, true, "<demon ?> now everywhere (owned -> AG<=12 !da)", directory},
+			3000, 20, million, 0, 0, true, "<demon ?> now everywhere (owned -> AG<=12 !da)", directory},
 		{"patch", "the same as cut, where one fix may remove many rights",
-			300, 20, million, 0, 0, true, blocked, patchedDirectory},
+			3000, 20, million, 0, 0, true, blocked, patchedDirectory},
 		{"best", "how few users still reach the admins after the best use of a budget",
-			300, 20, million, 6 * logic.Unit, 0, true, "<demon $d> now atmost ? (user & EF da)", directory},
+			3000, 20, million, 6 * logic.Unit, 0, true, "<demon $d> now atmost ? (user & EF da)", directory},
 		{"exploits", "the cheapest weaknesses to remove from an attack graph of about n states, with AND states",
 			100, 20, million, 0, 0, true, "<demon ?> now AG !goal", exploits},
 		{"ducts", "the least failure of links and ducts that cuts off over a tenth of n sites",

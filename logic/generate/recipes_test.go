@@ -33,7 +33,7 @@ func TestRecipesAndPlansAreValidAndNeverChange(t *testing.T) {
 			}
 		}
 	}
-	if got := sum.Sum32(); got != 0x9045d7a5 {
+	if got := sum.Sum32(); got != 0x6afc70f3 {
 		t.Errorf("the games sum to %#08x", got)
 	}
 }

@@ -1,0 +1,48 @@
+package logic_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"sabot/logic"
+)
+
+func TestValidateAttributesRemovalAndGates(t *testing.T) {
+	gated := func(p *logic.Parts) { p.Gates = []logic.Gate{logic.FactGate, logic.AndGate} }
+	plain := func(*logic.Parts) {}
+	parallel := func(p *logic.Parts) { p.Edges = append(p.Edges, p.Edges...) } // four edges, but not all four pairs
+	const oneTraveller = "one traveller cannot stand for an attacker"
+	for _, c := range []struct {
+		edit          func(*logic.Parts)
+		formula, want string
+	}{
+		{plain, "kind=User & port=22.0 & !removed", "<nil>"},
+		{plain, "kind=Usr", `no state has kind="Usr"; did you mean "User"?`},
+		{plain, "kind=User & knd=User", `unknown attribute "knd"; did you mean kind?`},
+		{plain, "Removed", `unknown atom "Removed"; did you mean removed?`},
+		{plain, "<angel total ?> F true", logic.ErrPowerlessAngel.Error()},
+		{parallel, "<angel 1> now true", logic.ErrPowerlessAngel.Error()},
+		{gated, "<demon 2> now (AG !@b & atmost 1 EF [demon 1] now AG @a)", "<nil>"},
+		{gated, "<demon 1> G !@b", oneTraveller},
+		{gated, "<demon 1> now EX @b", oneTraveller},
+		{gated, "EF<=2 @b", oneTraveller},
+		{gated, "EG @b", oneTraveller},
+		{gated, "AF @b", oneTraveller},
+		{gated, "E(true U @b)", oneTraveller},
+	} {
+		parts := logic.Parts{
+			Names:           []string{"a", "b"},
+			Edges:           []logic.Edge{{From: 0, To: 1, Cost: 1}, {From: 1, To: 1, Cost: 1}},
+			StateAttributes: logic.Table{"kind": {{"User"}}, "port": {nil, {"80", "22"}}},
+		}
+		c.edit(&parts)
+		m, err := logic.NewModel(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(m.Validate(logic.MustParse(c.formula))); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.formula, got, c.want)
+		}
+	}
+}
