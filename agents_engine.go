@@ -11,6 +11,8 @@ import (
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
+	"sabot/qbf"
+	"sabot/qbf/external"
 	"sabot/qbf/solver"
 )
 
@@ -92,12 +94,17 @@ func (c *AgentChecker) byUnrolling(ctx context.Context, t *agents.Term) (AgentRe
 
 func (c *AgentChecker) solve(ctx context.Context, t *agents.Term, request symbolic.Unrolling) (bool, error) {
 	f, err := c.game.Unroll(ctx, t, request)
-	switch {
-	case err != nil:
+	if err != nil {
 		return false, err
-	case c.solver != nil:
-		return c.solver.Solve(ctx, f)
 	}
-	verdict := solver.Solve(ctx, f, solver.Options{Jobs: c.jobs}).Verdict
+	return solveQBF(ctx, f, c.solver, c.jobs)
+}
+
+// solveQBF decides f with an external solver, or, if that is nil, with the built-in one.
+func solveQBF(ctx context.Context, f *qbf.Formula, command external.Command, jobs int) (bool, error) {
+	if command != nil {
+		return command.Solve(ctx, f)
+	}
+	verdict := solver.Solve(ctx, f, solver.Options{Jobs: jobs}).Verdict
 	return verdict == solver.True, ctx.Err()
 }

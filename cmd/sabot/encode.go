@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -25,10 +26,12 @@ var encodeCommand = &command{
 F, G, U, R and W. Without --depth, K is brDepth, and the instance is equivalent to the formula.
 Comments in the file say which round, player and edge each variable stands for.
 For an ISPL model, the instance speaks of all initial states, and K defaults to the number of reachable states.
+For Live Sequence Charts, write a command of 'sabot charts' in place of MODEL FORMULA. K is then a number of events.
 
 DIMACS has no universal variables: they are expanded, which only small games allow.`,
 	examples: `sabot encode net.dot '<demon 2> G !admin' --depth 6 --format qcir -o net.qcir
-sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
+sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf
+sabot encode charts check spec.puml server.dot --depth 20 -o fault.cnf`,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		e := encodeFlags{flags: flags}
 		flags.IntVar(&e.depth, "depth", 0, "unroll unbounded paths for `K` rounds (default brDepth)")
@@ -37,6 +40,7 @@ sabot encode net.dot '<angel 1> F exit' --depth 4 --format qdimacs | depqbf`,
 		flags.StringArrayVarP(&e.files, "file", "f", nil, "read the formula from this `FILE`")
 		flags.IntVar(&e.maxGates, "max-gates", unroll.DefaultMaxGates, "refuse an instance of more than about `N` gates; expanding for dimacs may add a tenth as many")
 		e.model = addModelFlags(flags)
+		e.cast.add(flags)
 		return func(ctx context.Context, args []string) (exitCode, error) {
 			if !flags.Changed("depth") {
 				e.depth = unroll.Full
@@ -51,6 +55,7 @@ type encodeFlags struct {
 	format, output  string
 	files           []string
 	model           *modelFlags
+	cast            castFlags
 	flags           *pflag.FlagSet
 }
 
@@ -69,7 +74,7 @@ func (e *encodeFlags) run(ctx context.Context, args []string) error {
 	case e.maxGates < 1 || e.maxGates > mostGates:
 		return usagef("--max-gates is from 1 to %d", mostGates)
 	}
-	inputs := append(e.model.inputs(args[0]), e.files...)
+	inputs := slices.Concat(e.model.inputs(args[0]), e.files, chartFiles(args))
 	if err := cmp.Or(oneStandardInput(inputs), checkOutput(e.output, inputs...)); err != nil {
 		return err
 	}
@@ -89,6 +94,12 @@ func (e *encodeFlags) run(ctx context.Context, args []string) error {
 
 // unroll returns the instance, and the comments that go with it.
 func (e *encodeFlags) unroll(ctx context.Context, args []string) (*qbf.Formula, []string, error) {
+	if chartFiles(args) != nil {
+		return e.unrollCharts(ctx, args[1:])
+	}
+	if e.flags.Changed("env") || e.flags.Changed("role") {
+		return nil, nil, usagef("--env and --role are for charts")
+	}
 	if m, err := e.model.loadISPL(args[0], e.flags); err != nil {
 		return nil, nil, err
 	} else if m != nil {

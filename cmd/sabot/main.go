@@ -15,7 +15,7 @@ import (
 
 // commands is in the order that help lists them.
 var commands = []*command{
-	checkCommand, verifyCommand, playCommand, drawCommand,
+	checkCommand, verifyCommand, playCommand, drawCommand, chartsCommand,
 	infoCommand, convertCommand, translateCommand,
 	encodeCommand, reduceCommand, solveCommand,
 	generateCommand, crosscheckCommand, benchCommand, plotCommand,

@@ -1,0 +1,193 @@
+// Package charts compiles Live Sequence Charts, and the automata that implement them, to a symbolic.Game. It states
+// each question about them as a search for a path or as a GR(1) goal, and reads the evidence back.
+//
+// The game has one player, whose action is the next event. A chart is a watcher: a few registers that hold the matches
+// of its prechart and its open instances.
+package charts
+
+import (
+	"context"
+	"slices"
+
+	"sabot/encode/symbolic"
+	"sabot/internal/limit"
+	"sabot/logic/charts"
+	"sabot/qbf"
+)
+
+// maxGates bounds the circuit of a game.
+const maxGates = 20_000_000
+
+// An arena is a game under construction. Its first actions are idle, one for each automaton; the others are events.
+type arena struct {
+	*symbolic.Game
+	ctx      context.Context
+	idles    int
+	alphabet charts.Alphabet
+	isIdle   qbf.Lit
+	initial  []qbf.Lit
+}
+
+// A part is a chart or an automaton, with the events that move it.
+type part struct {
+	events []charts.Event
+	add    func() error
+}
+
+func newArena(ctx context.Context) *arena {
+	return &arena{Game: symbolic.NewGame(), ctx: ctx, idles: 1}
+}
+
+// open adds the player. Its events are numbered as the parts use them, and then come the others.
+func (a *arena) open(parts []part, others ...[]charts.Event) {
+	for _, p := range parts {
+		a.alphabet.Add(p.events...)
+	}
+	a.alphabet.Add(slices.Concat(others...)...)
+	a.AddPlayer("event", a.idles+len(a.alphabet.Events))
+	a.isIdle = a.AtMost(a.Action[0], int64(a.idles-1))
+}
+
+// add adds the parts.
+func (a *arena) add(parts []part) error {
+	for _, p := range parts {
+		if err := p.add(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// close ends the construction.
+func (a *arena) close() { a.Initial = a.Circuit.And(a.initial...) }
+
+func (a *arena) stopped() error {
+	if a.Circuit.Len() > maxGates {
+		return limit.Errorf("the circuit of the charts has more than %d gates, the limit", maxGates)
+	}
+	return context.Cause(a.ctx)
+}
+
+// chartPart returns the part for a chart, which hands its watcher to use. How is read when the part is added.
+func (a *arena) chartPart(chart *charts.Chart, how *watch, use func(*watcher)) part {
+	var moving charts.Alphabet
+	moving.Add(slices.Concat(charts.EventsOf(chart.Prechart), charts.EventsOf(chart.Main))...)
+	return part{moving.Events, func() error {
+		w, err := a.addWatcher(chart, *how)
+		if err == nil {
+			use(w)
+		}
+		return err
+	}}
+}
+
+func (a *arena) chartParts(list []*charts.Chart, how *watch, use func(*watcher)) (parts []part) {
+	for _, chart := range list {
+		parts = append(parts, a.chartPart(chart, how, use))
+	}
+	return parts
+}
+
+// event returns what an action stands for.
+func (a *arena) event(action int64) charts.Event {
+	if int(action) < a.idles {
+		return charts.Idle
+	}
+	return a.alphabet.Events[int(action)-a.idles]
+}
+
+func (a *arena) events(actions []int64) (events []charts.Event) {
+	for _, action := range actions {
+		events = append(events, a.event(action))
+	}
+	return events
+}
+
+// is returns whether the action is an event.
+func (a *arena) is(e charts.Event) qbf.Lit {
+	if e == charts.Idle {
+		return a.isIdle
+	}
+	return a.Is(a.Action[0], int64(a.idles+a.alphabet.Index(e)))
+}
+
+func (a *arena) areEach(events []charts.Event) (lits []qbf.Lit) {
+	for _, e := range events {
+		lits = append(lits, a.is(e))
+	}
+	return lits
+}
+
+// isOneOf returns whether the action is one of events, which differ and are not idle.
+func (a *arena) isOneOf(events []charts.Event) qbf.Lit {
+	actions := make([]int, len(events))
+	for i, e := range events {
+		actions[i] = a.idles + a.alphabet.Index(e)
+	}
+	slices.Sort(actions)
+	return a.IsOneOf(a.Action[0], actions)
+}
+
+// isOfKind returns whether the action is an event of some kind.
+func (a *arena) isOfKind(ofKind func(charts.Event) bool) qbf.Lit {
+	return a.isOneOf(slices.DeleteFunc(slices.Clone(a.alphabet.Events), func(e charts.Event) bool { return !ofKind(e) }))
+}
+
+func (a *arena) anyOfEach(lists [][]qbf.Lit) []qbf.Lit {
+	lits := make([]qbf.Lit, len(lists))
+	for i, list := range lists {
+		lits[i] = a.Circuit.Or(list...)
+	}
+	return lits
+}
+
+// addBit adds a variable of one bit.
+func (a *arena) addBit(name string) (now, next qbf.Lit) {
+	v := a.AddVariable(name, 1)
+	return a.Now[v][0], a.Next[v][0]
+}
+
+// define gives a bit its first value, and its next one.
+func (a *arena) define(now, next qbf.Lit, initially bool, value qbf.Lit) {
+	a.initial = append(a.initial, now.NotIf(!initially))
+	a.Updates = append(a.Updates, a.Circuit.Iff(next, value))
+}
+
+// arrange orders parts so that those that share events are close, which keeps the diagrams small. Next comes the part
+// that shares most with the latest ones, where an event counts for less the more parts have it.
+func arrange(parts []part) []part {
+	const fading, faint, crowd = 0.7, 1e-3, 256
+	users := map[charts.Event][]int{}
+	for i, p := range parts {
+		for _, e := range p.events {
+			users[e] = append(users[e], i)
+		}
+	}
+	placed, pull := make([]bool, len(parts)), map[int]float64{}
+	arranged := make([]part, 0, len(parts))
+	for first := 0; len(arranged) < len(parts); {
+		for placed[first] {
+			first++
+		}
+		next, strongest := first, 0.0
+		for i, force := range pull {
+			if force > strongest || force == strongest && i < next {
+				next, strongest = i, force
+			}
+			pull[i] *= fading
+			if force < faint {
+				delete(pull, i)
+			}
+		}
+		placed[next], arranged = true, append(arranged, parts[next])
+		delete(pull, next)
+		for _, e := range parts[next].events {
+			for _, i := range users[e][:min(len(users[e]), crowd)] {
+				if !placed[i] {
+					pull[i] += 1 / float64((len(users[e])-1)*len(parts[i].events)*len(parts[next].events))
+				}
+			}
+		}
+	}
+	return arranged
+}

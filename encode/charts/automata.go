@@ -1,0 +1,108 @@
+package charts
+
+import (
+	"sabot/encode/symbolic"
+	"sabot/logic/charts"
+	"sabot/logic/ltl"
+	"sabot/qbf"
+)
+
+// automatonParts returns a part for each automaton, which hands use the condition that it has its turn.
+func (a *arena) automatonParts(system *charts.System, use func(turn symbolic.Condition)) (parts []part) {
+	a.idles = len(system.Automata)
+	for i, automaton := range system.Automata {
+		var moving charts.Alphabet
+		moving.Add(charts.Idle)
+		for _, edge := range automaton.Edges {
+			moving.Add(edge.Event)
+		}
+		parts = append(parts, part{moving.Events[1:], func() error {
+			use(symbolic.Condition{Action: a.addAutomaton(system, i)})
+			return a.stopped()
+		}})
+	}
+	return parts
+}
+
+// addAutomaton adds the state of an automaton, and returns whether the action is its turn.
+func (a *arena) addAutomaton(system *charts.System, index int) (turn qbf.Lit) {
+	c, automaton := a.Circuit, system.Automata[index]
+	v := a.AddVariable(automaton.File, int64(len(automaton.States)-1))
+	now, next := a.Now[v], a.Next[v]
+	sends := func(e charts.Event) bool {
+		owner, owned := system.Owner[e.Sender]
+		return owned && owner == index
+	}
+	idles := a.Is(a.Action[0], int64(index))
+	var enabled, taken, busy []qbf.Lit
+	for _, edge := range automaton.Edges {
+		there, comes := a.Is(now, int64(edge.From)), idles
+		if edge.Event != charts.Idle {
+			comes = a.is(edge.Event)
+		}
+		if edge.Event == charts.Idle || sends(edge.Event) {
+			busy = append(busy, there)
+		}
+		enabled = append(enabled, c.And(comes, there))
+		taken = append(taken, c.And(c.And(comes, there), a.Is(next, int64(edge.To))))
+	}
+	sent := a.isOfKind(sends)
+	stays := c.And(c.Or(enabled...).Not(), sent.Not(), c.And(idles, c.Or(busy...)).Not(), a.Equal(now, next))
+	a.initial = append(a.initial, a.Is(now, int64(automaton.Initial)))
+	a.Updates = append(a.Updates, c.Or(c.Or(taken...), stays))
+	return c.Or(idles, sent)
+}
+
+// A Property is a formula of LTL whose atoms are events.
+type Property struct {
+	Formula *ltl.Formula
+	Atoms   []charts.Event
+}
+
+// ParseProperty reads a formula whose atoms are idle, or events of s between double quotes.
+func ParseProperty(s *charts.Spec, text string) (*Property, error) {
+	formula, names, err := ltl.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	p := &Property{Formula: formula}
+	for _, name := range names {
+		e, err := s.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		p.Atoms = append(p.Atoms, e)
+	}
+	return p, nil
+}
+
+// addViolation keeps the game to the paths that fail p, given that they meet the conditions that it returns.
+// A bit of Now is a promise made at the event before, and that of Next one made at this event.
+func (a *arena) addViolation(p *Property) (fair []symbolic.Condition) {
+	c, own := a.Circuit, new(qbf.Circuit)
+	inputs := map[qbf.Var]qbf.Lit{}
+	atoms := make([]qbf.Lit, len(p.Atoms))
+	for i, e := range p.Atoms {
+		atoms[i] = own.Input()
+		inputs[atoms[i].Var()] = a.is(e)
+	}
+	tableau := ltl.NewTableau(own, ltl.New(ltl.Not, p.Formula), atoms)
+	first, stillFirst := a.addBit("first event")
+	a.define(first, stillFirst, true, qbf.False)
+	made := make([]qbf.Lit, len(tableau.Promises))
+	for i, promise := range tableau.Promises {
+		made[i], inputs[promise.Made.Var()] = a.addBit("promise")
+		a.initial = append(a.initial, made[i].Not())
+	}
+	image := c.Copy(own, nil, func(v qbf.Var) qbf.Lit { return inputs[v] })
+	a.Updates = append(a.Updates, c.Implies(first, tableau.Initial.Map(image)))
+	for i, promise := range tableau.Promises {
+		a.Updates = append(a.Updates, c.Implies(made[i], promise.Kept.Map(image)))
+	}
+	for _, condition := range tableau.Fairness {
+		met, willBeMet := a.addBit("fair")
+		a.define(met, willBeMet, false, condition.Map(image))
+		fair = append(fair, symbolic.Condition{State: met})
+	}
+	return fair
+}

@@ -1,0 +1,75 @@
+package charts
+
+import (
+	"slices"
+
+	"sabot/encode/symbolic"
+	"sabot/logic/charts"
+	"sabot/qbf"
+)
+
+// A team is the environment or the system, with what it takes to be live.
+type team struct {
+	*arena
+	sends func(charts.Event) bool
+	// owing selects the charts whose required events become debts, and waiting those on which it may not wait for ever.
+	owing, waiting func(*watcher) bool
+
+	duties []symbolic.Condition // in the order of the parts
+	debts  []*debt
+}
+
+// A debt is an event that has been required, and has not come since. Its bit is set while no instance requires it.
+type debt struct {
+	event                 charts.Event
+	duty                  int
+	now, next             qbf.Lit
+	required, willRequire []qbf.Lit
+}
+
+func every(*watcher) bool        { return true }
+func none(*watcher) bool         { return false }
+func withChoice(w *watcher) bool { return w.main.HasChoice() }
+
+// teams returns the environment and the system of a specification. They keep no debts.
+func (a *arena) teams(s *charts.Spec) (env, sys *team) {
+	env = &team{arena: a, owing: none, waiting: every, sends: func(e charts.Event) bool { return s.InEnvironment(e.Sender) }}
+	sys = &team{arena: a, owing: none, waiting: every, sends: func(e charts.Event) bool { return !s.InEnvironment(e.Sender) }}
+	return env, sys
+}
+
+// everyone returns the team of all agents. A run on which it is safe and live satisfies the charts.
+func (a *arena) everyone() *team {
+	return &team{arena: a, owing: none, waiting: every, sends: func(charts.Event) bool { return true }}
+}
+
+// charge adds the duties that a chart gives the team.
+func (t *team) charge(w *watcher) {
+	if waiting := t.waits(w, t.sends); waiting != qbf.False && t.waiting(w) {
+		t.duties = append(t.duties, w.progress(waiting))
+	}
+	for label, required := range w.requires {
+		e := w.main.Labels.Events[label]
+		if required == qbf.False || !t.sends(e) || !t.owing(w) {
+			continue
+		}
+		i := slices.IndexFunc(t.debts, func(d *debt) bool { return d.event == e })
+		if i < 0 {
+			d := &debt{event: e, duty: len(t.duties)}
+			d.now, d.next = t.addBit("owed: " + e.String())
+			i, t.debts, t.duties = len(t.debts), append(t.debts, d), append(t.duties, symbolic.Condition{})
+		}
+		d := t.debts[i]
+		d.required, d.willRequire = append(d.required, required), append(d.willRequire, w.willRequire[label])
+	}
+}
+
+// settle defines the debts, once every chart has charged the team.
+func (t *team) settle() {
+	c := t.Circuit
+	for _, d := range t.debts {
+		owed := c.Or(d.now, c.Or(d.required...))
+		t.define(d.now, d.next, false, c.And(owed, t.is(d.event).Not(), c.Or(d.willRequire...).Not()))
+		t.duties[d.duty] = symbolic.Condition{State: owed.Not(), Action: t.is(d.event)}
+	}
+}

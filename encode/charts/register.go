@@ -1,0 +1,175 @@
+package charts
+
+import (
+	"math/bits"
+
+	"sabot/internal/limit"
+	"sabot/logic/charts"
+	"sabot/qbf"
+)
+
+// A layout says how the bits of a register hold one match of a group. With no bit set, the register is empty.
+type layout interface {
+	// sizes returns the largest value of each variable of a register.
+	sizes() []int64
+	// code returns the bits for a stage.
+	code(at *charts.Stage) []qbf.Lit
+	// move returns the register after the label for which comes holds, and whether that completes a word. The result is
+	// empty if the label cannot come next, or the match is over. A nil register is a match that has seen no event.
+	move(register, comes []qbf.Lit) (next []qbf.Lit, completes qbf.Lit)
+	// outlook returns, by label, whether the match allows it, and whether it requires it.
+	outlook(register []qbf.Lit) (allows, requires []qbf.Lit)
+}
+
+// newLayout returns the layout for a group. A main group's match is over with its first word.
+func (a *arena) newLayout(group *charts.Stages, main bool) (layout, error) {
+	if group.IsConcurrent() && !group.IsAmbiguous() {
+		return cutLayout{group, a.Circuit, main}, nil
+	}
+	return a.listStages(group, main)
+}
+
+// A cutLayout keeps a cut, with a bit for each location: so a coregion of n messages takes n bits, and not 2^n states.
+type cutLayout struct {
+	*charts.Stages
+	c    *qbf.Circuit
+	main bool
+}
+
+func (l cutLayout) sizes() []int64 {
+	sizes := make([]int64, len(l.Start()))
+	for i := range sizes {
+		sizes[i] = 1
+	}
+	return sizes
+}
+
+func (l cutLayout) code(at *charts.Stage) []qbf.Lit { return l.Cuts(at)[0] }
+
+func (l cutLayout) move(register, comes []qbf.Lit) (next []qbf.Lit, completes qbf.Lit) {
+	if register == nil {
+		register = l.Start()
+	}
+	next = l.Move(l.c, register, comes)
+	completes = l.IsComplete(l.c, next)
+	lives := completes.Not()
+	if !l.main {
+		lives = l.Continues(l.c, next)
+	}
+	for i := range next {
+		next[i] = l.c.And(next[i], lives)
+	}
+	return next, completes
+}
+
+func (l cutLayout) outlook(register []qbf.Lit) (allows, requires []qbf.Lit) {
+	for label := range l.Labels.Events {
+		allowed := l.Allows(l.c, register, label)
+		allows, requires = append(allows, allowed), append(requires, l.c.And(allowed, l.CanAvoid(l.c, register, label).Not()))
+	}
+	return allows, requires
+}
+
+// The limits on a group whose stages are listed.
+const (
+	maxStages     = 50_000
+	maxStageBytes = 256 << 20
+)
+
+// A listLayout numbers the stages of a group from 1. That suits a group with no concurrency, which has few, and one
+// that is ambiguous, whose stages are sets of cuts.
+type listLayout struct {
+	*arena
+	group  *charts.Stages
+	stages []*charts.Stage
+	number map[string]int64 // by key; a stage at which the match is over has none
+	arcs   map[*charts.Stage][]arc
+}
+
+type arc struct {
+	label int
+	to    *charts.Stage
+}
+
+func (a *arena) listStages(group *charts.Stages, main bool) (layout, error) {
+	l := &listLayout{arena: a, group: group, number: map[string]int64{}, arcs: map[*charts.Stage][]arc{}}
+	keep := func(at *charts.Stage) {
+		if at.Continues && !(main && at.Complete) && l.number[at.Key] == 0 {
+			l.stages = append(l.stages, at)
+			l.number[at.Key] = int64(len(l.stages))
+		}
+	}
+	expand := func(at *charts.Stage) error {
+		for _, label := range group.Allowed(at) {
+			to, err := group.After(at, label)
+			if err != nil {
+				return err
+			}
+			l.arcs[at] = append(l.arcs[at], arc{label, to})
+			keep(to)
+		}
+		if len(l.stages) > maxStages || group.Bytes() > maxStageBytes {
+			return limit.Errorf("a group in which one event can match several messages has more than %d stages, or %d MB of them, the limits",
+				maxStages, maxStageBytes>>20)
+		}
+		return a.stopped()
+	}
+	var err error
+	if main {
+		keep(group.First)
+	} else {
+		err = expand(group.First)
+	}
+	for i := 0; i < len(l.stages) && err == nil; i++ {
+		err = expand(l.stages[i])
+	}
+	return l, err
+}
+
+func (l *listLayout) sizes() []int64 { return []int64{int64(len(l.stages))} }
+
+func (l *listLayout) code(at *charts.Stage) []qbf.Lit {
+	code := make([]qbf.Lit, bits.Len(uint(len(l.stages))))
+	for i := range code {
+		code[i] = qbf.Const(l.number[at.Key]>>i&1 == 1)
+	}
+	return code
+}
+
+func (l *listLayout) move(register, comes []qbf.Lit) (next []qbf.Lit, completes qbf.Lit) {
+	setBy := make([][]qbf.Lit, len(l.code(charts.Broken)))
+	var completedBy []qbf.Lit
+	leave := func(at *charts.Stage, there qbf.Lit) {
+		for _, arc := range l.arcs[at] {
+			taken := l.Circuit.And(there, comes[arc.label])
+			if arc.to.Complete {
+				completedBy = append(completedBy, taken)
+			}
+			for i, bit := range l.code(arc.to) {
+				setBy[i] = append(setBy[i], l.Circuit.And(taken, bit))
+			}
+		}
+	}
+	if register == nil {
+		leave(l.group.First, qbf.True)
+	} else {
+		for i, at := range l.stages {
+			leave(at, l.Is(register, int64(i+1)))
+		}
+	}
+	return l.anyOfEach(setBy), l.Circuit.Or(completedBy...)
+}
+
+func (l *listLayout) outlook(register []qbf.Lit) (allows, requires []qbf.Lit) {
+	allowing, requiring := make([][]qbf.Lit, len(l.group.Labels.Events)), make([][]qbf.Lit, len(l.group.Labels.Events))
+	for i, at := range l.stages {
+		there := l.Is(register, int64(i+1))
+		for _, arc := range l.arcs[at] {
+			allowing[arc.label] = append(allowing[arc.label], there)
+			if !l.group.HasChoice() || l.group.Needs(at, arc.label) {
+				requiring[arc.label] = append(requiring[arc.label], there)
+			}
+		}
+	}
+	return l.anyOfEach(allowing), l.anyOfEach(requiring)
+}

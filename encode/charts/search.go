@@ -1,0 +1,220 @@
+package charts
+
+import (
+	"context"
+	"slices"
+
+	"sabot/encode/symbolic"
+	"sabot/logic/charts"
+	"sabot/qbf"
+)
+
+// A Search looks for a trace of some kind: a path for the first of its queries that has one.
+type Search struct {
+	*arena
+	queries []symbolic.Query
+	// finish makes a trace of the events of a finite path.
+	finish func(events []charts.Event) *charts.Trace
+}
+
+// goesQuiet ends a path whose last event is idle by repeating that.
+func goesQuiet(events []charts.Event) *charts.Trace {
+	last := len(events) - 1
+	return &charts.Trace{Stem: events[:last], Loop: events[last:]}
+}
+
+// obligations collects the watchers of the charts that a run is to satisfy.
+type obligations struct {
+	*team
+	forbidden, open []qbf.Lit
+}
+
+func (o *obligations) use(w *watcher) {
+	o.charge(w)
+	o.forbidden, o.open = append(o.forbidden, w.forbids), append(o.open, w.open)
+}
+
+func (o *obligations) safe() qbf.Lit { return o.Circuit.Or(o.forbidden...).Not() }
+
+// runs returns the search for a run that satisfies the charts, and that neglects one of some conditions.
+func (o *obligations) runs(neglect ...symbolic.Condition) *Search {
+	c := o.Circuit
+	var neglected []qbf.Lit
+	for _, condition := range neglect {
+		neglected = append(neglected, condition.State.Not())
+	}
+	// Most such runs can go quiet, and these are found without a search for cycles.
+	quiet := c.And(o.isIdle, c.Or(o.open...).Not(), c.Or(neglected...))
+	o.close()
+	return &Search{o.arena, []symbolic.Query{{Allowed: o.safe(), Target: quiet, Fair: o.duties, Neglect: neglect}}, goesQuiet}
+}
+
+// Example returns the search for a run that satisfies the universal charts of s, and the existential chart goal unless
+// that is nil. The run may also use the events of more.
+func Example(ctx context.Context, s *charts.Spec, goal *charts.Chart, more []charts.Event) (*Search, error) {
+	a := newArena(ctx)
+	o := &obligations{team: a.everyone()}
+	parts := a.chartParts(s.Universal(), new(watch), o.use)
+	var untilSeen watch
+	var seen, willBeSeen qbf.Lit
+	if goal == nil || charts.NewStages(goal.Main).First.Complete {
+		goal, seen = nil, qbf.True
+	} else {
+		parts = append(parts, a.chartPart(goal, &untilSeen, func(w *watcher) {
+			a.define(seen, willBeSeen, false, a.Circuit.Or(seen, w.matches))
+		}))
+	}
+	parts = arrange(parts)
+	a.open(parts, s.Events(), more)
+	if goal != nil {
+		seen, willBeSeen = a.addBit("seen")
+		untilSeen.erased = willBeSeen
+	}
+	if err := a.add(parts); err != nil {
+		return nil, err
+	}
+	return o.runs(symbolic.Condition{State: seen.Not()}), nil
+}
+
+// Difference returns the search for a run that satisfies the universal charts of s, and not those of other.
+func Difference(ctx context.Context, s, other *charts.Spec) (*Search, error) {
+	a := newArena(ctx)
+	ours, theirs := &obligations{team: a.everyone()}, &obligations{team: a.everyone()}
+	var untilBroken watch
+	parts := arrange(slices.Concat(a.chartParts(s.Universal(), new(watch), ours.use), a.chartParts(other.Universal(), &untilBroken, theirs.use)))
+	a.open(parts, s.Events(), other.Events())
+	broken, willBeBroken := a.addBit("broken")
+	untilBroken.erased = willBeBroken
+	if err := a.add(parts); err != nil {
+		return nil, err
+	}
+	a.define(broken, willBeBroken, false, a.Circuit.Or(broken, theirs.safe().Not()))
+	return ours.runs(append([]symbolic.Condition{{State: broken.Not()}}, theirs.duties...)...), nil
+}
+
+// Fault returns the search for a trace of the automata on which they are not correct: one whose environment is safe,
+// if there is any. It is finite if it ends with a forbidden event of the system's.
+func Fault(ctx context.Context, s *charts.Spec, system *charts.System) (*Search, error) {
+	a := newArena(ctx)
+	c := a.Circuit
+	env, sys := a.teams(s)
+	closed := !slices.ContainsFunc(system.Events, env.sends)
+	if !closed {
+		// Without an alt, an instance that waits for ever leaves a debt.
+		env.owing, env.waiting, sys.owing, sys.waiting = every, withChoice, every, withChoice
+	}
+	var forbidden []qbf.Lit
+	parts := a.chartParts(s.Universal(), new(watch), func(w *watcher) {
+		env.charge(w)
+		sys.charge(w)
+		forbidden = append(forbidden, w.forbids)
+	})
+	parts = arrange(append(a.automatonParts(system, func(turn symbolic.Condition) { env.duties = append(env.duties, turn) }), parts...))
+	a.open(parts, system.Events)
+	if err := a.add(parts); err != nil {
+		return nil, err
+	}
+	env.settle()
+	sys.settle()
+	a.close()
+	unsafe := c.Or(forbidden...)
+	queries := []symbolic.Query{{Allowed: unsafe.Not(), Target: c.And(unsafe, a.isOfKind(sys.sends)), Fair: env.duties, Neglect: sys.duties}}
+	if !closed {
+		queries = append(queries, symbolic.Query{Allowed: qbf.True, Fair: env.duties, Neglect: sys.duties})
+	}
+	return &Search{a, queries, func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events} }}, nil
+}
+
+// Violation returns the search for a run of the automata that fails a property.
+func Violation(ctx context.Context, system *charts.System, p *Property) (*Search, error) {
+	a := newArena(ctx)
+	var fair []symbolic.Condition
+	parts := arrange(a.automatonParts(system, func(turn symbolic.Condition) { fair = append(fair, turn) }))
+	a.open(parts, system.Events)
+	fair = a.addViolation(p)
+	if err := a.add(parts); err != nil {
+		return nil, err
+	}
+	a.close()
+	return &Search{arena: a, queries: []symbolic.Query{{Allowed: qbf.True, Fair: fair, Neglect: []symbolic.Condition{{}}}}}, nil
+}
+
+// SuperStep returns the search for allowed, unforbidden events of the system after which none of its own is allowed.
+// From has the progress of each universal chart.
+func SuperStep(ctx context.Context, s *charts.Spec, from []charts.Progress) (*Search, error) {
+	a := newArena(ctx)
+	c := a.Circuit
+	_, sys := a.teams(s)
+	var parts []part
+	var forbidden, waiting, allowed []qbf.Lit
+	for i, chart := range s.Universal() {
+		parts = append(parts, a.chartPart(chart, &watch{from: &from[i]}, func(w *watcher) {
+			forbidden, waiting = append(forbidden, w.forbids), append(waiting, a.waits(w, sys.sends))
+			for label, allows := range w.allows {
+				allowed = append(allowed, c.And(allows, a.is(w.main.Labels.Events[label])))
+			}
+		}))
+	}
+	parts = arrange(parts)
+	a.open(parts, s.Events())
+	if err := a.add(parts); err != nil {
+		return nil, err
+	}
+	a.close()
+	query := symbolic.Query{
+		Allowed: c.And(a.isOfKind(sys.sends), c.Or(allowed...), c.Or(forbidden...).Not()),
+		Target:  c.And(a.isIdle, c.Or(waiting...).Not()),
+	}
+	return &Search{a, []symbolic.Query{query}, func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events[:len(events)-1]} }}, nil
+}
+
+// A Found is a search that has succeeded. To spell out its trace is further work.
+type Found struct {
+	search  *Search
+	witness *symbolic.Witness
+}
+
+// Find returns nil if there is no such trace. An error is the context's cause, or a limit.
+func (s *Search) Find(ctx context.Context) (*Found, error) {
+	return s.findWith(ctx, symbolic.New(s.Game))
+}
+
+func (s *Search) findWith(ctx context.Context, engine *symbolic.Engine) (*Found, error) {
+	for _, q := range s.queries {
+		witness, err := engine.Find(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		if witness != nil {
+			return &Found{s, witness}, nil
+		}
+	}
+	return nil, nil
+}
+
+// Trace returns the trace that was found.
+func (f *Found) Trace(ctx context.Context) (*charts.Trace, error) {
+	run, err := f.witness.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t := &charts.Trace{Stem: f.search.events(run.Stem), Loop: f.search.events(run.Loop)}
+	if len(t.Loop) == 0 {
+		return f.search.finish(t.Stem), nil
+	}
+	for len(t.Stem) > 0 && t.Stem[len(t.Stem)-1] == t.Loop[len(t.Loop)-1] {
+		t.Stem, t.Loop = t.Stem[:len(t.Stem)-1], slices.Concat(t.Loop[len(t.Loop)-1:], t.Loop[:len(t.Loop)-1])
+	}
+	if !slices.ContainsFunc(t.Loop, func(e charts.Event) bool { return e != charts.Idle }) {
+		t.Loop = t.Loop[:1] // it stands for the idle turns of all automata
+	}
+	return t, nil
+}
+
+// Unroll adds to an unrolling the paths of so many events, and returns whether one of them is such a trace.
+func (s *Search) Unroll(u *symbolic.Unroller, depth int) (qbf.Lit, error) {
+	return u.Paths(s.Game, s.queries, depth)
+}
+
+// EnoughEvents returns a depth at which the unrolled search misses nothing.
+func (s *Search) EnoughEvents() int { return s.EnoughRounds() * (len(s.queries[0].Fair) + 2) }

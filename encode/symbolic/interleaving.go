@@ -1,0 +1,178 @@
+package symbolic
+
+import (
+	"math"
+	"slices"
+
+	"sabot/qbf"
+	"sabot/qbf/bdd"
+)
+
+// An interleaving is some of the steps of a game in which one thing happens at a time: it has one player, whose action
+// comes first in the order, and each action changes few bits. The relation of such a game is a small diagram for each
+// action. Their union is small too, so the action is quantified once, and an image costs about as much as its argument.
+type interleaving struct {
+	*family
+	actions bdd.Node
+	parts   []bdd.Node // on Now and Next; the relation is their union. They are made on first use.
+}
+
+// A family is a relation, with its restrictions to sets of actions.
+type family struct {
+	*Engine
+	whole                bdd.Node // on Now, the action and Next
+	action               []bdd.Var
+	nowSet, nextSet, set *bdd.Set
+	budget               int64 // the steps that the union of some actions' diagrams may take
+	members              map[bdd.Node]*interleaving
+}
+
+// interleave returns the steps that meet a condition on Now and the action.
+func (e *Engine) interleave(allowed qbf.Lit) *interleaving {
+	const slack, least = 8, 1 << 16
+	mark := e.Mark()
+	f := &family{Engine: e, action: e.Vars(e.g.Action...), members: map[bdd.Node]*interleaving{}}
+	f.nowSet, f.nextSet, f.set = e.NewSet(e.now), e.NewSet(e.next), e.NewSet(f.action)
+	f.whole = e.Condition(e.g.Circuit.And(slices.Concat(e.g.Protocol, e.g.Updates)...))
+	f.whole = e.Pin(e.And(f.whole, e.Condition(allowed)))
+	f.budget = slack*int64(e.Size(f.whole)) + least
+	all := f.member(e.Exists(f.nowSet, e.Exists(f.nextSet, f.whole)))
+	e.Release(mark)
+	return all
+}
+
+func (f *family) member(actions bdd.Node) *interleaving {
+	if f.members[actions] == nil {
+		f.members[actions] = &interleaving{family: f, actions: f.Pin(actions)}
+	}
+	return f.members[actions]
+}
+
+// only returns those of the steps whose action is in a set.
+func (m *interleaving) only(actions bdd.Node) *interleaving {
+	return m.member(m.And(m.actions, actions))
+}
+
+func (m *interleaving) relation() []bdd.Node {
+	if m.parts == nil {
+		m.parts = m.unite(m.actions, m.action)
+	}
+	return m.parts
+}
+
+// unite returns the relation of some actions in as few parts as the budget allows. They differ only in the given bits.
+func (f *family) unite(actions bdd.Node, bits []bdd.Var) (parts []bdd.Node) {
+	budget := f.budget
+	if len(bits) == 0 {
+		budget = math.MaxInt64 / 2
+	}
+	if actions == bdd.False || f.Within(budget, func() { parts = []bdd.Node{f.Pin(f.AndExists(f.set, f.whole, actions))} }) {
+		return parts
+	}
+	top, rest := f.Var(bits[len(bits)-1]), bits[:len(bits)-1]
+	return append(f.unite(f.And(actions, top.Not()), rest), f.unite(f.And(actions, top), rest)...)
+}
+
+func (m *interleaving) image(quantified *bdd.Set, states bdd.Node) (union bdd.Node) {
+	for _, part := range m.relation() {
+		union = m.Or(union, m.AndExists(quantified, part, states))
+	}
+	return union
+}
+
+func (m *interleaving) before(target bdd.Node) bdd.Node {
+	if m.actions == bdd.False {
+		return bdd.False
+	}
+	return m.image(m.nextSet, m.Twin(target))
+}
+
+func (m *interleaving) after(source bdd.Node) bdd.Node { return m.Twin(m.image(m.nowSet, source)) }
+
+func (m *interleaving) attract(hold, goal bdd.Node) bdd.Node {
+	won, newest := goal, goal
+	for mark := m.Mark(); newest != bdd.False && won != hold; m.Release(mark, won, newest) {
+		newest = m.And(m.before(newest), m.And(hold, won.Not()))
+		won = m.Or(won, newest)
+	}
+	return won
+}
+
+// A departure is an action, and the state to which it leads.
+type departure struct {
+	action int64
+	values []bool // the action, with the states before and after, as an assignment to the diagrams' variables
+}
+
+// departures returns a step for each action among some pairs of states, by increasing action.
+func (m *interleaving) departures(pairs bdd.Node) (all []departure) {
+	mark := m.Mark()
+	for options := m.And(m.And(pairs, m.actions), m.whole); options != bdd.False; {
+		values := m.Pick(options)
+		all = append(all, departure{m.Decode(values, m.g.Action...)[0], values})
+		options = m.And(options, m.Cube(m.action, values).Not())
+	}
+	m.Release(mark)
+	slices.SortFunc(all, func(a, b departure) int { return int(a.action - b.action) })
+	return all
+}
+
+// A spread is a search for the reachable states. In a round it applies each of its kinds of step in turn, also to the
+// states that the ones before have just found.
+type spread struct {
+	kinds             []*interleaving
+	reached, frontier bdd.Node
+	spent             int64 // steps
+}
+
+// reach returns the states that can be reached from the initial ones, or only some, as soon as these meet target.
+//
+// Two searches share the work. Breadth first is best where the states at each distance are alike. Where many parts move
+// on their own, such a set is far larger a diagram than all states, and it is best to chain the actions.
+func (m *interleaving) reach(target bdd.Node) bdd.Node {
+	const (
+		headStart = 1 << 16 // steps of breadth-first search
+		share     = 2       // and its steps for each of the other
+	)
+	initial, mark := m.Initial(), m.Mark()
+	broad := &spread{kinds: []*interleaving{m}, reached: initial, frontier: initial, spent: -headStart}
+	chained := &spread{reached: initial, frontier: initial}
+	for s := broad; ; m.Release(mark, broad.reached, broad.frontier, chained.reached, chained.frontier) {
+		if s.frontier == bdd.False || m.And(s.frontier, target) != bdd.False {
+			m.Release(mark, s.reached)
+			return s.reached
+		}
+		s = broad
+		if share*chained.spent < broad.spent {
+			s = chained
+		}
+		start := m.Steps()
+		if s.kinds == nil {
+			s.kinds = m.singles()
+		}
+		found := s.frontier
+		for _, kind := range s.kinds {
+			found = m.Or(found, kind.after(found))
+		}
+		s.frontier = m.And(found, s.reached.Not())
+		s.reached = m.Or(s.reached, s.frontier)
+		s.spent += m.Steps() - start + int64(len(s.kinds))
+	}
+}
+
+// singles returns the steps of each action, in their order.
+func (m *interleaving) singles() []*interleaving {
+	sets := []bdd.Node{m.actions}
+	for _, bit := range slices.Backward(m.action) {
+		var halves []bdd.Node
+		for _, set := range sets {
+			halves = append(halves, m.And(set, m.Var(bit).Not()), m.And(set, m.Var(bit)))
+		}
+		sets = slices.DeleteFunc(halves, func(set bdd.Node) bool { return set == bdd.False })
+	}
+	singles := make([]*interleaving, len(sets))
+	for i, set := range sets {
+		singles[i] = m.member(set)
+	}
+	return singles
+}

@@ -1,0 +1,138 @@
+package charts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// String returns the charts as PlantUML that Parse reads. Roles and loops are written out.
+func (s *Spec) String() string {
+	var b strings.Builder
+	for _, c := range s.Charts {
+		fmt.Fprintln(&b, "@startuml", c.Name)
+		for _, agent := range agentsOf(c.Events()) {
+			if s.InEnvironment(agent) {
+				fmt.Fprintln(&b, "actor", quoteName(agent))
+			}
+		}
+		if len(c.Prechart) > 0 {
+			writeFragment(&b, "", "group prechart", c.Prechart)
+		}
+		if c.Existential {
+			writeFragment(&b, "", "group existential", c.Main)
+		} else {
+			writeFragment(&b, "", "group main", c.Main)
+		}
+		if len(c.Restricts) > 0 {
+			writeFragment(&b, "", "group restricts", Messages(c.Restricts...))
+		}
+		if c.RestrictsAll {
+			writeFragment(&b, "", "group restricts all", nil)
+		}
+		b.WriteString("@enduml\n")
+	}
+	return b.String()
+}
+
+func writeFragment(b *strings.Builder, indent, heading string, branches ...[]Item) {
+	for _, items := range branches {
+		fmt.Fprintln(b, indent+heading)
+		heading = "else"
+		for _, item := range items {
+			switch item.Kind {
+			case Message:
+				fmt.Fprintln(b, indent+" ", item.Event)
+			case Par:
+				writeFragment(b, indent+"  ", "par", item.Branches...)
+			case Alt:
+				writeFragment(b, indent+"  ", "alt", item.Branches...)
+			}
+		}
+	}
+	fmt.Fprintln(b, indent+"end")
+}
+
+// agentsOf returns the agents of events, in the order in which they appear.
+func agentsOf(events []Event) (agents []string) {
+	met := map[string]bool{"": true}
+	for _, e := range events {
+		for _, agent := range []string{e.Sender, e.Receiver} {
+			if !met[agent] {
+				met[agent], agents = true, append(agents, agent)
+			}
+		}
+	}
+	return agents
+}
+
+// Diagram returns a trace as a PlantUML sequence diagram, with what a monitor for s has found in it.
+// The lines of the finding are those of the trace's String.
+func (t *Trace) Diagram(s *Spec, title string, f *Finding) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "@startuml\ntitle %s\n", literal(title))
+	alias := map[string]string{}
+	for i, agent := range agentsOf(slices.Concat(t.Stem, t.Loop, s.Events()[:min(len(s.Events()), 1)])) {
+		kind := "participant"
+		if s.InEnvironment(agent) {
+			kind = "actor"
+		}
+		alias[agent] = fmt.Sprint("p", i+1)
+		fmt.Fprintf(&b, "%s \"%s\" as %s\n", kind, literal(agent), alias[agent])
+	}
+	line := 0
+	write := func(events []Event) {
+		for _, e := range events {
+			line++
+			switch {
+			case e == Idle:
+				b.WriteString("... idle ...\n")
+			case line == f.Line:
+				fmt.Fprintf(&b, "%s -[#red]> %s : %s\n", alias[e.Sender], alias[e.Receiver], literal(e.Message))
+				fmt.Fprintf(&b, "note right #pink : %s forbids this\n", literal(f.Waits[0].Chart.Name))
+			default:
+				fmt.Fprintf(&b, "%s -> %s : %s\n", alias[e.Sender], alias[e.Receiver], literal(e.Message))
+			}
+		}
+	}
+	write(t.Stem)
+	if len(t.Loop) > 0 {
+		line++
+		b.WriteString("== repeats for ever ==\n")
+		write(t.Loop)
+	}
+	if f.Line == 0 && len(f.Waits) > 0 {
+		fmt.Fprintf(&b, "caption %s waits for %s\n", literal(f.Waits[0].Chart.Name), literal(Either(f.Waits[0].Allowed)))
+	}
+	b.WriteString("@enduml\n")
+	return b.String()
+}
+
+// literal hides from PlantUML every character that could be markup, a link or a call of its preprocessor.
+func literal(text string) string {
+	var b strings.Builder
+	previous := ' '
+	for _, r := range text {
+		single := r != previous && strings.ContainsRune("_-", r) || r == '>' && previous == '-'
+		if r != '_' && isWordRune(r) || single || strings.ContainsRune(" ,:;?()", r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "<U+%04X>", r)
+		}
+		previous = r
+	}
+	return b.String()
+}
+
+// Either lists the first few of events, joined by "or".
+func Either(events []Event) string {
+	const shown = 6
+	var texts []string
+	for _, e := range events[:min(len(events), shown)] {
+		texts = append(texts, e.String())
+	}
+	if len(events) > shown {
+		texts = append(texts, fmt.Sprint(len(events)-shown, " more"))
+	}
+	return strings.Join(texts, ", or ")
+}
