@@ -17,7 +17,8 @@ var convertCommand = &command{
 	summary: "write a model in another format",
 	about: `The output's extension, or --format, chooses the format; without OUTPUT the model goes to standard
 output. The flags that fit the model are applied, so the result needs none of them. The edges
-stay as they are listed, and the states and edges keep their other attributes.
+stay in the file's order, and the states and edges keep their other attributes. A VITAMIN matrix
+has no links or switches: for a model that has, give --plain.
 
 A QBF or SAT instance goes between the formats qcir, qdimacs and dimacs (.cnf).`,
 	examples: `sabot convert network.graphml network.json

@@ -16,7 +16,8 @@ type Graph struct {
 	separator rune  // of an edge list's cells
 	memory    int64 // that reading may take
 
-	ids   []string // of the nodes, in file order
+	ids   []string         // of the nodes, in file order
+	block *strings.Builder // that holds the last few
 	index index
 	links []link
 
@@ -122,11 +123,22 @@ func (g *Graph) node(id string) (logic.State, error) {
 	if err := g.roomFor(1, 0); err != nil {
 		return 0, err
 	}
-	id = strings.Clone(id) // the model must not keep the whole source alive
+	id = g.keep(id)
 	s := logic.State(len(g.ids))
 	g.ids = push(g.ids, id)
 	g.index.add(id, s)
 	return s, nil
+}
+
+// keep copies an id, since the model must not keep the whole source alive. Ids share blocks, which spares the collector.
+func (g *Graph) keep(id string) string {
+	const blockSize = 1 << 16
+	if g.block == nil || g.block.Cap()-g.block.Len() < len(id) {
+		g.block = new(strings.Builder)
+		g.block.Grow(max(len(id), min(blockSize, len(g.text)/8)))
+	}
+	g.block.WriteString(id)
+	return g.block.String()[g.block.Len()-len(id):]
 }
 
 // declare adds a node in a format that lists each node once.

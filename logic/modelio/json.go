@@ -185,9 +185,9 @@ func (r *jsonReader) edge() {
 			r.edges.setJSON(len(r.links), key, value, nested)
 		}
 	}
-	r.namedEnds = r.namedEnds || !isDigits(from) || !isDigits(to)
+	r.namedEnds = r.namedEnds || !r.hasLinks || !isDigits(from) || !isDigits(to)
 	if from == "" || to == "" {
-		if r.err == nil && r.edges.has("start.value") {
+		if r.err == nil && (r.edges.has("start.value") || r.edges.has("start.id")) { // as in a property graph
 			r.err = errOtherJSON
 		}
 		r.fail(start, `an edge needs a "source" and a "target"`)

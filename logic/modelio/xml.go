@@ -140,7 +140,7 @@ func (s *xmlScanner) attribute(name string) string {
 		s.attributes = append(s.attributes, attribute{s.text[key : key+len(a.Key)], s.unescape(s.text[value+1 : end-1])})
 	}
 	for _, a := range s.attributes {
-		if strings.EqualFold(a.name, name) {
+		if len(a.name) == len(name) && strings.EqualFold(a.name, name) {
 			return a.value
 		}
 	}
