@@ -20,7 +20,8 @@ const maxGuardSwitches = 8
 // A guardedEncoder builds that QBF.
 type guardedEncoder struct {
 	*sparseLabeller
-	out      *unroller
+	out      *qbf.Circuit
+	prefix   qbf.Prenexer
 	chosen   map[logic.Switch]qbf.Lit // whether a switch is on, if an enclosing move has had a say in it
 	cheapest [2]logic.Cost            // of the demon's prices, and of the angel's
 }
@@ -32,7 +33,7 @@ func (g *game) guarded(t term.Term) *qbf.Formula {
 	}
 	e := &guardedEncoder{
 		sparseLabeller: g.sparseLabeller(),
-		out:            &unroller{gates: gates{new(qbf.Circuit)}},
+		out:            new(qbf.Circuit),
 		chosen:         map[logic.Switch]qbf.Lit{},
 		cheapest:       [2]logic.Cost{logic.Inf, logic.Inf},
 	}
@@ -43,7 +44,7 @@ func (g *game) guarded(t term.Term) *qbf.Formula {
 	if !ok {
 		return nil
 	}
-	return &qbf.Formula{Circuit: e.out.Circuit, Prefix: e.out.prefix.Prefix(), Output: output}
+	return &qbf.Formula{Circuit: e.out, Prefix: e.prefix.Prefix(), Output: output}
 }
 
 func (e *guardedEncoder) isOn(x logic.Switch) qbf.Lit {
@@ -59,7 +60,7 @@ func (e *guardedEncoder) value(t term.Term, level qbf.Level, negative bool) (val
 	case e.work <= 0:
 	case !t.Dynamic:
 		value, ok = e.uniform(t)
-		return e.instantiate(value, e.out.Circuit, e.isOn), ok
+		return e.instantiate(value, e.out, e.isOn), ok
 	case t.Kind == term.And:
 		value, ok = e.all(t.Args, level, negative != t.Negated)
 	case t.Kind == term.Now, t.Kind == term.Next:
@@ -88,7 +89,7 @@ func (e *guardedEncoder) move(n *term.Node, level qbf.Level, negative bool) (qbf
 	conjuncts, guard := e.appendConjuncts(nil, n.Args[0]), qbf.True
 	for _, conjunct := range conjuncts {
 		condition, uniform := e.uniform(conjunct)
-		if !uniform || e.instantiate(condition, e.out.Circuit, e.isOn) != qbf.False {
+		if !uniform || e.instantiate(condition, e.out, e.isOn) != qbf.False {
 			continue
 		}
 		stricter := e.circuit.And(guard, condition)
@@ -144,13 +145,16 @@ func (e *guardedEncoder) picks(n *term.Node, guard qbf.Lit, switches []logic.Swi
 		after := func(x logic.Switch) qbf.Lit {
 			return qbf.Const(e.arena.On(x) != (pick>>slices.Index(switches, x)&1 == 1))
 		}
-		if cost > budget || e.instantiate(guard, e.out.Circuit, after) == qbf.False {
+		if cost > budget || e.instantiate(guard, e.out, after) == qbf.False {
 			continue
 		}
 		if budget-cost >= cheapest {
 			return nil, false
 		}
 		picks = append(picks, pick)
+	}
+	if !demon { // so that for both players the first switches are off at first, as solvers try their variables
+		slices.Reverse(picks)
 	}
 	return picks, true
 }
@@ -163,21 +167,32 @@ func (e *guardedEncoder) choose(picks []uint, switches []logic.Switch, conjuncts
 	number := make([]qbf.Lit, bits.Len(uint(len(picks)-1)))
 	for i := range number {
 		number[i] = e.out.Input()
-		level = e.out.prefix.Bind(level, qbf.Exists.DualIf(negative), number[i].Var())
+		level = e.prefix.Bind(level, qbf.Exists.DualIf(negative), number[i].Var())
 	}
-	named := e.out.decode(number, len(picks))
 	for i, x := range switches {
-		var turned []qbf.Lit
+		on := make([]qbf.Lit, len(picks))
 		for j, pick := range picks {
-			if pick>>i&1 == 1 {
-				turned = append(turned, named[j])
-			}
+			on[j] = qbf.Const(e.arena.On(x) != (pick>>i&1 == 1))
 		}
-		e.chosen[x] = e.out.Or(turned...).NotIf(e.arena.On(x))
+		e.chosen[x] = e.lookUp(on, number)
 	}
 	value, ok := e.all(conjuncts, level, negative)
 	for _, x := range switches {
 		delete(e.chosen, x)
 	}
 	return value, ok
+}
+
+// lookUp returns the value that has a number, whose lowest bit comes first. A bit that would take the number past the
+// end is ignored. Where the values follow one bit, the result is that very bit, and clauses over them stay clauses.
+func (e *guardedEncoder) lookUp(values, number []qbf.Lit) qbf.Lit {
+	if len(number) == 0 {
+		return values[0]
+	}
+	lower, top := number[:len(number)-1], number[len(number)-1]
+	half := 1 << len(lower)
+	if len(values) <= half {
+		return e.lookUp(values, lower)
+	}
+	return e.out.Ite(top, e.lookUp(values[half:], lower), e.lookUp(values[:half], lower))
 }
