@@ -252,6 +252,42 @@ func TestThePapersGames(t *testing.T) {
 	}
 }
 
+func TestRover(t *testing.T) {
+	for seed := range uint64(5) {
+		m := parseISPL(t, generate.Rover(12, seed))
+		checker, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{Uniform: true})
+		if result, _ := checker.Check(t.Context(), m.Formulas[0]); result.Verdict != logic.Holds {
+			t.Errorf("seed %d: driving straight on gets home, but the verdict is %v", seed, result.Verdict)
+		}
+	}
+}
+
+func TestSharedLogics(t *testing.T) {
+	for _, row := range reference.Table(t, "ispl", "logics", "cases.tsv") {
+		words := strings.Fields(row["words"])
+		m, err := sabot.LoadISPL(reference.Path(t, "ispl", "logics", words[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, engine := range []sabot.Engine{sabot.BDD, sabot.Explicit} {
+			checker, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{Engine: &engine, Uniform: slices.Contains(words, "--uniform")})
+			if result, _ := checker.Check(t.Context(), m.Formulas[0]); result.Verdict != logic.VerdictOf(row["exit"] == "0") {
+				t.Errorf("%s, %v: got %v", row["words"], engine, result.Verdict)
+			}
+		}
+	}
+}
+
+func BenchmarkUniform(b *testing.B) {
+	for b.Loop() {
+		m := parseISPL(b, generate.Rover(256, 1))
+		checker, _ := sabot.NewAgentChecker(m, sabot.AgentOptions{Uniform: true})
+		if result, _ := checker.Check(b.Context(), m.Formulas[1]); result.Verdict == logic.Unknown {
+			b.Fatal(result.Reason)
+		}
+	}
+}
+
 func BenchmarkAgents(b *testing.B) {
 	for name, text := range map[string]string{"shell-1400": generate.Shell(1400), "voting-100": generate.Voting(100)} {
 		b.Run(name, func(b *testing.B) {

@@ -80,7 +80,7 @@ func (u *uniformGoal) lookAlikes(states bdd.Node) bdd.Node {
 // the reason shows that the goal fails at some of its states.
 func (u *uniformGoal) Failing(states bdd.Node, all bool) bdd.Node {
 	states = u.And(states, u.counted())
-	u.fails = u.Or(u.fails, u.hopeless())
+	u.fails = u.Or(u.fails, u.hopeless(states))
 	mark := u.Mark()
 	for batches := []bdd.Node{states}; len(batches) > 0 && (all || u.And(states, u.fails) == bdd.False); u.Release(mark, batches...) {
 		last := len(batches) - 1
@@ -107,14 +107,15 @@ func (u *uniformGoal) Failing(states bdd.Node, all bool) bdd.Node {
 	return u.And(states, u.fails)
 }
 
-// hopeless returns states at which the goal fails at first sight: a look-alike is lost even with perfect information,
+// hopeless returns those of states at which the goal fails at first sight: a look-alike is lost even with perfect information,
 // or a member has no first action that suits all the states that it holds possible.
-func (u *uniformGoal) hopeless() bdd.Node {
-	first := u.stage(0)
-	hopeless := u.lookAlikes(first.winning.Not())
+func (u *uniformGoal) hopeless(states bdd.Node) bdd.Node {
+	first, start := u.stage(0), u.lookAlikes(states)
+	hopeless := u.And(states, u.lookAlikes(u.And(start, first.winning.Not())))
+	open := u.And(start, first.open)
+	safe := u.And(open, first.safe)
 	for _, m := range u.members {
-		suits := u.suitsAll(m, u.And(u.counted(), first.open), first.safe)
-		hopeless = u.Or(hopeless, u.And(u.counted(), u.Exists(m.own, suits).Not()))
+		hopeless = u.Or(hopeless, u.And(states, u.Exists(m.own, u.suitsAll(m, open, safe)).Not()))
 	}
 	return hopeless
 }
@@ -172,7 +173,7 @@ type stage struct {
 	// Safe has the states with the team's actions that keep the play winning, and eager those that also bring it nearer
 	// to its end.
 	safe, eager bdd.Node
-	guides      [][]bdd.Node // by member: the actions that are safe, and those that are eager, in all open states
+	guides      map[guide]bdd.Node
 }
 
 // aftermath is the stage after a missed X or U. The team still wins if it keeps the play from being fair.
@@ -207,7 +208,8 @@ func (u *uniformGoal) stage(index int) *stage {
 	rest, next := u.goalAt(index)
 	after, _ := u.goalAt(next)
 	counted, first, last := u.counted(), u.Value(rest.first), u.Value(rest.last)
-	s := &stage{winning: u.Value(u.g.wins(u.team, rest)), next: next, mustEnd: rest.path == ispl.Until && next == index}
+	s := &stage{winning: u.Value(u.g.wins(u.team, rest)), next: next, guides: map[guide]bdd.Node{}}
+	s.mustEnd = rest.path == ispl.Until && next == index
 	switch {
 	case rest.path == ispl.Next:
 		s.open = bdd.True
@@ -226,11 +228,25 @@ func (u *uniformGoal) stage(index int) *stage {
 	if rest.path == ispl.Until && s.open != bdd.False {
 		s.eager = u.Pin(u.And(s.safe, u.nearer(first, last)))
 	}
-	for _, m := range u.members {
-		s.guides = append(s.guides, []bdd.Node{u.Pin(u.suitsAll(m, s.open, s.safe)), u.Pin(u.suitsAll(m, s.open, s.eager))})
-	}
 	u.stages[index] = s
 	return s
+}
+
+type guide struct {
+	agent int
+	moves bdd.Node
+}
+
+// guide is suitsAll for all the open states of a stage, and its safe or its eager moves.
+func (u *uniformGoal) guide(s *stage, m member, moves bdd.Node) bdd.Node {
+	actions, known := s.guides[guide{m.agent, moves}]
+	if !known {
+		mark := u.Mark()
+		actions = u.Pin(u.suitsAll(m, s.open, moves))
+		s.guides[guide{m.agent, moves}] = actions
+		u.Release(mark)
+	}
+	return actions
 }
 
 // movesInto returns the states with the team's actions that lead into target, whatever the others do.

@@ -85,7 +85,7 @@ func (p *playOut) extend(member int, states bdd.Node, s *stage) {
 	preferences := []bdd.Node{
 		p.suitsAll(m, states, p.And(agreeing, s.safe)), p.suitsAll(m, states, eager), p.Exists(hidden, p.Exists(m.fellows, eager)),
 	}
-	preferences = append(preferences, s.guides[member]...)
+	preferences = append(preferences, p.guide(s, m, s.safe), p.guide(s, m, s.eager))
 	for _, bit := range slices.Backward(m.action) {
 		preferences = append(preferences, p.Var(bit).Not())
 	}

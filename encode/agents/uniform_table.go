@@ -197,9 +197,10 @@ func (t *table) require(premise sat.Lit, moves bdd.Node, values []bool, entries 
 		}
 		v, low, high := t.Branches(f)
 		bit, isAction := bits[v]
-		if !isAction && values[v] {
+		switch {
+		case !isAction && values[v]:
 			return encode(high)
-		} else if !isAction {
+		case !isAction:
 			return encode(low)
 		}
 		ifLow, ifHigh := encode(low), encode(high)

@@ -70,7 +70,10 @@ func (e *Engine) besideSearch(work func()) {
 // narrow tries, once, to replace the relation by its reachable part. A game's players can combine in far more ways than
 // they ever do, and a step backwards would visit them all.
 func (e *Engine) narrow() {
-	const growth = 16 // the factor by which it may be larger than its parts
+	const (
+		growth    = 16      // the factor by which it may be larger than its parts
+		mostSteps = 1 << 22 // each may take a node, and the attempt must not be what exhausts memory
+	)
 	if e.forward.narrowed {
 		return
 	}
@@ -79,7 +82,7 @@ func (e *Engine) narrow() {
 	for _, conjunct := range relation {
 		size += e.Size(conjunct)
 	}
-	finished := e.Within(e.Steps(), func() {
+	finished := e.Within(min(e.Steps(), mostSteps), func() {
 		for _, conjunct := range relation {
 			whole = e.And(whole, conjunct)
 		}

@@ -53,6 +53,7 @@ const (
 	freeLevel = math.MaxUint32
 
 	maxNodes     = 1 << 30
+	maxCache     = 1 << 23 // results
 	firstBuckets = 1 << 10
 	firstCollect = 1 << 17 // below this, garbage costs less than the cached results that it keeps alive save
 	pollEvery    = 1 << 12 // steps between two looks at the context

@@ -67,7 +67,7 @@ func (m *Manager) allocate(e entry) uint32 {
 		return i
 	}
 	if len(m.nodes) == cap(m.nodes) {
-		m.nodes = slices.Grow(m.nodes, len(m.nodes))
+		m.nodes = slices.Grow(m.nodes, min(len(m.nodes), max(1<<22, len(m.nodes)/4))) // gently, once one step could pass a memory limit
 	}
 	m.nodes = append(m.nodes, e)
 	return uint32(len(m.nodes) - 1)
@@ -89,14 +89,18 @@ func (m *Manager) grow() {
 }
 
 func (m *Manager) resize(buckets int) {
+	m.buckets = make([]uint32, buckets)
+	m.rehash()
 	old := m.cache
-	m.buckets, m.cache = make([]uint32, buckets), make([]memo, buckets/2)
+	if len(old) == maxCache {
+		return
+	}
+	m.cache = make([]memo, buckets/2)
 	for _, c := range old {
 		if c.op != 0 {
 			*m.slot(c.op, c.f, c.g) = c
 		}
 	}
-	m.rehash()
 }
 
 // rehash puts every node into its bucket. The buckets are empty.

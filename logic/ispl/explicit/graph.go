@@ -213,6 +213,9 @@ func (g *Graph) values(rule ispl.Rule, from ispl.State) (map[int]int64, bool) {
 	return values, true
 }
 
+// Initial returns the number of initial states.
+func (g *Graph) Initial() int { return g.initial }
+
 // Successors returns the indices of the states that follow the state s when some agents play the given actions, and
 // whether their protocols allow these.
 func (g *Graph) Successors(s int, actions map[int]int) (successors []int, legal bool) {

@@ -131,21 +131,18 @@ end Formulae`, each(n, "[[v#]]", " "), each(n, "(Voter#, v#)", " "), each(n, "(f
 	return t.String()
 }
 
-// Rover returns a game of imperfect information on a grid of n by n cells, with 2n pits placed by the seed. Two drivers
+// Rover returns a game of imperfect information on a grid of n by n cells, with about 4n pits placed by the seed. Two drivers
 // steer one rover from a corner to the opposite one. One sees only its column and moves it east or west; the other sees
-// only its row and moves it north or south. At every fourth column a gust may push the rover one cell north.
+// only its row and moves it north or south. Both know when they start, and then hear a beat that counts to three.
+// In the middle column a gust may push the rover one cell north.
 func Rover(n int, seed uint64) string {
 	r := rand.New(rand.NewPCG(seed, 0))
 	pits := []string{"Environment.x < 0"}
-	for range 2 * n {
+	for range 4 * n {
 		x, y := r.IntN(n), r.IntN(n)
 		if x+y > 1 && x+y < 2*n-3 {
 			pits = append(pits, fmt.Sprintf("(Environment.x = %d and Environment.y = %d)", x, y))
 		}
-	}
-	windy := []string{"x < 0"}
-	for x := 2; x < n-1; x += 4 {
-		windy = append(windy, fmt.Sprint("x = ", x))
 	}
 	driver := func(name, axis string) string {
 		return fmt.Sprintf(`Agent %[1]s
@@ -167,16 +164,21 @@ end Agent`, name, axis, n-1)
 	return fmt.Sprintf(`-- A rover on a grid of %[1]d by %[1]d cells, seed %[2]d. Each driver sees one coordinate.
 Semantics = SingleAssignment;
 Agent Environment
+  Obsvars:
+    beat : -1..2;
+  end Obsvars
   Vars:
     x : 0..%[3]d;
     y : 0..%[3]d;
   end Vars
   Actions = {calm, gust};
   Protocol:
-    y < %[3]d and (%[4]s) : {calm, gust};
+    y < %[3]d and x = %[4]d : {calm, gust};
     Other : {calm};
   end Protocol
   Evolution:
+    beat = beat + 1 if beat < 2;
+    beat = 0 if beat = 2;
     x = x + 1 if East.Action = forward;
     x = x - 1 if East.Action = back;
     y = y + 1 if North.Action = forward or (North.Action = hold and Action = gust);
@@ -190,7 +192,7 @@ Evaluation
   pit if %[7]s;
 end Evaluation
 InitStates
-  Environment.x = 0 and Environment.y = 0 and East.seated = true and North.seated = true;
+  Environment.x = 0 and Environment.y = 0 and Environment.beat = -1 and East.seated = true and North.seated = true;
 end InitStates
 Groups
   drivers = {East, North};
@@ -199,5 +201,5 @@ Formulae
   <drivers> F home;
   <drivers> (!pit U home);
 end Formulae
-`, n, seed, n-1, strings.Join(windy, " or "), driver("East", "x"), driver("North", "y"), strings.Join(pits, "\n    or "))
+`, n, seed, n-1, n/2, driver("East", "x"), driver("North", "y"), strings.Join(pits, "\n    or "))
 }
