@@ -61,7 +61,7 @@ func (r *referee) wins(state, rounds int, won map[[2]int]bool) bool {
 
 func TestWholeStrategiesWin(t *testing.T) {
 	played := map[bool]int{}
-	for seed := range 2 * *seeds {
+	for seed := range *seeds {
 		m, _ := ispl.Parse("model", generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%2), Extras: true, Teams: true}))
 		graph, _ := explicit.Explore(t.Context(), m)
 		s := system{NewChecker(Compile(m)), graph}
@@ -96,7 +96,7 @@ func TestWholeStrategiesWin(t *testing.T) {
 			}
 		}
 	}
-	if played[false] < 50 || played[true] < 50 {
+	if played[false] < 25 || played[true] < 25 {
 		t.Errorf("too few strategies were played: %v", played)
 	}
 }

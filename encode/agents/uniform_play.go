@@ -136,7 +136,7 @@ func (p *playOut) refineUnsafe(l *layer, room int) (taken int) {
 
 // refineCycles takes fair cycles that stay open at a stage, and reports whether there are any.
 func (p *playOut) refineCycles(stage, room int) (found bool) {
-	conditions := []bdd.Node{bdd.True}
+	var conditions []bdd.Node
 	for _, condition := range p.g.conditions {
 		conditions = append(conditions, p.Value(condition))
 	}

@@ -163,31 +163,31 @@ func (e *Engine) Rings(s *Step, hold, goal, states bdd.Node) (rings []bdd.Node) 
 	return rings
 }
 
-// Recur is the fixpoint of Emerson and Lei: the states from which s keeps hold, and meets each condition again and
-// again. There is at least one condition.
+// Recur returns the states from which s keeps hold for ever, and meets each condition again and again.
 func (e *Engine) Recur(s *Step, hold bdd.Node, conditions []bdd.Node) bdd.Node {
-	for mark, z := e.Mark(), hold; ; e.Release(mark, z) {
-		old := z
-		for _, condition := range conditions {
-			toward, _ := e.Attract(s, z, e.And(z, condition), never)
-			z = e.trim(s, e.And(z, e.Before(s, toward)))
-		}
-		if e.Implies(e.And(old, e.care), z) {
-			return z
-		}
-	}
+	return e.recur(stepping{e, s}, hold, onStates(conditions))
 }
 
-// trim returns the states from which s stays in z for ever. Without it, Recur would take a whole pass for each layer of
-// states that lead nowhere.
-func (e *Engine) trim(s *Step, z bdd.Node) bdd.Node {
-	for mark := e.Mark(); ; e.Release(mark, z) {
-		old := z
-		z = e.And(z, e.Before(s, z))
-		if e.Implies(e.And(old, e.care), z) {
-			return z
-		}
+// A stepping is a Step as the search for fair cycles takes it.
+type stepping struct {
+	e    *Engine
+	step *Step
+}
+
+func (s stepping) before(target bdd.Node) bdd.Node { return s.e.Before(s.step, target) }
+func (s stepping) after(source bdd.Node) bdd.Node  { return s.e.After(s.step, source) }
+
+func (s stepping) attract(hold, goal bdd.Node) bdd.Node {
+	won, _ := s.e.Attract(s.step, hold, goal, never)
+	return won
+}
+
+func onStates(conditions []bdd.Node) []fairness {
+	fair := make([]fairness, len(conditions))
+	for i, states := range conditions {
+		fair[i].states = states
 	}
+	return fair
 }
 
 // Possible returns the states that look like a reachable one of facts, in one of the views.

@@ -54,9 +54,6 @@ func (e *Engine) tableau(t *Term) *tableau {
 		tab.fairness = append(tab.fairness, e.Pin(e.build(c, condition, built)))
 	}
 	tab.fairness = append(tab.fairness, e.valuesOf(t.Fairness)...)
-	if len(tab.fairness) == 0 {
-		tab.fairness = []bdd.Node{bdd.True}
-	}
 	tab.step = &Step{Blocks: e.g.SomePath().Blocks, tableau: tab}
 	e.tableaus[t] = tab
 	return tab
@@ -113,8 +110,7 @@ type Move struct {
 func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
 	tab := e.tableau(t)
 	start := e.And(states, tab.initial)
-	w := walker{e, tab.step, slices.Concat(e.now, tab.promises), e.fairFrom(tab, start)}
-	path, loop := w.lasso(start, tab.fairness)
+	path, loop := e.fairPath(tab.step, slices.Concat(e.now, tab.promises), start, e.fairFrom(tab, start), tab.fairness)
 	if path == nil {
 		return nil
 	}
@@ -139,71 +135,19 @@ func (e *Engine) Lasso(t *Term, states bdd.Node) *Lasso {
 // that at the index loop, again. Recurring is a result of Recur for s and conditions, and the first block of s has no
 // choice that matters: s is SomePath, or the opponents' step Under a strategy.
 func (e *Engine) FairPath(s *Step, start, recurring bdd.Node, conditions []bdd.Node) (states []bdd.Node, loop int) {
-	return (&walker{e, s, e.now, recurring}).lasso(start, conditions)
+	return e.fairPath(s, e.now, start, recurring, conditions)
 }
 
-// A walker finds paths of single states, within a set of states from each of which a fair path starts that stays in it.
-type walker struct {
-	*Engine
-	step   *Step
-	vars   []bdd.Var // of a state
-	within bdd.Node
-}
-
-func (w *walker) pick(states bdd.Node) bdd.Node { return w.Cube(w.vars, w.Pick(states)) }
-
-func (w *walker) lasso(start bdd.Node, conditions []bdd.Node) (states []bdd.Node, loop int) {
-	start = w.And(start, w.within)
+// fairPath is FairPath for states that are made of vars.
+func (e *Engine) fairPath(s *Step, vars []bdd.Var, start, recurring bdd.Node, conditions []bdd.Node) (states []bdd.Node, loop int) {
+	start = e.And(start, recurring)
 	if start == bdd.False {
 		return nil, 0
 	}
-	cycle := w.fairCycle(w.pick(start), conditions)
-	onCycle := bdd.False
-	for _, state := range cycle {
-		onCycle = w.Or(onCycle, state)
+	t := tracer{e, stepping{e, s}, vars, recurring}
+	stem, cycle := t.enter(start, t.fairCycle(t.pick(start), onStates(conditions)))
+	for _, stride := range slices.Concat(stem, cycle, cycle[:1]) {
+		states = append(states, stride.state)
 	}
-	stem, _ := w.shortestPath(start, onCycle)
-	loop = len(stem) - 1
-	entry := slices.Index(cycle, stem[loop])
-	return slices.Concat(stem[:loop], cycle[entry:], cycle[:entry+1]), loop
-}
-
-// fairCycle returns a cycle that meets every condition, and can be reached from start. It visits the conditions in turn
-// and tries to return. If it cannot, it begins again further on, in a lower strongly connected component.
-func (w *walker) fairCycle(start bdd.Node, conditions []bdd.Node) []bdd.Node {
-	for mark := w.Mark(); ; w.Release(mark, start) {
-		cycle := []bdd.Node{start}
-		for _, condition := range conditions {
-			if !slices.ContainsFunc(cycle, func(state bdd.Node) bool { return w.Implies(state, condition) }) {
-				leg, _ := w.shortestPath(cycle[len(cycle)-1], condition)
-				cycle = append(cycle, leg[1:]...)
-			}
-		}
-		back, farthest := w.shortestPath(w.And(w.After(w.step, cycle[len(cycle)-1]), w.within), start)
-		if back != nil {
-			return append(cycle, back[:len(back)-1]...)
-		}
-		start = w.pick(farthest)
-	}
-}
-
-// shortestPath returns a path from one of from to one of to. If there is none, it returns the states that lie farthest.
-func (w *walker) shortestPath(from, to bdd.Node) (path []bdd.Node, farthest bdd.Node) {
-	path = []bdd.Node{from} // at first, all the states at each distance
-	for seen := from; w.And(path[len(path)-1], to) == bdd.False; {
-		mark, last := w.Mark(), path[len(path)-1]
-		layer := w.And(w.After(w.step, last), w.And(w.within, seen.Not()))
-		if layer == bdd.False {
-			return nil, last
-		}
-		path, seen = append(path, layer), w.Or(seen, layer)
-		w.Release(mark, layer, seen)
-	}
-	for i := len(path) - 1; i >= 0; i-- {
-		path[i] = w.pick(w.And(path[i], to))
-		if i > 0 {
-			to = w.Before(w.step, path[i])
-		}
-	}
-	return path, bdd.False
+	return states, len(stem)
 }
