@@ -63,6 +63,7 @@ const (
 	Trap      Rule = "trap"      // the traveller stays in the region whatever the team does
 	Escape    Rule = "escape"    // the traveller gets through to a violation whatever the team does
 	Pursuit   Rule = "pursuit"   // the traveller heads for the region's exits, and without them the operand fails
+	Connected Rule = "connected" // what is left of the demon's total cannot cut the traveller off from a violation
 	Undo      Rule = "undo"      // the team flips back what the last reply flipped
 )
 
@@ -116,9 +117,16 @@ type Reply struct {
 // A Plan is what happens at one state of a region.
 type Plan struct {
 	State int       `json:"state"`
-	Cut   []Literal `json:"cut,omitzero"`  // in an invariant
-	Rank  int       `json:"rank,omitzero"` // in an attractor or an escape; in a trap with a level, the rounds it lasts here
-	Way   Literal   `json:"way,omitzero"`  // the own switch of the arc down, or of the traveller's arc in a trap
+	Cut   []Literal `json:"cut,omitzero"`   // in an invariant
+	Rank  int       `json:"rank,omitzero"`  // which the winner lowers; in a trap with a level, the rounds it lasts here
+	Way   Literal   `json:"way,omitzero"`   // the own switch of the arc down, or of the traveller's arc in a trap
+	Paths []Path    `json:"paths,omitzero"` // in a connected region
+}
+
+// A Path leads from a plan's state to a lower rank.
+type Path struct {
+	Arcs  []Literal `json:"arcs"`  // their own switches
+	Share string    `json:"share"` // an amount that the demon must spend on this path alone
 }
 
 // ParseAmount reads a share or a slack. It is written like a cost, but as a sum of costs it may exceed logic.MaxCost.

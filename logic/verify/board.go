@@ -23,23 +23,24 @@ type board struct {
 }
 
 type assumption struct {
-	epoch    int     // tells it from all others
+	epoch    int // tells it from all others
+	cube     cert.Cube
+	possible bool    // the cube agrees with the fixed switches
 	asInFile bool    // the board is the one position in the file
 	severed  *lemma  // the exits of this lemma's region count as absent: see checkPursuit
 	granted  granted // see checkRefutation
 }
 
-// suppose makes a cube the assumption, and reports whether it agrees with the fixed switches.
-func (b *board) suppose(cube cert.Cube) bool {
+// suppose makes a cube the assumption.
+func (b *board) suppose(cube cert.Cube) {
 	b.epochs++
-	b.assumption = assumption{epoch: b.epochs}
+	b.assumption = assumption{epoch: b.epochs, cube: cube, possible: true}
 	for l := range b.literals(cube) {
 		if l.fixed && l.player != l.inFile {
-			return false
+			b.possible = false
 		}
 		l.assumed, l.assumedIn = l.player, b.epoch
 	}
-	return true
 }
 
 func (b *board) literals(cube cert.Cube) iter.Seq[literal] {

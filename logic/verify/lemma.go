@@ -43,6 +43,7 @@ type plan struct {
 	cuts  []literal
 	rank  int
 	way   *toggle
+	paths []path
 	open  bool // the operands leave the game to the next round
 }
 

@@ -176,7 +176,7 @@ func (p *proof) loadRegion(l *lemma, plans []cert.Plan) {
 		if l.covers(s) || from.Rank < 0 || from.Rank > p.model.NumStates() {
 			p.fail(fmt.Errorf("its plan for %q is repeated or malformed", p.model.Name(s)))
 		}
-		l.plans[i] = plan{state: s, cuts: each(from.Cut, p.literal), rank: from.Rank, way: p.ownSwitch(from.Way)}
+		l.plans[i] = plan{state: s, cuts: each(from.Cut, p.literal), rank: from.Rank, way: p.ownSwitch(from.Way), paths: each(from.Paths, p.path)}
 		l.region[s] = &l.plans[i]
 		l.enter(s)
 	}
@@ -248,6 +248,11 @@ func (p *proof) reply(from cert.Reply) reply {
 		r.share = p.amount("a share", from.Share)
 	}
 	return r
+}
+
+func (p *proof) path(from cert.Path) path {
+	own := func(n cert.Literal) *toggle { return p.literal(n).toggle }
+	return path{each(from.Arcs, own), p.amount("a share", from.Share)}
 }
 
 func (p *proof) cube(c cert.Cube) cert.Cube {

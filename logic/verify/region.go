@@ -62,19 +62,6 @@ func (b *board) checkCubeLasts(l *lemma) error {
 	return nil
 }
 
-// way returns the arc that a plan names, or nil.
-func (b *board) way(p *plan) *arc {
-	if p.way == nil {
-		return nil
-	}
-	arcs := b.row(p.state).arcs
-	i := slices.IndexFunc(arcs, func(a arc) bool { return a.needs[0] == p.way })
-	if i < 0 {
-		return nil
-	}
-	return &arcs[i]
-}
-
 // restores reports whether the opponents of a team that loses can turn on all that an arc lacks, in any round and without
 // breaking the cube. An angel with a total cannot be counted on for ever.
 func (b *board) restores(l *lemma, a arc) bool {

@@ -91,7 +91,7 @@ func (r *ranking) workAt(p *plan) (w work, err error) {
 			w.cut(unnamed-exits, r.unnamedCost(unnamed-exits), r.sorted[highest].rank, p.rank)
 		}
 	}
-	way := r.way(p)
+	way := r.arcOf(p.state, p.way)
 	switch {
 	case w.changes == 0:
 	case w.exits > team[demon]:

@@ -25,7 +25,7 @@ func (c *checker) checkEscape(l *lemma) error {
 	var rounds int64
 	err = c.checkEach(plans, func(p *plan) error {
 		rounds = max(rounds, int64(p.rank))
-		way := c.way(p)
+		way := c.arcOf(p.state, p.way)
 		goesDown := way != nil && region.height(way.to) < p.rank
 		switch {
 		case way == nil && region.staysBelow(p.state, p.rank):

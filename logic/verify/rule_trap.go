@@ -28,7 +28,7 @@ func (c *checker) checkTrap(l *lemma) error {
 		if l.timed() {
 			tooHigh = -p.rank + 2
 		}
-		way := c.way(p)
+		way := c.arcOf(p.state, p.way)
 		switch {
 		case l.timed() && p.rank == 0:
 		case way == nil && !region.staysBelow(p.state, tooHigh):

@@ -285,3 +285,15 @@ func (g *graph) arcTo(s, t logic.State, own *toggle) *arc {
 	}
 	return nil
 }
+
+// arcOf returns the possible arc from s that has an own switch, or nil.
+func (g *graph) arcOf(s logic.State, own *toggle) *arc {
+	if own == nil {
+		return nil
+	}
+	ends := g.arena.Ends(own.id)
+	if ends.From != s {
+		return g.arcTo(s, ends.From, own) // which only a link has
+	}
+	return g.arcTo(s, ends.To, own)
+}

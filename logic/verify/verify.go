@@ -75,6 +75,7 @@ var rules = map[cert.Rule]rule{
 	cert.Escape:        {(*checker).checkEscape, true},
 	cert.Pursuit:       {(*checker).checkPursuit, true},
 	cert.CuttingPlanes: {(*checker).checkRefutation, false},
+	cert.Connected:     {(*checker).checkConnected, true},
 	cert.Undo:          {(*checker).checkUndo, true},
 }
 
@@ -96,6 +97,7 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 			return i, err
 		}
 	}
+	c.assumption = assumption{} // so that nothing is kept
 	c.assume("", p.uses)
 	c.asInFile = true
 	for _, claim := range p.claims {
@@ -109,10 +111,13 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 // assume makes a cube all that is known of the position, and some lemmas all that formulas may rest on. It reports
 // whether the cube agrees with the fixed switches.
 func (c *checker) assume(cube cert.Cube, uses []*lemma) bool {
-	possible := c.suppose(cube)
+	if c.epoch > 0 && c.cube == cube && c.severed == nil && slices.Equal(c.uses, uses) {
+		return c.possible // and all that was worked out stays
+	}
+	c.suppose(cube)
 	c.uses = uses
 	for _, l := range uses {
 		l.usableIn = c.epoch
 	}
-	return possible
+	return c.possible
 }

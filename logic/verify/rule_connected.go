@@ -1,0 +1,72 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+
+	"sabot/logic"
+	"sabot/logic/cert"
+)
+
+// A path is the own switches of some arcs in a row, with its share of a flow.
+type path struct {
+	arcs  []*toggle
+	share logic.Cost
+}
+
+// checkConnected checks the traveller's strategy for reaching an outcome against a demon with a total: take a shortest
+// path within the region to a state where the operands decide it.
+//
+// Each other state has paths to lower ranks. No switch carries more of their shares than it costs, and the shares exceed
+// what the demon has left. So whatever it ever cuts, each state keeps a path down, and it can lengthen hers only so
+// often. The cube does not last, so the operands must not depend on it.
+func (c *checker) checkConnected(l *lemma) error {
+	if l.level < cert.Eventually {
+		return errors.New("this rule gives no bound")
+	}
+	c.assume("", nil)
+	plans, err := c.openPlans(l, false, false)
+	if err != nil {
+		return err
+	}
+	c.assume(l.cube, nil)
+	_, team := l.budgets()
+	return c.checkEach(plans, func(p *plan) error {
+		var flow packing
+		for _, path := range p.paths {
+			cuts, err := c.walkDown(l, p, path.arcs, team)
+			if err != nil {
+				return err
+			}
+			if !flow.add(path.share, cuts) {
+				return errors.New("a switch carries more shares than it costs")
+			}
+		}
+		if flow.total <= l.left[demon] {
+			return fmt.Errorf("the shares come to %v, and the demon has %v left", flow.total, l.left[demon])
+		}
+		return nil
+	})
+}
+
+// walkDown checks that a path is surely there, and leads within the region to a lower rank. It returns the team's cuts
+// that would break it.
+func (b *board) walkDown(l *lemma, p *plan, arcs []*toggle, team amounts) (cuts []literal, err error) {
+	s := p.state
+	for _, own := range arcs {
+		a := b.arcOf(s, own)
+		if a == nil || !b.has(*a) || !l.covers(a.to) {
+			return nil, fmt.Errorf("a path is not sure to go on from %q within the region", b.model.Name(s))
+		}
+		for _, x := range a.needs {
+			if !x.fixed && team.afford(x.off()) {
+				cuts = append(cuts, x.off())
+			}
+		}
+		s = a.to
+	}
+	if l.region[s].rank >= p.rank {
+		return nil, errors.New("a path does not go down")
+	}
+	return cuts, nil
+}
