@@ -1,7 +1,7 @@
 package sabot_test
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -29,7 +29,8 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 		}
 		engine := explicit.New(m)
 		for i := range uint64(count) {
-			x := &mutant{Rand: rand.New(rand.NewPCG(seed, i)), model: m, Proof: reread(t, original).Proofs[0]}
+			x := &mutant{Rand: rand.New(rand.NewPCG(seed, i)), model: m}
+			x.Proof = *oneOf(x, reread(t, original).Proofs)
 			var kinds []string
 			for range 1 + x.IntN(3)/2 {
 				kinds = append(kinds, x.mutate())
@@ -53,7 +54,7 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 			}
 		}
 	}
-	for seed := range uint64(*proofCases) {
+	for seed := range seeds(1) {
 		m, f := tinyGame(t, seed)
 		mutate(fmt.Sprint("seed ", seed), seed, m, certified(t, m, f, true).Certificate, 12)
 	}
@@ -62,7 +63,7 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		mutate(f.name, 0, f.model, c, *proofCases/2)
+		mutate(f.name, *firstProof, f.model, c, *proofCases/4)
 	}
 	requireEveryFeature(t, seen)
 	for _, m := range mutations {
@@ -73,7 +74,7 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 }
 
 func TestTheOrderOfLemmasDoesNotMatter(t *testing.T) {
-	for seed := range uint64(*proofCases / 3) {
+	for seed := range seeds(3) {
 		m, f := tinyGame(t, seed)
 		c := certified(t, m, f, true).Certificate
 		p := c.Proofs[0]
@@ -145,7 +146,10 @@ var mutations = []mutation{
 		}
 	}},
 	{"alter a rule", true, func(x *mutant, l *cert.Lemma) {
-		l.Rule = *oneOf(x, []cert.Rule{cert.Operands, cert.Round, cert.Instance, cert.Invariant, cert.Attractor, cert.Trap, cert.Escape, cert.Pursuit})
+		l.Rule = *oneOf(x, []cert.Rule{
+			cert.Operands, cert.Round, cert.Instance, cert.Invariant, cert.Attractor, cert.Trap, cert.Escape, cert.Pursuit,
+			cert.Connected, cert.Undo, cert.CuttingPlanes,
+		})
 	}},
 	{"move a lemma", true, func(x *mutant, l *cert.Lemma) { l.State = x.state() }},
 	{"alter an operator", true, func(x *mutant, l *cert.Lemma) { l.Operator = x.IntN(4) }},
@@ -159,7 +163,7 @@ var mutations = []mutation{
 	{"alter a reply", true, func(x *mutant, l *cert.Lemma) {
 		r := oneOf(x, l.Replies)
 		if r.Move = without(x, r.Move); x.IntN(2) == 0 {
-			r.To = x.state()
+			r.To, r.Via = x.state(), 0
 		}
 	}},
 	{"alter a share", true, func(x *mutant, l *cert.Lemma) { // more for one reply, in place of another
@@ -199,6 +203,92 @@ var mutations = []mutation{
 		l.Region = append(l.Region, p)
 	}},
 	{"shrink a region", true, func(x *mutant, l *cert.Lemma) { l.Region = without(x, l.Region) }},
+	{"alter what is left", true, func(x *mutant, l *cert.Lemma) {
+		l.Left = cmp.Or(l.Left, new(cert.Totals))
+		left := *oneOf(x, []*string{&l.Left.Demon, &l.Left.Angel})
+		was, _ := cert.ParseAmount(*left)
+		*left = *oneOf(x, []string{"", "0", (was / 2).String(), max(was-1, 0).String(), was.Plus(was).String(), was.Plus(x.cost()).String()})
+	}},
+	{"alter a path of a flow", true, func(x *mutant, l *cert.Lemma) {
+		p := oneOf(x, l.Region)
+		path := oneOf(x, p.Paths)
+		switch x.IntN(3) {
+		case 0:
+			path.Arcs = without(x, path.Arcs)
+		case 1:
+			p.Paths = without(x, p.Paths)
+		default:
+			p.Paths, l.Left = append(p.Paths, *path), &cert.Totals{Demon: x.cost().String()}
+		}
+	}},
+	{"alter a refutation", true, func(x *mutant, l *cert.Lemma) {
+		r := cmp.Or(l.Refutation, new(cert.Refutation))
+		row, step := oneOf(x, r.Rows), oneOf(x, r.Steps)
+		switch x.IntN(7) {
+		case 0:
+			row.Literals = without(x, row.Literals)
+		case 1:
+			*oneOf(x, row.Literals) *= -1
+		case 2:
+			row.Fact, row.Paid = row.Fact*cert.Literal(x.IntN(2)-1), 0
+		case 3:
+			oneOf(x, r.Facts).State, l.State = x.state(), x.state()
+		case 4:
+			oneOf(x, r.Facts).Formula += 2*x.IntN(2) - 1
+		case 5:
+			step.Sum, step.Bound = without(x, step.Sum), step.Bound+1
+		default:
+			r.Steps = without(x, r.Steps)
+		}
+	}},
+	{"rename a switch", false, func(x *mutant, _ *cert.Lemma) {
+		*oneOf(x, x.Switches) = cert.NameSwitch(x.model.Arena(), x.anySwitch())
+	}},
+	{"change a total", false, func(x *mutant, _ *cert.Lemma) {
+		x.rewrite(func(f *logic.Formula) {
+			p := *oneOf(x, []*logic.Player{&f.Quantifier.Demon, &f.Quantifier.Angel})
+			if p.Side != logic.Unnamed && !f.Quantifier.Obstruct {
+				p.HasTotal, p.Total = x.IntN(4) > 0, min(*oneOf(x, []logic.Cost{p.Budget, p.Total / 2, 2 * p.Total, 2 * p.Budget}), logic.MaxCost)
+			}
+		})
+	}},
+	{"change a count, or now", false, func(x *mutant, _ *cert.Lemma) {
+		x.rewrite(func(f *logic.Formula) {
+			switch {
+			case f.Op == logic.AtMost:
+				f.Count = x.IntN(4)
+			case f.Op == logic.Everywhere, f.Op == logic.Somewhere:
+				f.Op = *oneOf(x, []logic.Op{logic.Everywhere, logic.Somewhere})
+			case (f.Op == logic.Now || f.Op == logic.Next) && !f.Quantifier.Obstruct && f.Quantifier.Demon.Side != logic.Unnamed:
+				f.Op = *oneOf(x, []logic.Op{logic.Now, logic.Next})
+			}
+		})
+	}},
+	{"change a shared switch", false, func(x *mutant, _ *cert.Lemma) {
+		x.remodel(func(p *logic.Parts) {
+			switch e := *oneOf(x, p.Edges); x.IntN(5) {
+			case 0:
+				oneOf(x, p.Switches).Cost = x.cost()
+			case 1:
+				*oneOf(x, p.RemovalCosts), *oneOf(x, p.AddCosts) = x.cost(), x.cost()
+			case 2:
+				needs := oneOf(x, p.Needs)
+				*needs = append(without(x, *needs), int32(x.IntN(len(p.Switches)+1)))
+			case 3:
+				*oneOf(x, p.Gates) = logic.Gate(x.IntN(4))
+			default:
+				e.ID = 1000
+				if e.Link {
+					p.AddLink(e)
+				} else {
+					p.Edges = append(p.Edges, e)
+				}
+			}
+		})
+	}},
+	{"price the unlisted pairs", false, func(x *mutant, _ *cert.Lemma) {
+		x.remodel(func(p *logic.Parts) { p.AbsentCost = x.cost() })
+	}},
 	{"narrow the angels", false, func(x *mutant, _ *cert.Lemma) { // so that the cubes need not speak of the rest
 		x.Targets = append(without(x, x.Targets), x.name())
 		x.remodel(func(p *logic.Parts) { p.AbsentCost = logic.Unit })
@@ -293,13 +383,22 @@ func (x *mutant) state() int   { return intern(&x.States, x.name()) }
 
 func (x *mutant) edge(from string) cert.Literal {
 	s, _ := x.model.Lookup(from)
-	return cert.Literal(1 + intern(&x.Switches, cert.Switch{From: from, To: x.model.Name(oneOf(x, x.model.Out(s)).To)}))
+	return x.literal(oneOf(x, slices.Collect(x.model.Arena().Listed(s))).Own)
 }
 
-func (x *mutant) wish() cert.Literal { return x.edge(x.name()) * cert.Literal(2*x.IntN(2)-1) }
+func (x *mutant) literal(id logic.Switch) cert.Literal {
+	return cert.Literal(1 + intern(&x.Switches, cert.NameSwitch(x.model.Arena(), id)))
+}
+
+func (x *mutant) anySwitch() logic.Switch { return *oneOf(x, allSwitches(x.model)) }
+func (x *mutant) wish() cert.Literal      { return x.literal(x.anySwitch()) * cert.Literal(2*x.IntN(2)-1) }
+func (x *mutant) cost() logic.Cost        { return min(oneOf(x, x.model.Edges()).Cost, logic.MaxCost) }
 
 func (x *mutant) rewrite(edit func(*logic.Formula)) {
-	x.Formula = logic.Rewrite(logic.MustParse(x.Formula), edit).String()
+	text := logic.Rewrite(logic.MustParse(x.Formula), edit).String()
+	if _, err := logic.Parse(text); err == nil {
+		x.Formula = text
+	}
 }
 
 func (x *mutant) remodel(edit func(*logic.Parts)) {
@@ -308,138 +407,4 @@ func (x *mutant) remodel(edit func(*logic.Parts)) {
 	if m, err := logic.NewModel(parts); err == nil {
 		x.model = m
 	}
-}
-
-// An oracle judges what an accepted proof says, with the explicit engine.
-type oracle struct {
-	*cert.Proof
-	model   *logic.Model
-	formula *logic.Formula
-	engine  *explicit.Engine
-}
-
-func newOracle(m *logic.Model, p *cert.Proof) *oracle {
-	return &oracle{p, m, logic.MustParse(p.Formula), explicit.New(m)}
-}
-
-func (o *oracle) state(name string) logic.State {
-	s, _ := o.model.Lookup(name)
-	return s
-}
-
-func (o *oracle) edge(i int) logic.Edge {
-	return o.model.Edge(logic.Pair{From: o.state(o.Switches[i].From), To: o.state(o.Switches[i].To)})
-}
-
-func (o *oracle) checkClaims(ctx context.Context) error {
-	holds, err := o.engine.Eval(ctx, o.formula, nil)
-	for _, claim := range o.Claims {
-		if err == nil && holds[o.state(claim.State)] != claim.Holds {
-			return fmt.Errorf("the claim %v is false", claim)
-		}
-	}
-	return nil
-}
-
-// edgeSets returns the serial models that the formula's players can make, as the pairs that they change.
-func (o *oracle) edgeSets() (sets [][]logic.Pair) {
-	var demon, angel logic.Cost
-	for f := range o.formula.Subformulas() {
-		if q := f.Quantifier; !q.Obstruct {
-			demon, angel = max(demon, q.Demon.Budget), max(angel, q.Angel.Budget)
-		}
-	}
-	sets = [][]logic.Pair{nil}
-	n := logic.State(o.model.NumStates())
-	for i := range n * n {
-		if e := o.model.Edge(logic.Pair{From: i / n, To: i % n}); len(sets) < 512 && (e.Absent && e.Cost <= angel || !e.Absent && e.Cost <= demon) {
-			for _, set := range sets {
-				sets = append(sets, append(slices.Clip(set), e.Pair()))
-			}
-		}
-	}
-	return slices.DeleteFunc(sets, func(set []logic.Pair) bool { return !serial(o.model, set) })
-}
-
-func hasEdge(m *logic.Model, changed []logic.Pair, p logic.Pair) bool {
-	return m.Edge(p).Absent == slices.Contains(changed, p)
-}
-
-func serial(m *logic.Model, changed []logic.Pair) bool {
-	return !slices.ContainsFunc(changed, func(p logic.Pair) bool {
-		for t := range logic.State(m.NumStates()) {
-			if hasEdge(m, changed, logic.Pair{From: p.From, To: t}) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-func (o *oracle) fits(l cert.Lemma, changed []logic.Pair) bool {
-	for i, present := range l.Cube.All() {
-		if hasEdge(o.model, changed, o.edge(i).Pair()) != present {
-			return false
-		}
-	}
-	if l.Counting == nil {
-		return true
-	}
-	var missing logic.Cost
-	for i := range l.Counting.Switches.All() {
-		if e := o.edge(i); !hasEdge(o.model, changed, e.Pair()) {
-			missing = missing.Plus(e.Cost)
-		}
-	}
-	slack, _ := logic.ParseCost(l.Counting.Slack)
-	return missing <= slack
-}
-
-func (o *oracle) checkLemmas(ctx context.Context, suspects []int) error {
-	type bounded struct {
-		operator int
-		level    int64
-	}
-	paths, sets, formulas := cert.Operators(o.formula), o.edgeSets(), map[bounded]*logic.Formula{}
-	for i, l := range o.Lemmas {
-		if !slices.Contains(suspects, i) || o.Targets != nil { // with targets, only the claims are about this model
-			continue
-		}
-		plans, path := l.Region, paths[l.Operator]
-		if plans == nil {
-			plans = []cert.Plan{{State: l.State}}
-		}
-		for _, plan := range plans {
-			key := bounded{l.Operator, cert.Forever}
-			if l.Level != nil && l.Rule == cert.Trap {
-				key.level = int64(plan.Rank)
-			} else if l.Level != nil {
-				key.level = *l.Level
-			}
-			if formulas[key] == nil {
-				formulas[key] = withBound(path, key.level)
-			}
-			f := formulas[key]
-			if path.Op == logic.Next && l.Rule == cert.Operands {
-				f = path.Left
-			}
-			for _, changed := range sets {
-				if !o.fits(l, changed) {
-					continue
-				}
-				holds, err := o.engine.Eval(ctx, f, changed)
-				if s := o.States[plan.State]; err == nil && holds[o.state(s)] != (l.Wins != path.Quantifier.Dual) {
-					return fmt.Errorf("lemma %d is false at %s after the changes %v", i, s, changed)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// withBound returns a path with a bound, or without one if it is too large to write.
-func withBound(path *logic.Formula, rounds int64) *logic.Formula {
-	f := *path
-	f.Bounded, f.Bound = f.Op != logic.Next && rounds < logic.MaxBound, int(min(rounds, logic.MaxBound))
-	return &f
 }

@@ -2,6 +2,7 @@ package sabot_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"iter"
@@ -21,11 +22,26 @@ import (
 	qbfs "sabot/qbf/generate"
 )
 
-var proofCases = flag.Int("proofs", 240, "tiny games whose certificates are mutated, and whose strategies are opposed")
+var (
+	proofCases = flag.Int("proofs", 400, "tiny games whose certificates are mutated, and whose strategies are opposed")
+	firstProof = flag.Uint64("first-proof", 0, "the seed of the first such game")
+)
+
+// seeds visits a part of the seeds of the tiny games.
+func seeds(divisor int) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for i := uint64(0); i < uint64(*proofCases/divisor) && yield(*firstProof+i); i++ {
+		}
+	}
+}
 
 // tinyGame draws a game that the explicit engine can decide. Between them, the games use every rule.
 func tinyGame(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
 	t.Helper()
+	if seed%2 == 1 {
+		return gameWithSwitches(seed / 2)
+	}
+	seed /= 2
 	switch n := seed / 20; seed % 20 {
 	case 0: // twins
 		shape, _ := qbfs.Alternating(3, 3)
@@ -61,6 +77,76 @@ func tinyGame(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
 	return generate.Random(seed, generate.RandomOptions{})
 }
 
+// gameWithSwitches draws from all that goes beyond the paper.
+func gameWithSwitches(seed uint64) (*logic.Model, *logic.Formula) {
+	options := generate.RandomOptions{Features: generate.AllFeatures}
+	var paths []string
+	switch seed % 8 {
+	case 0, 1: // regions
+		options = generate.RandomOptions{States: 6, Depth: 1, Logic: generate.SUL - generate.Logic(seed%2*2), Features: generate.ModelFeatures | generate.Totals}
+		paths = []string{"F p", "G p", "(q U p)", "G (!p & EF q)", "F<=3 p", "(q R p)", "G EF p"}
+	case 2: // undoing, and totals
+		m, f := generate.Random(seed, generate.RandomOptions{States: 4, Depth: 1, Logic: generate.SUL, Features: generate.Links | generate.AddCosts})
+		budget := max(f.Quantifier.Demon.Budget, f.Quantifier.Angel.Budget)
+		texts := []string{"<angel %v vs demon %[1]v> G EF p", "<demon %v vs angel %[1]v> G (p | AX AX q)", "<demon %v total %[1]v> G !p", "<angel %v vs demon %[1]v> (q R EF p)"}
+		other := logic.MustParse(fmt.Sprintf(texts[seed/8%4], budget))
+		if m.Validate(other) == nil {
+			return m, other
+		}
+		return m, f
+	case 3: // one round
+		options = generate.RandomOptions{Depth: 1, Logic: generate.SDL + generate.Logic(seed/8%2), Features: generate.ModelFeatures}
+		paths = []string{"now AG !p", "X AG !p", "now everywhere EF p", "now atmost 1 EF p", "now [demon 1] now EF p", "now (AG !p & EF q)", "now EG p"}
+	}
+	m, f := generate.Random(seed, options)
+	if paths != nil && f.Op.IsPath() && !f.Quantifier.Obstruct {
+		f = logic.MustParse(f.Quantifier.String() + " " + paths[seed/16%7])
+	}
+	return m, f
+}
+
+// withExtremeCosts scales a game so that its dearest cost or budget is the largest there is, or its cheapest the least.
+func withExtremeCosts(t *testing.T, m *logic.Model, f *logic.Formula, large bool) (*logic.Model, *logic.Formula) {
+	parts := m.Parts()
+	costs := []*logic.Cost{&parts.AbsentCost}
+	for i := range parts.Edges {
+		costs = append(costs, &parts.Edges[i].Cost)
+	}
+	for i := range parts.Switches {
+		costs = append(costs, &parts.Switches[i].Cost)
+	}
+	for _, table := range [][]logic.Cost{parts.AddCosts, parts.RemovalCosts} {
+		for i := range table {
+			costs = append(costs, &table[i])
+		}
+	}
+	costs = slices.DeleteFunc(costs, func(c *logic.Cost) bool { return *c == 0 || *c == logic.Inf })
+	least, most := logic.MaxCost, logic.Cost(1)
+	for _, c := range costs {
+		least, most = min(least, *c), max(most, *c)
+	}
+	scale := func(c *logic.Cost) {
+		if large {
+			*c = min(*c, most) * (logic.MaxCost / most)
+		} else {
+			*c /= least
+		}
+	}
+	for _, c := range costs {
+		scale(c)
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m, logic.Rewrite(f, func(g *logic.Formula) {
+		q := &g.Quantifier
+		for _, c := range []*logic.Cost{&q.Demon.Budget, &q.Demon.Total, &q.Angel.Budget, &q.Angel.Total} {
+			scale(c)
+		}
+	})
+}
+
 func certified(t *testing.T, m *logic.Model, f *logic.Formula, allStates bool) sabot.Result {
 	t.Helper()
 	return check(t, m, f, sabot.Options{Certify: true, AllStates: allStates, Jobs: 1})
@@ -87,6 +173,11 @@ func features(c *cert.Certificate) iter.Seq[string] {
 			if p.Targets != nil && !yield("targets") {
 				return
 			}
+			for _, x := range p.Switches {
+				if x.Kind != cert.EdgeKind && !yield(string(x.Kind)+" switch") || x.Parallel > 0 && !yield("parallel edge") {
+					return
+				}
+			}
 			for _, l := range p.Lemmas {
 				name := string(l.Rule)
 				twin := func(r cert.Reply) bool {
@@ -106,7 +197,7 @@ func features(c *cert.Certificate) iter.Seq[string] {
 				case l.Rule == cert.Escape && *l.Level == cert.Eventually:
 					name = "mended escape"
 				}
-				if !yield(name) {
+				if !yield(name) || l.Left != nil && !yield("total") {
 					return
 				}
 			}
@@ -118,6 +209,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 	t.Helper()
 	t.Log(seen)
 	for _, name := range []string{
+		"undo", "connected", "cutting-planes", "total", "name switch", "state switch", "loop switch", "parallel edge",
 		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "targets", "instance",
 		"invariant", "attractor", "trap", "timed trap", "escape", "mended escape", "pursuit",
 	} {
@@ -128,14 +220,14 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 }
 
 func TestConformanceCasesAreCertified(t *testing.T) {
-	for _, c := range reference.Conformance(t) {
+	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t)) {
 		certificate := reread(t, certified(t, c.Model, c.Formula, true).Certificate)
 		if err := sabot.Verify(t.Context(), c.Model, certificate); err != nil {
 			t.Fatalf("%s: %v", c.Name, err)
 		}
 		for s, want := range c.Want {
 			claim := cert.Claim{State: c.Model.Name(logic.State(s)), Holds: want == logic.Holds}
-			if !slices.Contains(certificate.Proofs[0].Claims, claim) {
+			if !slices.ContainsFunc(certificate.Proofs, func(p *cert.Proof) bool { return slices.Contains(p.Claims, claim) }) {
 				t.Fatalf("%s: %v is not claimed", c.Name, claim)
 			}
 		}
@@ -159,17 +251,55 @@ func TestGamesAreCertifiedAndPlayed(t *testing.T) {
 	}
 }
 
+func TestExtremeCostsAreCertified(t *testing.T) {
+	for seed := range seeds(1) {
+		m, f := tinyGame(t, seed)
+		m, f = withExtremeCosts(t, m, f, seed/2%4 > 0)
+		c := reread(t, certified(t, m, f, true).Certificate)
+		err := sabot.Verify(t.Context(), m, c)
+		for _, p := range c.Proofs {
+			err = errors.Join(err, newOracle(m, p).checkClaims(t.Context()))
+		}
+		if err != nil {
+			t.Fatalf("seed %d, %v: %v", seed, f, err)
+		}
+	}
+}
+
+// withQuestion puts a "?" for a count, a total or a budget of the outermost path, or returns nil.
+func withQuestion(f *logic.Formula, seed uint64) *logic.Formula {
+	f = new(*f)
+	player := &f.Quantifier.Demon
+	if player.Side == logic.Unnamed || seed%3 == 0 && f.Quantifier.Angel.Side != logic.Unnamed {
+		player = &f.Quantifier.Angel
+	}
+	switch {
+	case f.Left != nil && f.Left.Op == logic.AtMost && f.Op.IsPath():
+		f.Left = new(*f.Left)
+		f.Left.CountAsked, f.Left.Count = true, 0
+	case player.Side == logic.Unnamed:
+		return nil
+	case player.HasTotal:
+		player.TotalAsked, player.Total = true, 0
+	default:
+		player.Asked, player.Budget = true, 0
+	}
+	return f
+}
+
 func TestThresholdsAreCertifiedOnBothSides(t *testing.T) {
-	for seed := range uint64(*proofCases / 3) {
-		m, f := generate.Random(seed, generate.RandomOptions{Depth: 2})
-		if f.Quantifier.Demon.Side == logic.Unnamed {
+	for seed := range seeds(2) {
+		m, f := generate.Random(seed, generate.RandomOptions{Depth: 2, Features: generate.AllFeatures * generate.Features(seed%2)})
+		if seed%5 < 2 {
+			m, f = withExtremeCosts(t, m, f, seed%5 == 0)
+		}
+		f = withQuestion(f, seed)
+		if f == nil || m.Validate(f) != nil {
 			continue
 		}
-		f = new(*f)
-		f.Quantifier.Demon.Asked, f.Quantifier.Demon.Budget = true, 0
 		result := certified(t, m, f, true)
-		if err := sabot.Verify(t.Context(), m, result.Certificate); err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
+		if err := sabot.Verify(t.Context(), m, reread(t, result.Certificate)); err != nil {
+			t.Fatalf("seed %d, %v: %v", seed, f, err)
 		}
 		claimed := func(s int, budget logic.Cost, holds bool) bool {
 			return slices.ContainsFunc(result.Certificate.Proofs, func(p *cert.Proof) bool {
@@ -179,7 +309,11 @@ func TestThresholdsAreCertifiedOnBothSides(t *testing.T) {
 		}
 		for s, a := range result.States {
 			budget, atZero := a.Threshold.Budget, a.Threshold.AtZero == logic.Holds
-			if !claimed(s, min(budget-1, logic.MaxCost), atZero) || budget != logic.Inf && !claimed(s, budget, !atZero) {
+			proved := claimed(s, logic.MaxCost, atZero)
+			if a.Threshold.Turns() {
+				proved = claimed(s, budget-1, atZero) && claimed(s, budget, !atZero)
+			}
+			if !proved {
 				t.Fatalf("seed %d: the threshold %v of %v is not proved at %d", seed, budget, f, s)
 			}
 		}

@@ -101,7 +101,7 @@ func NewChecker(m *logic.Model, options Options) (*Checker, error) {
 	if c.engine, err = newEngine(m, options); err != nil {
 		return nil, err
 	}
-	if options.Engine == Rounds && !options.Certify && (options.MaxDepth == nil || *options.MaxDepth > 0) {
+	if options.Engine == Rounds && (options.MaxDepth == nil || *options.MaxDepth > 0) {
 		c.engine = &planner{model: m, general: c.engine, certifies: options.Certify}
 	}
 	return c, nil

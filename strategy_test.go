@@ -1,7 +1,6 @@
 package sabot_test
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,11 +27,9 @@ type opposition struct {
 	open     map[string]bool // positions seen, and whether they are on the current line
 }
 
-func changesOf(p strategy.Play) []logic.Pair {
+func changesOf(p strategy.Play) []logic.Switch {
 	changes := p.Position().Changes
-	return slices.SortedFunc(slices.Values(slices.Concat(changes.Cut, changes.Add)), func(a, b logic.Pair) int {
-		return cmp.Or(int(a.From-b.From), int(a.To-b.To))
-	})
+	return slices.Sorted(slices.Values(slices.Concat(changes.Cut, changes.Add)))
 }
 
 // legalMoves returns all that the players on one side may do.
@@ -41,66 +38,87 @@ func (o *opposition) legalMoves(p strategy.Play, side logic.Side) []strategy.Mov
 		strategy.Move
 		demon, angel logic.Cost
 	}
-	q, changed, moves := p.Goal().Formula.Quantifier, changesOf(p), []spent{{}}
-	n := logic.State(o.model.NumStates())
-	for i := range n * n {
-		e := o.model.Edge(logic.Pair{From: i / n, To: i % n})
+	f, arena, changed, moves := p.Goal().Formula, o.model.Arena(), changesOf(p), []spent{{}}
+	budget := func(player logic.Player, left logic.Cost) logic.Cost {
+		switch {
+		case player.Side != side:
+			return 0
+		case player.HasTotal:
+			return min(player.Budget, player.Total, left)
+		}
+		return player.Budget
+	}
+	demon, angel := budget(f.Quantifier.Demon, p.TotalsLeft().Demon), budget(f.Quantifier.Angel, p.TotalsLeft().Angel)
+	for _, x := range allSwitches(o.model) {
 		for _, m := range moves {
-			if present := hasEdge(o.model, changed, e.Pair()); present && q.Demon.Side == side && m.demon.Plus(e.Cost) <= q.Demon.Budget {
-				if m.Cut, m.demon = append(slices.Clip(m.Cut), e.Pair()), m.demon+e.Cost; serial(o.model, toggled(changed, m.Cut)) {
-					moves = append(moves, m)
-				}
-			} else if !present && q.Angel.Side == side && m.angel.Plus(e.Cost) <= q.Angel.Budget {
-				m.Add, m.angel = append(slices.Clip(m.Add), e.Pair()), m.angel+e.Cost
+			if isOn(o.model, changed, x) {
+				m.Cut, m.demon = append(slices.Clip(m.Cut), x), m.demon.Plus(arena.CutCost(x))
+			} else {
+				m.Add, m.angel = append(slices.Clip(m.Add), x), m.angel.Plus(arena.AddCost(x))
+			}
+			if m.demon > demon || m.angel > angel {
+				continue
+			}
+			stranded := deadEnds(o.model, toggled(changed, m.Cut))
+			if f.Op == logic.Now || stranded == nil || f.Quantifier.Obstruct && !slices.Contains(stranded, p.Position().State) {
 				moves = append(moves, m)
 			}
 		}
 	}
 	var legal []strategy.Move
 	for _, m := range moves {
-		if !slices.ContainsFunc(m.Cut, func(cut logic.Pair) bool { return !o.keepsAnEdge(changed, m.Cut, cut.From) }) {
-			legal = append(legal, m.Move)
-		}
+		legal = append(legal, m.Move)
 	}
 	return legal
 }
 
-func (o *opposition) keepsAnEdge(changed, cuts []logic.Pair, s logic.State) bool {
-	for t := range logic.State(o.model.NumStates()) {
-		if p := (logic.Pair{From: s, To: t}); hasEdge(o.model, changed, p) && !slices.Contains(cuts, p) {
-			return true
-		}
-	}
-	return false
-}
-
-func toggled(changed, pairs []logic.Pair) []logic.Pair {
+func toggled(changed, switches []logic.Switch) []logic.Switch {
 	out := slices.Clone(changed)
-	for _, p := range pairs {
-		if i := slices.Index(out, p); i >= 0 {
+	for _, x := range switches {
+		if i := slices.Index(out, x); i >= 0 {
 			out = slices.Delete(out, i, i+1)
 		} else {
-			out = append(out, p)
+			out = append(out, x)
 		}
 	}
 	return out
 }
 
-func samePairs(a, b []logic.Pair) bool { return len(toggled(a, b)) == 0 }
+func sameSwitches(a, b []logic.Switch) bool { return len(toggled(a, b)) == 0 }
+
+func sameMove(a, b strategy.Move) bool {
+	return sameSwitches(a.Cut, b.Cut) && sameSwitches(a.Add, b.Add)
+}
 
 // checkRound checks a round against the rules.
 func (o *opposition) checkRound(p, next strategy.Play, r strategy.Round) {
 	for side, move := range map[logic.Side]strategy.Move{logic.Team: r.Move, logic.Opponent: r.Reply} {
-		if !move.Empty() && !slices.ContainsFunc(o.legalMoves(p, side), func(m strategy.Move) bool { return samePairs(m.Cut, move.Cut) && samePairs(m.Add, move.Add) }) {
+		if !move.Empty() && !slices.ContainsFunc(o.legalMoves(p, side), func(m strategy.Move) bool { return sameMove(m, move) }) {
 			o.Fatalf("%s: %v is illegal at %v", o.name, move, p.Position())
 		}
 	}
-	after := toggled(changesOf(p), slices.Concat(r.Move.Cut, r.Move.Add, r.Reply.Cut, r.Reply.Add))
-	step := hasEdge(o.model, after, logic.Pair{From: p.Position().State, To: r.To})
-	if p.Goal().Formula.Quantifier.Obstruct {
-		after = changesOf(p)
+	f, arena, left := p.Goal().Formula, o.model.Arena(), p.TotalsLeft()
+	for _, x := range r.Changes().Cut {
+		left.Demon -= arena.CutCost(x)
 	}
-	if !step || next.Position().State != r.To || !samePairs(after, changesOf(next)) {
+	for _, x := range r.Changes().Add {
+		left.Angel -= arena.AddCost(x)
+	}
+	if got := next.TotalsLeft(); got.Demon != logic.Inf && got.Demon != left.Demon || got.Angel != logic.Inf && got.Angel != left.Angel {
+		o.Fatalf("%s: %v leaves %v of %v", o.name, r, got, p.TotalsLeft())
+	}
+	after := toggled(changesOf(p), slices.Concat(r.Changes().Cut, r.Changes().Add))
+	step := hasEdge(o.model, after, logic.Pair{From: p.Position().State, To: r.To})
+	switch {
+	case f.Quantifier.Obstruct:
+		after = changesOf(p)
+	case f.Op == logic.Now:
+		step = r.To == p.Position().State
+		for _, s := range deadEnds(o.model, after) {
+			after = append(after, arena.LoopArc(s).Own)
+		}
+	}
+	if !step || next.Position().State != r.To || !sameSwitches(after, changesOf(next)) {
 		o.Fatalf("%s: %v does not lead from %v to %v", o.name, r, p.Position(), next.Position())
 	}
 }
@@ -109,16 +127,22 @@ func (o *opposition) confirm(p strategy.Play, f *logic.Formula, want bool) {
 	if text := f.String(); o.formulas[text] == nil {
 		o.formulas[text] = f
 	}
-	holds, err := o.engine.Eval(o.Context(), o.formulas[f.String()], changesOf(p))
+	holds, err := o.engine.EvalAfter(o.Context(), o.formulas[f.String()], changesOf(p))
 	if err != nil || holds[p.Position().State] != want {
 		o.Fatalf("%s: %v is not %v at %v: %v", o.name, f, want, p.Position(), err)
 	}
 }
 
+// remainder returns what is still to be played of the operator.
+func remainder(p strategy.Play) *logic.Formula {
+	rounds, _ := p.RoundsLeft()
+	return withLeft(withBound(p.Goal().Formula, int64(rounds)), p.TotalsLeft().Demon, p.TotalsLeft().Angel)
+}
+
 func (o *opposition) explore(p strategy.Play) {
 	goal := p.Goal()
 	left, _ := p.RoundsLeft()
-	key := fmt.Sprint(goal, p.Ending(), left, p.Position().State, changesOf(p))
+	key := fmt.Sprint(goal.Formula, goal.Holds, p.Ending(), left, p.TotalsLeft(), p.Position().State, changesOf(p))
 	if onLine, seen := o.open[key]; seen {
 		if onLine && !goal.Lasting {
 			o.Fatalf("%s: %v goes round in circles at %v", o.name, goal.Formula, p.Position())
@@ -131,11 +155,13 @@ func (o *opposition) explore(p strategy.Play) {
 	case goal.Formula == nil:
 	case p.Ending() == strategy.Stepped:
 		o.confirm(p, goal.Formula.Left, goal.Holds)
+	case o.model.Gates() != nil:
+		o.confirm(p, goal.Formula, goal.Holds)
 	case p.Ending() != strategy.Playing:
 		o.confirm(p, withBound(goal.Formula, 0), goal.Holds)
 		fallthrough
 	default:
-		o.confirm(p, withBound(goal.Formula, int64(left)), goal.Holds)
+		o.confirm(p, remainder(p), goal.Holds)
 	}
 	for i := range p.Claims() {
 		o.explore(p.Challenge(i))
@@ -161,6 +187,10 @@ func (o *opposition) playRounds(p strategy.Play) {
 		return
 	}
 	for _, reply := range o.legalMoves(p, logic.Opponent) {
+		if p.Goal().Formula.Op == logic.Now {
+			follow(p.Reply(reply, logic.NoState))
+			continue
+		}
 		move := p.Move()
 		after := toggled(changesOf(p), slices.Concat(move.Cut, move.Add, reply.Cut, reply.Add))
 		for to := range logic.State(o.model.NumStates()) {
@@ -191,9 +221,11 @@ func oppose(t *testing.T, name string, m *logic.Model, proof *cert.Proof) {
 }
 
 func TestStrategiesNeverLose(t *testing.T) {
-	for seed := range uint64(*proofCases) {
+	for seed := range seeds(1) {
 		m, f := tinyGame(t, seed)
-		oppose(t, fmt.Sprint("seed ", seed, ", ", f), m, certified(t, m, f, true).Certificate.Proofs[0])
+		for _, proof := range certified(t, m, f, true).Certificate.Proofs {
+			oppose(t, fmt.Sprint("seed ", seed, ", ", f), m, proof)
+		}
 	}
 	for _, f := range fixtures(t) {
 		c, err := cert.Parse(string(f.certificate))
@@ -208,9 +240,11 @@ func TestStrategiesNeverLose(t *testing.T) {
 // both keep the win, whatever the opposition does.
 func TestMovesAndPlansKeepTheWin(t *testing.T) {
 	tried := 0
-	for seed := range uint64(2 * *proofCases) {
+	for seed := range seeds(1) {
+		seed *= 3
 		m, f := tinyGame(t, seed)
-		if f.Op <= logic.Next || f.Bounded || f.Quantifier.Dual || f.Quantifier.Obstruct || m.Initial() == logic.NoState {
+		hasTotal := f.Quantifier.Demon.HasTotal || f.Quantifier.Angel.HasTotal
+		if hasTotal || m.Gates() != nil || f.Op <= logic.Next || f.Bounded || f.Quantifier.Dual || f.Quantifier.Obstruct || m.Initial() == logic.NoState {
 			continue
 		}
 		result := certified(t, m, f, false)
@@ -225,7 +259,7 @@ func TestMovesAndPlansKeepTheWin(t *testing.T) {
 		o.followPlan(s, s.Plans(nil), s.Start().Challenge(0))
 		tried++
 	}
-	if tried < 50 {
+	if tried < *proofCases/15 {
 		t.Errorf("only %d games were won", tried)
 	}
 }
@@ -238,7 +272,7 @@ func (o *opposition) followPlan(s *sabot.Strategy, plans []strategy.Plan, p stra
 	}
 	o.open[key] = true
 	move, err := s.Move(position)
-	if planned := o.planned(plans, p); err != nil || !samePairs(move.Cut, planned.Cut) || !samePairs(move.Add, planned.Add) {
+	if planned := o.planned(plans, p); err != nil || !sameMove(move, planned) {
 		o.Fatalf("%s: at %v the move is %v, %v, and the plan says %v\n%+v", o.name, position, move, err, planned, plans)
 	}
 	p, _ = s.At(position)
@@ -253,8 +287,8 @@ func (o *opposition) followPlan(s *sabot.Strategy, plans []strategy.Plan, p stra
 }
 
 func (o *opposition) planned(plans []strategy.Plan, p strategy.Play) (move strategy.Move) {
-	present := func(pair logic.Pair) bool { return hasEdge(o.model, changesOf(p), pair) }
-	absent := func(pair logic.Pair) bool { return !present(pair) }
+	present := func(x logic.Switch) bool { return isOn(o.model, changesOf(p), x) }
+	absent := func(x logic.Switch) bool { return !present(x) }
 	for _, plan := range plans {
 		for _, r := range plan.Rules {
 			if plan.Formula.String() != p.Goal().Formula.String() || r.State != p.Position().State ||
@@ -272,14 +306,14 @@ func (o *opposition) planned(plans []strategy.Plan, p strategy.Play) (move strat
 }
 
 func TestPositionsOffTheStrategy(t *testing.T) {
-	m, f := tinyGame(t, 1)
+	m, f := tinyGame(t, 2)
 	s, err := certified(t, m, f, false).Strategy()
 	if err != nil {
 		t.Fatal(err)
 	}
 	trap := logic.State(m.NumStates() - 1)
 	for _, position := range []strategy.Position{
-		{State: trap}, {State: -1}, {Changes: strategy.Move{Cut: []logic.Pair{{From: 0, To: 1}}}},
+		{State: trap}, {State: -1}, {Changes: strategy.Move{Cut: []logic.Switch{0}}},
 	} {
 		if _, err := s.Move(position); !errors.Is(err, strategy.ErrOffStrategy) {
 			t.Errorf("%v: %v", position, err)

@@ -2,80 +2,147 @@ package strategy
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
 )
 
-// lemma returns the lemma to play by, or nil. It is the strongest that fits, and the first among equals, so a winner
+func (l *lemma) covers(s logic.State) bool {
+	if l.region != nil {
+		return l.region[s] != nil
+	}
+	return l.state == s
+}
+
+// levelAt returns the bound with which the lemma holds at a state that it covers.
+func (l *lemma) levelAt(s logic.State) int64 {
+	if l.rule == cert.Trap && l.level != cert.Forever {
+		return int64(l.region[s].rank)
+	}
+	return l.level
+}
+
+// roundsAt is levelAt, but closer for an escape in which every round goes down.
+func (l *lemma) roundsAt(s logic.State) int64 {
+	if l.rule == cert.Escape && l.level < cert.Eventually {
+		return int64(l.region[s].rank)
+	}
+	return l.levelAt(s)
+}
+
+func (l *lemma) isWinner(angel bool) bool { return (*l.game.team.of(angel) > 0) == l.wins }
+
+// allows reports whether the lemma holds with so much left of the totals.
+func (l *lemma) allows(left Budgets) bool {
+	for _, angel := range []bool{false, true} {
+		has, asked := *left.of(angel), *l.left.of(angel)
+		if l.isWinner(angel) && has < asked || !l.isWinner(angel) && has > asked {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lemma) playable(wins bool) bool {
+	return l.wins == wins && l.rule != cert.Operands && l.rule != cert.Instance
+}
+
+// isUsedUp reports whether playing by the lemma leads to positions that it does not speak of, though it still wins there.
+func (l *lemma) isUsedUp() bool {
+	return l.rule == cert.Attractor || l.rule == cert.Connected || l.rule == cert.Invariant && l.left != noTotals
+}
+
+// byStrength puts first the lemma that holds out longer at s, or that gets there sooner. Ties go to the larger region,
+// and then by the cube, so that different states list the same cases in the same order.
+func byStrength(a, b *lemma, s logic.State) int {
+	order := cmp.Compare(a.roundsAt(s), b.roundsAt(s))
+	if a.game.lasts(a.wins) {
+		order = -order
+	}
+	size := func(l *lemma) int {
+		if l.rule == cert.Undo {
+			return -1 // it applies beyond its cube, so a plan can list it only last
+		}
+		return len(l.plans)
+	}
+	return cmp.Or(order, size(b)-size(a), cmp.Compare(b.cube, a.cube))
+}
+
+// lemma returns the lemma to play by, or nil. It is the strongest that applies, and the first among equals, so a winner
 // who must make progress cannot go round in circles.
 func (p Play) lemma() (best *lemma) {
-	if p.siege != nil {
-		return p.siege // its level counts from where it began
+	if p.begun != nil {
+		return p.begun
 	}
-	b := p.board()
-	for _, l := range p.game().At(p.twin) {
-		if playable(l, p.wins) && (best == nil || byStrength(l, best, p.twin) < 0) && fits(b, l) {
+	for _, l := range p.game().lemmas[p.twin] {
+		if l.playable(p.wins) && (best == nil || byStrength(l, best, p.twin) < 0) && p.applies(l) {
 			best = l
 		}
 	}
 	return best
 }
 
-func playable(l *lemma, wins bool) bool {
-	return l.Wins == wins && l.Rule != cert.Operands && l.Rule != cert.Instance
-}
-
-// byStrength puts first the lemma that holds out longer at s, or that gets there sooner. Ties go to the larger region,
-// and then by the cube, so that different states list the same cases in the same order.
-func byStrength(a, b *lemma, s logic.State) int {
-	order := cmp.Compare(level(a, s), level(b, s))
-	if a.Game.Lasts(a.Wins) {
-		order = -order
-	}
-	return cmp.Or(order, len(b.Plans)-len(a.Plans), cmp.Compare(b.Cube, a.Cube))
-}
-
-func level(l *lemma, s logic.State) int64 {
-	if l.Rule == cert.Escape && l.Level < cert.Eventually {
-		return int64(l.Region[s].Rank) // every round goes down
-	}
-	return l.LevelAt(s)
-}
-
-// fits reports whether a lemma speaks of the board's position. A siege uses up its own cube: once a state has its way
-// down, the state's other edges need not be there.
-func fits(b *lemmas.Proof, l *lemma) bool {
-	for c := range b.Literals(l.Cube) {
-		if b.Sure(c) {
-			continue
+// applies reports whether the winner can play by a lemma here.
+func (p Play) applies(l *lemma) bool {
+	b := p.board()
+	switch l.rule {
+	case cert.Undo:
+		return l.allows(p.totals) && b.checkMove(l.game, p.state, b.flipBack(l), l.game.team.min(p.totals)) == nil
+	case cert.Attractor:
+		// Once a state has its way down, its other arcs need not be there.
+		for c := range b.literals(l.cube) {
+			if b.holds(c) {
+				continue
+			}
+			plan := l.region[b.arena.Ends(c.Switch).From]
+			if plan == nil || plan.way == nil || !b.has(*plan.way) || !c.on && c.Switch != plan.way.Own {
+				return false
+			}
 		}
-		plan := l.Region[c.From]
-		if l.Rule != cert.Attractor || plan == nil || plan.Way == nil || !b.Has(plan.Way) || !c.Present && c.Pair != plan.Way {
-			return false
+		return l.allows(p.totals)
+	}
+	return b.fits(l, p.twin, p.totals)
+}
+
+// flipBack returns the wishes that make a lemma's cube true again.
+func (p *proof) flipBack(l *lemma) (wishes []literal) {
+	for c := range p.literals(l.cube) {
+		if !p.holds(c) {
+			wishes = append(wishes, c)
 		}
 	}
-	return l.Margin == nil || b.AtRisk(l.Margin, nil) <= l.Margin.Slack
+	return wishes
 }
 
-// premise returns the lemma of X's operand that speaks of the next position, or nil.
+// premise returns the lemma of the operand of X or now that speaks of the next position, or nil.
 func (p Play) premise(next Play) *lemma {
 	l := p.lemma()
 	if l == nil {
 		return nil
 	}
-	b, premises := next.board(), slices.Clip(l.Premises)
-	for _, r := range l.Replies {
-		premises = append(premises, r.Premise)
+	b, premises := next.board(), slices.Clip(l.premises)
+	for _, r := range l.replies {
+		premises = append(premises, r.premise)
 	}
 	for _, premise := range premises {
-		if b.Kin(l.Game, premise.State) == b.Kin(l.Game, next.state) && fits(b, premise) {
+		if b.areTwins(l.game, premise.state, next.state) && b.fits(premise, premise.state, noTotals) {
 			return premise
 		}
 	}
 	return nil
+}
+
+// areTwins reports whether the operand of a game cannot tell two states apart: they are the same, or each can only ever
+// lead to one and the same state, and it begins with X on every branch.
+func (b *board) areTwins(g *game, s, t logic.State) bool {
+	if s == t || g.op != logic.Next || !g.right.beginsWithNext {
+		return s == t
+	}
+	first, firstIsOnly := b.onlyArc(s)
+	second, secondIsOnly := b.onlyArc(t)
+	return firstIsOnly && secondIsOnly && first.To == second.To
 }
 
 // covered reports whether the strategy knows how to go on.
@@ -83,138 +150,162 @@ func (p Play) covered() bool {
 	if p.ending == Decided {
 		return true
 	}
-	if p.game().Static() || p.ending == Expired {
-		return p.board().Proves(lemmas.Term{Node: p.node}, p.wins, p.state)
+	if p.game().static() || p.ending == Expired {
+		return p.board().proves(term{node: p.node}, p.wins, p.state)
 	}
 	l := p.lemma()
-	return l != nil && (!p.lasting() || level(l, p.state) >= p.left)
+	return l != nil && (!p.lasting() || l.roundsAt(p.state) >= p.rounds)
 }
 
-// effective returns the wishes that change something.
-func (p Play) effective(wishes []literal) []literal {
-	return slices.DeleteFunc(slices.Clone(wishes), p.board().Sure)
-}
-
-// move returns the wishes of a team that wins.
+// move returns the picks of a team that wins.
 func (p Play) move() []literal {
-	if p.game().Static() {
+	if p.game().static() {
 		return p.obstruct()
 	}
-	switch l := p.lemma(); {
+	l, b := p.lemma(), p.board()
+	switch {
 	case l == nil:
 		return nil
-	case l.Rule == cert.Invariant:
-		return p.effective(l.Region[p.state].Cuts)
-	case l.Rule == cert.Attractor:
-		b := p.board()
-		move, spare := besiege(b, l, p.state, b.Has)
-		if move = p.effective(move); len(move) == 0 && len(spare) > 0 {
+	case l.rule == cert.Invariant:
+		return b.effective(l.region[p.state].cuts)
+	case l.rule == cert.Undo:
+		return b.flipBack(l)
+	case l.rule == cert.Attractor:
+		move, spare := attract(l, p.state, slices.Collect(b.arcs(p.state)))
+		move = b.effective(move)
+		if len(move) == 0 && len(spare) > 0 {
 			return spare[:1]
 		}
 		return move
-	default:
-		return p.effective(l.Move)
 	}
+	return b.effective(l.move)
 }
 
-// besiege returns a siege's wishes at s, and the cuts of which it makes one if they change nothing, highest first.
-func besiege(b *lemmas.Proof, l *lemma, s logic.State, there func(*pair) bool) (move, spare []literal) {
-	plan := l.Region[s]
-	for e := range b.Out(s) {
-		switch target := l.Region[e.To]; {
-		case !there(e):
+// attract returns an attractor's wishes at a state with some arcs, and the cuts of which it makes one if they change
+// nothing, highest first.
+func attract(l *lemma, s logic.State, arcs []logic.Arc) (move, spare []literal) {
+	plan := l.region[s]
+	var upward []logic.Arc
+	for _, a := range arcs {
+		switch target := l.region[a.To]; {
 		case target == nil:
-			move = append(move, e.Missing())
-		case target.Rank >= plan.Rank:
-			spare = append(spare, e.Missing())
+			move = append(move, off(a.Own))
+		case target.rank >= plan.rank:
+			upward = append(upward, a)
 		}
 	}
-	if len(move)+len(spare) > 0 {
-		move = append(move, plan.Way.Present())
+	if len(move)+len(upward) > 0 && plan.way != nil {
+		move = append(move, on(plan.way.Own))
 	}
-	slices.SortStableFunc(spare, func(a, b literal) int { return l.Region[b.To].Rank - l.Region[a.To].Rank })
-	return move, spare
+	slices.SortStableFunc(upward, func(a, b logic.Arc) int { return l.region[b.To].rank - l.region[a.To].rank })
+	return move, each(upward, func(a logic.Arc) literal { return off(a.Own) })
 }
 
 // answer completes the turn of a team that loses. Its step is NoState if no lemma says how.
 func (p Play) answer(move []literal) turn {
 	t := turn{move: move, to: logic.NoState}
-	if p.game().Static() {
+	if p.game().static() {
 		t.to = p.evade(move)
 		return t
 	}
 	switch l := p.lemma(); {
 	case l == nil:
-	case l.Rule == cert.Round:
+	case l.rule == cert.Round:
 		return p.answerRound(l, t)
-	case l.Rule == cert.Pursuit:
+	case l.rule == cert.CuttingPlanes:
+		t.to = p.refute(move)
+	case l.rule == cert.Pursuit, l.rule == cert.Connected:
 		t.to = p.pursue(l, move)
 	default:
-		step := p.stayInside(l, move)
-		t.reply, t.to = p.effective([]literal{step.Present()}), step.To
-		if slices.Contains(move, step.Present()) {
-			t.reply = nil
-		}
+		t.reply, t.to = p.stayInside(l, move)
 	}
 	return t
 }
 
 func (p Play) answerRound(l *lemma, t turn) turn {
 	var best *lemma
-	unopposed := p.edges.with(t.move)
-	for _, r := range l.Replies {
-		if best != nil && (p.lasting() || p.node.Op == logic.Next || level(r.Premise, r.To) >= level(best, t.to)) {
+	g, b := p.game(), p.strategy.proof
+	unopposed := p.outcome(t.move)
+	for _, r := range l.replies {
+		if best != nil && (p.lasting() || g.oneRound() || r.premise.roundsAt(r.to) >= best.roundsAt(t.to)) {
 			continue
 		}
 		var reply []literal
-		if len(r.Move) > 0 {
-			reply = p.effective(r.Move)
+		after, picks := unopposed, t.move
+		if len(r.move) > 0 {
+			reply = p.board().effective(r.move)
+			picks = slices.Concat(t.move, reply)
+			after = p.outcome(picks)
 		}
-		if b := p.strategy.at(unopposed.with(reply)); b.Has(b.Pair(p.state, r.To)) && fits(b, r.Premise) {
-			best, t.reply, t.to = r.Premise, reply, r.To
+		b.at(after)
+		if !b.fits(r.premise, r.to, p.totals.less(b.cost(picks))) {
+			continue
+		}
+		_, canStep := b.arcTo(p.state, r.to)
+		if canStep || g.op == logic.Now {
+			best, t.reply, t.to = r.premise, reply, r.to
 		}
 	}
 	return t
 }
 
-// stayInside returns the traveller's edge in a trap or a breach. It may have to be added.
-func (p Play) stayInside(l *lemma, move []literal) *pair {
-	b, plan := p.strategy.at(p.edges.with(move)), l.Region[p.state]
-	var lowest *pair
-	for e := range b.Out(p.state) {
-		if target := l.Region[e.To]; b.Has(e) && target != nil && (lowest == nil || target.Rank < l.Region[lowest.To].Rank) {
-			lowest = e
+// refute returns where the operand of a single round fails after the team's move.
+func (p Play) refute(move []literal) logic.State {
+	if p.game().op == logic.Now {
+		return p.state
+	}
+	b := p.strategy.at(p.outcome(move))
+	for a := range b.arcs(p.state) {
+		if b.proves(p.game().right, false, a.To) {
+			return a.To
+		}
+	}
+	return logic.NoState
+}
+
+// stayInside returns the angel's reply and the traveller's step in a trap or an escape.
+func (p Play) stayInside(l *lemma, move []literal) ([]literal, logic.State) {
+	b, plan := p.strategy.at(p.outcome(move)), l.region[p.state]
+	lowest := logic.NoState
+	for a := range b.arcs(p.state) {
+		if l.covers(a.To) && (lowest == logic.NoState || l.region[a.To].rank < l.region[lowest].rank) {
+			lowest = a.To
 		}
 	}
 	switch {
-	case plan.Way == nil, l.Rule == cert.Escape && lowest != nil && l.Region[lowest.To].Rank < plan.Rank:
-		return lowest
-	case !slices.Contains(move, plan.Way.Missing()):
-		return plan.Way
-	case lowest != nil:
-		return lowest
+	case plan.way == nil, l.rule == cert.Escape && lowest != logic.NoState && l.region[lowest].rank < plan.rank:
+		return nil, lowest
+	case !isCut(*plan.way, move):
+		return b.effective(each(needs(*plan.way), on)), plan.way.To
+	case lowest != logic.NoState:
+		return nil, lowest
 	}
-	kept := inCube(b, l)
-	for e := range b.Out(p.state) {
-		if l.Covers(e.To) && l.Game.Foe.CanAdd(e) && !kept.Has(e.Missing()) && !slices.Contains(move, e.Missing()) {
-			return e
+	// The angel builds a refuge that the demon cannot cut, and that leaves the cube whole.
+	kept := b.inCube(l)
+	unfit := func(x logic.Switch) bool { return kept[off(x)] || b.affords(l.game.team.min(l.left), off(x)) }
+	for a := range b.possibleArcs(p.state) {
+		reply := b.effective(each(needs(a), on))
+		if l.covers(a.To) && l.game.foe.cover(b.cost(reply)) && !slices.ContainsFunc(needs(a), unfit) {
+			return reply, a.To
 		}
 	}
-	return plan.Way // not in a valid proof
+	return nil, logic.NoState
 }
 
-func inCube(b *lemmas.Proof, l *lemma) lemmas.Wishes {
-	set := lemmas.Wishes{}
-	for c := range b.Literals(l.Cube) {
-		set.Add(c)
+func (p *proof) inCube(l *lemma) map[literal]bool {
+	set := map[literal]bool{}
+	for c := range p.literals(l.cube) {
+		set[c] = true
 	}
 	return set
 }
 
-// pursue returns the first step towards the nearest state where the operand fails.
+// pursue returns the first step through the region towards the nearest state where the operand fails.
 func (p Play) pursue(l *lemma, move []literal) logic.State {
-	b := p.strategy.at(p.edges.with(move))
-	path, _ := shortestPath(b, p.state, 1<<62, b.Has, func(s logic.State) bool { return b.Proves(l.Game.Right, false, s) })
+	b := p.strategy.at(p.outcome(move))
+	fails := func(s logic.State) bool { return b.proves(l.game.right, false, s) }
+	usable := func(a logic.Arc) bool { return l.covers(a.To) || l.rule == cert.Pursuit && fails(a.To) }
+	path, _ := b.shortestPath(p.state, math.MaxInt, b.arcs, usable, fails)
 	if path == nil {
 		return logic.NoState
 	}

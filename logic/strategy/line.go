@@ -14,6 +14,7 @@ type Scene struct {
 	Start  Position
 	Rounds []Round
 	Ending Ending
+	Attack []logic.State // see Play.Attack
 
 	play Play
 }
@@ -33,9 +34,11 @@ func (s *Strategy) Line(ctx context.Context) ([]Scene, error) {
 	p, left := s.Start(), maxRounds
 	for p.ending != Playing && len(p.claims) > 0 && left > 0 {
 		p = p.Challenge(p.mostTelling())
-		scene := Scene{Goal: p.goal(), Start: p.Position(), play: p}
+		scene := Scene{Goal: p.goal(), Start: p.Position(), Attack: p.attack, play: p}
+		scene.Start.State = scene.At
 		var err error
-		if p, err = scene.run(ctx, left); err != nil {
+		p, err = scene.run(ctx, left)
+		if err != nil {
 			return nil, err
 		}
 		line, left = append(line, scene), left-len(scene.Rounds)
@@ -45,7 +48,7 @@ func (s *Strategy) Line(ctx context.Context) ([]Scene, error) {
 
 // mostTelling returns the index of a claim: one about changes to the model, or else one that the traveller wins.
 func (p Play) mostTelling() int {
-	i := slices.IndexFunc(p.claims, func(c claim) bool { return !c.game().Static() || c.game().Obstruct })
+	i := slices.IndexFunc(p.claims, func(c claim) bool { return !c.game().static() || c.game().obstructs })
 	if i < 0 {
 		i = slices.IndexFunc(p.claims, func(c claim) bool { return !c.wins })
 	}
@@ -54,8 +57,9 @@ func (p Play) mostTelling() int {
 
 func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 	type position struct {
-		state logic.State
-		edges uint64
+		state    logic.State
+		switches uint64
+		totals   Budgets
 	}
 	p, seed, seen, visits := scene.play, maphash.MakeSeed(), map[position]bool{}, map[logic.State]int{}
 	if p.lasting() {
@@ -63,7 +67,7 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 	}
 	quiet, parries := 0, 0
 	for scene.Ending = p.ending; scene.Ending == Playing; {
-		here := position{p.state, p.edges.hash(seed)}
+		here := position{p.state, p.setting.hash(seed), p.totals}
 		if ctx.Err() != nil {
 			return p, context.Cause(ctx)
 		}
@@ -81,7 +85,8 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 			if t.to == logic.NoState {
 				return p, ErrOffStrategy
 			}
-			if quiet++; !p.lasting() || !p.wins || r.route != nil || len(t.move)+len(t.reply) > 0 {
+			quiet++
+			if !p.lasting() || !p.wins || r.route != nil || len(t.move)+len(t.reply) > 0 {
 				quiet = 0
 			}
 			if p.lasting() && len(t.move) > 0 {

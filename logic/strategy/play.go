@@ -7,21 +7,21 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
 )
 
 // A Play is a moment in a game against the strategy. It is a value: a round returns the next one, and leaves it as it is.
 type Play struct {
 	strategy *Strategy
-	edges    *edges
-	state    logic.State
-	twin     logic.State // whose lemmas speak for the state
+	setting  *setting
+	place
 
-	claim        // the operator being played
-	left   int64 // rounds of its bound, or cert.Forever
-	siege  *lemma
+	claim          // the operator being played
+	rounds int64   // that are left of its bound, or cert.Forever
+	totals Budgets // what is left of them
+	begun  *lemma  // that is being used up
 	ending Ending
 	claims []claim
+	attack []logic.State
 }
 
 // An Ending says why no further round of an operator is played.
@@ -30,15 +30,15 @@ type Ending uint8
 // The endings. A Play has only the first four; the others cut short a line of play that the winner can keep up.
 const (
 	Playing    Ending = iota
-	Decided           // the operands decide it
-	Stepped           // the one round of X has been played
+	Decided           // the operands decide it; or, among AND states, what is gained does
+	Stepped           // the one round of X or now has been played
 	Expired           // its bound has run out
 	Repeats           // the position has been seen before
 	Unassailed        // nothing that would undo the winner can be reached any more
 	CutShort          // the line is too long to give in full
 )
 
-// A Round is the team's move, its opponents' reply, and the traveller's step.
+// A Round is the team's move, its opponents' reply, and the traveller's step. Under "now" she stays, and To is From.
 type Round struct {
 	From        logic.State
 	Move, Reply Move
@@ -51,7 +51,7 @@ func (r Round) Changes() Move {
 }
 
 // Position returns where the play stands.
-func (p Play) Position() Position { return Position{p.state, moveOf(p.edges.changes)} }
+func (p Play) Position() Position { return Position{p.state, moveOf(p.setting.changes)} }
 
 // Goal returns the operator being played. It is the zero value at the Start.
 func (p Play) Goal() Goal {
@@ -63,27 +63,31 @@ func (p Play) Goal() Goal {
 
 // RoundsLeft returns what is left of the operator's bound, and whether it has one.
 func (p Play) RoundsLeft() (int, bool) {
-	return int(min(p.left, logic.MaxBound)), p.left != cert.Forever
+	return int(min(p.rounds, logic.MaxBound)), p.rounds != cert.Forever
 }
+
+// TotalsLeft returns what is left of the operator's totals. It is Inf for a player without one, and under X and now.
+func (p Play) TotalsLeft() Budgets { return p.totals }
+
+// Attack returns the states that the attacker gains on her way to the present one, in order, if the operator is an EF
+// that holds among AND states. No round is played there.
+func (p Play) Attack() []logic.State { return p.attack }
 
 // Ending is Playing while the operator has a round to play.
 func (p Play) Ending() Ending { return p.ending }
 
 // Claims returns the operators within the operands that the winner's case rests on, here and now.
-func (p Play) Claims() []Goal {
-	goals := make([]Goal, len(p.claims))
-	for i, c := range p.claims {
-		goals[i] = c.goal()
-	}
-	return goals
-}
+func (p Play) Claims() []Goal { return each(p.claims, claim.goal) }
 
 // Challenge leaves the operator being played for one of the Claims.
 func (p Play) Challenge(i int) Play {
-	p.claim, p.left, p.siege = p.claims[i], p.claims[i].node.Bound, nil
-	if p.node.Op == logic.Next {
-		p.ending, p.claims = Playing, nil
+	c := p.claims[i]
+	p = Play{strategy: p.strategy, setting: p.setting, place: c.start, claim: c, rounds: c.node.bound, totals: c.game().totals}
+	switch {
+	case c.game().oneRound():
 		return p
+	case p.strategy.Model().Gates() != nil:
+		return p.settledByGains()
 	}
 	return p.settled()
 }
@@ -91,33 +95,49 @@ func (p Play) Challenge(i int) Play {
 // settled looks at the operands of U or R.
 func (p Play) settled() Play {
 	g := p.game()
-	decided, _ := p.board().Operands(g, p.wins, p.state)
-	switch p.ending = Playing; {
+	decided, _ := p.board().decides(g, p.wins, p.state)
+	p.ending = Playing
+	switch {
 	case decided && p.lasting():
 		p.ending = Decided
-		return p.supporting(p.wins, g.Left, g.Right)
+		return p.supporting(p.wins, g.left, g.right)
 	case decided:
 		p.ending = Decided
 	case !p.lasting():
-		return p.supporting(p.wins, g.Left)
-	case p.left == 0:
+		return p.supporting(p.wins, g.left)
+	case p.rounds == 0:
 		p.ending = Expired
 	}
-	return p.supporting(p.wins, g.Right)
+	return p.supporting(p.wins, g.right)
 }
 
-func (p Play) board() *lemmas.Proof { return p.strategy.at(p.edges) }
-
-// Edges returns the pairs that leave s and are edges now, or that some angel could add.
-func (p Play) Edges(s logic.State) (pairs []logic.Edge) {
-	b := p.board()
-	for e := range b.Out(s) {
-		if b.Has(e) || !e.Fixed {
-			pairs = append(pairs, logic.Edge{From: s, To: e.To, Cost: e.Cost, Absent: !b.Has(e)})
+// settledByGains ends AG or EF among AND states: with claims about all that is gained, or at the end of an attack.
+func (p Play) settledByGains() Play {
+	s, operand := p.newSupport(), p.game().right
+	gains := s.gains(p.state)
+	for _, t := range gains.order {
+		if p.wins {
+			s.add(operand, true, placeOf(t))
+		} else if s.proves(operand, false, t) {
+			p.place, p.attack = placeOf(t), gains.attack(t)
+			s.add(operand, false, p.place)
+			break
 		}
 	}
-	return pairs
+	p.ending, p.claims = Decided, s.claims
+	return p
 }
+
+func (p Play) board() *proof { return p.strategy.at(p.setting) }
+
+// loser returns what the side that the strategy plays against may spend in this round.
+func (p Play) loser() Budgets { return p.game().loser(p.wins).min(p.totals) }
+
+// On reports whether a switch is on now.
+func (p Play) On(x logic.Switch) bool { return p.board().isOn(x) }
+
+// Arcs returns the arcs that leave s in the model or now, and those that some angel could add.
+func (p Play) Arcs(s logic.State) []logic.Arc { return slices.Collect(p.board().possibleArcs(s)) }
 
 // Move returns the move of a team that wins. It is empty if the team loses, or no round is left.
 func (p Play) Move() Move {
@@ -133,7 +153,8 @@ func (p Play) Check(move Move) error {
 	return err
 }
 
-// Reply plays a round against a team that wins: its Move, the opponents' reply, and the traveller's step.
+// Reply plays a round against a team that wins: its Move, the opponents' reply, and the traveller's step. Under "now"
+// the step does not count.
 func (p Play) Reply(reply Move, to logic.State) (Play, Round, error) {
 	theirs, err := p.legal(reply)
 	if err == nil && !p.wins {
@@ -142,18 +163,32 @@ func (p Play) Reply(reply Move, to logic.State) (Play, Round, error) {
 	if err != nil {
 		return p, Round{}, err
 	}
-	if !p.strategy.exists(to) {
-		return p, Round{}, errNoState
+	t := turn{move: p.move(), reply: theirs, to: p.state}
+	if p.game().op != logic.Now {
+		t.to = to
+		err = p.checkStep(t)
 	}
-	t := turn{move: p.move(), reply: theirs, to: to}
-	step := p.board().Pair(p.state, to)
-	if slices.Contains(t.move, step.Missing()) || slices.Contains(t.reply, step.Missing()) {
-		return p, Round{}, fmt.Errorf("the edge %s is cut in this round", p.name(step))
-	}
-	if !p.board().Has(step) && !slices.Contains(t.move, step.Present()) && !slices.Contains(t.reply, step.Present()) {
-		return p, Round{}, fmt.Errorf("there is no edge %s", p.name(step))
+	if err != nil {
+		return p, Round{}, err
 	}
 	return p.after(t), p.round(t), nil
+}
+
+func (p Play) checkStep(t turn) error {
+	if !p.strategy.exists(t.to) {
+		return errors.New("the model has no such state")
+	}
+	_, before := p.board().arcTo(p.state, t.to)
+	b := p.strategy.at(p.outcome(t.picks()))
+	_, after := b.arcTo(p.state, t.to)
+	step := b.describePair(logic.Pair{From: p.state, To: t.to})
+	switch {
+	case after:
+		return nil
+	case before:
+		return fmt.Errorf("the %s is cut in this round", step)
+	}
+	return fmt.Errorf("there is no %s", step)
 }
 
 // Attempt plays a round for a team that loses: its move, and the strategy's reply and step.
@@ -178,59 +213,45 @@ type turn struct {
 	to          logic.State
 }
 
+func (t turn) picks() []literal { return slices.Concat(t.move, t.reply) }
+
 func (p Play) round(t turn) Round { return Round{p.state, moveOf(t.move), moveOf(t.reply), t.to} }
+
+// outcome returns the setting that the traveller sees after some picks.
+func (p Play) outcome(picks []literal) *setting {
+	if p.game().op == logic.Now {
+		return p.strategy.proof.withLoops(p.setting, picks)
+	}
+	return p.strategy.proof.with(p.setting, picks)
+}
 
 // moved returns the play after a turn, but does not look at the operands.
 func (p Play) moved(t turn) Play {
-	if !p.game().Static() {
-		if l := p.lemma(); l != nil && l.Rule == cert.Attractor {
-			p.siege = l
+	if !p.game().static() {
+		l := p.lemma()
+		if l != nil && l.isUsedUp() {
+			p.begun = l
 		}
-		p.edges = p.edges.with(slices.Concat(t.move, t.reply))
+		p.setting, p.totals = p.outcome(t.picks()), p.totals.less(p.strategy.proof.cost(t.picks()))
 	}
-	if p.state, p.twin = t.to, t.to; p.left != cert.Forever {
-		p.left--
+	p.place = placeOf(t.to)
+	if p.rounds != cert.Forever {
+		p.rounds--
 	}
 	return p
 }
 
 func (p Play) after(t turn) Play {
 	next := p.moved(t)
-	if p.node.Op != logic.Next {
+	if !p.game().oneRound() {
 		return next.settled()
 	}
-	if premise := p.premise(next); premise != nil {
-		next.twin = premise.State
+	premise := p.premise(next)
+	if premise != nil {
+		next.twin = premise.state
 	}
 	next.ending = Stepped
-	return next.supporting(p.wins, p.game().Left)
-}
-
-var errNoState = errors.New("the model has no such state")
-
-func (p Play) name(e *pair) string {
-	return fmt.Sprintf("from %q to %q", p.strategy.proof.Name(e.From), p.strategy.proof.Name(e.To))
-}
-
-// wishes checks that each part of a move changes something.
-func (p Play) wishes(move Move) ([]literal, error) {
-	b, seen := p.board(), map[logic.Pair]bool{}
-	var wishes []literal
-	for i, ends := range slices.Concat(move.Cut, move.Add) {
-		if !p.strategy.exists(ends.From) || !p.strategy.exists(ends.To) {
-			return nil, errNoState
-		}
-		wish := literal{Pair: b.Pair(ends.From, ends.To), Present: i >= len(move.Cut)}
-		switch {
-		case b.Sure(wish) && wish.Present:
-			return nil, fmt.Errorf("the edge %s is there already", p.name(wish.Pair))
-		case b.Sure(wish):
-			return nil, fmt.Errorf("there is no edge %s to cut", p.name(wish.Pair))
-		case !seen[ends]:
-			seen[ends], wishes = true, append(wishes, wish)
-		}
-	}
-	return wishes, nil
+	return next.supporting(p.wins, p.game().right)
 }
 
 // legal checks a move of the loser.
@@ -238,22 +259,21 @@ func (p Play) legal(move Move) ([]literal, error) {
 	if p.ending != Playing {
 		return nil, errors.New("no round is left to play")
 	}
-	budgets := p.loser()
+	b, budgets := p.board(), p.loser()
 	if len(move.Cut) > 0 && budgets.Demon == 0 {
 		return nil, errors.New("your side has no budget for cuts")
 	}
 	if len(move.Add) > 0 && budgets.Angel == 0 {
 		return nil, errors.New("your side has no budget for additions")
 	}
-	wishes, err := p.wishes(move)
+	wishes, err := b.changes(move)
+	if err != nil {
+		return nil, err
+	}
 	for _, wish := range wishes {
-		if cost := p.strategy.Model().Edge(wish.Edge.Pair()).Cost; !budgets.Afford(wish) {
-			budget := map[bool]logic.Cost{false: budgets.Demon, true: budgets.Angel}[wish.Present]
-			return nil, fmt.Errorf("the edge %s costs %v, which is over the budget of %v", p.name(wish.Pair), cost, budget)
+		if !b.affords(budgets, wish) {
+			return nil, fmt.Errorf("the %s costs %v, which is over the budget of %v", b.describe(wish.Switch), b.price(wish), *budgets.of(wish.on))
 		}
 	}
-	if err == nil {
-		_, err = p.board().Legal(wishes, budgets)
-	}
-	return wishes, err
+	return wishes, b.checkMove(p.game(), p.state, wishes, budgets)
 }

@@ -6,7 +6,6 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
 )
 
 // No move saves the loser, but some show the strategy better than others. Where the winner must make progress, the
@@ -23,7 +22,7 @@ const (
 type resistance struct {
 	Play
 	visits map[logic.State]int // by the line so far
-	route  []*pair             // to a violation
+	route  []logic.Arc         // to a violation
 	walled bool                // there is no such route
 	move   []literal           // of a team that wins
 }
@@ -42,24 +41,29 @@ func (p Play) resistance(visits map[logic.State]int) *resistance {
 	if !p.lasting() {
 		return r
 	}
-	g, b := p.game(), p.board()
-	usable := func(e *pair) bool {
-		if !b.Has(e) && !p.loser().CanAdd(e) || e.From == p.state && slices.Contains(r.move, e.Missing()) {
+	g, b, budgets := p.game(), p.board(), p.loser()
+	staysOff := func(x logic.Switch) bool { return b.isOff(x) && !b.affords(budgets, on(x)) }
+	usable := func(a logic.Arc) bool {
+		if staysOff(a.Own) || slices.ContainsFunc(a.Shared, staysOff) || a.From == p.state && isCut(a, r.move) {
 			return false
 		}
-		return !b.Proves(g.Left, p.wins, e.From) // play ends there
+		return !b.proves(g.left, p.wins, a.From) // play ends there
 	}
-	if !g.Static() {
-		b = p.strategy.at(p.edges.with(r.move))
+	if !g.static() {
+		b.at(p.outcome(r.move))
+	}
+	arcs := b.possibleArcs
+	if budgets.Angel == 0 {
+		arcs = b.arcs
 	}
 	var complete bool
-	r.route, complete = shortestPath(b, p.state, maxSearch, usable, func(s logic.State) bool { return !b.Proves(g.Right, p.wins, s) })
-	r.walled = r.route == nil && complete && len(r.move) == 0 && (g.Static() || !g.Right.Temporal && !g.Left.Temporal)
+	r.route, complete = b.shortestPath(p.state, maxSearch, arcs, usable, func(s logic.State) bool { return !b.proves(g.right, p.wins, s) })
+	r.walled = r.route == nil && complete && len(r.move) == 0 && (g.static() || !g.left.changes && !g.right.changes)
 	return r
 }
 
-// An outcome is a turn, with how long it makes the winner wait and what the winner relies on next.
-type outcome struct {
+// An attempt is a turn, with how long it makes the winner wait and what the winner relies on next.
+type attempt struct {
 	turn
 	wishes  []literal
 	delay   int64
@@ -72,7 +76,8 @@ func (r *resistance) turn() turn {
 	for improved := true; improved && len(best.wishes) < maxWishes; {
 		improved = false
 		for _, wishes := range r.extensions(best) {
-			if o := r.try(wishes); o.to != logic.NoState && (o.delay > best.delay || o.delay == best.delay && !improved) {
+			o := r.try(wishes)
+			if o.to != logic.NoState && (o.delay > best.delay || o.delay == best.delay && !improved) {
 				best, improved = o, true
 			}
 		}
@@ -80,37 +85,46 @@ func (r *resistance) turn() turn {
 	return best.turn
 }
 
-// extensions returns the legal moves that add one threat to an outcome's wishes.
-func (r *resistance) extensions(o outcome) (moves [][]literal) {
+// extensions returns the legal moves that add one threat to an attempt's wishes.
+func (r *resistance) extensions(o attempt) (moves [][]literal) {
 	b := r.board()
 	for _, threat := range o.threats {
-		if len(moves) == maxThreats || b.Sure(threat) || !r.loser().Afford(threat) || slices.Contains(o.wishes, threat) {
+		if len(moves) == maxThreats || b.holds(threat) || !b.affords(r.loser(), threat) || slices.Contains(o.wishes, threat) {
 			continue
 		}
 		wishes := append(slices.Clip(o.wishes), threat)
-		if _, err := b.Legal(wishes, r.loser()); err == nil {
+		if b.checkMove(r.game(), r.state, wishes, r.loser()) == nil {
 			moves = append(moves, wishes)
 		}
 	}
 	return moves
 }
 
-func (r *resistance) try(wishes []literal) outcome {
-	o := outcome{wishes: wishes}
+func (r *resistance) try(wishes []literal) attempt {
+	o := attempt{wishes: wishes}
 	if r.wins {
 		o.turn = r.bestStep(wishes)
-	} else if o.turn = r.answer(wishes); o.to == logic.NoState {
+	} else {
+		o.turn = r.answer(wishes)
+	}
+	if o.to == logic.NoState {
 		return o
 	}
-	for _, e := range r.route {
-		o.threats = append(o.threats, e.Present())
+	for _, a := range r.route {
+		o.threats = append(o.threats, each(needs(a), on)...)
 	}
-	next, step := r.moved(o.turn), r.strategy.proof.Pair(r.state, o.to).Missing()
+	next := r.moved(o.turn)
+	var step []literal // the cuts against it
+	for a := range next.board().arcs(r.state) {
+		if a.To == o.to && r.game().op != logic.Now {
+			step = append(step, each(needs(a), off)...)
+		}
+	}
 	o.delay = next.delay()
 	var relied *lemma
 	switch {
-	case r.game().Static():
-	case r.node.Op == logic.Next:
+	case r.game().static():
+	case r.game().oneRound():
 		relied = r.premise(next)
 	default:
 		relied = next.lemma()
@@ -118,10 +132,10 @@ func (r *resistance) try(wishes []literal) outcome {
 	spoilers := r.spoilers(relied)
 	switch {
 	case r.wins:
-	case r.node.Op == logic.Next:
-		spoilers = append(spoilers, step)
+	case r.game().oneRound():
+		spoilers = append(spoilers, step...)
 	default:
-		spoilers = slices.Insert(spoilers, 0, step)
+		spoilers = slices.Insert(spoilers, 0, step...)
 	}
 	o.threats = append(o.threats, spoilers...)
 	return o
@@ -129,19 +143,17 @@ func (r *resistance) try(wishes []literal) outcome {
 
 // spoilers returns the loser's first wishes that go against a lemma, which may be nil.
 func (r *resistance) spoilers(l *lemma) (wishes []literal) {
-	if l == nil || r.loser() == (lemmas.Budgets{}) {
+	if l == nil || r.loser() == (Budgets{}) {
 		return nil
 	}
-	cubes := []cert.Cube{l.Cube}
-	if l.Margin != nil {
-		cubes = append(cubes, l.Margin.Cube)
-	}
-	for _, cube := range cubes {
-		for c := range r.strategy.proof.Literals(cube) {
-			if r.loser().Afford(c.Not()) {
-				if wishes = append(wishes, c.Not()); len(wishes) == maxWishes*maxThreats {
-					return wishes
-				}
+	b, budgets := r.strategy.proof, r.loser()
+	for _, cube := range []cert.Cube{l.cube, l.counted} {
+		for c := range b.literals(cube) {
+			if len(wishes) == maxWishes*maxThreats {
+				return wishes
+			}
+			if b.affords(budgets, c.not()) {
+				wishes = append(wishes, c.not())
 			}
 		}
 	}
@@ -150,20 +162,23 @@ func (r *resistance) spoilers(l *lemma) (wishes []literal) {
 
 // bestStep chooses for a traveller who loses: along the route, or with the most delay, or to where she has been least.
 func (r *resistance) bestStep(reply []literal) turn {
-	t := turn{move: r.move, reply: reply, to: logic.NoState}
+	t := turn{move: r.move, reply: reply, to: r.state}
+	if r.game().op == logic.Now {
+		return t
+	}
 	next := r.moved(t)
-	b, most, least := next.board(), int64(-1), 0
-	for e := range b.Out(r.state) {
-		if !b.Has(e) || slices.Contains(r.move, e.Missing()) {
+	most, least := int64(-1), 0
+	for a := range next.board().arcs(r.state) {
+		if r.game().obstructs && isCut(a, r.move) {
 			continue
 		}
-		next.state, next.twin = e.To, e.To
+		next.place = placeOf(a.To)
 		delay := next.delay()
-		if r.route != nil && e == r.route[0] {
+		if r.route != nil && a.To == r.route[0].To {
 			delay = math.MaxInt64
 		}
-		if delay > most || delay == most && r.visits[e.To] < least {
-			t.to, most, least = e.To, delay, r.visits[e.To]
+		if delay > most || delay == most && r.visits[a.To] < least {
+			t.to, most, least = a.To, delay, r.visits[a.To]
 		}
 	}
 	return t
@@ -172,17 +187,17 @@ func (r *resistance) bestStep(reply []literal) turn {
 // delay estimates the rounds that the winner still needs.
 func (p Play) delay() int64 {
 	switch {
-	case p.lasting() || p.node.Op == logic.Next:
+	case p.lasting() || p.game().oneRound():
 		return 0
-	case p.game().Static():
+	case p.game().static():
 		return p.rank(p.state)
 	}
 	switch l := p.lemma(); {
-	case l == nil || !l.Covers(p.state):
+	case l == nil || !l.covers(p.state):
 		return 0
-	case l.Region != nil && l.Rule != cert.Pursuit:
-		return int64(l.Region[p.state].Rank)
+	case l.region != nil && l.rule != cert.Pursuit:
+		return int64(l.region[p.state].rank)
 	default:
-		return l.Level
+		return l.level
 	}
 }

@@ -10,87 +10,83 @@ import (
 
 	"sabot/logic"
 	"sabot/logic/cert"
-	"sabot/logic/internal/lemmas"
 )
 
 // A Strategy wins from one state of a model. It and its plays are not safe for concurrent use.
 type Strategy struct {
-	proof   *lemmas.Proof
-	formula string
-	claim   lemmas.Claim
-	file    *edges
-	current *edges // what the proof assumes
+	proof *proof
+	start logic.State
+	holds bool
+	file  *setting
 }
 
 // New returns the strategy that shows a proof's claim about a state. The proof must be valid.
 func New(m *logic.Model, proof *cert.Proof, state logic.State) (*Strategy, error) {
-	p, _, err := lemmas.Load(m, proof)
+	p, err := load(m, proof)
 	if err != nil {
 		return nil, err
 	}
-	for _, claim := range p.Claims {
-		if claim.State == state {
-			return &Strategy{proof: p, formula: proof.Formula, claim: claim, file: new(edges)}, nil
+	s := &Strategy{proof: p, start: state, file: p.setting}
+	for _, claim := range proof.Claims {
+		if s.exists(state) && claim.State == m.Name(state) {
+			s.holds = claim.Holds
+			return s, nil
 		}
 	}
 	return nil, errors.New("the proof claims nothing about that state")
 }
 
 // Model returns the model as it is before play.
-func (s *Strategy) Model() *logic.Model { return s.proof.Model }
+func (s *Strategy) Model() *logic.Model { return s.proof.model }
 
 // NameStates makes errors call states by other names than their ids.
-func (s *Strategy) NameStates(name func(logic.State) string) { s.proof.Name = name }
+func (s *Strategy) NameStates(name func(logic.State) string) { s.proof.name = name }
 
-// Formula returns the formula that is played, with a budget in place of any "?".
-func (s *Strategy) Formula() *logic.Formula { return logic.MustParse(s.formula) }
+// Formula returns the formula that is played, with a number in place of any "?".
+func (s *Strategy) Formula() *logic.Formula { return s.proof.formula }
 
 // Holds returns the formula's verdict at the start.
-func (s *Strategy) Holds() bool { return s.claim.Holds }
+func (s *Strategy) Holds() bool { return s.holds }
 
 // Start returns the play before any operator is entered. Its claims are about the outermost ones.
 func (s *Strategy) Start() Play {
-	p := Play{strategy: s, edges: s.file, state: s.claim.State, twin: s.claim.State, ending: Decided}
-	return p.supporting(s.claim.Holds, s.proof.Root)
+	p := Play{strategy: s, setting: s.file, place: placeOf(s.start), totals: noTotals, ending: Decided}
+	return p.supporting(s.holds, s.proof.root)
 }
 
-// A Move is what one side changes in a round. Under <obstruct>, its cuts last for that round only.
-type Move struct{ Cut, Add []logic.Pair }
-
-// Empty reports whether the move changes nothing.
-func (m Move) Empty() bool { return len(m.Cut)+len(m.Add) == 0 }
-
-// A Position is the traveller's state, and how the edges differ from the model's.
-type Position struct {
-	State   logic.State
-	Changes Move
+// at returns the proof, which now speaks of that setting of the switches.
+func (s *Strategy) at(switches *setting) *proof {
+	s.proof.at(switches)
+	return s.proof
 }
 
 // ErrOffStrategy is the error for a position that the strategy never leads to, and knows nothing about.
 var ErrOffStrategy = errors.New("the strategy does not cover this position")
 
-// At returns the play of the formula's outermost operator from a position, with all of the operator's bound left.
+// At returns the play of the formula's outermost operator from a position, with all of its bound and its totals left.
 func (s *Strategy) At(position Position) (Play, error) {
 	p := s.Start()
 	if len(p.claims) != 1 {
 		return p, fmt.Errorf("the verdict rests on %d operators, not one", len(p.claims))
 	}
-	changes, err := p.wishes(position.Changes)
+	changes, err := p.board().changes(position.Changes)
 	if err != nil {
 		return p, err
 	}
-	if !s.exists(position.State) || !s.possible(changes) {
+	p.setting = s.proof.with(s.file, changes)
+	if !s.exists(position.State) || !p.board().isPossible() {
 		return p, ErrOffStrategy
 	}
-	p.edges, p.state, p.twin = s.file.with(changes), position.State, position.State
-	if p = p.Challenge(0); !p.covered() {
+	p.claims[0].start = placeOf(position.State)
+	p = p.Challenge(0)
+	if !p.covered() {
 		return p, ErrOffStrategy
 	}
 	return p, nil
 }
 
 // Move returns the team's move at a position of the outermost operator, which the team must win. To play within a
-// bound, against a team, or in nested operators, use a Play.
+// bound or a total, against a team, or in nested operators, use a Play.
 func (s *Strategy) Move(position Position) (Move, error) {
 	p, err := s.At(position)
 	if err == nil && !p.wins {
@@ -106,15 +102,15 @@ func (s *Strategy) exists(state logic.State) bool {
 	return state >= 0 && int(state) < s.Model().NumStates()
 }
 
-// possible reports whether some players could make these changes to the model.
-func (s *Strategy) possible(changes []literal) bool {
-	after := s.at(s.file.with(changes))
-	for _, change := range changes {
-		serial := false
-		for e := range after.Out(change.From) {
-			serial = serial || after.Has(e)
+// isPossible reports whether the formula's players could have set the switches as they are.
+func (b *board) isPossible() bool {
+	for _, change := range b.setting.changes {
+		for s := range b.sources(change.Switch) {
+			if b.isDeadEnd(s) {
+				return false
+			}
 		}
-		if change.Fixed || !serial {
+		if b.isFixed(change.Switch) {
 			return false
 		}
 	}

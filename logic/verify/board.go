@@ -23,24 +23,23 @@ type board struct {
 }
 
 type assumption struct {
-	epoch    int // tells it from all others
-	cube     cert.Cube
-	possible bool    // the cube agrees with the fixed switches
+	epoch    int     // tells it from all others
 	asInFile bool    // the board is the one position in the file
 	severed  *lemma  // the exits of this lemma's region count as absent: see checkPursuit
 	granted  granted // see checkRefutation
 }
 
-// suppose makes a cube the assumption.
-func (b *board) suppose(cube cert.Cube) {
+// suppose makes a cube the assumption, and reports whether it agrees with the fixed switches.
+func (b *board) suppose(cube cert.Cube) bool {
 	b.epochs++
-	b.assumption = assumption{epoch: b.epochs, cube: cube, possible: true}
+	b.assumption = assumption{epoch: b.epochs}
 	for l := range b.literals(cube) {
 		if l.fixed && l.player != l.inFile {
-			b.possible = false
+			return false
 		}
 		l.assumed, l.assumedIn = l.player, b.epoch
 	}
+	return true
 }
 
 func (b *board) literals(cube cert.Cube) iter.Seq[literal] {

@@ -87,9 +87,15 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 		return culprit, err
 	}
 	c := &checker{board: p.board, ctx: ctx}
+	epoch, possible := 0, false
 	for i := range p.lemmas {
 		l := &p.lemmas[i]
-		if !c.assume(l.cube, l.uses) {
+		// If the lemma before had the same assumption, and its rule made no other, all that was worked out stays.
+		if i == 0 || c.epoch != epoch || l.cube != p.lemmas[i-1].cube || !slices.Equal(l.uses, c.uses) {
+			possible = c.assume(l.cube, l.uses)
+			epoch = c.epoch
+		}
+		if !possible {
 			continue // it speaks of no position
 		}
 		err := cmp.Or(ctx.Err(), rules[l.rule].check(c, l))
@@ -97,7 +103,6 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 			return i, err
 		}
 	}
-	c.assumption = assumption{} // so that nothing is kept
 	c.assume("", p.uses)
 	c.asInFile = true
 	for _, claim := range p.claims {
@@ -111,13 +116,10 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 // assume makes a cube all that is known of the position, and some lemmas all that formulas may rest on. It reports
 // whether the cube agrees with the fixed switches.
 func (c *checker) assume(cube cert.Cube, uses []*lemma) bool {
-	if c.epoch > 0 && c.cube == cube && c.severed == nil && slices.Equal(c.uses, uses) {
-		return c.possible // and all that was worked out stays
-	}
-	c.suppose(cube)
+	possible := c.suppose(cube)
 	c.uses = uses
 	for _, l := range uses {
 		l.usableIn = c.epoch
 	}
-	return c.possible
+	return possible
 }

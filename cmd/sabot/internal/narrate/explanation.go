@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // An Explanation is a strategy's plans, and one line of play.
@@ -28,8 +28,7 @@ func Explain(ctx context.Context, s *strategy.Strategy) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans, scenes := strategy.Of(s, line)
-	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, plans, scenes}, nil
+	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, s.Plans(line), line}, nil
 }
 
 // Unabridged returns an explanation whose sentences list everything.

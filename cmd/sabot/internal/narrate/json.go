@@ -3,8 +3,8 @@ package narrate
 import (
 	"encoding/json"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // The JSON form of an explanation names states by their ids.

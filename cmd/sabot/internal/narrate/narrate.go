@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // A Narrator speaks of one model. Its sentences have no control characters.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // A Change is one thing that the winner does to the model.

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // A PlayedRound is a round of the line of play, with the model as its picks leave it.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
+	"sabot/logic/strategy"
 )
 
 // maxTag is the length of an edge's label beyond which it is more than the name of a kind.

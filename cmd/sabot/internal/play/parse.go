@@ -114,9 +114,9 @@ func (g *game) parse(words []word) (move strategy.Move, to logic.State, err erro
 		case verb == "go", verb == "pass", len(items) == 0:
 			err = errors.New("a round is written like: cut A->B, C->D add E->F go G")
 		case verb == "add":
-			move.Add, err = g.appendPairs(move.Add, items)
+			move.Add, err = g.appendPairs(move.Add, items, false)
 		default:
-			move.Cut, err = g.appendPairs(move.Cut, items)
+			move.Cut, err = g.appendPairs(move.Cut, items, true)
 		}
 	}
 	return move, to, err
@@ -137,7 +137,7 @@ func separate(words []word) (items [][]word) {
 }
 
 // appendPairs reads items such as "A->B", "A B" and "A->B C->D".
-func (g *game) appendPairs(pairs []logic.Pair, items [][]word) ([]logic.Pair, error) {
+func (g *game) appendPairs(pairs []logic.Switch, items [][]word, cut bool) ([]logic.Switch, error) {
 	isArrow := func(w word) bool { return w.keyword() == arrow }
 	for _, item := range items {
 		for len(item) > 0 {
@@ -160,8 +160,24 @@ func (g *game) appendPairs(pairs []logic.Pair, items [][]word) ([]logic.Pair, er
 			if err != nil {
 				return nil, err
 			}
-			pairs = append(pairs, logic.Pair{From: source, To: target})
+			pairs = append(pairs, g.ownSwitch(logic.Pair{From: source, To: target}, cut, pairs))
 		}
 	}
 	return pairs, nil
+}
+
+// ownSwitch returns the switch of an edge. Of parallel ones it prefers the first that is on, or off, and not yet picked.
+func (g *game) ownSwitch(p logic.Pair, on bool, picked []logic.Switch) logic.Switch {
+	arena := g.model.Arena()
+	own := arena.PairArc(p).Own
+	for a := range arena.Listed(p.From) {
+		if a.To != p.To {
+			continue
+		}
+		own = a.Own
+		if g.On(own) == on && !slices.Contains(picked, own) {
+			break
+		}
+	}
+	return own
 }

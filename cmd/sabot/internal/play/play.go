@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"sabot/cmd/sabot/internal/narrate"
-	restate "sabot/cmd/sabot/internal/strategy"
 	"sabot/logic"
 	"sabot/logic/strategy"
 )
@@ -157,7 +156,7 @@ func (g *game) present() {
 	g.Say("")
 	g.sayf("%s, at %s", head, g.State(state))
 	if move := g.Play.Move(); !move.Empty() {
-		g.Say("  " + g.Narrator.Move(g.Goal(), restate.MoveOf(g.model, move)))
+		g.Say("  " + g.Narrator.Move(g.Goal(), move))
 	}
 	g.Say("  " + g.edges(state, false))
 	if len(g.Claims()) > 0 {
@@ -183,12 +182,16 @@ func (g *game) listClaims() {
 func (g *game) edges(s logic.State, all bool) string {
 	move := g.Play.Move()
 	var present, absent []string
-	for _, e := range g.Edges(s) {
-		text := fmt.Sprintf("%s (cost %v)", g.State(e.To), e.Cost)
-		if e.Absent == slices.Contains(move.Add, e.Pair()) && !slices.Contains(move.Cut, e.Pair()) {
-			present = append(present, text)
-		} else if e.Absent && g.Check(strategy.Move{Add: []logic.Pair{e.Pair()}}) == nil {
-			absent = append(absent, text)
+	off := func(x logic.Switch) bool {
+		return !g.On(x) && !slices.Contains(move.Add, x) || slices.Contains(move.Cut, x)
+	}
+	for _, a := range g.Arcs(s) {
+		switch arena := g.model.Arena(); {
+		case slices.ContainsFunc(a.Shared, off):
+		case !off(a.Own):
+			present = append(present, fmt.Sprintf("%s (cost %v)", g.State(a.To), arena.CutCost(a.Own)))
+		case g.Check(strategy.Move{Add: []logic.Switch{a.Own}}) == nil:
+			absent = append(absent, fmt.Sprintf("%s (cost %v)", g.State(a.To), arena.AddCost(a.Own)))
 		}
 	}
 	list := func(texts []string) string {
@@ -204,7 +207,7 @@ func (g *game) edges(s logic.State, all bool) string {
 }
 
 func (g *game) record(next strategy.Play, r strategy.Round) {
-	g.sayf("%d. %s", g.round, g.Round(g.Goal(), restate.RoundOf(g.model, r)))
+	g.sayf("%d. %s", g.round, g.Round(g.Goal(), r))
 	g.moment, g.pending = moment{next, g.round + 1}, strategy.Move{}
 	g.sayEnding()
 }
