@@ -29,8 +29,9 @@ const (
 	unrollLook   = 1
 	solverLook   = 1000
 
-	headStart = 3000
-	turnWork  = 1500
+	roundsHeadStart = 3000
+	solverHeadStart = 15_000
+	turnWork        = 1500
 )
 
 // With more than a few switches the diagrams seldom win, and their turns are so many times shorter.
@@ -51,8 +52,12 @@ type rival func(*schedule.Turn, *logic.Formula, []logic.State) ([]logic.Outcome,
 // Check returns the outcomes of the first engine to decide all the states, or else those of the rounds engine.
 func (r race) Check(ctx context.Context, f *logic.Formula, states []logic.State) (outcomes []logic.Outcome, err error) {
 	var won []logic.Outcome
-	enter := func(check rival) schedule.Worker {
+	// Those that come after a rival enter when it gives up, or has had its own head start.
+	enter := func(check rival, headStart int, after ...schedule.Worker) schedule.Worker {
 		return schedule.Worker{Share: turnWork, HeadStart: headStart, Run: func(t *schedule.Turn) {
+			for _, later := range after {
+				t.Spawn(later)
+			}
 			found, err := check(t, f, states)
 			if err == nil && allDecided(found) && t.Win() {
 				won = found
@@ -60,8 +65,7 @@ func (r race) Check(ctx context.Context, f *logic.Formula, states []logic.State)
 		}}
 	}
 	schedule.Race(ctx, r.jobs, schedule.Worker{Share: turnWork, Run: func(t *schedule.Turn) {
-		t.Spawn(enter(r.solve))
-		t.Spawn(enter(r.iterate))
+		t.Spawn(enter(r.solve, roundsHeadStart, enter(r.iterate, solverHeadStart)))
 		outcomes, err = r.rounds.Check(t.Polled(roundsLook), f, states)
 		if err != nil && !isLimit(err) || allDecided(outcomes) {
 			t.Win()
