@@ -21,9 +21,10 @@ budgets and for good; then the traveller takes one edge.
 
   <demon 2> G !admin             the demon can keep the traveller out of admin
   <angel 1 vs demon 2> F home    the angel can bring her home, whatever the demon cuts
-  [demon 3] X EF @s0             s0 stays reachable after any one cut of cost 3
+  [demon 3] now EF @s0           s0 stays reachable after any cuts that cost 3 together
+  <demon 2 total 5> G !admin     as the first, with 5 to spend in the whole game
   <obstruct 2> (p U<=5 q)        cuts that last one step force q within 5 rounds
-  <demon ?> G !admin             the least budget at which the verdict turns
+  <demon ?> now AG !admin        the least budget at which the verdict turns
 
 MODEL may also be a multi-agent system in MCMAS's ISPL. Then the formulas are those of the file,
 unless others are given: CTL, LTL, CTL*, ATL, knowledge, and Strategy Logic with simple goals.
@@ -35,7 +36,7 @@ A verdict is exact or it is unknown. The exit code is 0 if every formula holds, 
 	examples: `sabot check testdata/access.dot '<demon 2> G !admin'
 sabot check testdata/attack.dot -f testdata/attack.txt --loops
 sabot check testdata/network.json '<angel ? vs demon 1> G EF datacentre' --all-states --json
-sabot check Geant2012.graphml '[demon 1] X EF @GR' --initial UK --loops --timeout 10s`,
+sabot check Geant2012.graphml '[demon ?] now EF @GR' --initial UK --plan cuts.csv --timeout 10s`,
 	setup: func(flags *pflag.FlagSet) runFunc { return addCheckFlags(flags).check },
 }
 
