@@ -77,7 +77,7 @@ func (r *report) describeThresholds(m *logic.Model, names *logic.DisplayNames, n
 			r.shown += fmt.Sprintf(", %v from %v on", logic.VerdictOf(t.AtZero == logic.Fails), t.Budget)
 			r.add("budget_at_most", json.Number(t.Budget.String()))
 		}
-		r.partial = result.Certificate != nil
+		r.partial = result.Certificate != nil && (t.Count || t.Budget != logic.Inf)
 	case !t.Turns():
 		r.answer = budgetText(t)
 		r.details = append(r.details, fmt.Sprintf("%v with every %s", t.AtZero, number))

@@ -39,6 +39,9 @@ func (p *Picture) showStory(e *narrate.Explanation, changesLimit, limit int) {
 		}
 	}
 
+	for _, scene := range e.Line {
+		p.showAttack(scene.Attack, routes, changesLimit)
+	}
 	walked := map[logic.State]bool{}
 	for _, walk := range walks(e) {
 		p.showPath(walk, changesLimit, limit)
@@ -54,6 +57,22 @@ func (p *Picture) showStory(e *narrate.Explanation, changesLimit, limit int) {
 	}
 	for _, path := range routes.witnesses() {
 		p.showPath(path, changesLimit, limit)
+	}
+}
+
+// showAttack shows the states that an attacker gains, and the edges from each to the later ones.
+func (p *Picture) showAttack(gained []logic.State, routes *router, limit int) {
+	order := map[logic.State]int{}
+	for i, s := range slices.Backward(gained) {
+		order[s] = i
+		p.show(s, limit)
+	}
+	for i, s := range gained {
+		for _, a := range routes.out[s] {
+			if arc := routes.arcs[a]; order[arc.To] > i && !routes.cut[a] {
+				p.showArc(arc)
+			}
+		}
 	}
 }
 

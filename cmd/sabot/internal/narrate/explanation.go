@@ -28,7 +28,15 @@ func Explain(ctx context.Context, s *strategy.Strategy) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, s.Plans(line), line}, nil
+	// An operator's plan comes before those of the operators within it, which are smaller.
+	plans, sizes := s.Plans(line), map[*logic.Formula]int{}
+	for _, plan := range plans {
+		for range plan.Formula.Subformulas() {
+			sizes[plan.Formula]++
+		}
+	}
+	slices.SortStableFunc(plans, func(a, b strategy.Plan) int { return sizes[b.Formula] - sizes[a.Formula] })
+	return &Explanation{New(s.Model()), s.Formula(), s.Holds(), s.Start().Position().State, plans, line}, nil
 }
 
 // Unabridged returns an explanation whose sentences list everything.
@@ -77,6 +85,9 @@ func (e *Explanation) Text() []string {
 		for _, r := range scene.Rounds {
 			round++
 			lines = append(lines, fmt.Sprintf("  %d. %s", round, e.Round(scene.Goal, r)))
+		}
+		for _, s := range scene.Attack {
+			lines = append(lines, "  "+e.Gain(s))
 		}
 		if e.Closes(i) {
 			lines = append(lines, "  "+e.Ending(scene.Goal, scene.Ending, End(scene)))
@@ -147,6 +158,9 @@ func (n *Narrator) rules(plan strategy.Plan) (lines []string) {
 	}
 	for _, key := range order {
 		texts, at := textsOf[key], "  at "+n.List(each(states[key], n.State), "and")+":"
+		if plan.Formula.Op == logic.Now && len(order) == 1 && len(states[key]) == 1 {
+			at = "  now:"
+		}
 		if len(texts) == 1 {
 			lines = append(lines, at+" "+texts[0])
 			continue
@@ -174,7 +188,7 @@ func fallback(plan strategy.Plan) string {
 }
 
 // condition says when a rule applies, given whether it follows another of the same state. It is empty for always.
-func (n *Narrator) condition(r strategy.Rule, follows bool) string {
+func (n *Narrator) condition(g strategy.Goal, r strategy.Rule, follows bool) string {
 	are := func(switches []logic.Switch, state string) string {
 		switch len(switches) {
 		case 0:
@@ -184,15 +198,29 @@ func (n *Narrator) condition(r strategy.Rule, follows bool) string {
 		}
 		return n.switches(switches) + " are " + state
 	}
-	switch absent, present := are(r.Absent, "missing"), are(r.Present, "there"); {
-	case absent != "" && present != "":
-		return "if " + absent + ", and " + present
-	case absent+present != "":
-		return "if " + absent + present
+	parts := []string{are(r.Absent, "missing"), are(r.Present, "there")}
+	if r.Left != nil {
+		q := g.Formula.Quantifier
+		parts = append(parts, totalLeft("the demon", q.Demon, r.Left.Demon, g.TeamWins), totalLeft("the angel", q.Angel, r.Left.Angel, g.TeamWins))
+	}
+	switch parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); {
+	case len(parts) > 0:
+		return "if " + strings.Join(parts, ", and ")
 	case follows:
 		return "otherwise"
 	}
 	return ""
+}
+
+// totalLeft tells of a rule's condition on a player's total. The winner needs so much, and the loser may have so much.
+func totalLeft(name string, p logic.Player, left logic.Cost, teamWins bool) string {
+	switch wins := (p.Side == logic.Team) == teamWins; {
+	case left == logic.Inf, wins && left == 0:
+		return ""
+	case wins:
+		return fmt.Sprintf("%s has at least %v left", name, left)
+	}
+	return fmt.Sprintf("%s has at most %v left", name, left)
 }
 
 func (n *Narrator) switches(switches []logic.Switch) string {
@@ -217,7 +245,7 @@ func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
 	if action == "" {
 		action = "change nothing"
 	}
-	if condition := n.condition(r, follows); condition != "" {
+	if condition := n.condition(g, r, follows); condition != "" {
 		return condition + ": " + action
 	}
 	return action

@@ -26,9 +26,10 @@ type (
 		Pursues bool       `json:"pursues,omitempty"`
 	}
 	ruleJSON struct {
-		State   string `json:"state"`
-		Present []any  `json:"if_present,omitempty"`
-		Absent  []any  `json:"if_absent,omitempty"`
+		State   string                 `json:"state"`
+		Present []any                  `json:"if_present,omitempty"`
+		Absent  []any                  `json:"if_absent,omitempty"`
+		Left    map[string]json.Number `json:"if_left,omitempty"`
 		moveJSON
 		Spare []switchJSON `json:"else_cut_one_of,omitempty"`
 		Steps []stepJSON   `json:"steps,omitempty"`
@@ -37,6 +38,7 @@ type (
 		goalJSON
 		State  string      `json:"state"`
 		Rounds []roundJSON `json:"rounds"`
+		Attack []string    `json:"attack,omitempty"`
 		Ending string      `json:"ending"`
 	}
 	roundJSON struct {
@@ -91,7 +93,7 @@ func (e *Explanation) JSON() any {
 	move := func(m strategy.Move) moveJSON { return moveJSON{each(m.Cut, cut), each(m.Add, add)} }
 	step := func(s strategy.Step) stepJSON { return stepJSON{move(s.Reply), name(s.To)} }
 	rule := func(r strategy.Rule) ruleJSON {
-		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), move(r.Move), each(r.Spare, cut), each(r.Steps, step)}
+		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), totalsJSON(r.Left), move(r.Move), each(r.Spare, cut), each(r.Steps, step)}
 	}
 	round := func(r strategy.Round) roundJSON {
 		return roundJSON{name(r.From), stepJSON{move(r.Changes()), name(r.To)}}
@@ -100,7 +102,7 @@ func (e *Explanation) JSON() any {
 		Formula: e.Formula.String(), State: name(e.Start),
 		Plans: each(e.Plans, func(p strategy.Plan) planJSON { return planJSON{goal(p.Goal), each(p.Rules, rule), p.Pursues} }),
 		Line: each(e.Line, func(s strategy.Scene) sceneJSON {
-			return sceneJSON{goal(s.Goal), name(s.Start.State), each(s.Rounds, round), endingNames[s.Ending]}
+			return sceneJSON{goal(s.Goal), name(s.Start.State), each(s.Rounds, round), each(s.Attack, name), endingNames[s.Ending]}
 		}),
 	}
 }
@@ -116,6 +118,17 @@ func (n *Narrator) switchJSON(x logic.Switch, on bool) switchJSON {
 		j.From, j.To, j.Link, j.Tag = new(n.model.Name(ends.From)), new(n.model.Name(ends.To)), n.IsLink(x), n.Tag(x)
 	}
 	return j
+}
+
+func totalsJSON(left *strategy.Budgets) map[string]json.Number {
+	totals := map[string]json.Number{}
+	if left != nil && left.Demon != logic.Inf {
+		totals["demon"] = json.Number(left.Demon.String())
+	}
+	if left != nil && left.Angel != logic.Inf {
+		totals["angel"] = json.Number(left.Angel.String())
+	}
+	return totals
 }
 
 func goal(g strategy.Goal) goalJSON {

@@ -77,7 +77,7 @@ func Side(g strategy.Goal, team bool) string {
 func Winner(g strategy.Goal) string {
 	switch side := Side(g, g.TeamWins); {
 	case side == "" && !g.TeamWins:
-		return "no move is enough"
+		return "no move of " + cmp.Or(Side(g, true), "the team") + " is enough"
 	case side == "" && g.Formula.Op == logic.Now:
 		return "nothing has to change"
 	case side == "":
@@ -139,6 +139,14 @@ func (n *Narrator) Round(g strategy.Goal, r strategy.Round) string {
 	return "at " + n.State(r.From) + ": " + Join(moves, n.Step(r))
 }
 
+// Gain tells of a state that the attacker gains, in an attack graph with AND states.
+func (n *Narrator) Gain(s logic.State) string {
+	if n.model.Gates()[s] == logic.FactGate {
+		return "the attacker is given " + n.State(s)
+	}
+	return "the attacker gains " + n.State(s)
+}
+
 // Ending says why a goal is played no further from a state.
 func (n *Narrator) Ending(g strategy.Goal, ending strategy.Ending, s logic.State) string {
 	f, at := g.Formula, "at "+n.State(s)+": "
@@ -155,7 +163,10 @@ func (n *Narrator) Ending(g strategy.Goal, ending strategy.Ending, s logic.State
 		}
 		return at + "the traveller cannot reach a state that would change the verdict"
 	}
+	gains := n.model.Gates() != nil && f.Op > logic.Now
 	switch {
+	case gains && g.Holds == (f.Op == logic.Globally):
+		return "the attacker gains no state where " + is(f.Left, !g.Holds)
 	case f.Right == nil:
 		return at + is(f.Left, g.Holds)
 	case g.Holds == (f.Op == logic.Release):
@@ -166,6 +177,9 @@ func (n *Narrator) Ending(g strategy.Goal, ending strategy.Ending, s logic.State
 
 // End returns the state where a scene ends.
 func End(scene strategy.Scene) logic.State {
+	if len(scene.Attack) > 0 {
+		return scene.Attack[len(scene.Attack)-1]
+	}
 	if len(scene.Rounds) == 0 {
 		return scene.Start.State
 	}

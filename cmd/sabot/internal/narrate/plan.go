@@ -53,7 +53,7 @@ func (e *Explanation) Plan() (changes []Change) {
 			if e.Nested(plan.Goal) {
 				when = slices.Insert(when, 0, "where "+Claim(plan.Goal))
 			}
-			if condition := whole.condition(rule, i > 0 && plan.Rules[i-1].State == rule.State); condition != "" {
+			if condition := whole.condition(plan.Goal, rule, i > 0 && plan.Rules[i-1].State == rule.State); condition != "" {
 				when = append(when, condition)
 			}
 			text := strings.Join(when, ", ")

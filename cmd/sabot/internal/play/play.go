@@ -19,6 +19,8 @@ import (
 // Help lists what the user may type.
 const Help = `  cut A->B, C->D    cut edges
   add A->B          add edges
+  remove A          remove a state; restore A brings it back
+  cut switch S      turn off a named switch; restore switch S turns it on
   go B, or just B   take the traveller's step
   pass              change nothing
   auto              let sabot play this round for you
@@ -26,6 +28,7 @@ const Help = `  cut A->B, C->D    cut edges
   edges [STATE]     list a state's edges and costs
   undo, help, quit
 A round is one line, such as cut A->B add C->D. If the traveller is yours, it lasts until her step.
+Of parallel edges, A->B is the cheapest; A->B [2] or A->B [MemberOf] picks one as edges lists it.
 Write a name in double quotes if it has commas or arrows, or is one of these words.`
 
 // A Console is where a game is played.
@@ -117,15 +120,27 @@ func (g *game) advance(ctx context.Context) bool {
 }
 
 func (g *game) enter(i int) {
+	claim := g.claim(g.Claims()[i])
 	g.Play = g.Challenge(i)
 	goal := g.Goal()
 	if goal.Formula.String() != g.formula {
-		g.sayf("sabot claims that %s", narrate.Claim(goal))
+		g.sayf("sabot claims that %s", claim)
 	}
 	if yours := narrate.Side(goal, !goal.TeamWins); yours != "" && g.Play.Ending() == strategy.Playing {
 		g.sayf("you play %s%s", yours, budgets(goal))
 	}
+	for _, s := range g.Attack() {
+		g.Say(g.Gain(s))
+	}
 	g.sayEnding()
+}
+
+// claim tells of a claim, and of its state if that is not the traveller's.
+func (g *game) claim(goal strategy.Goal) string {
+	if goal.At != g.Position().State {
+		return narrate.Claim(goal) + " at " + g.State(goal.At)
+	}
+	return narrate.Claim(goal)
 }
 
 func budgets(goal strategy.Goal) (text string) {
@@ -153,8 +168,15 @@ func (g *game) present() {
 	if left, bounded := g.RoundsLeft(); bounded {
 		head += fmt.Sprintf(" (%d left)", left)
 	}
+	head += ", at " + g.State(state)
+	if left := g.TotalsLeft().Demon; left != logic.Inf {
+		head += fmt.Sprintf("; the demon has %v left in all", left)
+	}
+	if left := g.TotalsLeft().Angel; left != logic.Inf {
+		head += fmt.Sprintf("; the angel has %v left in all", left)
+	}
 	g.Say("")
-	g.sayf("%s, at %s", head, g.State(state))
+	g.Say(head)
 	if move := g.Play.Move(); !move.Empty() {
 		g.Say("  " + g.Narrator.Move(g.Goal(), move))
 	}
@@ -171,7 +193,7 @@ const maxClaims = 20
 func (g *game) listClaims() {
 	claims := g.Claims()
 	for i, claim := range claims[:min(len(claims), maxClaims)] {
-		g.sayf("    %d. %s", i+1, narrate.Claim(claim))
+		g.sayf("    %d. %s", i+1, g.claim(claim))
 	}
 	if len(claims) > maxClaims {
 		g.sayf("    ... up to %d", len(claims))
@@ -186,12 +208,12 @@ func (g *game) edges(s logic.State, all bool) string {
 		return !g.On(x) && !slices.Contains(move.Add, x) || slices.Contains(move.Cut, x)
 	}
 	for _, a := range g.Arcs(s) {
-		switch arena := g.model.Arena(); {
+		switch {
 		case slices.ContainsFunc(a.Shared, off):
 		case !off(a.Own):
-			present = append(present, fmt.Sprintf("%s (cost %v)", g.State(a.To), arena.CutCost(a.Own)))
+			present = append(present, g.arc(a, false))
 		case g.Check(strategy.Move{Add: []logic.Switch{a.Own}}) == nil:
-			absent = append(absent, fmt.Sprintf("%s (cost %v)", g.State(a.To), arena.AddCost(a.Own)))
+			absent = append(absent, g.arc(a, true))
 		}
 	}
 	list := func(texts []string) string {
@@ -200,10 +222,24 @@ func (g *game) edges(s logic.State, all bool) string {
 		}
 		return g.List(texts, "and")
 	}
+	if present == nil {
+		present = []string{"no state"}
+	}
 	if absent == nil {
 		return "edges lead to " + list(present)
 	}
 	return "edges lead to " + list(present) + "; you can add one to " + list(absent)
+}
+
+// arc tells where an arc leads, what it costs to cut or to add, and which other switches would take it away.
+func (g *game) arc(a logic.Arc, add bool) string {
+	text := fmt.Sprintf("%s%s (cost %v", g.State(a.To), narrate.Bracketed(g.Tag(a.Own)), g.Cost(a.Own, add))
+	for _, x := range a.Shared {
+		if g.model.Arena().Ends(x).From != a.From {
+			text += fmt.Sprintf("; %s costs %v", g.Switch(x), g.Cost(x, false))
+		}
+	}
+	return text + ")"
 }
 
 func (g *game) record(next strategy.Play, r strategy.Round) {
@@ -288,7 +324,11 @@ func (g *game) playRound(words []word) (moved bool, err error) {
 	}
 	var next strategy.Play
 	var round strategy.Round
-	switch {
+	switch now := g.Goal().Formula.Op == logic.Now; {
+	case now && to != logic.NoState:
+		return false, errors.New("under now the traveller takes no step; you may cut, add or pass")
+	case now && g.Goal().TeamWins:
+		next, round, err = g.Reply(move, g.Position().State)
 	case !g.Goal().TeamWins && to != logic.NoState:
 		return false, errors.New("sabot plays the traveller; you may cut, add or pass")
 	case !g.Goal().TeamWins:

@@ -122,6 +122,9 @@ func frames(p *draw.Picture, e *narrate.Explanation) []frame {
 			}
 			round++
 		}
+		for _, s := range scene.Attack {
+			between(e.Gain(s), p.Index(s))
+		}
 		if e.Closes(i) {
 			between(e.Ending(scene.Goal, scene.Ending, narrate.End(scene)), p.Index(narrate.End(scene)))
 		}
