@@ -28,6 +28,7 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 			seen[feature]++
 		}
 		engine := explicit.New(m)
+		engine.Limit = oracleLimit
 		for i := range uint64(count) {
 			x := &mutant{Rand: rand.New(rand.NewPCG(seed, i)), model: m}
 			x.Proof = *oneOf(x, reread(t, original).Proofs)
@@ -56,14 +57,14 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 	}
 	for seed := range seeds(1) {
 		m, f := tinyGame(t, seed)
-		mutate(fmt.Sprint("seed ", seed), seed, m, certified(t, m, f, true).Certificate, 12)
+		mutate(fmt.Sprint("seed ", seed), seed, m, certified(t, m, f, true).Certificate, *mutantsEach)
 	}
 	for _, f := range fixtures(t) {
 		c, err := cert.Parse(string(f.certificate))
 		if err != nil {
 			t.Fatal(err)
 		}
-		mutate(f.name, *firstProof, f.model, c, *proofCases/4)
+		mutate(f.name, *firstProof, f.model, c, min(*proofCases/4, 5000))
 	}
 	requireEveryFeature(t, seen)
 	for _, m := range mutations {

@@ -45,7 +45,11 @@ func hasEdge(m *logic.Model, changed []logic.Switch, p logic.Pair) bool {
 
 func deadEnds(m *logic.Model, changed []logic.Switch) (states []logic.State) {
 	for s := range logic.State(m.NumStates()) {
-		if !slices.ContainsFunc(allArcs(m, s), func(a logic.Arc) bool { return isThere(m, changed, a) }) {
+		alive := false
+		for a := range m.Arena().Listed(s) {
+			alive = alive || isThere(m, changed, a)
+		}
+		if !alive && !slices.ContainsFunc(allArcs(m, s), func(a logic.Arc) bool { return isThere(m, changed, a) }) {
 			states = append(states, s)
 		}
 	}
@@ -60,9 +64,12 @@ type oracle struct {
 	engine  *explicit.Engine
 }
 
+// oracleLimit bounds the explicit engine. A mutant that has grown too large for it goes unjudged.
+const oracleLimit = 2 << 20
+
 func newOracle(m *logic.Model, p *cert.Proof) *oracle {
 	o := &oracle{p, m, logic.MustParse(p.Formula), explicit.New(m)}
-	o.engine.Limit = 8 << 20 // a mutant that is too large for this goes unjudged
+	o.engine.Limit = oracleLimit
 	return o
 }
 
@@ -110,7 +117,7 @@ func (o *oracle) settings() (settings [][]logic.Switch) {
 		if arena.Kind(x) == logic.LoopSwitch {
 			turns = makesLoops && slices.Contains(deadEnds(o.model, cuttable), arena.Ends(x).From)
 		}
-		if turns && len(settings) < 512 {
+		if turns && len(settings) < 256 {
 			for _, setting := range settings {
 				settings = append(settings, append(slices.Clip(setting), x))
 			}

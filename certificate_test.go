@@ -23,8 +23,9 @@ import (
 )
 
 var (
-	proofCases = flag.Int("proofs", 400, "tiny games whose certificates are mutated, and whose strategies are opposed")
-	firstProof = flag.Uint64("first-proof", 0, "the seed of the first such game")
+	proofCases  = flag.Int("proofs", 400, "tiny games whose certificates are mutated, and whose strategies are opposed")
+	mutantsEach = flag.Int("mutants", 12, "mutants of each such certificate")
+	firstProof  = flag.Uint64("first-proof", 0, "the seed of the first such game")
 )
 
 // seeds visits a part of the seeds of the tiny games.

@@ -25,6 +25,11 @@ type opposition struct {
 	engine   *explicit.Engine
 	formulas map[string]*logic.Formula
 	open     map[string]bool // positions seen, and whether they are on the current line
+	moves    map[string][]strategy.Move
+}
+
+func newOpposition(t *testing.T, name string, m *logic.Model) *opposition {
+	return &opposition{t, name, m, explicit.New(m), map[string]*logic.Formula{}, map[string]bool{}, map[string][]strategy.Move{}}
 }
 
 func changesOf(p strategy.Play) []logic.Switch {
@@ -49,6 +54,10 @@ func (o *opposition) legalMoves(p strategy.Play, side logic.Side) []strategy.Mov
 		return player.Budget
 	}
 	demon, angel := budget(f.Quantifier.Demon, p.TotalsLeft().Demon), budget(f.Quantifier.Angel, p.TotalsLeft().Angel)
+	key := fmt.Sprint(demon, angel, changed, f.Op, f.Quantifier.Obstruct, p.Position().State)
+	if o.moves[key] != nil {
+		return o.moves[key]
+	}
 	for _, x := range allSwitches(o.model) {
 		for _, m := range moves {
 			if isOn(o.model, changed, x) {
@@ -65,11 +74,10 @@ func (o *opposition) legalMoves(p strategy.Play, side logic.Side) []strategy.Mov
 			}
 		}
 	}
-	var legal []strategy.Move
 	for _, m := range moves {
-		legal = append(legal, m.Move)
+		o.moves[key] = append(o.moves[key], m.Move)
 	}
-	return legal
+	return o.moves[key]
 }
 
 func toggled(changed, switches []logic.Switch) []logic.Switch {
@@ -204,7 +212,7 @@ func (o *opposition) playRounds(p strategy.Play) {
 }
 
 func oppose(t *testing.T, name string, m *logic.Model, proof *cert.Proof) {
-	o := &opposition{t, name, m, explicit.New(m), map[string]*logic.Formula{}, map[string]bool{}}
+	o := newOpposition(t, name, m)
 	for _, claim := range proof.Claims {
 		state, _ := m.Lookup(claim.State)
 		s, err := strategy.New(m, proof, state)
@@ -255,7 +263,7 @@ func TestMovesAndPlansKeepTheWin(t *testing.T) {
 		if !s.Holds() {
 			continue
 		}
-		o := &opposition{t, fmt.Sprint("seed ", seed, ", ", f), m, explicit.New(m), map[string]*logic.Formula{}, map[string]bool{}}
+		o := newOpposition(t, fmt.Sprint("seed ", seed, ", ", f), m)
 		o.followPlan(s, s.Plans(nil), s.Start().Challenge(0))
 		tried++
 	}
