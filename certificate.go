@@ -52,29 +52,70 @@ func (c *Checker) certify(ctx context.Context, f *logic.Formula, answers []Answe
 }
 
 func (c *Checker) proveThresholds(ctx context.Context, f *logic.Formula, answers []Answer) (proofs []*cert.Proof, err error) {
-	asked, optimum := c.tellingBudgets(answers), c.optimum()
+	endless := paysAgain(f.Question())
+	asked, optimum := c.tellingBudgets(answers, endless), c.optimum()
+	if endless && slices.ContainsFunc(answers, func(a Answer) bool { return a.Threshold.Exact() && !a.Threshold.Turns() }) {
+		proofs, err = c.proveEndlessTotal(ctx, f, answers, asked)
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, budget := range slices.Sorted(maps.Keys(asked)) {
 		if optimum != nil && (budget > 0 || f.Question().CountAsked) { // with no budget there is no round to plan
 			proofs = appendProof(proofs, optimum.Proof(budget, asked[budget]))
 			continue
 		}
-		_, err := c.engine.Check(ctx, logic.WithBudget(f, budget), asked[budget])
+		more, err := c.prove(ctx, logic.WithBudget(f, budget), asked[budget])
 		if err != nil {
 			return nil, err
-		}
-		more, err := c.engine.(prover).Proofs(ctx)
-		if err != nil || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
 		}
 		proofs = append(proofs, more...)
 	}
 	return proofs, nil
 }
 
+func (c *Checker) prove(ctx context.Context, f *logic.Formula, states []logic.State) ([]*cert.Proof, error) {
+	_, err := c.engine.Check(ctx, f, states)
+	if err != nil {
+		return nil, err
+	}
+	proofs, err := c.engine.(prover).Proofs(ctx)
+	return proofs, cmp.Or(err, ctx.Err())
+}
+
+// proveEndlessTotal stands in for the proof at the largest total, which could take a lemma for each round that it pays
+// for. It proves the game without a total where that has the verdict at 0. For the other states it asks for a proof at
+// the largest total that can matter.
+func (c *Checker) proveEndlessTotal(ctx context.Context, f *logic.Formula, answers []Answer, asked map[logic.Cost][]logic.State) ([]*cert.Proof, error) {
+	numbers, err := candidates(c.model, f)
+	if err != nil {
+		return nil, err
+	}
+	endless, largest := withoutTotal(f), numbers.at(numbers.length-1)
+	outcomes, err := c.engine.Check(ctx, endless, c.states)
+	if err != nil {
+		return nil, err
+	}
+	var same []logic.State
+	for i, a := range answers {
+		switch {
+		case !a.Threshold.Exact() || a.Threshold.Turns():
+		case outcomes[i].Verdict == a.Threshold.AtZero:
+			same = append(same, c.states[i])
+		default:
+			asked[largest] = append(asked[largest], c.states[i])
+		}
+	}
+	if same == nil {
+		return nil, nil
+	}
+	return c.prove(ctx, endless, same)
+}
+
 // tellingBudgets returns the states to ask at each number so as to prove the thresholds. No number lies between a
 // threshold and the one before, and a verdict that has not turned at the largest never does. Of a search that was cut
-// short, the best plan is proved.
-func (c *Checker) tellingBudgets(answers []Answer) map[logic.Cost][]logic.State {
+// short, the best plan is proved. An endless total is one that may pay for a switch again and again.
+func (c *Checker) tellingBudgets(answers []Answer, endless bool) map[logic.Cost][]logic.State {
 	asked := map[logic.Cost][]logic.State{}
 	for i, a := range answers {
 		var numbers []logic.Cost
@@ -90,7 +131,7 @@ func (c *Checker) tellingBudgets(answers []Answer) map[logic.Cost][]logic.State 
 			numbers = []logic.Cost{t.Budget - 1, t.Budget}
 		case t.Count:
 			numbers = []logic.Cost{0, logic.MaxCost}
-		default:
+		case !endless:
 			numbers = []logic.Cost{logic.MaxCost}
 		}
 		for _, number := range numbers {

@@ -311,12 +311,31 @@ func TestThresholdsAreCertifiedOnBothSides(t *testing.T) {
 		for s, a := range result.States {
 			budget, atZero := a.Threshold.Budget, a.Threshold.AtZero == logic.Holds
 			proved := claimed(s, logic.MaxCost, atZero)
+			if q := f.Quantifier; f.Op > logic.Next && (q.Demon.TotalAsked && q.Angel.Budget > 0 || q.Angel.TotalAsked && q.Demon.Budget > 0) {
+				proved = slices.ContainsFunc(result.Certificate.Proofs, func(p *cert.Proof) bool {
+					return slices.Contains(p.Claims, cert.Claim{State: m.Name(logic.State(s)), Holds: atZero})
+				})
+			}
 			if a.Threshold.Turns() {
 				proved = claimed(s, budget-1, atZero) && claimed(s, budget, !atZero)
 			}
 			if !proved {
 				t.Fatalf("seed %d: the threshold %v of %v is not proved at %d", seed, budget, f, s)
 			}
+		}
+	}
+}
+
+func TestATotalThatNeverSufficesIsCertified(t *testing.T) {
+	m, err := modelio.Read(strings.NewReader(`digraph { initial=a; absent_cost=inf; b [atoms=p]
+		a -> a [cost=inf]; a -> b; a -> b; b -> a [cost=inf] }`), modelio.DOT, modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"<angel 1 total ? vs demon 1> G EF p", "<angel 1 total ? vs demon 2> G EF p"} {
+		result := certified(t, m, logic.MustParse(text), false)
+		if err := sabot.Verify(t.Context(), m, result.Certificate); err != nil || result.Threshold.Turns() {
+			t.Errorf("%s: %v, %+v", text, err, result.Threshold)
 		}
 	}
 }
