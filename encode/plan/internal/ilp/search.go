@@ -27,6 +27,7 @@ func (s *Solver) search() {
 func (s *Solver) bound() bool {
 	s.nodes++
 	var progress progress
+	atRoot, separated, rounded := len(s.levels) == 0, false, false
 	for {
 		s.Propagate()
 		if s.conflict || s.halted() {
@@ -41,25 +42,27 @@ func (s *Solver) bound() bool {
 		if planIsWhole && s.Offer(s.support(0.5)) {
 			continue
 		}
-		stalled := progress.stalled(s.program.Objective(), s.cutoff(), len(s.levels) == 0)
-		if isWhole || !stalled {
+		stalled := progress.stalled(s.program.Objective(), s.cutoff(), atRoot)
+		if isWhole || !stalled && !separated {
 			s.problem.Separate(s.point, isWhole)
+			separated = len(s.pending) == 0
 		}
-		if len(s.pending) == 0 && !planIsWhole && s.roundOff() {
-			continue
-		}
-		if len(s.pending) == 0 && !isWhole && len(s.levels) == 0 && !stalled {
+		if len(s.pending) == 0 && !isWhole && !stalled && s.nodes == 1 {
 			s.addGomoryCuts()
 		}
 		if len(s.pending) > 0 {
 			if progress.rose {
-				s.forget(6)
+				s.forget(20)
 			}
 			continue
 		}
+		if !planIsWhole && !rounded && (atRoot || s.nodes%16 == 0) {
+			s.roundOff()
+			rounded = true
+		}
 		s.useMultipliers(true)
 		s.propagate()
-		if _, _, agrees := s.inspect(); agrees && !s.conflict && !(len(s.levels) == 0 && s.isStale()) {
+		if _, _, agrees := s.inspect(); agrees && !s.conflict && !(atRoot && s.isStale()) {
 			return !s.halted()
 		}
 	}
