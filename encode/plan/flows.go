@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sabot/encode/plan/internal/ilp"
-	"sabot/internal/graph"
 )
 
 // A flow along open paths, with prices for capacities, is a packing of their rows: to block them all costs at least the
@@ -34,11 +33,11 @@ func (p *problem) tryFlows() {
 	}
 	plan := p.solver.Forced()
 	var packings [][]ilp.Multiple
-	for _, part := range p.parts {
-		r := blockedReach(part)
-		if r == nil || len(part.used) == 0 || p.solver.Done() {
+	for _, r := range p.reaches(true) {
+		if len(r.used) == 0 || p.solver.Done() {
 			continue
 		}
+		r.refuteDoomed()
 		r.tryWays(r.waysAmong(ways))
 		if !p.solver.Done() {
 			packing, cut := r.pack()
@@ -51,24 +50,33 @@ func (p *problem) tryFlows() {
 	slices.Sort(plan)
 	p.solver.Offer(slices.Compact(plan))
 	for _, packing := range packings {
-		if len(packing) > 0 && !p.solver.Done() && !p.solver.Refute(ilp.True, packing) {
+		if len(packing) > 0 && !p.solver.Done() && !p.solver.Refute(ilp.True, packing, nil) {
 			for _, m := range packing {
 				p.solver.Cut(m.Row)
 			}
 		}
 	}
-	for _, part := range p.parts {
-		if r := blockedReach(part); r != nil && len(ways) == 0 && !p.solver.Done() {
-			r.probeStates()
+	if len(ways) > 0 {
+		return
+	}
+	for _, r := range p.reaches(true) {
+		r.probeStates()
+	}
+	for _, c := range p.counts {
+		if t := p.tallyOf(c.fact, c.row); t != nil {
+			t.tighten()
 		}
 	}
 }
 
-func blockedReach(part *part) *reach {
-	if part == nil || part.goal.kind != paths || !part.goal.blocked {
-		return nil
+// reaches returns the systems of paths that the player must block, or else keep.
+func (p *problem) reaches(blocked bool) (reaches []*reach) {
+	for _, part := range p.parts {
+		if part != nil && part.goal.kind == paths && part.goal.blocked == blocked {
+			reaches = append(reaches, part.system.(*reach))
+		}
 	}
-	return part.system.(*reach)
+	return reaches
 }
 
 // appendWays appends the ways to make a literal true. The conjunction that it is part of may be unset.
@@ -124,6 +132,17 @@ func (p *problem) price(l ilp.Lit) int64 {
 	return p.costs[l.Var()]
 }
 
+// priceNow is price, given what the solver has settled.
+func (p *problem) priceNow(l ilp.Lit) int64 {
+	switch {
+	case p.solver.Settled(l):
+		return 0
+	case p.solver.Settled(l.Not()):
+		return infinite
+	}
+	return p.price(l)
+}
+
 // probeNetwork returns the network of prices. It does not depend on the state, so it is built once.
 func (r *reach) probeNetwork() *network {
 	if r.probes == nil {
@@ -148,8 +167,11 @@ func (r *reach) tryWays(ways []way) {
 		if cut {
 			r.solver.Offer(n.appendPlan(r.solver.Forced()))
 		}
-		if sent > r.solver.Spare() && !r.solver.Done() {
-			n.refute(w.all, w.fact.Lit(), n.start(w))
+		if sent <= r.solver.Spare() || r.solver.Done() {
+			continue
+		}
+		if r.solver.Refute(w.all, n.packing(n.start(w), sink, w.fact.Lit()), nil) && w.all == w.fact.Lit() {
+			n.Merge(n.start(w))
 		}
 	}
 }
@@ -158,69 +180,86 @@ func (r *reach) tryWays(ways []way) {
 // by itself: it would sooner cut off everything a little.
 func (r *reach) probeStates() {
 	isOpen := func(v ilp.Var) bool { return !r.solver.Settled(v.Lit()) && !r.solver.Settled(v.Lit().Not()) }
-	if r.part.goal.bound != unbounded || r.steps || !slices.ContainsFunc(r.used, isOpen) {
+	if r.part.goal.bound != unbounded || r.steps || r.solver.Done() || !slices.ContainsFunc(r.used, isOpen) {
 		return
 	}
 	n := r.probeNetwork()
-	limit := r.done + 300*int64(len(r.links))
-	for u := int32(0); int(u) < len(r.nodes) && r.done < limit && !r.solver.Done(); u++ {
-		var around int64
-		for _, i := range r.out.of(u) {
-			_, room := n.cheapest(r.blockersOf(i))
-			around += min(room, maxUnits)
-			if around > r.solver.Spare() {
-				break
-			}
+	var candidates []int32
+	for u := range int32(len(r.nodes)) {
+		if n.around(u) > r.solver.Spare() {
+			candidates = append(candidates, u)
 		}
-		if around <= r.solver.Spare() {
-			continue
+	}
+	n.probe(candidates, nil, len(candidates))
+}
+
+// probe rules out at most so many of the nodes, and returns how many. The capacities are what a row asks for each switch,
+// or if that is nil, the budget.
+func (n *network) probe(candidates []int32, row *ilp.Row, most int) (refuted int) {
+	r := n.reach
+	limit, slack := r.done+300*int64(len(r.links)), r.solver.Slack(row)
+	for _, u := range candidates {
+		if r.done > limit || refuted == most || r.solver.Done() {
+			break
 		}
 		n.Drain()
-		if sent, _ := n.Push(n.before(u), sink, r.solver.Spare()+1); sent > r.solver.Spare() {
-			fact := r.ground(r.part.goal, r.nodes[u].state)
-			n.refute(fact, fact, n.before(u))
+		if sent, _ := n.Push(n.before(u), sink, slack+1); sent <= slack {
+			continue
+		}
+		fact, before := r.ground(r.part.goal, r.nodes[u].state), r.done
+		if r.solver.Refute(fact, n.packing(n.before(u), sink, fact), row) {
+			n.Merge(n.before(u))
+			refuted, limit = refuted+1, limit+r.done-before
 		}
 	}
+	return refuted
 }
 
-// refute rules out a literal that needs a fact, by the flow from the fact's state. If it is the fact itself, the state
-// is an end from then on.
-func (n *network) refute(l, fact ilp.Lit, start int32) {
+// packing takes the flow apart into the rows of its paths. They begin at the state of a fact, or if that is unset, where
+// their first pipes say.
+func (n *network) packing(from, to int32, fact ilp.Lit) (packing []ilp.Multiple) {
 	r := n.reach
-	var packing []ilp.Multiple
-	for path, amount := range n.Paths(start, sink) {
-		r.lits = n.appendPath(r.lits[:0], path)
-		r.lits = append(r.lits, r.nodes[r.nodeOfFact(fact.Var())].gone)
+	for path, amount := range n.Paths(from, to) {
+		var entryRow *ilp.Row
+		steps, start := 0, fact
+		r.lits = r.lits[:0]
+		for _, step := range path {
+			switch p := n.pieces[step.Pipe]; p.kind {
+			case factPiece:
+				start = ilp.Var(p.index).Lit()
+			case entryPiece:
+				start, entryRow = r.entries[p.index].fact.Lit(), r.entries[p.index].row
+			case linkPiece:
+				r.lits, steps = r.appendLink(r.lits, p.index), steps+1
+			case endPiece:
+				r.lits = append(r.lits, r.nodes[p.index].miss)
+			}
+		}
 		last := path[len(path)-1]
-		from, to := n.Ends(last.Pipe)
+		tail, head := n.Ends(last.Pipe)
 		if last.Backwards {
-			to = from
+			head = tail
 		}
-		if to != sink {
-			end := r.nodes[to-n.before(0)]
-			r.lits = append(r.lits, end.gone, r.byState[end.state])
+		if head != to { // it ends at a state that has been ruled out
+			r.lits = append(r.lits, r.byState[r.nodes[head-n.before(0)].state])
 		}
-		packing = append(packing, ilp.Multiple{Row: r.clause(fact, r.lits), Factor: amount})
-	}
-	if r.solver.Refute(l, packing) && l == fact {
-		n.Merge(start)
-	}
-}
-
-func (n *network) appendPath(lits []ilp.Lit, path []graph.Step) []ilp.Lit {
-	for _, step := range path {
-		if n.pieces[step.Pipe].kind != entryPiece {
-			lits = append(lits, n.blockersOf(step.Pipe)...)
+		if steps > r.part.goal.bound {
+			continue
+		}
+		packing = append(packing, ilp.Multiple{Row: r.clause(start, r.lits), Factor: amount})
+		if entryRow != nil {
+			packing = append(packing, ilp.Multiple{Row: entryRow, Factor: amount})
 		}
 	}
-	return lits
+	return packing
 }
 
 // appendPlan appends the switches of the cut that Push has just reported, and leaves each once.
 func (n *network) appendPlan(plan []ilp.Var) []ilp.Var {
 	for pipe := range n.Cut() {
-		l, _ := n.cheapest(n.blockersOf(pipe))
-		plan = append(plan, l.Var())
+		if l, _ := n.cheapest(n.blockersOf(pipe)); l != ilp.False {
+			plan = append(plan, l.Var())
+		}
 	}
 	slices.Sort(plan)
 	return slices.Compact(plan)
@@ -243,15 +282,7 @@ func (r *reach) pack() (packing []ilp.Multiple, plan []ilp.Var) {
 		return nil, nil
 	}
 	// Each phase of a flow explores until it meets the other side, which takes less from the side that is smaller.
-	n := r.newNetwork(func(l ilp.Lit) int64 {
-		switch {
-		case r.solver.Settled(l):
-			return 0
-		case r.solver.Settled(l.Not()):
-			return infinite
-		}
-		return r.price(l)
-	}, count > len(r.ends))
+	n := r.newNetwork(r.priceNow, count > len(r.ends))
 	for i, e := range r.entries {
 		if r.fact(e.fact).goal == r.part.goal {
 			n.add(piece{entryPiece, int32(i)}, source, n.before(r.nodeOfFact(e.fact)), e.blockers...)
@@ -264,25 +295,5 @@ func (r *reach) pack() (packing []ilp.Multiple, plan []ilp.Var) {
 	if _, cut := n.Push(from, to, r.solver.Spare()+1); cut {
 		plan = n.appendPlan(nil)
 	}
-	for path, amount := range n.Paths(from, to) {
-		var e entry
-		steps := 0
-		for _, step := range path {
-			switch p := n.pieces[step.Pipe]; p.kind {
-			case linkPiece:
-				steps++
-			case entryPiece:
-				e = r.entries[p.index]
-			}
-		}
-		if steps > r.part.goal.bound {
-			continue
-		}
-		r.lits = n.appendPath(r.lits[:0], path)
-		packing = append(packing, ilp.Multiple{Row: r.clause(e.fact.Lit(), r.lits), Factor: amount})
-		if e.row != nil {
-			packing = append(packing, ilp.Multiple{Row: e.row, Factor: amount})
-		}
-	}
-	return packing, plan
+	return n.packing(from, to, unset), plan
 }

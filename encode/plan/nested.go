@@ -174,9 +174,8 @@ func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 		return 0
 	}
 	ways := inner.appendWays(nil, inner.root(n.fact(v).state), unset, nil)
-	for _, part := range inner.parts {
-		r := blockedReach(part)
-		if r == nil || len(ways) == 0 || slices.ContainsFunc(r.variable, inner.isFact) {
+	for _, r := range inner.reaches(true) {
+		if len(ways) == 0 || slices.ContainsFunc(r.variable, inner.isFact) {
 			continue
 		}
 		net := r.newNetwork(capacity, false)

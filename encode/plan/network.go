@@ -31,6 +31,7 @@ const (
 	nodePiece
 	endPiece
 	entryPiece
+	factPiece // from the source to the state of a fact
 )
 
 const (
@@ -102,12 +103,26 @@ func (r *reach) opposites() []int32 {
 
 func (n *network) add(p piece, from, to int32, blockers ...ilp.Lit) {
 	if _, room := n.cheapest(blockers); room > 0 {
-		if n.reversed {
-			from, to = to, from
-		}
-		n.Add(from, to, room)
-		n.pieces = append(n.pieces, p)
+		n.addPipe(p, from, to, room)
 	}
+}
+
+func (n *network) addPipe(p piece, from, to int32, room int64) {
+	if n.reversed {
+		from, to = to, from
+	}
+	n.Add(from, to, room)
+	n.pieces = append(n.pieces, p)
+}
+
+// around returns the capacity of the links that leave a node, or much if that is more.
+func (n *network) around(u int32) (sum int64) {
+	const much = infinite / 2
+	for _, i := range n.reach.out.of(u) {
+		_, room := n.cheapest(n.reach.blockersOf(i))
+		sum = min(sum+min(room, much), much)
+	}
+	return sum
 }
 
 // cheapest returns the blocker with the least capacity, and among equals the last.
@@ -134,8 +149,10 @@ func (n *network) blockersOf(pipe int) []ilp.Lit {
 		return []ilp.Lit{r.nodes[p.index].gone}
 	case endPiece:
 		return []ilp.Lit{r.nodes[p.index].miss}
+	case entryPiece:
+		return r.entries[p.index].blockers
 	}
-	return r.entries[p.index].blockers
+	return nil
 }
 
 // appendBarrier appends a blocker of each piece in the cut that Push has just reported from a node, even of those

@@ -24,16 +24,19 @@ type problem struct {
 
 	unit  logic.Cost // of which all prices are multiples
 	limit int64      // the budget, in units
+	total int64      // of all the costs
 	costs []int64    // by variable
 
-	facts []fact
-	parts []*part // by the place of their goals, so each comes before its operands
-	roots map[logic.State]ilp.Lit
+	facts        []fact
+	parts        []*part // by the place of their goals, so each comes before its operands
+	roots        map[logic.State]ilp.Lit
+	consequences map[logic.State][]consequence
 
 	solver  *ilp.Solver
 	state   logic.State
 	demands [][]ilp.Lit // clauses that say that the round is won at the state
 	entries []entry
+	counts  []count
 	values  ilp.Point // for Evaluate
 	flipped []ilp.Var // in values
 	visited []uint32  // by fact: the walk that saw it last
@@ -47,6 +50,12 @@ type fact struct {
 	operands []ilp.Lit
 	least    int
 	states   []logic.State // of a count: by operand
+}
+
+// A count is the row of a count's fact.
+type count struct {
+	fact ilp.Var
+	row  *ilp.Row
 }
 
 // A part has the facts of one goal.
@@ -90,17 +99,16 @@ func newProblem(b *board, w *work, on []bool, who player, g *goal, steps bool) *
 		}
 	}
 	p.unit = cmp.Or(p.unit, who.budget)
-	var total int64
 	for v, cost := range p.costs {
 		if cost > 0 {
 			p.costs[v] = cost / int64(p.unit)
-			total = min(total+p.costs[v], maxUnits)
+			p.total = min(p.total+p.costs[v], maxUnits)
 		}
 	}
-	if total == maxUnits {
+	if p.total == maxUnits {
 		return nil
 	}
-	p.limit = min(total, int64(who.budget/p.unit))
+	p.limit = min(p.total, int64(who.budget/p.unit))
 	if steps && !who.angel {
 		p.protectLastArcs()
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/graph"
 	"sabot/logic"
 	"sabot/logic/cert"
 )
@@ -34,15 +35,65 @@ func (p *problem) cutIllegal(point ilp.Point, take func(*ilp.Row) bool) (taken b
 			spared, left = append(spared, l), left+point.Of(l)
 		}
 		if left < 1 {
-			row := p.clause(ilp.True, spared)
-			if why, ok := row.Why.(*reason); ok {
-				why.kind, why.states = cert.SerialRow, []logic.State{s}
-			}
-			taken = take(row) || taken
+			taken = take(p.serialRow(s, spared)) || taken
 		}
 	}
 	p.tick(len(p.arcs))
 	return taken
+}
+
+func (p *problem) serialRow(s logic.State, spared []ilp.Lit) *ilp.Row {
+	row := p.clause(ilp.True, spared)
+	if why, ok := row.Why.(*reason); ok {
+		why.kind, why.states = cert.SerialRow, []logic.State{s}
+	}
+	return row
+}
+
+// refuteDoomed rules out the states from which every path comes to an end: one of their arcs stays, and so on from there.
+// The relaxation would cut each arc nearly, and need a branch for each state.
+func (r *reach) refuteDoomed() {
+	if !r.steps || r.player.angel || r.part.goal.bound != unbounded || len(r.ends) == 0 {
+		return
+	}
+	doomed := make([]int32, len(r.nodes)) // how many of a node's arcs lead to doomed ones
+	var search graph.Search[int32]
+	search.Start(len(r.nodes))
+	for _, u := range r.ends {
+		if r.nodes[u].miss == ilp.False {
+			search.Visit(u, graph.None)
+		}
+	}
+	for v := range search.All() {
+		for i := r.linksTo[v]; i < r.linksTo[v+1] && !r.solver.Done(); i++ {
+			u := r.links[i].from
+			s := r.nodes[u].state
+			if doomed[u]++; doomed[u] == r.first[s+1]-r.first[s] && r.refuteBySeriality(u) {
+				search.Visit(u, i)
+			}
+		}
+	}
+}
+
+func (r *reach) refuteBySeriality(u int32) bool {
+	s := r.nodes[u].state
+	fact := r.ground(r.part.goal, s)
+	var sum []ilp.Multiple
+	var spared []ilp.Lit
+	for _, i := range r.out.of(u) {
+		lits := r.appendLink(nil, i)
+		if len(lits) > 1 || len(lits) == 1 && r.isFact(lits[0]) || r.stops != nil {
+			return false
+		}
+		for _, l := range lits {
+			spared = append(spared, l.Not())
+		}
+		sum = append(sum, ilp.Multiple{Row: r.clause(fact, append(lits, r.ground(r.part.goal, r.nodes[r.links[i].to].state))), Factor: 1})
+	}
+	if len(spared) == len(sum) {
+		sum = append(sum, ilp.Multiple{Row: r.serialRow(s, spared), Factor: 1})
+	}
+	return r.solver.Refute(fact, sum, &ilp.Row{})
 }
 
 // sparedArcs returns literals that are true in the plan that was evaluated last, and that show that it is legal.

@@ -23,13 +23,14 @@ func (p *problem) prepare(states []logic.State) {
 	for _, s := range states {
 		p.demandsAt(s)
 	}
-	for _, part := range p.parts {
-		if part == nil {
-			continue
+	p.consequences = map[logic.State][]consequence{}
+	if len(p.reaches(false)) > 0 {
+		for _, s := range states {
+			p.consequences[s] = p.findConsequences(s)
 		}
-		if r, ok := part.system.(*reach); ok {
-			r.layOut()
-		}
+	}
+	for _, r := range append(p.reaches(true), p.reaches(false)...) {
+		r.layOut()
 	}
 	p.solver, p.values = ilp.New(p, p.costs), make(ilp.Point, len(p.costs), cap(p.costs))
 	p.solver.Tick, p.solver.Proves = p.tick, p.proves
@@ -58,7 +59,11 @@ func (p *problem) focus(s logic.State) {
 			part.used = part.used[:0]
 		}
 	}
-	p.walk(slices.Concat(p.demands...), func(part *part, facts []ilp.Var, visit func(ilp.Lit)) {
+	start := slices.Concat(p.demands...)
+	for _, c := range p.consequences[s] {
+		start = append(append(start, c.path, c.cutOff), c.ends...)
+	}
+	p.walk(start, func(part *part, facts []ilp.Var, visit func(ilp.Lit)) {
 		part.used = append(part.used, facts...)
 		if part.system != nil {
 			part.system.operands(visit)
@@ -73,14 +78,18 @@ func (p *problem) focus(s logic.State) {
 
 // requireRows gives the solver the rows that can be listed: the demands, the connectives and the counts.
 func (p *problem) requireRows() {
+	p.entries, p.counts = p.entries[:0], p.counts[:0]
 	if p.asked != nil && len(p.parts) > p.asked.place && len(p.partOf(p.asked).used) > 0 {
 		v := p.partOf(p.asked).used[0]
 		row := p.countRow(v, 0)
 		p.solver.Require(p.clause(ilp.True, []ilp.Lit{v.Lit()}))
 		p.solver.Propagate() // the proof must have the fact before it uses the count
 		p.solver.Maximise(row)
+		p.counts = append(p.counts, count{v, row})
 	}
-	p.entries = p.entries[:0]
+	for _, c := range p.consequences[p.state] {
+		p.solver.Require(p.consequenceRow(c))
+	}
 	for _, lits := range p.demands {
 		row := p.clause(ilp.True, lits)
 		p.solver.Require(row)
@@ -100,7 +109,9 @@ func (p *problem) requireRows() {
 			case either:
 				p.solver.Require(p.clause(v.Lit(), f.operands))
 			case counts:
-				p.solver.Require(p.countRow(v, int64(f.least)))
+				row := p.countRow(v, int64(f.least))
+				p.solver.Require(row)
+				p.counts = append(p.counts, count{v, row})
 			}
 		}
 	}

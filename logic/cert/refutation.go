@@ -26,6 +26,7 @@ type RowKind string
 const (
 	ClauseRow RowKind = "clause" // if Fact is true, one of the Literals is
 	SerialRow RowKind = "serial" // one of the Literals is true, or else the state States[0] has no arc
+	BeyondRow RowKind = "beyond" // a clause: Fact is a path, the first literal denies an AG at its start, and the others say that AG at its ends
 	BudgetRow RowKind = "budget" // the player can pay for those of the Literals that are true
 	CountRow  RowKind = "count"  // if Fact is true, enough of the Literals are: without the i-th, States[i] counts against it
 	ReplyRow  RowKind = "reply"  // if Fact is true, the player of that nested round cannot afford to make all the Literals true

@@ -168,6 +168,8 @@ func (r *refutation) check(row cert.Row, before map[*toggle]literal) (*inequalit
 	switch {
 	case row.Kind == cert.ClauseRow, row.Kind == cert.SerialRow:
 		return r.checkClause(row)
+	case row.Kind == cert.BeyondRow && row.Fact != 0 && len(row.Literals) > 0 && r.isFact(row.Literals[0]):
+		return r.checkBeyond(row)
 	case row.Kind == cert.CountRow && row.Fact != 0:
 		return r.checkCount(row)
 	case row.Unit <= 0 || slices.ContainsFunc(row.Literals, r.isFact) || repeats(each(row.Literals, variable)):
@@ -206,8 +208,28 @@ func (r *refutation) checkClause(row cert.Row) (*inequality, error) {
 	if !shown {
 		return nil, errors.New("its literals may all be false")
 	}
-	return atLeast(1, row.Fact, row.Literals, func(cert.Literal) int64 { return 1 }), nil
+	return atLeast(1, row.Fact, row.Literals, one), nil
 }
+
+// checkBeyond rests on this: where AG φ holds, it holds in every state that a path leads to. The fact is such a path, so
+// the clause holds if, with all the literals false, AG φ fails wherever that path could end.
+func (r *refutation) checkBeyond(row cert.Row) (*inequality, error) {
+	path, always := r.fact(row.Fact), r.fact(-row.Literals[0])
+	isPath := path.game != nil && path.game.budget == amounts{} && !isOneRound(path.Op) && path.value == path.Quantifier.Dual && !path.game.lasts(false)
+	isAlways := always.game != nil && asksWhatIsGained(always.formula, always.game) && always.value != always.Quantifier.Dual
+	if !isPath || !isAlways || path.state != always.state {
+		return nil, errors.New("it needs a path and an AG at one state")
+	}
+	r.deny(row.Literals...)
+	for s := range logic.State(r.model.NumStates()) {
+		if !r.rightAgrees(path.game, true, s) && !r.holds(always.formula, !always.value, s) {
+			return nil, fmt.Errorf("the path may end at %q", r.model.Name(s))
+		}
+	}
+	return atLeast(1, row.Fact, row.Literals, one), nil
+}
+
+func one(cert.Literal) int64 { return 1 }
 
 // checkCount counts the states in which the operand may have the value that the fact needs so many of.
 func (r *refutation) checkCount(row cert.Row) (*inequality, error) {
@@ -238,7 +260,7 @@ func (r *refutation) checkCount(row cert.Row) (*inequality, error) {
 			needed--
 		}
 	}
-	return atLeast(int64(max(needed, 0)), row.Fact, row.Literals, func(cert.Literal) int64 { return 1 }), nil
+	return atLeast(int64(max(needed, 0)), row.Fact, row.Literals, one), nil
 }
 
 // checkBudget checks that each literal is true only if the player has paid for it.

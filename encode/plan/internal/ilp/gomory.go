@@ -48,11 +48,7 @@ func (s *Solver) addGomoryCuts() {
 			continue
 		}
 		seen[key] = true
-		s.suppose(cut.negation())
-		if !s.conflict {
-			s.derive(append(sum, Multiple{s.levels[0].row, denominators[i]}))
-		}
-		if proved := s.conclude(); proved != nil {
+		if proved := s.prove(cut, sum, denominators[i]); proved != nil {
 			s.pending = append(s.pending, proved)
 		}
 	}

@@ -131,14 +131,7 @@ func (s *Solver) Settled(l Lit) bool {
 }
 
 // Forced returns the variables with a cost that every better plan has, as far as is known.
-func (s *Solver) Forced() (plan []Var) {
-	for _, t := range s.budget.Terms {
-		if s.budget.slack < -s.budget.Bound && s.Settled(t.Var.Lit()) {
-			plan = append(plan, t.Var)
-		}
-	}
-	return plan
-}
+func (s *Solver) Forced() []Var { return s.spent() }
 
 // Spare returns what a better plan may spend beyond what is fixed.
 func (s *Solver) Spare() int64 { return s.budget.slack }
@@ -178,12 +171,13 @@ func (s *Solver) Result() Result {
 func (s *Solver) admit(r *Row) {
 	r.merge(func(v Var) bool { return s.costs[v] != Never })
 	for _, t := range r.Terms {
-		s.activate(t.Var)
+		s.Activate(t.Var)
 	}
 }
 
-func (s *Solver) activate(v Var) {
-	if s.vars[v].active {
+// Activate makes a variable count as mentioned, and so part of the budget.
+func (s *Solver) Activate(v Var) {
+	if s.vars[v].active || s.costs[v] == Never {
 		return
 	}
 	s.vars[v].active, s.active = true, append(s.active, v)

@@ -22,8 +22,9 @@ type factorisation struct {
 	lowerRows, upperRows matrix
 	inverseDiagonal      []float64
 
-	updates matrix  // the columns that entered, without their pivots
-	pivots  []entry // by update
+	updates  matrix   // the columns that entered, without their pivots
+	pivots   []entry  // by update
+	supports []bitset // by update, if its column is long
 
 	work int
 
@@ -242,7 +243,11 @@ func (f *factorisation) solve(v *vector) {
 			x /= p.value
 			v.values[p.index] = x
 			line := f.updates.line(int32(i))
-			v.addMultiple(-x, line)
+			if support := f.supports[i]; len(support) > 0 {
+				v.addLongMultiple(-x, line, support)
+			} else {
+				v.addMultiple(-x, line)
+			}
 			f.work += len(line)
 		}
 	}
@@ -251,10 +256,7 @@ func (f *factorisation) solve(v *vector) {
 // solveTransposed multiplies v by the inverse of the transposed basis.
 func (f *factorisation) solveTransposed(v *vector) {
 	for i, p := range slices.Backward(f.pivots) {
-		x := v.values[p.index]
-		for _, e := range f.updates.line(int32(i)) {
-			x -= e.value * v.values[e.index]
-		}
+		x := v.values[p.index] - v.dot(f.updates.line(int32(i)))
 		v.values[p.index] = x / p.value
 		if x != 0 {
 			v.support.add(p.index)
@@ -274,6 +276,14 @@ func (f *factorisation) update(place int32, v Var, column *vector) {
 		}
 	}
 	f.updates.endLine()
+	i := len(f.pivots)
+	if i == len(f.supports) {
+		f.supports = append(f.supports, nil)
+	}
+	f.supports[i] = f.supports[i][:0]
+	if len(f.updates.line(int32(i))) > len(column.support) {
+		f.supports[i] = append(f.supports[i], column.support...)
+	}
 	f.pivots = append(f.pivots, entry{place, column.values[place]})
 	f.basic[place] = v
 }

@@ -106,6 +106,30 @@ func (v *vector) addMultiple(factor float64, line []entry) {
 	}
 }
 
+// addLongMultiple is addMultiple for a line whose support is at hand, and is quicker to take whole.
+func (v *vector) addLongMultiple(factor float64, line []entry, support bitset) {
+	values := v.values
+	for _, e := range line {
+		values[e.index] += factor * e.value
+	}
+	for w, word := range support {
+		v.support[w] |= word
+	}
+}
+
+// dot keeps two sums, so that an addition need not wait for the one before.
+func (v *vector) dot(line []entry) float64 {
+	var even, odd float64
+	for ; len(line) >= 2; line = line[2:] {
+		even += line[0].value * v.values[line[0].index]
+		odd += line[1].value * v.values[line[1].index]
+	}
+	for _, e := range line {
+		even += e.value * v.values[e.index]
+	}
+	return even + odd
+}
+
 // solveForward solves a triangular system in which line k has only indices above k. It returns the work done.
 func (v *vector) solveForward(m *matrix, inverseDiagonal []float64) (work int) {
 	for w := range v.support {

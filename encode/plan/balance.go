@@ -1,0 +1,175 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"sabot/encode/plan/internal/ilp"
+)
+
+// To cut off many states within a budget, give each a worth in units of cost, and send that much flow from each. The
+// minimum cut then has the best balance of worth and cost, and the flow, added to the count and the budget, bounds what
+// any plan can cut off: this is the Lagrangian relaxation.
+//
+// That bound is poor while a large part of the graph can be cut off at a price far above the budget, since a fraction
+// of that cut counts as a plan. But what the flow leaves of each price can carry a second flow, from one state, and so
+// show that no better plan cuts that state off. It is then an end, the large cut is dearer, and the next round does better.
+
+// A rate is what a state is worth, as a fraction of a unit of cost.
+type rate struct{ worth, unit int64 }
+
+// A tally is a count that must be high, as far as it counts facts of one reach.
+type tally struct {
+	*reach
+	row   *ilp.Row
+	facts []ilp.Var
+}
+
+// tallyOf returns nil unless every operand of a count is a fact of one reach that the player must block.
+func (p *problem) tallyOf(v ilp.Var, row *ilp.Row) *tally {
+	f := p.fact(v)
+	if len(f.operands) < 2 || !p.isFact(f.operands[0]) || !p.solver.Settled(v.Lit()) || p.total > 1<<52/int64(len(f.operands)) {
+		return nil
+	}
+	g := p.fact(f.operands[0].Var()).goal
+	if g.kind != paths || !g.blocked || g.bound != unbounded || f.goal != p.asked && f.least == len(f.operands) {
+		return nil
+	}
+	t := &tally{reach: p.partOf(g).system.(*reach), row: row}
+	for _, l := range f.operands {
+		if !p.isFact(l) || p.fact(l.Var()).goal != g {
+			return nil
+		}
+		t.facts = append(t.facts, l.Var())
+	}
+	return t
+}
+
+func (t *tally) tighten() {
+	// States with dear arcs are seldom cut off. Taking them for ends gives good plans early, which all the rest needs.
+	for _, share := range [...]int64{1, 2} {
+		n := t.probeNetwork()
+		t.balance(func(u int32) bool { return n.around(u) > t.solver.Spare()/share })
+	}
+	var last rate
+	for !t.solver.Done() {
+		best := t.balance(t.isRefuted)
+		if last.unit != 0 && 10*best.worth*last.unit < 11*last.worth*best.unit {
+			t.derive(best)
+			return
+		}
+		last = best
+		// At the best rate the large cut is full. A state must be worth less, for the second flow to get past it.
+		row := t.derive(rate{3 * best.worth, 4 * best.unit})
+		if row == nil || t.solver.Done() || t.probeWith(row) == 0 {
+			t.derive(best)
+			return
+		}
+	}
+}
+
+func (r *reach) isRefuted(u int32) bool {
+	fact := r.factAt(u)
+	return fact != unset && r.solver.Settled(fact.Not())
+}
+
+// flow sends the worth of each state to the ends, and to the nodes that count as such.
+func (t *tally) flow(at rate, isEnd func(int32) bool) (n *network, sent int64, cut bool) {
+	n = t.newNetwork(func(l ilp.Lit) int64 {
+		if price := t.priceNow(l); price != infinite {
+			return price * at.unit
+		}
+		return infinite
+	}, false)
+	for u := range int32(len(t.nodes)) {
+		if isEnd(u) {
+			n.Merge(n.before(u))
+		}
+	}
+	for _, v := range t.facts {
+		if !t.solver.Settled(v.Lit().Not()) {
+			n.addPipe(piece{factPiece, int32(v)}, source, n.before(t.nodeOfFact(v)), at.worth)
+		}
+	}
+	sent, cut = n.Push(source, sink, infinite)
+	return n, sent, cut
+}
+
+// balance finds the rate that gives the best bound, by Newton's method, and offers the cuts that it meets.
+func (t *tally) balance(isEnd func(int32) bool) rate {
+	type outcome struct{ count, cost int64 }
+	within, beyond := outcome{}, outcome{}
+	at := rate{worth: t.solver.Spare() + 1, unit: 1}
+	for !t.solver.Done() {
+		n, sent, cut := t.flow(at, isEnd)
+		if !cut {
+			break
+		}
+		var o outcome
+		for _, v := range t.facts {
+			if !t.solver.Settled(v.Lit().Not()) && n.SourceSide(n.before(t.nodeOfFact(v))) {
+				o.count++
+			} else if !t.solver.Settled(v.Lit().Not()) {
+				sent -= at.worth
+			}
+		}
+		o.cost = sent / at.unit
+		spare, plan := t.solver.Spare(), n.appendPlan(t.solver.Forced())
+		t.solver.Offer(plan)
+		switch {
+		case beyond.cost == 0 && o.cost <= spare, beyond.cost != 0 && (o.count-within.count)*at.worth <= (o.cost-within.cost)*at.unit:
+			return at
+		case o.cost <= spare:
+			within = o
+		default:
+			beyond = o
+		}
+		if beyond.count <= within.count {
+			break
+		}
+		at = rate{worth: beyond.cost - within.cost, unit: beyond.count - within.count}
+	}
+	return at
+}
+
+// derive adds up the count, the budget and the flow at a rate.
+func (t *tally) derive(at rate) *ilp.Row {
+	n, _, cut := t.flow(at, t.isRefuted)
+	if !cut || t.solver.Done() {
+		return nil
+	}
+	for _, l := range t.blockers {
+		t.solver.Activate(l.Var())
+	}
+	for _, node := range t.nodes {
+		t.solver.Activate(node.gone.Var())
+	}
+	return t.solver.Derive(append(n.packing(source, sink, unset), ilp.Multiple{Row: t.row, Factor: at.worth}), at.unit)
+}
+
+// probeWith rules out states by the prices that are left in a derived row, and returns how many.
+func (t *tally) probeWith(row *ilp.Row) int {
+	left := make([]int64, len(t.costs))
+	for _, term := range row.Terms {
+		left[term.Var] = max(-term.Coef, 0)
+	}
+	n := t.newNetwork(func(l ilp.Lit) int64 {
+		if price := t.priceNow(l); price == 0 || price == infinite {
+			return price
+		}
+		return left[l.Var()]
+	}, false)
+	var candidates []int32
+	ends, weight := 0, make([]int64, len(t.nodes))
+	for u := range int32(len(t.nodes)) {
+		if t.isRefuted(u) {
+			n.Merge(n.before(u))
+			ends++
+		} else if n.around(u) > t.solver.Slack(row) {
+			candidates = append(candidates, u)
+			weight[u] = int64(t.linksTo[u+1]-t.linksTo[u]) * int64(len(t.out.of(u)))
+		}
+	}
+	slices.SortStableFunc(candidates, func(u, v int32) int { return cmp.Compare(weight[v], weight[u]) })
+	return n.probe(candidates, row, 20+ends)
+}

@@ -1,0 +1,108 @@
+package ilp
+
+import "slices"
+
+// Before the search, the caller may advise sums of rows that it has found by its own means. They are checked like those
+// that the relaxation advises, and their rows are not kept.
+
+// Slack returns by how much a row can still be exceeded. The budget is nil.
+func (s *Solver) Slack(r *Row) int64 {
+	if r == nil {
+		return s.budget.slack
+	}
+	return s.slack(r)
+}
+
+func (s *Solver) admitAll(sum []Multiple) {
+	for _, m := range sum {
+		if !m.Row.lasting {
+			s.admit(m.Row)
+		}
+	}
+}
+
+// Refute tries to show that a literal is false in every better plan, because with it a sum and one more row cannot be
+// met. If that row is nil, it is the budget. If the literal is True, that shows that there is no better plan.
+func (s *Solver) Refute(l Lit, sum []Multiple, more *Row) bool {
+	if s.conflict {
+		return true
+	}
+	s.admitAll(sum)
+	supposed := Clause(l)
+	s.admit(supposed)
+	s.suppose(supposed)
+	s.propagate()
+	if more == nil && !s.conflict {
+		more = s.budgetFor(sum)
+	}
+	if !s.conflict && len(more.Terms) == 0 && more.Why == nil {
+		s.derive(sum)
+	} else if !s.conflict {
+		s.derive(append(sum, Multiple{more, 1}))
+	}
+	refuted := s.conclude() != nil
+	s.propagate()
+	return refuted
+}
+
+// budgetFor returns as much of the budget as a sum needs, which keeps the work in proportion to the sum.
+func (s *Solver) budgetFor(sum []Multiple) *Row {
+	part := &Row{Bound: s.budget.Bound, Why: s.budget.Why}
+	if s.addUp(sum) {
+		for _, v := range s.sum.touched {
+			if s.costs[v] > 0 && s.vars[v].truth <= 0 {
+				part.Terms = append(part.Terms, Term{v, -s.costs[v]})
+			}
+		}
+	}
+	for _, v := range s.spent() {
+		part.Terms = append(part.Terms, Term{v, -s.costs[v]})
+	}
+	return part
+}
+
+// spent returns the variables with a cost that are fixed at 1.
+func (s *Solver) spent() (plan []Var) {
+	if s.budget.slack == -s.budget.Bound {
+		return nil
+	}
+	for _, t := range s.budget.Terms {
+		if s.vars[t.Var].truth > 0 {
+			plan = append(plan, t.Var)
+		}
+	}
+	return plan
+}
+
+// Derive enforces the sum of some multiples and a multiple of the budget, and returns it as a row for later sums.
+// It returns nil if the numbers are too large.
+func (s *Solver) Derive(sum []Multiple, budgets int64) *Row {
+	s.admitAll(sum)
+	// The budget may gain variables later, and the sum must not.
+	budget := &Row{Terms: slices.Clone(s.budget.Terms), Bound: s.budget.Bound, Why: s.budget.Why}
+	sum = append(sum, Multiple{budget, budgets})
+	if s.conflict || !s.addUp(sum) {
+		return nil
+	}
+	row := &Row{Bound: s.sum.row.Bound}
+	for _, t := range s.sum.row.Terms {
+		if s.free(t.Var) && t.Coef != 0 {
+			row.Terms = append(row.Terms, t)
+		} else if s.vars[t.Var].truth > 0 {
+			row.Bound -= t.Coef
+		}
+	}
+	row = s.prove(row, sum, 1)
+	s.propagate()
+	return row
+}
+
+// prove concludes a row from a sum that is so many times as much, but for rounding. It returns nil if it cannot.
+func (s *Solver) prove(r *Row, sum []Multiple, times int64) *Row {
+	not := r.negation()
+	s.suppose(not)
+	if !s.conflict {
+		s.derive(append(sum, Multiple{not, times}))
+	}
+	return s.conclude()
+}
