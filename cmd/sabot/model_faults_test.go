@@ -16,9 +16,6 @@ import (
 func TestReferenceFaults(t *testing.T) {
 	for _, c := range reference.Table(t, "faults", "cases.tsv") {
 		t.Run(c["words"], func(t *testing.T) {
-			if strings.HasPrefix(c["words"], "solve") {
-				t.Skip("solve has no -j yet")
-			}
 			words, err := shellquote.Split(c["words"])
 			if err != nil {
 				t.Fatal(err)

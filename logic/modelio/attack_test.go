@@ -93,6 +93,7 @@ func TestFaultyAttackGraphs(t *testing.T) {
 	testModels(t, "", []readCase{
 		{mulVALDOT, Options{Plain: true}, "1 2 3 | 1>1:inf 2>1:1 3>2:1"},
 		{strings.Replace(mulVALDOT, "shape=box", "shape=box, logic=or", 1), none, "1 2(and) 3 | 1>1:inf 2>1:1 3>2:1"},
+		{strings.Replace(mulVALDOT, "}", "1 -> loot }", 1), none, "1 2(and) 3(fact) loot | 1>loot:1 2>1:1 3>2:1 loot>loot:inf"},
 		{mulVALVertices, none, "!give its ARCS.CSV"},
 		{apocAnn + "\n" + apocPC[:30], none, "!model:2:31: broken JSON"},
 		{apocAnn + "\n" + `{"type":"relationship","start":{"id":"1"}}`, none, "!model:2:1: an edge needs a start and an end"},
@@ -113,7 +114,7 @@ func TestMulVALsTables(t *testing.T) {
 		t.Errorf("without the vertices, the error is %v", err)
 	}
 	o := mulVALOptions
-	o.Nodes = save(t, dir, "Vertices.csv", mulVALVertices)
+	o.Nodes = save(t, dir, "Vertices.csv", "Scan of Monday\n"+mulVALVertices)
 	testModels(t, CSV, []readCase{{"2,3,-1\n1,2,-1\n", o, mulVALModel}, {"2,4,-1\n", o, `!model:1:1: edge "2" -> "4": no node`}})
 	if m, err := Load(arcs, mulVALOptions); err != nil || describe(m) != mulVALModel {
 		t.Errorf("beside the vertices: %v", err)

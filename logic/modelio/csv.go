@@ -64,8 +64,8 @@ func (g *Graph) readCSV(o Options) error {
 		if err = cmp.Or(err, src.checkText()); err != nil {
 			return err
 		}
-		if o.Source == "" && o.Target == "" && isMulVALVertices(src.text) {
-			return g.readMulVALTables(src)
+		if vertices := firstVertex(src); vertices != nil && o.Source == "" && o.Target == "" && g.edgeHeader(o) == nil {
+			return g.readMulVALTables(vertices)
 		}
 		if o.Nodes != "" {
 			nodes = &src
@@ -151,7 +151,7 @@ func (g *Graph) edgeSheet(o Options) (*sheet, func(*sheet, Options) error, error
 		return s, g.readEdges, nil
 	case o.Source != "" && o.Target != "":
 		return nil, nil, g.errorAt(s.start, "no header has the columns %q and %q of --source and --target; this row has %s", o.Source, o.Target, brief(s.row))
-	case isMulVALVertices(g.text):
+	case firstVertex(g.source) != nil:
 		return nil, nil, g.errorf("this is MulVAL's table of vertices; give its ARCS.CSV as the model")
 	case isArcsName(g.name):
 		return nil, nil, g.errorf("MulVAL's ARCS.CSV needs its VERTICES.CSV: put that beside it, or give it with --nodes")

@@ -147,15 +147,8 @@ func (r *gmlReader) attribute(depth int, key, value string) error {
 	case key == "id" || key == "source" || key == "target":
 		value = r.restOfName(value)
 	}
-	switch key {
-	case "Creator":
+	if key == "Creator" {
 		r.creator = value
-	case "absentcost":
-		key = "absent_cost" // igraph leaves out underscores
-	case "addcost":
-		key = "add_cost"
-	case "removalcost":
-		key = "removal_cost"
 	}
 	r.attributes = append(r.attributes, attribute{key, value})
 	return nil

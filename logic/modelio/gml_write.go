@@ -19,7 +19,7 @@ func (e *Export) writeGML(w writer) {
 		w.put("  multigraph 1\n")
 	}
 	ids, labels, nodes := g.ids, g.gmlLabels(), g.nodes.except("label")
-	attributes := nodes.renamed(gmlKey, "id", "label", ownLabel, "removalcost")
+	attributes := nodes.renamed(gmlKey, "id", "label", ownLabel)
 	if labels == nil {
 		w.put("  ", namedBy, ` "label"`, "\n")
 		ids, labels = make([]string, len(g.ids)), g.ids
@@ -30,7 +30,7 @@ func (e *Export) writeGML(w writer) {
 			attributes.set(s, ownLabel, label)
 		}
 	}
-	for _, a := range g.graph.renamed(gmlKey, "directed", "multigraph", "node", "edge", namedBy, "absentcost").rows(1).at(0) {
+	for _, a := range g.graph.renamed(gmlKey, "directed", "multigraph", "node", "edge", namedBy).rows(1).at(0) {
 		if a.name != "Creator" { // which would no longer be true
 			w.put("  ", a.name, " ", gmlValue(a), "\n")
 		}
@@ -40,7 +40,7 @@ func (e *Export) writeGML(w writer) {
 		w.put("  node [ id ", id, " label ", gmlValue(attribute{"label", labels[s]}))
 		w.gmlAttributes(rows.at(s))
 	}
-	rows = e.edgesFor(multigraph, gmlKey, "source", "target", "addcost").rows(len(g.links))
+	rows = e.edgesFor(multigraph, gmlKey, "source", "target").rows(len(g.links))
 	for i, l := range g.links {
 		w.put("  edge [ source ", ids[l.from], " target ", ids[l.to])
 		w.gmlAttributes(rows.at(i))

@@ -10,10 +10,11 @@ import (
 // An index finds a node by its id. Large graphs nearly always number their nodes, as in 17 or n17. Such ids go to
 // an array, which saves a third of the time of reading: a map misses the cache three times for each endpoint.
 type index struct {
-	prefix   string        // of the first id, without its last digits
-	bound    int           // on the numbers in the array, so that it stays smaller than the file
-	numbered []logic.State // each state plus one
-	others   map[string]logic.State
+	prefix         string        // of the first id, without its last digits
+	bound          int           // on the numbers in the array, so that it stays smaller than the file
+	first, inOrder int           // so many states, from 0, have the numbers from first on, and need no array
+	numbered       []logic.State // each state plus one
+	others         map[string]logic.State
 }
 
 func newIndex(fileSize int) index {
@@ -41,6 +42,8 @@ func (x *index) find(id string) (logic.State, bool) {
 	case !ok:
 		s, ok := x.others[id]
 		return s, ok
+	case x.first <= n && n < x.first+x.inOrder:
+		return logic.State(n - x.first), true
 	case n >= len(x.numbered):
 		return logic.NoState, false
 	}
@@ -55,6 +58,13 @@ func (x *index) add(id string, s logic.State) {
 	n, ok := x.number(id)
 	if !ok {
 		x.others[id] = s
+		return
+	}
+	if s == 0 {
+		x.first = n
+	}
+	if int(s) == x.inOrder && n == x.first+x.inOrder {
+		x.inOrder++
 		return
 	}
 	if n >= len(x.numbered) {

@@ -3,10 +3,8 @@ package modelio
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sabot/logic"
 )
@@ -68,18 +66,19 @@ func (g *Graph) recogniseMulVAL(o Options) {
 		return
 	}
 	labels, shapes := g.nodes.values("label", len(g.ids)), g.nodes.values("shape", len(g.ids))
+	isVertex := func(s int) bool { return strings.HasPrefix(labels[s], g.ids[s]+":") && mulVALShapes[shapes[s]] != "" }
 	hasRule := false
 	for s, id := range g.ids {
-		if !strings.HasPrefix(labels[s], id+":") || mulVALShapes[shapes[s]] == "" {
-			return
-		}
-		hasRule = hasRule || strings.HasPrefix(labels[s], id+":RULE ")
+		hasRule = hasRule || isVertex(s) && strings.HasPrefix(labels[s][len(id):], ":RULE ")
 	}
 	stated := g.nodes.values("logic", len(g.ids))
 	if !hasRule || stated != nil && !slices.Contains(stated, "") { // as in what sabot writes
 		return
 	}
 	for s, id := range g.ids {
+		if !isVertex(s) {
+			continue // added by hand
+		}
 		fact, metric := labels[s][len(id)+1:], ""
 		if end := strings.LastIndexByte(fact, ':'); end > strings.LastIndexByte(fact, ')') {
 			fact, metric = fact[:end], fact[end+1:]
@@ -122,10 +121,23 @@ func (g *Graph) readMulVALXML(r *xmlScanner) error {
 	return err
 }
 
-var mulVALVertex = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*"?\d+"?([,;\t]).*[,;\t]"?(?:AND|OR|LEAF)\b`) })
-
-// isMulVALVertices reports whether a text begins like VERTICES.CSV, whose rows are an id, a fact, a type and a metric.
-func isMulVALVertices(text string) bool { return mulVALVertex().MatchString(text) }
+// firstVertex returns a sheet whose next row is the first of VERTICES.CSV: an id, a fact, a type and perhaps a metric.
+// It is nil if the text is no such table.
+func firstVertex(src source) *sheet {
+	s := findHeader(src, ",;\t", func(s *sheet) bool {
+		if len(s.row) < 3 || s.isComment() {
+			return false
+		}
+		_, known := mulVALGates[strings.ToUpper(s.row[2])]
+		return known && isDigits(s.row[0])
+	})
+	if s == nil {
+		return nil
+	}
+	s.header = []string{"id", "fact", "type", "metric"}
+	s.seek(s.start, len(s.text))
+	return s
+}
 
 func isArcsName(path string) bool { return strings.EqualFold(filepath.Base(path), "ARCS.CSV") }
 
@@ -145,11 +157,9 @@ func Companion(path string) string {
 }
 
 // readMulVALTables reads VERTICES.CSV, and then ARCS.CSV, whose rows are two ids and a number that nothing uses.
-func (g *Graph) readMulVALTables(vertices source) (err error) {
-	s := newSheet(vertices, rune(mulVALVertex().FindStringSubmatch(vertices.text)[1][0]))
-	s.header = []string{"id", "fact", "type", "metric"}
+func (g *Graph) readMulVALTables(s *sheet) (err error) {
 	for err = s.next(); err == nil; err = s.next() {
-		if err := g.addVertex(vertices, s.start, s.row[0], s.row[1], s.row[2], s.row[3]); err != nil {
+		if err := g.addVertex(s.source, s.start, s.row[0], s.row[1], s.row[2], s.row[3]); err != nil {
 			return err
 		}
 	}

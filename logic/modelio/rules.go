@@ -89,7 +89,7 @@ func (g *Graph) named(kind rowKind, attribute, flag string) ([]string, error) {
 		return g.ids, nil
 	}
 	t, rows := g.table(kind)
-	names := t.names()
+	names, attribute := t.names(), withUnderscore(attribute)
 	switch {
 	case containsFold(names, attribute):
 		return t.values(attribute, rows), nil

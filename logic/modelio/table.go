@@ -30,6 +30,22 @@ type run struct {
 	value       string
 }
 
+// underscored are sabot's attributes whose names have two words.
+var underscored = []string{"absent_cost", "add_cost", "removal_cost"}
+
+// withUnderscore returns one of those names for what igraph, R or a person makes of it, as in addcost, add.cost or
+// "Add Cost". It returns any other name as it is.
+func withUnderscore(name string) string {
+	word, isCost := strings.CutSuffix(strings.ToLower(name), "cost")
+	if !isCost {
+		return name
+	}
+	if i := slices.Index(underscored, strings.TrimRight(word, " .-")+"_cost"); i >= 0 {
+		return underscored[i]
+	}
+	return name
+}
+
 // column returns the column with exactly that name, which it adds if need be.
 func (t *table) column(name string) *column {
 	for _, c := range t.columns[:min(4, len(t.columns))] { // quicker than the map, and most files have no more
@@ -39,6 +55,9 @@ func (t *table) column(name string) *column {
 	}
 	if c := t.named[name]; c != nil {
 		return c
+	}
+	if own := withUnderscore(name); own != name {
+		return t.column(own)
 	}
 	if t.named == nil {
 		t.named, t.folded = map[string]*column{}, map[string][]*column{}

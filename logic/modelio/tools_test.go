@@ -64,6 +64,8 @@ func TestSheetsAsPeopleKeepThem(t *testing.T) {
 		{"from,to\n5\",a", none, `5" a | 5">a:1 a>a:inf`},
 		{"from,to,x,y\na,b,5\",\"open\nb,c,1,\"2\"", none, "!model:2:1"},
 		{"from,to,absent,add_cost,needs\na,b,NA,NA,NA\nb,c,,NaN,None", none, chain},
+		{"From,To,Add Cost\na,a,2", none, "a | a>a:1/2"},
+		{"from,to,add.cost\na,a,2", Options{Cost: "add.cost"}, "a | a>a:2"},
 		{"from;to;cost\na;b;12.500\nb;c;40", none, "!model:2:1: edge a -> b: cost 12.500 is ambiguous"},
 		{"from;to;cost\na;b;12.500\nb;a;40\nb;b;0.5", none, "a b | a>b:12.5 b>a:40 b>b:0.5"},
 		{"from,to,cost\na,b,12.500\nb,a,40", none, "a b | a>b:12.5 b>a:40"},

@@ -59,9 +59,6 @@ func (w writer) put(texts ...string) {
 	}
 }
 
-// underscored are sabot's attributes that have an underscore, which a format may put in or take out.
-var underscored = []string{"absent_cost", "add_cost", "removal_cost"}
-
 // renamed returns the table with names that a format allows: as spell gives them, and none of the reserved ones.
 // A name that had to change never takes another's place, nor one that means something to sabot.
 func (t *table) renamed(spell func(string) string, reserved ...string) *table {
@@ -71,7 +68,7 @@ func (t *table) renamed(spell func(string) string, reserved ...string) *table {
 		if spell != nil {
 			name = spell(name)
 		}
-		for containsFold(reserved, name) || name != c.name && (t.named[name] != nil || out.named[name] != nil || containsFold(underscored, name)) {
+		for containsFold(reserved, name) || name != c.name && (t.named[name] != nil || out.named[name] != nil || containsFold(underscored, withUnderscore(name))) {
 			name += "_"
 		}
 		out.column(name).runs = c.runs
