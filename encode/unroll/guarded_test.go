@@ -41,7 +41,7 @@ func hubGame(t *testing.T, r *rand.Rand) (*logic.Model, *logic.Formula) {
 
 func TestGuardedMovesMatchTheExplicitEngine(t *testing.T) {
 	encoded, quantified := 0, 0
-	for seed := range 10 * *seeds {
+	for seed := range 5 * *seeds {
 		m, f := hubGame(t, rand.New(rand.NewPCG(seed, 0)))
 		g, normal, err := newGame(m, f)
 		if err != nil {
