@@ -17,7 +17,7 @@ type lowering struct {
 	conditions []*Term // of fairness
 	fair       *Term
 	sources    map[*Term]source
-	negations  map[*ltl.Formula]*ltl.Formula // kept, so that a formula has the same term each time
+	negations  map[*ltl.Formula][]*ltl.Formula // of its conjuncts; kept, so that a formula has the same term each time
 	// uniform, if it is not nil, decides the goals of coalitions.
 	uniform func(team *symbolic.Step, o goal) *uniformGoal
 }
@@ -36,7 +36,7 @@ func (g *Game) Fair() *Term {
 	if g.fair != nil {
 		return g.fair
 	}
-	g.sources, g.negations = map[*Term]source{}, map[*ltl.Formula]*ltl.Formula{}
+	g.sources, g.negations = map[*Term]source{}, map[*ltl.Formula][]*ltl.Formula{}
 	g.fair = g.Leaf(qbf.True)
 	var conditions []*Term
 	for _, f := range g.Model.Fairness {
@@ -83,10 +83,7 @@ func (g *Game) operator(f *ispl.Formula, args []*Term) *Term {
 	case ispl.SomePath:
 		return g.Path(f.Linear, args, g.conditions...)
 	case ispl.AllPaths:
-		if g.negations[f.Linear] == nil {
-			g.negations[f.Linear] = ltl.New(ltl.Not, f.Linear)
-		}
-		return g.Not(g.Path(g.negations[f.Linear], args, g.conditions...))
+		return g.allPaths(f.Linear, args)
 	case ispl.Exists:
 		return g.somePath(g.goalOf(f, args))
 	case ispl.All, ispl.Coalition, ispl.Strategic:
@@ -97,6 +94,19 @@ func (g *Game) operator(f *ispl.Formula, args []*Term) *Term {
 		return g.wins(team, o)
 	}
 	return g.Not(g.possible(f, g.And(g.fair, g.Not(args[0]))))
+}
+
+func (g *Game) allPaths(f *ltl.Formula, atoms []*Term) *Term {
+	if g.negations[f] == nil {
+		for _, part := range f.Conjuncts() {
+			g.negations[f] = append(g.negations[f], ltl.New(ltl.Not, part))
+		}
+	}
+	var spoilt []*Term
+	for _, negation := range g.negations[f] {
+		spoilt = append(spoilt, g.Path(negation, atoms, g.conditions...))
+	}
+	return g.Not(g.Or(spoilt...))
 }
 
 // possible returns the negation of a formula of knowledge or obligation, given where its argument fails.

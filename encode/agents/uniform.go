@@ -24,6 +24,7 @@ type uniformGoal struct {
 	members []member
 	actions *bdd.Set // of all members
 	stages  map[int]*stage
+	rings   []bdd.Node // of a bounded goal
 	nearing map[[2]bdd.Node]bdd.Node
 	table   *table
 
@@ -79,6 +80,7 @@ func (u *uniformGoal) lookAlikes(states bdd.Node) bdd.Node {
 // Failing decides the states in batches, since one strategy often serves many. A batch that has none is halved, unless
 // the reason shows that the goal fails at some of its states.
 func (u *uniformGoal) Failing(states bdd.Node, all bool) bdd.Node {
+	u.shorten()
 	states = u.And(states, u.counted())
 	u.fails = u.Or(u.fails, u.hopeless(states))
 	mark := u.Mark()
@@ -193,12 +195,35 @@ func (u *uniformGoal) goalAt(index int) (rest goal, next int) {
 	case u.rounds == symbolic.Unbounded:
 		return rest, 0
 	}
-	// A strategy without memory that has not ended a play in as many rounds as there are states never will.
-	if states := u.Manager.Count(u.Reachable(), len(u.now)); states.IsInt64() {
-		rest.rounds = int(min(int64(rest.rounds), states.Int64()))
-	}
 	rest.rounds -= index
 	return rest, index + min(1, rest.rounds)
+}
+
+// shorten lowers a bound to the number of states: a strategy without memory that has not ended a play by then never will.
+func (u *uniformGoal) shorten() {
+	if u.rounds == symbolic.Unbounded {
+		return
+	}
+	if states := u.Manager.Count(u.Reachable(), len(u.now)); states.IsInt64() {
+		u.rounds = int(min(int64(u.rounds), states.Int64()))
+	}
+}
+
+// winning returns where the team meets the rest of its goal with perfect information. The stages of a bounded goal share
+// the rings of one attractor.
+func (u *uniformGoal) winning(rest goal) bdd.Node {
+	t := u.g.wins(u.team, rest)
+	if rest.rounds == symbolic.Unbounded || rest.rounds == 0 {
+		return u.Value(t)
+	}
+	negated := t.Op == symbolic.Not
+	if negated {
+		t = t.Args[0]
+	}
+	if u.rings == nil {
+		u.rings = u.Rings(t.Step, u.Value(t.Args[0]), u.Value(t.Args[1]), bdd.True)
+	}
+	return u.rings[min(rest.rounds, len(u.rings)-1)].NotIf(negated)
 }
 
 func (u *uniformGoal) stage(index int) *stage {
@@ -208,7 +233,7 @@ func (u *uniformGoal) stage(index int) *stage {
 	rest, next := u.goalAt(index)
 	after, _ := u.goalAt(next)
 	counted, first, last := u.counted(), u.Value(rest.first), u.Value(rest.last)
-	s := &stage{winning: u.Value(u.g.wins(u.team, rest)), next: next, guides: map[guide]bdd.Node{}}
+	s := &stage{winning: u.winning(rest), next: next, guides: map[guide]bdd.Node{}}
 	s.mustEnd = rest.path == ispl.Until && next == index
 	switch {
 	case rest.path == ispl.Next:
@@ -223,7 +248,7 @@ func (u *uniformGoal) stage(index int) *stage {
 		s.broken = u.Pin(u.And(s.winning, u.Or(s.open, last).Not()))
 	}
 	s.open = u.Pin(u.And(s.open, u.And(counted, s.winning)))
-	s.safe = u.Pin(u.movesInto(u.Or(u.Value(u.g.wins(u.team, after)), u.Value(u.g.Fair()).Not())))
+	s.safe = u.Pin(u.movesInto(u.Or(u.winning(after), u.Value(u.g.Fair()).Not())))
 	s.eager = s.safe
 	if rest.path == ispl.Until && s.open != bdd.False {
 		s.eager = u.Pin(u.And(s.safe, u.nearer(first, last)))

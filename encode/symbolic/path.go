@@ -40,7 +40,7 @@ func (e *Engine) tableau(t *Term) *tableau {
 	}
 	automaton := ltl.NewTableau(c, t.Formula, atoms)
 
-	tab := &tableau{promises: e.AddPairs(len(automaton.Promises))}
+	tab := &tableau{promises: e.AddPairs(e.depthsOf(automaton.Promises, c, built))}
 	var twins []bdd.Var
 	var kept []bdd.Node
 	for i, promise := range automaton.Promises {
@@ -57,6 +57,35 @@ func (e *Engine) tableau(t *Term) *tableau {
 	tab.step = &Step{Blocks: e.g.SomePath().Blocks, tableau: tab}
 	e.tableaus[t] = tab
 	return tab
+}
+
+// depthsOf places each promise right below the atoms that it speaks of. At the root, the promises about n agents would
+// split every diagram into 2^n cases. A few do go to the root, where the cases share their images.
+func (e *Engine) depthsOf(promises []ltl.Promise, c *qbf.Circuit, atoms map[qbf.Var]bdd.Node) (depths []int) {
+	const few = 4
+	if len(promises) <= few {
+		return make([]int, len(promises))
+	}
+	known := map[qbf.Var]int{}
+	for v, atom := range atoms {
+		known[v] = e.Depth(atom)
+	}
+	var depthOf func(qbf.Lit) int
+	depthOf = func(l qbf.Lit) int {
+		depth, isKnown := known[l.Var()]
+		if !isKnown {
+			for _, arg := range c.Args(l.Var()) {
+				depth = max(depth, depthOf(arg))
+			}
+			known[l.Var()] = depth
+		}
+		return depth
+	}
+	for _, promise := range promises {
+		known[promise.Made.Var()] = depthOf(promise.Kept)
+		depths = append(depths, known[promise.Made.Var()])
+	}
+	return depths
 }
 
 // path returns those of states in which a Path term holds.

@@ -107,3 +107,21 @@ func (f *Formula) Depth() (depth int) {
 	}
 	return depth
 }
+
+// Conjuncts returns formulas whose conjunction is f. It splits "and", also under G, where a temporal operator is
+// inside: the tableaus of the parts are exponentially smaller than that of the whole.
+func (f *Formula) Conjuncts() (parts []*Formula) {
+	switch {
+	case f.Op == And && f.IsTemporal():
+		for _, arg := range f.Args {
+			parts = append(parts, arg.Conjuncts()...)
+		}
+	case f.Op == Globally:
+		for _, part := range f.Args[0].Conjuncts() {
+			parts = append(parts, &Formula{Op: Globally, Args: []*Formula{part}, Bound: f.Bound})
+		}
+	default:
+		parts = append(parts, f)
+	}
+	return parts
+}

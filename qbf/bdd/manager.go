@@ -225,21 +225,29 @@ func (m *Manager) poll() bool {
 	return m.stopped
 }
 
-// AddPairs adds n pairs of variables at the root of the order, the last one first, and returns the lower variable of each.
-func (m *Manager) AddPairs(n int) []Var {
-	added, top := make([]Var, n), make([]Var, 2*n)
-	for i := range added {
-		v, level := Var(len(m.varAt)+2*i), 2*(n-1-i)
-		added[i], top[level], top[level+1] = v, v, v+1
+// AddPairs adds a pair of variables at each of depths, and returns the lower variable of each. A depth counts the
+// present pairs above the new one, as Depth does. At equal depths, a later pair lies higher.
+func (m *Manager) AddPairs(depths []int) []Var {
+	added, at := make([]Var, len(depths)), map[int][]Var{}
+	for i, depth := range depths {
+		added[i] = Var(len(m.varAt) + 2*i)
+		at[2*depth] = append(at[2*depth], added[i])
 	}
-	m.varAt = append(top, m.varAt...)
+	old := m.varAt
+	m.varAt = nil
+	for level := 0; level <= len(old); level += 2 {
+		for _, v := range slices.Backward(at[level]) {
+			m.varAt = append(m.varAt, v, v+1)
+		}
+		m.varAt = append(m.varAt, old[level:min(level+2, len(old))]...)
+	}
 	m.levelOf = make([]uint32, len(m.varAt))
 	for level, v := range m.varAt {
 		m.levelOf[v] = uint32(level)
 	}
-	for i := range m.nodes {
-		if m.nodes[i].level < leafLevel {
-			m.nodes[i].level += uint32(2 * n)
+	for i, e := range m.nodes {
+		if e.level < leafLevel {
+			m.nodes[i].level = m.levelOf[old[e.level]]
 		}
 	}
 	m.reindex()

@@ -20,13 +20,17 @@ func (m *Manager) Support(f Node) []Var {
 	return slices.DeleteFunc(slices.Clone(m.varAt), func(v Var) bool { return !occurs[m.levelOf[v]] })
 }
 
+// Depth returns the number of pairs of variables, from the root, down to the last that f reads.
+func (m *Manager) Depth(f Node) (pairs int) {
+	m.visit([]Node{f}, func(e *entry) { pairs = max(pairs, int(e.level/2)+1) })
+	return pairs
+}
+
 // SortByDepth sorts functions by their last variable in the present order.
 func (m *Manager) SortByDepth(fs []Node) {
-	depth := map[Node]uint32{}
+	depth := map[Node]int{}
 	for _, f := range fs {
-		last := uint32(0)
-		m.visit([]Node{f}, func(e *entry) { last = max(last, e.level) })
-		depth[f] = last
+		depth[f] = m.Depth(f)
 	}
 	slices.SortStableFunc(fs, func(f, g Node) int { return cmp.Compare(depth[f], depth[g]) })
 }
