@@ -120,7 +120,7 @@ func New(m *logic.Model, e *narrate.Explanation, limit int) *Picture {
 		room = storyEdges + room/2
 	case storyEdges > 0 && limit <= DefaultStates:
 		p.surround(min(limit, leastStates))
-		room = min(len(p.Edges)+len(p.States)/2, 2*len(p.States))
+		room = min(len(p.Edges)+len(p.States)/2, 2*len(p.States), 2*DefaultStates)
 	default:
 		p.spread(limit)
 	}

@@ -53,19 +53,9 @@ func newRouter(e *narrate.Explanation, changes []logic.Switch) *router {
 		}
 	}
 
-	sources := []logic.State{e.Start}
-	for _, scene := range e.Line {
-		sources = append(sources, scene.Start.State)
-	}
-	for s, gate := range m.Gates() {
-		if gate == logic.FactGate {
-			sources = append(sources, logic.State(s))
-		}
-	}
-	if counted := r.readFormula(m, e.Formula, false, false); counted != nil {
-		sources = counted
-	} else if m.Gates() == nil {
-		sources = sources[:1]
+	sources := r.readFormula(m, e.Formula, false, false)
+	if sources == nil {
+		sources = []logic.State{e.Start}
 	}
 	r.fromSources = r.searches(sources, false)
 	for _, target := range r.targets {

@@ -9,12 +9,11 @@ import (
 )
 
 const (
-	// longestRun is how many states in a row a path may add to a picture. Of a longer run, the middle is skipped.
+	// longestRun is how many states in a row the line of play may add to a picture. Of a longer run, the middle is
+	// skipped. The paths through the changes share that many among them.
 	longestRun = 12
 	// arcsPerSwitch is how many of the edges that need a named switch are sure to be shown.
 	arcsPerSwitch = 3
-	// mostPaths bounds the changes that are shown with a path through them.
-	mostPaths = 60
 )
 
 // showStory shows, in this order of importance: the changes, the line of play, and for each change a path through it
@@ -44,19 +43,20 @@ func (p *Picture) showStory(e *narrate.Explanation, changesLimit, limit int) {
 	}
 	walked := map[logic.State]bool{}
 	for _, walk := range walks(e) {
-		p.showPath(walk, changesLimit, limit)
+		p.showPath(walk, longestRun, changesLimit, limit)
 		for _, arc := range walk {
 			walked[arc.To] = true
 		}
 	}
-	for _, spot := range spots[:min(len(spots), mostPaths)] {
+	share := longestRun / max(len(spots), 1)
+	for _, spot := range spots {
 		if !walked[spot.From] {
-			p.showPath(routes.pathTo(spot.From), changesLimit, limit)
+			p.showPath(routes.pathTo(spot.From), share, changesLimit, limit)
 		}
-		p.showPath(routes.pathOn(spot.To), changesLimit, limit)
+		p.showPath(routes.pathOn(spot.To), share, changesLimit, limit)
 	}
 	for _, path := range routes.witnesses() {
-		p.showPath(path, changesLimit, limit)
+		p.showPath(path, longestRun, changesLimit, limit)
 	}
 }
 
@@ -76,8 +76,8 @@ func (p *Picture) showAttack(gained []logic.State, routes *router, limit int) {
 	}
 }
 
-// showPath shows the ends of a path, and as much between them as there is room for.
-func (p *Picture) showPath(path []logic.Arc, endsLimit, limit int) {
+// showPath shows the ends of a path, and as much between them as there is room for, in runs of at most longest.
+func (p *Picture) showPath(path []logic.Arc, longest, endsLimit, limit int) {
 	if len(path) == 0 || !p.show(path[0].From, endsLimit) {
 		return
 	}
@@ -93,14 +93,14 @@ func (p *Picture) showPath(path []logic.Arc, endsLimit, limit int) {
 		if !slices.ContainsFunc(run, func(arc logic.Arc) bool { return p.edges[arc.Own] == 0 }) {
 			continue // as it is shown or skipped already
 		}
-		if end <= min(longestRun, limit-len(p.States)) {
+		if end == 0 || end <= min(max(longest, 1), limit-len(p.States)) {
 			for _, arc := range run {
 				p.show(arc.To, limit)
 				p.showArc(arc)
 			}
 			continue
 		}
-		for range 2 {
+		for range longest / 6 { // a few states at either end
 			if len(run) > 3 && p.show(run[0].To, limit) {
 				p.showArc(run[0])
 				run = run[1:]

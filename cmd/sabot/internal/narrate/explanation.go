@@ -97,7 +97,11 @@ func (e *Explanation) Text() []string {
 		const head = maxLines * 2 / 3
 		lines = slices.Replace(lines, head, head+hidden, fmt.Sprintf("  ... %d more lines, which --json has", hidden))
 	}
-	return slices.Concat(e.PlanText(maxRules), []string{"one line of play:"}, lines)
+	plans := e.PlanText(maxRules)
+	if !slices.Equal(plans, e.Unabridged().PlanText(maxRules)) {
+		plans = append(plans, "  (--plan FILE.csv lists every change)")
+	}
+	return slices.Concat(plans, []string{"one line of play:"}, lines)
 }
 
 // Closes reports whether a scene's ending is worth a line. That of X is told by the next scene.

@@ -50,6 +50,57 @@ function placeInColumns(states, changing) {
   }
 }
 
+// forwardEdges returns the edges but those that close a cycle, if the graph flows one way. Else it returns nothing.
+function forwardEdges(states, edges) {
+  const forward = [], entered = new Set(), left = new Set(), proper = edges.filter(e => e.from !== e.to);
+  const out = Map.groupBy(proper, e => e.from);
+  const visit = i => {
+    if (entered.has(i)) return;
+    entered.add(i);
+    for (const e of out.get(i) ?? []) {
+      if (!entered.has(e.to) || left.has(e.to)) forward.push(e);
+      visit(e.to);
+    }
+    left.add(i);
+  };
+  [...states.keys()].forEach(visit);
+  return !edges.some(e => e.link) && forward.length >= 0.9 * proper.length ? forward : undefined;
+}
+
+// placeInLayers puts the states in columns, so that the forward edges run from left to right and cross little.
+function placeInLayers(states, forward) {
+  const out = Map.groupBy(forward, e => e.from), into = Map.groupBy(forward, e => e.to), known = [];
+  const height = i => known[i] ??= Math.max(0, ...(out.get(i) ?? []).map(e => 1 + height(e.to)));
+  // A state that leads nowhere stands right after those that lead to it.
+  const layerOf = i => out.has(i) || !into.has(i) ? height(i) : Math.min(...into.get(i).map(e => height(e.from))) - 1;
+  const layers = [...Map.groupBy(states.keys(), layerOf)].sort((a, b) => b[0] - a[0]).map(([, layer]) => layer);
+  let x = 0;
+  for (const layer of layers) {
+    const width = Math.max(...layer.map(i => states[i].width)), labels = layer.flatMap(i => out.get(i) ?? []).map(edgeText);
+    layer.forEach((i, place) => Object.assign(states[i], {x: x + width / 2, y: 50 * (place - layer.length / 2)}));
+    x += width + 40 + Math.max(0, ...labels.map(text => 6 * text.length));
+  }
+  const mean = values => values.reduce((a, b) => a + b) / values.length;
+  for (let sweep = 0; sweep < 30; sweep++) {
+    for (const layer of sweep % 2 ? layers : layers.toReversed()) {
+      const neighbours = i => [...(out.get(i) ?? []).map(e => e.to), ...(into.get(i) ?? []).map(e => e.from)];
+      const wishes = new Map(layer.map(i => [i, neighbours(i).length > 0 ? mean(neighbours(i).map(j => states[j].y)) : states[i].y]));
+      layer.sort((i, j) => wishes.get(i) - wishes.get(j));
+      let bottom = -Infinity;
+      for (const i of layer) {
+        states[i].y = Math.max(wishes.get(i), bottom + 16 + states[i].height / 2);
+        bottom = states[i].y + states[i].height / 2;
+      }
+      const sag = mean(layer.map(i => states[i].y - wishes.get(i)));
+      for (const i of layer) states[i].y -= sag;
+    }
+  }
+}
+
+function edgeText(e) {
+  return [e.label, e.cost].filter(Boolean).join(" · ");
+}
+
 function extent(states, axis) {
   const values = states.map(s => s[axis]);
   return Math.max(...values) - Math.min(...values) || 1e-9;
@@ -76,6 +127,8 @@ function separate(states, changing) {
 // coordinates keep their places as on a map.
 function layOut(states, edges, changing, placed, frame) {
   const dense = !placed && new Set(changing).size > Math.max(12, 1.2 * states.length);
+  const forward = !placed && !dense && forwardEdges(states, edges);
+  if (forward) return placeInLayers(states, forward);
   if (dense) placeInColumns(states, changing);
   else if (!placed) placeByStress(states, edges);
   if (!placed && frame.height > frame.width) for (const s of states) [s.x, s.y] = [s.y, s.x];

@@ -70,7 +70,7 @@ function drawEdge(layer, e, states, taken) {
     const degrees = Math.atan2(end[1] - control[1], end[0] - control[0]) * 180 / Math.PI;
     svg(group, "path", {class: "tip", d: e.faded ? "M1,0 l-7,-2.5 v5 z" : "M1,0 l-10,-4 v8 z", transform: `translate(${end}) rotate(${degrees})`});
   }
-  const text = [e.label, e.cost].filter(Boolean).join(" · ");
+  const text = edgeText(e);
   if (text) svg(group, "text", {class: classes({small: true, cost: e.cost}), x: middle[0], y: middle[1]}, text);
   return group;
 }
