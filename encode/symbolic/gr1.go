@@ -26,6 +26,9 @@ type Solution struct {
 	// winning is the system's winning states. If it loses, they may be more, but lack an initial one.
 	winning bdd.Node
 	losses  []loss
+	// confined says that the sets of states are larger diagrams than the relation. The steps into such a set come from
+	// far more states than can be reached, so it pays to cut the relation down to the states in question first.
+	confined bool
 }
 
 // A condition is a Condition as diagrams.
@@ -43,21 +46,23 @@ type loss struct {
 
 // Realize solves a game for a goal. This is the fixpoint νZ. ⋀g μY. ⋁a νX, on the reachable states.
 func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error) {
-	s := &Solution{e: e}
+	s := &Solution{e: e, Realizable: true}
 	err := e.Run(ctx, func() {
 		steps := e.interleave(e.g.Circuit.Or(goal.Environment, goal.System))
 		s.env = steps.only(e.Exists(steps.nowSet, e.Condition(goal.Environment)))
 		s.sys = steps.only(s.env.actions.Not())
 		s.assumptions = append([]condition{{actions: s.sys.actions}}, e.conditionsOf(goal.Assumptions)...)
 		s.guarantees = e.conditionsOf(goal.Guarantees)
-		s.winning, s.Realizable = e.Pin(steps.reach(bdd.False)), true
-		for s.narrow(always) {
-		}
+		s.winning = e.Pin(steps.reach(bdd.False))
+		s.confined = e.Size(s.winning) > e.Size(steps.whole)
 		settle(len(s.guarantees), func(i int) bool {
-			changed := s.narrow(s.guarantees[i])
-			for changed && s.narrow(always) {
+			if !s.Realizable {
+				return false
 			}
-			return changed
+			defer e.Release(e.Mark())
+			lost := s.pursue(s.guarantees[i], s.winning).attract(func(bdd.Node, condition) {})
+			s.concede(lost, s.guarantees[i])
+			return lost != bdd.False
 		})
 	})
 	return s, err
@@ -70,81 +75,89 @@ func (e *Engine) conditionsOf(conditions []Condition) (diagrams []condition) {
 	return diagrams
 }
 
-// narrow keeps the winning states from which the system can meet a guarantee, and reports whether that drops any.
-// It does nothing once an initial state is lost.
-func (s *Solution) narrow(guarantee condition) bool {
-	if !s.Realizable {
-		return false
+// concede drops the winning states in which a guarantee is lost, and then those from which the environment can force
+// the play there. So the system can always stay within the winning states. It stops once an initial state is lost.
+func (s *Solution) concede(lost bdd.Node, guarantee condition) {
+	e := s.e
+	for mark := e.Mark(); lost != bdd.False; e.Release(mark, lost) {
+		after := e.Pin(e.And(s.winning, lost.Not()))
+		s.losses = append(s.losses, loss{s.winning, after, guarantee})
+		s.winning, s.Realizable = after, e.Implies(e.Initial(), after)
+		if !s.Realizable {
+			return
+		}
+		doubtful := e.And(after, s.sys.before(lost))
+		stuck := e.And(doubtful, s.stepsInto(s.sys, doubtful, after, bdd.True).Not())
+		lost, guarantee = e.Or(stuck, e.And(after, s.env.before(lost))), always
 	}
-	defer s.e.Release(s.e.Mark())
-	won := s.pursue(guarantee, s.winning).attract(func(bdd.Node, condition) {})
-	if won == s.winning {
-		return false
-	}
-	s.losses = append(s.losses, loss{s.winning, s.e.Pin(won), guarantee})
-	s.winning, s.Realizable = won, s.e.Implies(s.e.Initial(), won)
-	return true
 }
 
-// A pursuit is the game in which the system must stay within z, and meet one guarantee or wait for ever on an
-// environment that fails an assumption.
+// stepsInto returns the states of from that have one of steps into both z and target.
+func (s *Solution) stepsInto(steps *interleaving, from, z, target bdd.Node) (states bdd.Node) {
+	e := s.e
+	if from == bdd.False {
+		return bdd.False
+	}
+	if !s.confined {
+		return e.And(from, steps.before(e.And(z, target)))
+	}
+	for _, part := range steps.relation() {
+		states = e.Or(states, e.AndExists(steps.nextSet, e.And(e.And(part, from), e.Twin(z)), e.Twin(target)))
+	}
+	return states
+}
+
+// A pursuit is the game in which the system, which can stay within z, must meet one guarantee there, or wait for ever
+// on an environment that fails an assumption. It works on the states that are left to win, as these are mostly few.
 type pursuit struct {
 	*Solution
 	*bdd.Manager
 	z       bdd.Node
-	met     bdd.Node      // the states in which the guarantee is met, whoever moves
-	open    bdd.Node      // the other states that the environment cannot leave z from
-	scores  bdd.Node      // the states in which the system has a step that meets it
+	open    bdd.Node      // the states that do not meet the guarantee by themselves
+	scores  bdd.Node      // those of them in which the system has a step that meets it
 	stalled *interleaving // the environment's steps that do not meet it
 }
 
 func (s *Solution) pursue(guarantee condition, z bdd.Node) *pursuit {
-	e := s.e
-	kept := e.And(z, s.env.before(z.Not()).Not())
+	open := s.e.And(z, guarantee.states.Not())
 	return &pursuit{
-		Solution: s, Manager: e.Manager, z: z,
-		met:     e.And(e.And(kept, guarantee.states), s.sys.before(z)),
-		open:    e.And(kept, guarantee.states.Not()),
-		scores:  s.sys.only(guarantee.actions).before(z),
+		Solution: s, Manager: s.e.Manager, z: z, open: open,
+		scores:  s.stepsInto(s.sys.only(guarantee.actions), open, z, bdd.True),
 		stalled: s.env.only(guarantee.actions.Not()),
 	}
 }
 
-// attract returns the states that the system wins. It shows each ring: the states won so far, and the assumption that
-// the environment must fail if the play is to stay among the newest.
-func (p *pursuit) attract(show func(won bdd.Node, assumption condition)) bdd.Node {
-	mark, won := p.Mark(), p.met
-	left := p.And(p.open, won.Not())
+// attract returns the states that the system does not win. It shows each ring: the states that are left, and the
+// assumption that the environment must fail if the play is to stay among those just won.
+func (p *pursuit) attract(show func(left bdd.Node, assumption condition)) (left bdd.Node) {
+	mark, left := p.Mark(), p.open
 	settle(len(p.assumptions), func(i int) bool {
-		if left == bdd.False {
-			return false
+		won := p.outwait(left, p.assumptions[i], func(bdd.Node) {})
+		if won != bdd.False {
+			left = p.And(left, won.Not())
+			show(left, p.assumptions[i])
 		}
-		gained := p.outwait(won, left, p.assumptions[i], func(bdd.Node) {})
-		if gained != bdd.False {
-			won, left = p.Or(won, gained), p.And(left, gained.Not())
-			show(won, p.assumptions[i])
-		}
-		p.Release(mark, won, left)
-		return gained != bdd.False
+		p.Release(mark, left)
+		return won != bdd.False
 	})
-	return won
+	return left
 }
 
 // outwait returns the largest part of left in which the system can hold the play, with the assumption never met, until
-// it meets the guarantee or comes into won. It shows each approximation on the way.
-func (p *pursuit) outwait(won, left bdd.Node, assumption condition, show func(bdd.Node)) bdd.Node {
+// it meets the guarantee or comes out of left. It shows each approximation on the way.
+func (p *pursuit) outwait(left bdd.Node, assumption condition, show func(bdd.Node)) bdd.Node {
 	x := p.And(left, assumption.states.Not())
-	if x != bdd.False {
-		x = p.And(x, p.stalled.only(assumption.actions).before(p.And(p.z, won.Not())).Not())
+	x = p.And(x, p.stepsInto(p.stalled.only(assumption.actions), x, bdd.True, left).Not())
+	if x == bdd.False {
+		return x
 	}
 	waits := p.sys.only(assumption.actions.Not())
+	advances := p.Or(p.scores, p.stepsInto(p.sys, x, p.z, left.Not()))
 	for mark := p.Mark(); x != bdd.False; p.Release(mark, x) {
 		show(x)
-		old, inside := x, p.Or(won, x)
-		x = p.And(x, p.stalled.before(p.And(p.z, inside.Not())).Not())
-		if x != bdd.False {
-			x = p.And(x, p.Or(p.Or(p.scores, p.sys.before(won)), waits.before(inside)))
-		}
+		old := x
+		x = p.And(x, p.stepsInto(p.stalled, x, bdd.True, p.And(left, x.Not())).Not())
+		x = p.Or(p.And(x, advances), p.stepsInto(waits, p.And(x, advances.Not()), bdd.True, old))
 		if x == old {
 			break
 		}

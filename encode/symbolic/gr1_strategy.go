@@ -110,7 +110,7 @@ func (s *Solution) advance(conditions []condition, aim int, step departure) int 
 // control is the system's tactic. It aims at the guarantees in turn, and steps down the rings of each.
 func (s *Solution) control() tactic {
 	type ring struct {
-		won        bdd.Node
+		left       bdd.Node
 		assumption condition
 	}
 	e, guarantees := s.e, s.guarantees
@@ -121,23 +121,24 @@ func (s *Solution) control() tactic {
 	return func(at position, env, sys []departure) ([]departure, []int) {
 		if rings[at.aim] == nil {
 			p := s.pursue(guarantees[at.aim], s.winning)
-			rings[at.aim] = []ring{{won: e.Pin(p.met)}}
-			p.attract(func(won bdd.Node, assumption condition) {
-				rings[at.aim] = append(rings[at.aim], ring{e.Pin(won), assumption})
+			rings[at.aim] = []ring{{left: e.Pin(p.open)}}
+			p.attract(func(left bdd.Node, assumption condition) {
+				rings[at.aim] = append(rings[at.aim], ring{e.Pin(left), assumption})
 			})
 		}
 		toward := rings[at.aim]
 		rank := func(state []bool) int {
-			return sort.Search(len(toward), func(i int) bool { return e.Holds(toward[i].won, state) })
+			return sort.Search(len(toward), func(i int) bool { return !e.Holds(toward[i].left, state) })
 		}
 		here := rank(at.values)
 		best, least := departure{}, here+1
 		for _, step := range sys {
-			r := rank(s.target(step))
-			if r < len(toward) && s.meets(step, guarantees[at.aim]) {
+			target := s.target(step)
+			r := rank(target)
+			if s.meets(step, guarantees[at.aim]) {
 				r = -1
 			}
-			if r < least && (r < here || !s.meets(step, toward[here].assumption)) {
+			if e.Holds(s.winning, target) && r < least && (r < here || !s.meets(step, toward[here].assumption)) {
 				best, least = step, r
 			}
 		}
@@ -161,7 +162,7 @@ func (s *Solution) resistance() tactic {
 		if _, known := delays[key]; !known {
 			p := s.pursue(l.guarantee, l.before)
 			delays[key] = nil
-			p.outwait(l.after, e.And(p.open, l.after.Not()), assumption, func(x bdd.Node) { delays[key] = append(delays[key], e.Pin(x)) })
+			p.outwait(e.And(p.open, l.after.Not()), assumption, func(x bdd.Node) { delays[key] = append(delays[key], e.Pin(x)) })
 		}
 		rank := func(state []bool) int {
 			return sort.Search(len(delays[key]), func(i int) bool { return !e.Holds(delays[key][i], state) })
