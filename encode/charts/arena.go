@@ -6,6 +6,7 @@
 package charts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,6 +27,7 @@ type arena struct {
 	alphabet charts.Alphabet
 	isIdle   qbf.Lit
 	initial  []qbf.Lit
+	leaderOf map[qbf.Lit]qbf.Lit // of the bits that are out of the order in which they were added
 }
 
 // A part is a chart or an automaton, with the events that move it.
@@ -35,7 +37,7 @@ type part struct {
 }
 
 func newArena(ctx context.Context) *arena {
-	return &arena{Game: symbolic.NewGame(), ctx: ctx, idles: 1}
+	return &arena{Game: symbolic.NewGame(), ctx: ctx, idles: 1, leaderOf: map[qbf.Lit]qbf.Lit{}}
 }
 
 // open adds the player. Its events are numbered as the parts use them, and then come the others.
@@ -59,7 +61,15 @@ func (a *arena) add(parts []part) error {
 }
 
 // close ends the construction.
-func (a *arena) close() { a.Initial = a.Circuit.And(a.initial...) }
+func (a *arena) close() {
+	a.Initial = a.Circuit.And(a.initial...)
+	a.Order = slices.Concat(a.Action[0], slices.Concat(a.Now...))
+	place := func(bit qbf.Lit) qbf.Lit { return cmp.Or(a.leaderOf[bit], bit) }
+	slices.SortStableFunc(a.Order, func(x, y qbf.Lit) int { return cmp.Compare(place(x), place(y)) })
+}
+
+// placeAfter puts a bit right below an earlier one in the order of the diagrams.
+func (a *arena) placeAfter(leader, bit qbf.Lit) { a.leaderOf[bit] = leader }
 
 func (a *arena) stopped() error {
 	if a.Circuit.Len() > maxGates {

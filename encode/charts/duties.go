@@ -12,8 +12,10 @@ import (
 type team struct {
 	*arena
 	sends func(charts.Event) bool
-	// owing selects the charts whose required events become debts, and waiting those on which it may not wait for ever.
-	owing, waiting func(*watcher) bool
+	// owes selects the labels of a main group that become debts when they are required; nil selects none.
+	owes func(main *charts.Order, label int) bool
+	// waiting selects the main groups in which the team may not wait for ever; nil selects all.
+	waiting func(main *charts.Order) bool
 
 	duties []symbolic.Condition // in the order of the parts
 	debts  []*debt
@@ -27,36 +29,34 @@ type debt struct {
 	required, willRequire []qbf.Lit
 }
 
-func every(*watcher) bool        { return true }
-func none(*watcher) bool         { return false }
-func withChoice(w *watcher) bool { return w.main.HasChoice() }
-
 // teams returns the environment and the system of a specification. They keep no debts.
 func (a *arena) teams(s *charts.Spec) (env, sys *team) {
-	env = &team{arena: a, owing: none, waiting: every, sends: func(e charts.Event) bool { return s.InEnvironment(e.Sender) }}
-	sys = &team{arena: a, owing: none, waiting: every, sends: func(e charts.Event) bool { return !s.InEnvironment(e.Sender) }}
+	env = &team{arena: a, sends: func(e charts.Event) bool { return s.InEnvironment(e.Sender) }}
+	sys = &team{arena: a, sends: func(e charts.Event) bool { return !s.InEnvironment(e.Sender) }}
 	return env, sys
 }
 
 // everyone returns the team of all agents. A run on which it is safe and live satisfies the charts.
 func (a *arena) everyone() *team {
-	return &team{arena: a, owing: none, waiting: every, sends: func(charts.Event) bool { return true }}
+	return &team{arena: a, sends: func(charts.Event) bool { return true }}
 }
 
 // charge adds the duties that a chart gives the team.
 func (t *team) charge(w *watcher) {
-	if waiting := t.waits(w, t.sends); waiting != qbf.False && t.waiting(w) {
+	waiting := t.waits(w, t.sends)
+	if waiting != qbf.False && (t.waiting == nil || t.waiting(w.main.Order)) {
 		t.duties = append(t.duties, w.progress(waiting))
 	}
 	for label, required := range w.requires {
 		e := w.main.Labels.Events[label]
-		if required == qbf.False || !t.sends(e) || !t.owing(w) {
+		if required == qbf.False || !t.sends(e) || t.owes == nil || !t.owes(w.main.Order, label) {
 			continue
 		}
 		i := slices.IndexFunc(t.debts, func(d *debt) bool { return d.event == e })
 		if i < 0 {
 			d := &debt{event: e, duty: len(t.duties)}
 			d.now, d.next = t.addBit("owed: " + e.String())
+			t.placeAfter(w.bitOf(label), d.now)
 			i, t.debts, t.duties = len(t.debts), append(t.debts, d), append(t.duties, symbolic.Condition{})
 		}
 		d := t.debts[i]

@@ -26,7 +26,7 @@ func NewContest(ctx context.Context, s *charts.Spec) (*Contest, error) {
 	env, sys := a.teams(s)
 	// Under an alt, the environment can owe an event while the instance waits for the system, and then neither is live.
 	// The system's debts do not matter: if no instance waits for ever, all are paid.
-	env.owing = withChoice
+	env.owes = (*charts.Order).MayLapse
 	var forbidden []qbf.Lit
 	parts := arrange(a.chartParts(s.Universal(), new(watch), func(w *watcher) {
 		env.charge(w)

@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"fmt"
 	"math/bits"
 
 	"sabot/internal/limit"
@@ -10,8 +11,15 @@ import (
 
 // A layout says how the bits of a register hold one match of a group. With no bit set, the register is empty.
 type layout interface {
-	// sizes returns the largest value of each variable of a register.
-	sizes() []int64
+	// add adds a register to the game, and returns its bits of Now and of Next.
+	add(name string) (now, next []qbf.Lit)
+	// holdsMatch returns whether a register is not empty.
+	holdsMatch(register []qbf.Lit) qbf.Lit
+	// gate returns a condition on a register without which one of its bits is not set. Move leaves it to its caller, as
+	// the bit of Next is a much smaller diagram than what that stands for.
+	gate(register []qbf.Lit, bit int) qbf.Lit
+	// bitOf returns the bit of a register that has most to do with a label.
+	bitOf(label int) int
 	// code returns the bits for a stage.
 	code(at *charts.Stage) []qbf.Lit
 	// move returns the register after the label for which comes holds, and whether that completes a word. The result is
@@ -24,7 +32,7 @@ type layout interface {
 // newLayout returns the layout for a group. A main group's match is over with its first word.
 func (a *arena) newLayout(group *charts.Stages, main bool) (layout, error) {
 	if group.IsConcurrent() && !group.IsAmbiguous() {
-		return cutLayout{group, a.Circuit, main}, nil
+		return cutLayout{group, a, a.Circuit, main}, nil
 	}
 	return a.listStages(group, main)
 }
@@ -32,17 +40,26 @@ func (a *arena) newLayout(group *charts.Stages, main bool) (layout, error) {
 // A cutLayout keeps a cut, with a bit for each location: so a coregion of n messages takes n bits, and not 2^n states.
 type cutLayout struct {
 	*charts.Stages
-	c    *qbf.Circuit
-	main bool
+	arena *arena
+	c     *qbf.Circuit
+	main  bool
 }
 
-func (l cutLayout) sizes() []int64 {
-	sizes := make([]int64, len(l.Start()))
-	for i := range sizes {
-		sizes[i] = 1
+func (l cutLayout) add(name string) (now, next []qbf.Lit) {
+	now, next = l.Start(), l.Start()
+	for _, bit := range l.BitsAsWritten() {
+		now[bit], next[bit] = l.arena.addBit(fmt.Sprint(name, ", part ", bit))
 	}
-	return sizes
+	return now, next
 }
+
+func (l cutLayout) holdsMatch(register []qbf.Lit) qbf.Lit { return register[0] }
+
+func (l cutLayout) gate(register []qbf.Lit, bit int) qbf.Lit {
+	return l.c.Or(qbf.Const(bit == 0), register[0])
+}
+
+func (l cutLayout) bitOf(label int) int { return l.BitOf(label) }
 
 func (l cutLayout) code(at *charts.Stage) []qbf.Lit { return l.Cuts(at)[0] }
 
@@ -56,9 +73,7 @@ func (l cutLayout) move(register, comes []qbf.Lit) (next []qbf.Lit, completes qb
 	if !l.main {
 		lives = l.Continues(l.c, next)
 	}
-	for i := range next {
-		next[i] = l.c.And(next[i], lives)
-	}
+	next[0] = l.c.And(next[0], lives)
 	return next, completes
 }
 
@@ -126,7 +141,16 @@ func (a *arena) listStages(group *charts.Stages, main bool) (layout, error) {
 	return l, err
 }
 
-func (l *listLayout) sizes() []int64 { return []int64{int64(len(l.stages))} }
+func (l *listLayout) add(name string) (now, next []qbf.Lit) {
+	v := l.AddVariable(name, int64(len(l.stages)))
+	return l.Now[v], l.Next[v]
+}
+
+func (l *listLayout) holdsMatch(register []qbf.Lit) qbf.Lit { return l.Circuit.Or(register...) }
+
+func (l *listLayout) gate([]qbf.Lit, int) qbf.Lit { return qbf.True }
+
+func (l *listLayout) bitOf(int) int { return bits.Len(uint(len(l.stages))) - 1 }
 
 func (l *listLayout) code(at *charts.Stage) []qbf.Lit {
 	code := make([]qbf.Lit, bits.Len(uint(len(l.stages))))

@@ -101,7 +101,9 @@ func Fault(ctx context.Context, s *charts.Spec, system *charts.System) (*Search,
 	closed := !slices.ContainsFunc(system.Events, env.sends)
 	if !closed {
 		// Without an alt, an instance that waits for ever leaves a debt.
-		env.owing, env.waiting, sys.owing, sys.waiting = every, withChoice, every, withChoice
+		for _, t := range []*team{env, sys} {
+			t.owes, t.waiting = func(*charts.Order, int) bool { return true }, (*charts.Order).HasChoice
+		}
 	}
 	var forbidden []qbf.Lit
 	parts := a.chartParts(s.Universal(), new(watch), func(w *watcher) {

@@ -25,7 +25,7 @@ type Bounds struct {
 
 // The work that goes into making a correct controller smaller, in steps of the diagrams or their like.
 const (
-	shrinkingBudget = 4 << 20
+	shrinkingBudget = 2 << 20
 	effortPerCheck  = 1 << 12
 	effortPerTry    = 1 << 13
 	maxLiterals     = 100_000_000

@@ -23,11 +23,7 @@ func (a *arena) newQueue(name string, group *charts.Stages, main bool, length in
 	}
 	q := queue{layout: layout}
 	for i := range length {
-		now, next := []qbf.Lit{}, []qbf.Lit{}
-		for j, most := range layout.sizes() {
-			v := a.AddVariable(fmt.Sprintf("%s, match %d, part %d", name, i, j), most)
-			now, next = append(now, a.Now[v]...), append(next, a.Next[v]...)
-		}
+		now, next := layout.add(fmt.Sprint(name, ", match ", i))
 		q.now, q.next = append(q.now, now), append(q.next, next)
 		if err := a.stopped(); err != nil {
 			return q, err
@@ -50,6 +46,7 @@ type watcher struct {
 	open                   qbf.Lit // on Now: an instance is open
 	// By label of the main group: an instance allows the event, one requires it, and one does in the next state.
 	allows, requires, willRequire []qbf.Lit
+	bitOf                         func(label int) qbf.Lit // a bit of Now that has much to do with the label
 }
 
 // addWatcher adds the registers of a chart. An existential one is a prechart with nothing to follow.
@@ -100,8 +97,8 @@ func (a *arena) addWatcher(chart *charts.Chart, how watch) (*watcher, error) {
 	labels := len(comes)
 	allows, requires, willRequire := make([][]qbf.Lit, labels), make([][]qbf.Lit, labels), make([][]qbf.Lit, labels)
 	for i, register := range instances.now {
-		open := c.Or(register...)
-		survives := c.Or(c.Or(moved[i]...), completed[i])
+		open := instances.holdsMatch(register)
+		survives := c.Or(instances.holdsMatch(moved[i]), completed[i])
 		w.open, w.forbids = c.Or(w.open, open), c.Or(w.forbids, c.And(w.sees, open, survives.Not()))
 		allowed, required := instances.outlook(register)
 		_, requiredNext := instances.outlook(instances.next[i])
@@ -111,6 +108,7 @@ func (a *arena) addWatcher(chart *charts.Chart, how watch) (*watcher, error) {
 		}
 	}
 	w.allows, w.requires, w.willRequire = a.anyOfEach(allows), a.anyOfEach(requires), a.anyOfEach(willRequire)
+	w.bitOf = func(label int) qbf.Lit { return instances.now[0][instances.bitOf(label)] }
 	return w, a.stopped()
 }
 
@@ -133,7 +131,7 @@ func (a *arena) drive(q queue, initial []*charts.Stage, moved [][]qbf.Lit, fresh
 		}
 		for j, bit := range register {
 			next := c.Ite(sees, c.Ite(starts, ahead[j], moved[i][j]), bit)
-			a.define(bit, q.next[i][j], code[j] == qbf.True, c.And(next, erased.Not()))
+			a.define(bit, q.next[i][j], code[j] == qbf.True, c.And(next, q.gate(q.next[i], j), erased.Not()))
 		}
 		ahead = moved[i]
 	}

@@ -131,13 +131,14 @@ type spread struct {
 // on their own, such a set is far larger a diagram than all states, and it is best to chain the actions.
 func (m *interleaving) reach(target bdd.Node) bdd.Node {
 	const (
-		headStart = 1 << 16 // steps of breadth-first search
-		share     = 2       // and its steps for each of the other
+		headStart = 20 // rounds of breadth-first search: if these are all, chaining has little to save
+		share     = 2  // and after them, its steps for each of the other
 	)
 	initial, mark := m.Initial(), m.Mark()
-	broad := &spread{kinds: []*interleaving{m}, reached: initial, frontier: initial, spent: -headStart}
+	broad := &spread{kinds: []*interleaving{m}, reached: initial, frontier: initial}
 	chained := &spread{reached: initial, frontier: initial}
-	for s := broad; ; m.Release(mark, broad.reached, broad.frontier, chained.reached, chained.frontier) {
+	for s, rounds := broad, 0; ; rounds++ {
+		m.Release(mark, broad.reached, broad.frontier, chained.reached, chained.frontier)
 		if s.frontier == bdd.False || m.And(s.frontier, target) != bdd.False {
 			m.Release(mark, s.reached)
 			return s.reached
@@ -156,7 +157,9 @@ func (m *interleaving) reach(target bdd.Node) bdd.Node {
 		}
 		s.frontier = m.And(found, s.reached.Not())
 		s.reached = m.Or(s.reached, s.frontier)
-		s.spent += m.Steps() - start + int64(len(s.kinds))
+		if rounds >= headStart {
+			s.spent += m.Steps() - start + int64(len(s.kinds))
+		}
 	}
 }
 

@@ -7,10 +7,11 @@ import (
 )
 
 // A Cut is a point in the middle of an Order. It has a bit for each branch, which is set while the branch can still be
-// chosen, and then a bit for each location that can still come. With no bit set, it is no cut.
+// chosen, and then a bit for each location that can still come. Without its first bit it is no cut, whatever the others.
 //
 // The bits are literals of a circuit, so that the rules are stated once. With constants, they run the monitor and add
-// no gate; with inputs, they build the game of a coregion without listing its cuts.
+// no gate; with inputs, they build the game of a coregion without listing its cuts. Each rule reads only the bits near the
+// locations in question, which keeps the game's diagrams small.
 type Cut []qbf.Lit
 
 // Exists returns whether cut is a cut at all.
@@ -51,15 +52,14 @@ func (o *Order) after(c *qbf.Circuit, cut Cut, fire []qbf.Lit) Cut {
 			for _, inner := range o.alts[a].branches {
 				left[a] = or(c, left[a], entered[inner])
 			}
-			possible := qbf.False
 			for _, inner := range o.alts[a].branches {
 				next[inner] = and(c, next[inner], or(c, entered[inner], left[a].Not()))
-				possible = or(c, possible, next[inner])
 			}
-			next[b], entered[b] = and(c, next[b], possible), or(c, entered[b], left[a])
+			next[b], entered[b] = and(c, next[b], o.keepsBranch(c, a, cut, next)), or(c, entered[b], left[a])
 		}
 	}
-	next[0] = and(c, next[0], entered[0])
+	exists := and(c, next[0], entered[0])
+	next[0] = qbf.True
 	for b := 1; b < len(o.branches); b++ {
 		next[b] = and(c, next[b], next[o.alts[o.branches[b].alt].parent])
 	}
@@ -67,7 +67,19 @@ func (o *Order) after(c *qbf.Circuit, cut Cut, fire []qbf.Lit) Cut {
 		remains[l] = and(c, remains[l], next[o.locations[l].branch])
 	}
 	o.forgetChoices(c, next)
+	next[0] = exists
 	return next
+}
+
+// keepsBranch returns whether an alt still has a branch in fewer, given that it has one in cut.
+func (o *Order) keepsBranch(c *qbf.Circuit, a int, cut, fewer Cut) (keeps qbf.Lit) {
+	if !slices.ContainsFunc(o.alts[a].branches, func(b int) bool { return fewer[b] != cut[b] }) {
+		return qbf.True
+	}
+	for _, b := range o.alts[a].branches {
+		keeps = or(c, keeps, fewer[b])
+	}
+	return keeps
 }
 
 // forgetChoices sets all branches of each alt in which nothing remains, so that cuts with one future are equal.
@@ -118,7 +130,10 @@ func (o *Order) isReady(c *qbf.Circuit, cut Cut, l int) qbf.Lit {
 func (o *Order) Move(c *qbf.Circuit, cut Cut, comes []qbf.Lit) Cut {
 	fire := make([]qbf.Lit, len(o.locations))
 	for l, at := range o.locations {
-		fire[l] = and(c, comes[at.label], o.isNext(c, cut, l))
+		fire[l] = comes[at.label]
+		if len(o.byLabel[at.label]) > 1 {
+			fire[l] = and(c, fire[l], o.isNext(c, cut, l))
+		}
 	}
 	return o.after(c, cut, fire)
 }
@@ -144,15 +159,13 @@ func (o *Order) CanAvoid(c *qbf.Circuit, cut Cut, label int) qbf.Lit {
 			}
 		}
 		for _, a := range o.branches[b].alts {
-			possible := qbf.False
-			for _, inner := range o.alts[a].branches {
-				possible = or(c, possible, avoids[inner])
-			}
-			avoids[b] = and(c, avoids[b], possible)
+			avoids[b] = and(c, avoids[b], o.keepsBranch(c, a, cut, avoids))
 		}
 	}
 	return avoids[0]
 }
 
 // Continues returns whether any location can still come.
-func (o *Order) Continues(c *qbf.Circuit, cut Cut) qbf.Lit { return c.Or(o.remaining(cut)...) }
+func (o *Order) Continues(c *qbf.Circuit, cut Cut) qbf.Lit {
+	return c.And(cut.Exists(), c.Or(o.remaining(cut)...))
+}

@@ -26,6 +26,7 @@ type location struct {
 
 type branch struct {
 	alt       int // that it belongs to
+	first     int // the number of locations written before it
 	end       int // the branches within it come before this one
 	locations []int
 	alts      []int
@@ -109,7 +110,7 @@ func (o *Order) layAlt(branches [][]Item, in int, before []int) {
 	bounds := []int{len(o.locations)}
 	for _, items := range branches {
 		b := len(o.branches)
-		o.branches = append(o.branches, branch{alt: a})
+		o.branches = append(o.branches, branch{alt: a, first: len(o.locations)})
 		o.alts[a].branches = append(o.alts[a].branches, b)
 		o.lay(items, b, before)
 		o.branches[b].end = len(o.branches)
@@ -210,3 +211,25 @@ func (o *Order) CountInner(ofKind func(Event) bool, butFirst bool) int {
 
 // Start returns the cut before any event.
 func (o *Order) Start() Cut { return slices.Repeat(Cut{qbf.True}, len(o.branches)+len(o.locations)) }
+
+// MayLapse reports whether an event that is required can cease to be allowed before it comes. It errs towards true.
+func (o *Order) MayLapse(label int) bool {
+	at := o.locations[o.byLabel[label][0]]
+	optional := func(p int) bool { return !o.encloses(o.locations[p].branch, at.branch) }
+	return o.HasChoice() && (len(o.byLabel[label]) > 1 || slices.ContainsFunc(at.preds, optional))
+}
+
+// BitOf returns the bit of a cut for the first location with a label.
+func (o *Order) BitOf(label int) int { return len(o.branches) + o.byLabel[label][0] }
+
+// BitsAsWritten returns the bits of a cut in the order in which their branches and messages are written.
+func (o *Order) BitsAsWritten() (bits []int) {
+	b := 0
+	for l := 0; l <= len(o.locations); l++ {
+		for ; b < len(o.branches) && o.branches[b].first <= l; b++ {
+			bits = append(bits, b)
+		}
+		bits = append(bits, len(o.branches)+l)
+	}
+	return bits[:len(bits)-1]
+}
