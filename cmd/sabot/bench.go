@@ -42,7 +42,7 @@ sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -
 	setup: func(flags *pflag.FlagSet) runFunc {
 		b := benchmark{jobs: 1, params: addSweepFlags(flags), sweep: bench.Sweep{Timeout: 10 * time.Second, Memory: 4 << 30}}
 		flags.StringSliceVar(&b.sweep.Forms, "as", []string{"qbf"}, "pose each QBF in these `FORMS`: qbf, sdl, scl")
-		flags.StringSliceVar(&b.sweep.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit, or bdd for ISPL (default: rounds or bdd, unless --solver is given)")
+		flags.StringSliceVar(&b.sweep.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit, or bdd for ISPL and charts (default: rounds or bdd, unless --solver is given)")
 		flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 		b.syntax = addToolFlags(flags)
 		flags.Func("timeout", "the `TIME` that a run may take (default 10s)", setDuration(&b.sweep.Timeout))

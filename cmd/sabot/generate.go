@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -21,14 +22,15 @@ import (
 var generateCommand = &command{
 	name:    "generate",
 	args:    "FAMILY...",
-	summary: "write seeded games and QBFs",
+	summary: "write seeded games, QBFs and charts",
 	about: `A game is a model, and its formula in NAME.txt beside it. The same parameters and seed give the same
 instance on every platform. Each parameter takes a list such as 3,5 or 4..12 or 1..6:0.5 or 4..64:x2.
 'sabot generate --list' shows the families with their parameters.`,
 	examples: `sabot generate grid --size 8 --seed 3 -o grid.json
 sabot generate attack duel --size 10..40:10 --seeds 5 --dir games
 sabot generate random --prefix a10e20 --density 4.5 -o random.qdimacs
-sabot generate kbkf --size 4 --as sdl -o kbkf.dot`,
+sabot generate kbkf --size 4 --as sdl -o kbkf.dot
+sabot generate memory 4 -o memory.puml`,
 	setup: func(flags *pflag.FlagSet) runFunc {
 		g := generation{sweep: addSweepFlags(flags)}
 		flags.StringVar(&g.form, "as", "qbf", "write a QBF in this `FORM`: qbf, or reduced to an sdl or scl game")
@@ -99,6 +101,10 @@ func addSweepFlags(flags *pflag.FlagSet) *sweepFlags {
 func (s *sweepFlags) specs(names []string) ([]family.Spec, error) {
 	var families []family.Family
 	for _, name := range names {
+		if _, err := strconv.ParseUint(name, 10, 0); err == nil && families != nil { // "memory 4" is "memory --size 4"
+			s.lists["size"] = append(s.lists["size"], name)
+			continue
+		}
 		f, err := family.Find(name)
 		if err != nil {
 			return nil, err
@@ -175,6 +181,9 @@ func (g generation) write(ctx context.Context, in instance.Instance) error {
 		if err := os.MkdirAll(g.dir, 0o777); err != nil {
 			return err
 		}
+	}
+	if in.Charts != nil {
+		return g.writeCharts(ctx, in, path)
 	}
 	write := func(w io.Writer) error { return in.Write(w, format) }
 	if in.Formula == nil {

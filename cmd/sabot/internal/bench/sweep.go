@@ -79,7 +79,7 @@ func (s Sweep) Jobs() ([]Job, error) {
 			jobs = append(jobs, s.runs(posed)...)
 		}
 		if len(jobs) == before {
-			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, and a checker's has {model} and {formula}; bdd is for ISPL", question.Instance)
+			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, and a checker's has {model} and {formula}; bdd is for ISPL and charts", question.Instance)
 		}
 	}
 	return jobs, nil
@@ -88,7 +88,7 @@ func (s Sweep) Jobs() ([]Job, error) {
 // forms returns a QBF in each of its forms, and a multi-agent model with each of its formulas.
 func (s Sweep) forms(question Job) ([]Job, error) {
 	switch question.kind {
-	case instance.Game:
+	case instance.Game, instance.Charts:
 		return []Job{question}, nil
 	case instance.ISPL:
 		return eachFormula(question)
@@ -149,12 +149,15 @@ func (s Sweep) runs(posed Job) []Job {
 			if posed.kind == instance.Game {
 				command = append(command, "-f", "{formula_file}")
 			}
+			if posed.kind == instance.Charts {
+				command = slices.Replace(command, 1, 2, "charts", "{command}")
+			}
 			add(engine, "", tool.Tool{Command: command})
 		}
 	}
 	for _, other := range s.Solvers {
 		takes := other.Solver || other.TakesFormula() && posed.kind == instance.Game
-		if posed.kind == instance.ISPL {
+		if posed.kind == instance.ISPL || posed.kind == instance.Charts {
 			takes = !other.Solver && !other.TakesFormula()
 		}
 		if takes {

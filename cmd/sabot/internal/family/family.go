@@ -26,7 +26,7 @@ var Params = []Param{
 	{"blocks", "how many alternating quantifier blocks share the variables of a random QBF"},
 	{"prefix", "a random QBF's blocks, in place of --size and --blocks: a10e20, or a10:2e20:3 with literals per clause"},
 	{"density", "clauses per variable of a random QBF"},
-	{"value", "a crafted QBF's truth value: false, or true for its negation"},
+	{"value", "true or false: the verdict of a crafted QBF, or of a question about charts"},
 }
 
 // Values holds parameters by name. Numbers are in their shortest decimal form.
@@ -49,7 +49,7 @@ func All() []Family {
 	for _, f := range append(games.Families(), games.Plans()...) {
 		all = append(all, game(f))
 	}
-	all = append(all, agentFamilies()...)
+	all = slices.Concat(all, agentFamilies(), chartFamilies())
 	return append(all,
 		Family{"random", "a Chen-Interian QBF of n variables", instance.QBF,
 			Values{"size": "12", "blocks": "2", "prefix": "", "density": "3"}, true, randomQBF},

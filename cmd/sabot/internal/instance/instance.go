@@ -10,6 +10,7 @@ import (
 
 	"sabot/encode/reduce"
 	"sabot/logic"
+	"sabot/logic/charts/generate"
 	"sabot/logic/modelio"
 	"sabot/qbf"
 	"sabot/qbf/format"
@@ -23,18 +24,23 @@ const (
 	Game Kind = iota
 	QBF
 	ISPL
+	Charts
 )
 
-func (k Kind) String() string { return [...]string{"game", "QBF", "multi-agent model"}[k] }
+func (k Kind) String() string {
+	return [...]string{"game", "QBF", "multi-agent model", "question about charts"}[k]
+}
 
-// An Instance is a question with one verdict. It has a model and a formula, or one form of QBF, or a program.
+// An Instance is a question with one verdict. It has a model and a formula, or one form of QBF, or a program,
+// or a question about charts.
 type Instance struct {
 	Name    string
 	Model   *logic.Model
 	Formula *logic.Formula
 	CNF     *qbf.CNF
 	Circuit *qbf.Formula
-	Program string        // in ISPL, with its formulas
+	Program string // in ISPL, with its formulas
+	Charts  *generate.Question
 	Known   logic.Verdict // by construction, or Unknown
 }
 
@@ -45,6 +51,8 @@ func (in Instance) Kind() Kind {
 		return Game
 	case in.Program != "":
 		return ISPL
+	case in.Charts != nil:
+		return Charts
 	}
 	return QBF
 }
@@ -67,6 +75,10 @@ func (in Instance) Format(name string) (string, error) {
 		return "ispl", nil
 	case in.Kind() == ISPL:
 		return "", fmt.Errorf("a multi-agent model is written as ispl, not %q", name)
+	case in.Kind() == Charts && (name == "" || strings.EqualFold(name, "puml")):
+		return "puml", nil
+	case in.Kind() == Charts:
+		return "", fmt.Errorf("charts are written as puml, not %q", name)
 	case in.Circuit != nil:
 		name = cmp.Or(name, "qcir")
 	case strings.EqualFold(name, "cnf"):
@@ -76,7 +88,7 @@ func (in Instance) Format(name string) (string, error) {
 	return f.String(), err
 }
 
-// Write writes all but a game's formula, in the Format of that name.
+// Write writes all but a game's formula and the Companions, in the Format of that name.
 func (in Instance) Write(w io.Writer, name string) error {
 	name, err := in.Format(name)
 	if err != nil {
@@ -90,6 +102,9 @@ func (in Instance) Write(w io.Writer, name string) error {
 		return format.WriteCNF(w, in.CNF, qbfFormat, nil)
 	case in.Circuit != nil:
 		return format.Write(w, in.Circuit, qbfFormat, nil)
+	case in.Charts != nil:
+		_, err = io.WriteString(w, in.Charts.Spec.String())
+		return err
 	}
 	_, err = io.WriteString(w, in.Program)
 	return err
@@ -101,6 +116,9 @@ func (in Instance) Digest() string {
 	_ = in.Write(hash, "") // every instance fits its own format, and a hash takes every write
 	if in.Formula != nil {
 		io.WriteString(hash, in.Formula.String())
+	}
+	for _, c := range in.Companions() {
+		io.WriteString(hash, c.Text)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

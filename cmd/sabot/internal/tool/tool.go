@@ -98,6 +98,12 @@ func (t Tool) Stage(in instance.Instance, dir string) ([]File, external.Command,
 		initial = in.Model.Name(in.Model.Initial())
 	}
 	files, command, err := t.StageFile(filepath.Join(dir, main.Name), in.Formula, dir)
+	if in.Charts != nil {
+		command = command.Fill(map[string]string{"command": in.Charts.Command})
+	}
+	for _, c := range in.Companions() {
+		files, command = append(files, File{"case" + c.Suffix, []byte(c.Text)}), append(command, filepath.Join(dir, "case"+c.Suffix))
+	}
 	return append(files, main), command.Fill(map[string]string{"initial": initial}), err
 }
 
