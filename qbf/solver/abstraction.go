@@ -14,13 +14,15 @@ import (
 // last move substituted it still is, and speaks only of blocks before that move, where the loser must now avoid it.
 type abstraction struct {
 	*problem
-	turn   *turn
-	levels levels
-	blocks []block
-	value  []bool // of the tracked nodes in the blocks that have been played
-	known  []bool // the node is tracked
-	walker walker
-	rules  [2][]rule // by the player whom they make win, if a strategy is wanted
+	turn    *turn
+	levels  levels
+	blocks  []block
+	value   []bool // of the tracked nodes in the blocks that have been played
+	known   []bool // the node is tracked
+	walker  walker
+	method  string
+	replier *replier  // optional
+	rules   [2][]rule // by the player whom they make win, if a strategy is wanted
 }
 
 type block struct {
@@ -30,15 +32,25 @@ type block struct {
 	outer    []leaf
 	nodeOf   []qbf.Var // by variable of the solver, for outer
 	assumed  []sat.Lit
+	// preferred literals are played as far as the conditions allow, and the earlier before the later.
+	preferred []qbf.Lit
 }
 
 // abstract decides f by abstraction refinement.
-func abstract(t *turn, f *problem) answer {
-	if f = compact(f); f.Output.Var() == 0 {
-		return t.constant(f)
-	}
-	a := &abstraction{problem: f, turn: t, levels: levelsOf(f), blocks: make([]block, len(f.Prefix))}
+func abstract(t *turn, f *problem) answer { return newAbstraction(t, f).run() }
+
+func newAbstraction(t *turn, f *problem) *abstraction {
+	f = compact(f)
+	a := &abstraction{problem: f, turn: t, method: "abstraction", levels: levelsOf(f), blocks: make([]block, len(f.Prefix))}
 	a.value, a.known = make([]bool, len(a.levels)), make([]bool, len(a.levels))
+	return a
+}
+
+func (a *abstraction) run() answer {
+	f := a.problem
+	if f.Output.Var() == 0 {
+		return a.turn.constant(f)
+	}
 	for level := int32(0); ; {
 		var winner qbf.Quantifier
 		var condition []qbf.Lit // all hold now, and the winner wins whenever they do
@@ -52,6 +64,9 @@ func abstract(t *turn, f *problem) answer {
 			if !last {
 				level++
 				continue
+			}
+			if a.replier != nil {
+				a.replier.improve(a.turn, a.value)
 			}
 			winner = f.Prefix[level].Quantifier
 			condition = []qbf.Lit{goal(f, winner)}
@@ -71,7 +86,7 @@ func abstract(t *turn, f *problem) answer {
 
 // won returns the answer when a player wins from the start, or with the move that it has made in the first block.
 func (a *abstraction) won(winner qbf.Quantifier) answer {
-	found := answer{method: "abstraction", winner: winner, of: a.problem}
+	found := answer{method: a.method, winner: winner, of: a.problem}
 	if first := a.Prefix[0]; first.Quantifier == winner {
 		found.move = a.chosen(first.Vars)
 	}
@@ -106,6 +121,9 @@ func (a *abstraction) play(level int32) sat.Result {
 		b.encoder = newEncoder(func(v qbf.Var) []qbf.Lit { return a.args(v, level) })
 		hope := a.hope(level)
 		b.require(hope)
+		for _, l := range b.preferred {
+			b.lit(l)
+		}
 		a.note(a.Prefix[level].Quantifier.Dual(), []qbf.Lit{hope.Not()}, nil)
 	}
 	a.track(level)
@@ -113,7 +131,7 @@ func (a *abstraction) play(level int32) sat.Result {
 	for _, l := range b.outer {
 		b.assumed = append(b.assumed, l.lit.Is(a.value[l.node]))
 	}
-	result := a.turn.solve(b.Solver, b.assumed...)
+	result := b.solve(a.turn)
 	if result == sat.Sat {
 		for _, l := range b.inputs {
 			a.value[l.node] = b.Value(l.lit)
@@ -187,6 +205,28 @@ func (a *abstraction) track(level int32) {
 		a.evaluate(v)
 		home := &a.blocks[a.levels[v]]
 		home.tracked = append(home.tracked, v)
+	}
+}
+
+// solve looks for a model under the assumptions, and gives up preferences until there is one.
+func (b *block) solve(t *turn) sat.Result {
+	fixed := len(b.assumed)
+	for _, l := range b.preferred {
+		b.assumed = append(b.assumed, b.lit(l))
+	}
+	for {
+		result := t.solve(b.Solver, b.assumed...)
+		if result != sat.Unsat {
+			return result
+		}
+		last := len(b.assumed) - 1
+		for last >= fixed && !slices.Contains(b.Core(), b.assumed[last]) {
+			last--
+		}
+		if last < fixed {
+			return sat.Unsat
+		}
+		b.assumed = slices.Delete(b.assumed, last, last+1)
 	}
 }
 

@@ -11,6 +11,11 @@ type encoder struct {
 	// args returns the conjuncts of a gate, and none for a node that is a plain variable to this solver.
 	args func(qbf.Var) []qbf.Lit
 
+	// standIn, if set, may return a literal to use in place of one of the circuit, or else 0.
+	standIn func(qbf.Lit) sat.Lit
+	// observe, if set, is shown each clause.
+	observe func([]sat.Lit)
+
 	nodes   map[qbf.Var]encoding
 	leaves  []leaf
 	pending []qbf.Lit // gates whose literal does not imply them yet
@@ -59,6 +64,11 @@ func (e *encoder) value(v qbf.Var) bool {
 }
 
 func (e *encoder) mention(l qbf.Lit) sat.Lit {
+	if e.standIn != nil {
+		if lit := e.standIn(l); lit != 0 {
+			return lit
+		}
+	}
 	v, sign := l.Var(), qbf.Positive.Through(l)
 	n := e.nodes[v]
 	if n.signs&sign == 0 {
@@ -108,4 +118,7 @@ func (e *encoder) imply(guard sat.Lit, lits []qbf.Lit, negate bool) {
 		e.clause = append(e.clause, e.mention(l.NotIf(negate)))
 	}
 	e.Add(e.clause...)
+	if e.observe != nil {
+		e.observe(e.clause)
+	}
 }

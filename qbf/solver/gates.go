@@ -157,11 +157,14 @@ func (r *recovery) try(v qbf.Var) {
 		return
 	}
 	x := v.Lit().NotIf(len(r.ready[v.Lit()]) > len(r.ready[v.Lit().Not()]))
-	for _, l := range [...]qbf.Lit{x, x.Not()} {
-		if len(r.ready[l.Not()]) == len(r.occurs[l.Not()]) {
-			r.define(l, false)
-			return
-		}
+	isBest := func(l qbf.Lit) bool { return len(r.ready[l.Not()]) == len(r.occurs[l.Not()]) }
+	switch {
+	case isBest(x) && isBest(x.Not()):
+		r.define(r.cleaner(x), false)
+		return
+	case isBest(x) || isBest(x.Not()):
+		r.define(x.NotIf(!isBest(x)), false)
+		return
 	}
 	if len(r.ready[x]) == 0 || state.tries == maxTries {
 		return
@@ -172,10 +175,31 @@ func (r *recovery) try(v qbf.Var) {
 		splits = 0
 	}
 	r.value[x], r.value[x.Not()] = -1, -1
-	if r.contradictory(clauses, splits) {
-		r.define(x, true)
-	}
+	isForced := r.contradictory(clauses, splits)
 	r.value[x], r.value[x.Not()] = 0, 0
+	if isForced {
+		r.define(r.cleaner(x), true)
+	}
+}
+
+// cleaner returns x or its negation: the one whose definition implies more of its other clauses. A constraint that got
+// into a definition would leave half of the real gate behind, and with it all that is below in both polarities.
+func (r *recovery) cleaner(x qbf.Lit) qbf.Lit {
+	left := func(x qbf.Lit) int {
+		count := 0
+		for _, id := range r.ready[x] {
+			if !r.implies(x, id) {
+				count++
+			}
+		}
+		return count
+	}
+	own := left(x)
+	if own == 0 {
+		return x
+	}
+	other := left(x.Not())
+	return x.NotIf(other < own || other == own && len(r.ready[x]) < len(r.ready[x.Not()]))
 }
 
 // define makes x true whenever the ready clauses with ¬x allow it.
@@ -185,16 +209,24 @@ func (r *recovery) define(x qbf.Lit, forced bool) {
 	for _, id := range r.ready[x.Not()] {
 		conjuncts, r.dropped[id] = append(conjuncts, r.rest(id, x.Var())), true
 	}
-	// A ready clause with x holds too if falsifying the rest of it satisfies all of those.
 	for _, id := range r.ready[x] {
-		clause := r.cnf.Clause(int(id))
-		r.set(clause, -1)
-		r.dropped[id] = len(r.ready[x])*len(conjuncts) <= 50*maxPairs && !slices.ContainsFunc(r.ready[x.Not()], func(other int32) bool {
-			return !slices.ContainsFunc(r.cnf.Clause(int(other)), func(l qbf.Lit) bool { return l != x.Not() && r.value[l] > 0 })
-		})
-		r.set(clause, 0)
+		r.dropped[id] = r.implies(x, id)
 	}
 	r.settle(x, r.circuit.And(conjuncts...))
+}
+
+// implies reports whether defining x satisfies a ready clause with x: falsifying the rest of it satisfies all the ready
+// clauses with ¬x.
+func (r *recovery) implies(x qbf.Lit, id int32) bool {
+	if len(r.ready[x])*len(r.ready[x.Not()]) > 50*maxPairs {
+		return false
+	}
+	clause := r.cnf.Clause(int(id))
+	r.set(clause, -1)
+	defer r.set(clause, 0)
+	return !slices.ContainsFunc(r.ready[x.Not()], func(other int32) bool {
+		return !slices.ContainsFunc(r.cnf.Clause(int(other)), func(l qbf.Lit) bool { return l != x.Not() && r.value[l] > 0 })
+	})
 }
 
 func (r *recovery) set(lits []qbf.Lit, value int8) {

@@ -78,7 +78,7 @@ func eachCircuit(do func(seed uint64, f *qbf.Formula)) {
 }
 
 var circuitMethods = map[string]func(*turn, *problem) answer{
-	"abstraction": abstract, "expansion": expand, "search": searchCircuit,
+	"abstraction": abstract, "expansion": expand, "search": searchCircuit, "walks": abstractWithWalks,
 }
 
 func TestEachMethodAgainstTruthTables(t *testing.T) {

@@ -28,6 +28,9 @@ func decideCircuit(t *turn, f *problem) answer {
 		return abstract(t, f)
 	})
 	spawnExpansion(t, f)
+	if len(f.Prefix) == 2 {
+		t.spawn(on(abstractWithWalks, f))
+	}
 	if g := ground(t, f); g != nil {
 		retire()
 		t.spawn(on(abstract, g))
@@ -50,7 +53,8 @@ func decideCNF(t *turn, f clausal) answer {
 	circuit := small.circuit()
 	t.spawn(on(decideGates, f), on(abstract, circuit))
 	spawnExpansion(t, circuit)
-	t.SetShare(3 * quantum) // the only method on clauses, beside up to five on circuits
+	// Search is the only method on clauses, beside up to five on circuits. It is at its best on long prefixes.
+	t.SetShare(min(len(small.Prefix), 3) * quantum)
 	return searchCNF(t, small)
 }
 

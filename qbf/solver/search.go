@@ -161,6 +161,9 @@ func (s *search) run() answer {
 			restarts++
 			untilRestart = restartInterval * (restarts & -restarts)
 			s.backtrack(0)
+			if restarts == 2 {
+				s.turnPhases()
+			}
 		}
 		if s.store.full() {
 			s.forget()
@@ -174,6 +177,14 @@ func (s *search) run() answer {
 		}
 	}
 	return answer{}
+}
+
+// turnPhases makes true the first value to try for each variable. At the start it is false, which suits some encodings
+// as well as true would suit their mirror images.
+func (s *search) turnPhases() {
+	for v := range s.vars {
+		s.vars[v].phase = true
+	}
 }
 
 // lost returns the answer when a player has a clause that the opponent can falsify, whatever the player does.
