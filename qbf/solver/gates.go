@@ -115,6 +115,15 @@ func (r *recovery) undo(b *builder, f clausal, g *problem) {
 			b.claim(b.Circuit.Implies(gate, value.NotIf(d.lit.Negated())))
 		}
 	}
+	for id, dropped := range r.dropped {
+		if dropped && b.Winner == qbf.Exists {
+			var values []qbf.Lit
+			for _, l := range f.Clause(id) {
+				values = append(values, f.originalLit(l).Map(b.Values))
+			}
+			b.claim(b.Circuit.Or(values...))
+		}
+	}
 }
 
 // settle gives a literal its image.

@@ -47,9 +47,9 @@ func gentleSteps() []step {
 // allSteps lists the techniques in the order in which they run.
 func allSteps() []step {
 	return append(gentleSteps(),
+		step{"blocked literals", (*preprocessor).dropBlockedLiterals},
 		step{"subsumption", (*preprocessor).subsume},
 		step{"blocked clauses", (*preprocessor).dropBlocked},
-		step{"blocked literals", (*preprocessor).dropBlockedLiterals},
 		step{"variable elimination", (*preprocessor).eliminate})
 }
 

@@ -35,9 +35,10 @@ func (p *preprocessor) eachBlocked(q qbf.Quantifier, do func(l qbf.Lit, id int32
 		}
 		for _, id := range p.with(l) {
 			clause := p.clauses[id]
+			work += len(clause)
 			p.mark(clause, true)
 			isBlocked := !slices.ContainsFunc(others, func(other int32) bool {
-				work += len(clause) + len(p.clauses[other])
+				work += len(p.clauses[other])
 				return !slices.ContainsFunc(p.clauses[other], clashes)
 			})
 			p.mark(clause, false)

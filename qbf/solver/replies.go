@@ -105,4 +105,3 @@ func (r *replier) improve(t *turn, value []bool) {
 		}
 	}))
 }
-

@@ -87,6 +87,11 @@ func (b *builder) claim(l qbf.Lit) {
 // claimImplied adds lemmas by which the loser loses nothing if each gate of f gives way to its image, a literal of g.
 // A checker can prove each from those of the gate's arguments, where it would be lost comparing two whole circuits.
 func (b *builder) claimImplied(f, g *problem, image []qbf.Lit) {
+	b.claimImpliedIf(qbf.True, f, g, image)
+}
+
+// claimImpliedIf is claimImplied for the plays in which a literal of the strategy's circuit holds.
+func (b *builder) claimImpliedIf(given qbf.Lit, f, g *problem, image []qbf.Lit) {
 	var before, after []qbf.Lit
 	for v, signs := range f.Circuit.Polarities(goal(f, b.loser())) {
 		for _, l := range [...]qbf.Lit{qbf.Var(v).Lit(), qbf.Var(v).Lit().Not()} {
@@ -98,7 +103,7 @@ func (b *builder) claimImplied(f, g *problem, image []qbf.Lit) {
 	b.images(f, before)
 	b.images(g, after)
 	for i := range before {
-		b.claim(b.Circuit.Implies(before[i], after[i]))
+		b.claim(b.Circuit.Or(given.Not(), before[i].Not(), after[i]))
 	}
 }
 

@@ -32,6 +32,9 @@ func unfold(t *turn, f *problem, limit int) *problem {
 			if b.Winner == q { // x is true if that spoils the opponent's goal
 				b.Values[before.original(x)] = b.image(before, root.Map(cases[1]).Not())
 			}
+			for i, image := range cases {
+				b.claimImpliedIf(b.Values[before.original(x)].NotIf(i == 0), before, before, image)
+			}
 		})
 	}
 	if f.Circuit.Len() > limit {
