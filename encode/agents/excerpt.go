@@ -31,7 +31,7 @@ func (c *Checker) Excerpt(ctx context.Context, t *Term, most int) (excerpt *Exce
 		x := newExplainer(c)
 		if t != nil {
 			x.branches = max(x.branches, 10*most)
-			x.explainVerdict(t)
+			x.explainVerdict(t, most/4)
 		}
 		shown := bdd.False
 		show := func(states bdd.Node) {

@@ -63,7 +63,7 @@ const (
 func (c *Checker) Explain(ctx context.Context, t *Term) (explanation *Explanation, err error) {
 	err = c.Run(ctx, func() {
 		x := newExplainer(c)
-		x.explainVerdict(t)
+		x.explainVerdict(t, 1)
 		if len(x.States) > 0 {
 			x.Initials = c.Manager.Count(c.Initial(), len(c.now))
 			explanation = &x.Explanation
@@ -81,7 +81,8 @@ func (c *Checker) witnesses(t *Term) (states bdd.Node, holds bool) {
 	return c.And(c.Initial(), c.Value(c.g.Fair())), true
 }
 
-func (x *explainer) explainVerdict(t *Term) {
+// explainVerdict explains at up to so many initial states.
+func (x *explainer) explainVerdict(t *Term, starts int) {
 	states, holds := x.witnesses(t)
 	if states == bdd.False {
 		return
@@ -89,9 +90,16 @@ func (x *explainer) explainVerdict(t *Term) {
 	if holds {
 		states = x.telling(states, t)
 	}
-	x.claim(claim{t, holds, x.number(x.Pick(states))}, Part{})
-	for i := 0; i < len(x.claims) && len(x.Parts) < maxParts; i++ {
-		x.explain(x.claims[i], x.parts[i])
+	explained := 0
+	for values := range x.each(states, x.now) {
+		x.claim(claim{t, holds, x.number(values)}, Part{})
+		for most := len(x.Parts) + maxParts; explained < len(x.claims) && len(x.Parts) < most; explained++ {
+			x.explain(x.claims[explained], x.parts[explained])
+		}
+		starts--
+		if starts <= 0 || !holds || slices.ContainsFunc(x.Parts, func(part Part) bool { return part.Loop > 0 }) {
+			break // one counterexample or one lasso is enough
+		}
 	}
 }
 
