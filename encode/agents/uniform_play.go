@@ -146,8 +146,17 @@ func (p *playOut) refineCycles(stage, room int) (found bool) {
 		states, loop := p.FairPath(p.opponents, left, recurring, conditions)
 		entry := slices.IndexFunc(p.layers, func(l *layer) bool { return l.stage == stage && p.Implies(states[loop], l.states) })
 		p.leadTo(p.layers[entry], states[loop])
-		p.table.forbidCycle(stage, states[loop:len(states)-1], p.strategy)
-		leading, _ := p.Attract(p.opponents, recurring, states[loop], func(bdd.Node) bool { return false })
+		var cycle []*visit
+		for _, state := range states[loop : len(states)-1] {
+			cycle = append(cycle, p.table.visit(stage, state, p.strategy))
+		}
+		covered := states[loop]
+		if len(conditions) == 0 {
+			covered = p.And(recurring, p.table.forbidTrap(cycle))
+		} else {
+			p.table.forbidCycle(cycle)
+		}
+		leading, _ := p.Attract(p.opponents, recurring, covered, func(bdd.Node) bool { return false })
 		left = p.And(left, leading.Not())
 		p.Release(mark, left)
 	}

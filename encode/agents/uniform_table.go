@@ -18,7 +18,9 @@ type table struct {
 	entries []*entry
 	entryOf map[localState]*entry
 	visits  map[stagedState]*visit
+	made    []*visit // the same, in order
 	starts  []*visit
+	traps   []trap
 
 	strategy []bdd.Node // by member: its entries with their proposed actions
 	defined  []bdd.Node // by member: its entries
@@ -139,12 +141,18 @@ func (e *entry) is(action int64) []sat.Lit {
 	return lits
 }
 
-func (t *table) set(e *entry, action int64) {
-	mark, row := t.Mark(), e.cube
+// row returns an entry's local state with an action.
+func (t *table) row(e *entry, action int64) bdd.Node {
+	row := e.cube
 	for i, bit := range t.members[e.member].action {
 		row = t.And(row, t.Var(bit).NotIf(action>>i&1 == 0))
 	}
-	strategy, defined := t.Or(t.And(t.strategy[e.member], e.cube.Not()), row), t.Or(t.defined[e.member], e.cube)
+	return row
+}
+
+func (t *table) set(e *entry, action int64) {
+	mark := t.Mark()
+	strategy, defined := t.Or(t.And(t.strategy[e.member], e.cube.Not()), t.row(e, action)), t.Or(t.defined[e.member], e.cube)
 	t.strategy[e.member], t.defined[e.member], e.action = strategy, defined, action
 	t.Release(mark)
 }
@@ -177,7 +185,10 @@ func (t *table) visit(stage int, state bdd.Node, played []bdd.Node) *visit {
 		v.entries = append(v.entries, t.entry(member, v.values, played[member]))
 	}
 	t.require(v.lit, t.stage(stage).safe, v.values, v.entries)
-	t.visits[key] = v
+	for _, trap := range t.traps {
+		t.avoid(trap, v)
+	}
+	t.visits[key], t.made = v, append(t.made, v)
 	return v
 }
 
@@ -223,12 +234,19 @@ func (t *table) addStart(v *visit) {
 	}
 }
 
+// differs returns the literals of which one holds if the entry does not have its proposed action.
+func (e *entry) differs() []sat.Lit {
+	lits := e.is(e.action)
+	for i, l := range lits {
+		lits[i] = l.Not()
+	}
+	return lits
+}
+
 // otherwise appends the literals of which one holds if some member does not act at v as it is proposed to.
 func otherwise(clause []sat.Lit, v *visit) []sat.Lit {
 	for _, e := range v.entries {
-		for _, l := range e.is(e.action) {
-			clause = append(clause, l.Not())
-		}
+		clause = append(clause, e.differs()...)
 	}
 	return clause
 }
@@ -238,11 +256,11 @@ func (t *table) link(from, to *visit) {
 	t.solver.Add(otherwise([]sat.Lit{from.lit.Not(), to.lit}, from)...)
 }
 
-// forbidCycle adds that a play which reaches the first of states does not go round them all with the proposed actions.
-func (t *table) forbidCycle(stage int, states []bdd.Node, played []bdd.Node) {
-	clause := []sat.Lit{t.visit(stage, states[0], played).lit.Not()}
-	for _, state := range states {
-		clause = otherwise(clause, t.visit(stage, state, played))
+// forbidCycle adds that a play which reaches the first visit of a cycle does not go round it with the proposed actions.
+func (t *table) forbidCycle(cycle []*visit) {
+	clause := []sat.Lit{cycle[0].lit.Not()}
+	for _, v := range cycle {
+		clause = otherwise(clause, v)
 	}
 	t.solver.Add(clause...)
 }
