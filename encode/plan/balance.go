@@ -23,6 +23,7 @@ type tally struct {
 	*reach
 	row   *ilp.Row
 	facts []ilp.Var
+	large []bool // by node: it is cut off by the last cut that was above the budget
 }
 
 // tallyOf returns nil unless every operand of a count is a fact of one reach that the player must block.
@@ -47,14 +48,18 @@ func (p *problem) tallyOf(v ilp.Var, row *ilp.Row) *tally {
 
 func (t *tally) tighten() {
 	// States with dear arcs are seldom cut off. Taking them for ends gives good plans early, which all the rest needs.
+	outflows := t.probeNetwork().outflows(t.isRefuted)
+	t.large = make([]bool, len(t.nodes))
+	for _, v := range t.facts {
+		t.solver.Prefer(v, float64(min(outflows[t.nodeOfFact(v)], t.total)))
+	}
 	for _, share := range [...]int64{1, 2} {
-		n := t.probeNetwork()
-		t.balance(func(u int32) bool { return n.around(u) > t.solver.Spare()/share })
+		t.balance(func(u int32) bool { return outflows[u] > t.solver.Spare()/share })
 	}
 	var last rate
 	for !t.solver.Done() {
 		best := t.balance(t.isRefuted)
-		if last.unit != 0 && 10*best.worth*last.unit < 11*last.worth*best.unit {
+		if last.unit != 0 && float64(best.worth)/float64(best.unit) < 1.02*float64(last.worth)/float64(last.unit) {
 			t.derive(best)
 			return
 		}
@@ -123,6 +128,9 @@ func (t *tally) balance(isEnd func(int32) bool) rate {
 			within = o
 		default:
 			beyond = o
+			for u := range t.large {
+				t.large[u] = n.SourceSide(n.before(int32(u)))
+			}
 		}
 		if beyond.count <= within.count {
 			break
@@ -160,16 +168,15 @@ func (t *tally) probeWith(row *ilp.Row) int {
 		return left[l.Var()]
 	}, false)
 	var candidates []int32
-	ends, weight := 0, make([]int64, len(t.nodes))
+	ends, outflows, slack := 0, n.outflows(t.isRefuted), t.solver.Slack(row)
 	for u := range int32(len(t.nodes)) {
 		if t.isRefuted(u) {
 			n.Merge(n.before(u))
 			ends++
-		} else if n.around(u) > t.solver.Slack(row) {
+		} else if t.large[u] && outflows[u] > slack {
 			candidates = append(candidates, u)
-			weight[u] = int64(t.linksTo[u+1]-t.linksTo[u]) * int64(len(t.out.of(u)))
 		}
 	}
-	slices.SortStableFunc(candidates, func(u, v int32) int { return cmp.Compare(weight[v], weight[u]) })
+	slices.SortStableFunc(candidates, func(u, v int32) int { return cmp.Compare(outflows[v], outflows[u]) })
 	return n.probe(candidates, row, 20+ends)
 }

@@ -185,9 +185,9 @@ func (r *reach) probeStates() {
 	}
 	n := r.probeNetwork()
 	var candidates []int32
-	for u := range int32(len(r.nodes)) {
-		if n.around(u) > r.solver.Spare() {
-			candidates = append(candidates, u)
+	for u, most := range n.outflows(r.isRefuted) {
+		if most > r.solver.Spare() && r.nodes[u].miss != ilp.False {
+			candidates = append(candidates, int32(u))
 		}
 	}
 	n.probe(candidates, nil, len(candidates))
@@ -203,7 +203,11 @@ func (n *network) probe(candidates []int32, row *ilp.Row, most int) (refuted int
 			break
 		}
 		n.Drain()
-		if sent, _ := n.Push(n.before(u), sink, slack+1); sent <= slack {
+		sent, cut := n.Push(n.before(u), sink, slack+1)
+		if cut && row != nil {
+			r.solver.Offer(n.appendPlan(r.solver.Forced()))
+		}
+		if sent <= slack {
 			continue
 		}
 		fact, before := r.ground(r.part.goal, r.nodes[u].state), r.done

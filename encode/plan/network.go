@@ -115,14 +115,29 @@ func (n *network) addPipe(p piece, from, to int32, room int64) {
 	n.pieces = append(n.pieces, p)
 }
 
-// around returns the capacity of the links that leave a node, or much if that is more.
-func (n *network) around(u int32) (sum int64) {
-	const much = infinite / 2
-	for _, i := range n.reach.out.of(u) {
-		_, room := n.cheapest(n.reach.blockersOf(i))
-		sum = min(sum+min(room, much), much)
+// outflows bounds from above the flow from each node, by looking a few links ahead as if no paths ever met.
+func (n *network) outflows(isEnd func(int32) bool) []int64 {
+	const much, lookahead = infinite / 2, 4
+	r := n.reach
+	rooms, bounds := make([]int64, len(r.links)), slices.Repeat([]int64{much}, len(r.nodes))
+	for i := range rooms {
+		_, rooms[i] = n.cheapest(r.blockersOf(int32(i)))
 	}
-	return sum
+	for range lookahead {
+		for u, node := range r.nodes {
+			if node.miss != ilp.True || isEnd(int32(u)) {
+				continue
+			}
+			var sum int64
+			for _, i := range r.out.of(int32(u)) {
+				sum = min(sum+min(rooms[i], bounds[r.links[i].to]), much)
+			}
+			_, bounds[u] = n.cheapest([]ilp.Lit{node.gone})
+			bounds[u] = min(bounds[u], sum)
+		}
+	}
+	r.tick(lookahead * len(r.links))
+	return bounds
 }
 
 // cheapest returns the blocker with the least capacity, and among equals the last.

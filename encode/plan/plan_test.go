@@ -1,6 +1,8 @@
 package plan_test
 
 import (
+	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -147,6 +149,97 @@ func checkProofs(t *testing.T, m *logic.Model, f *logic.Formula, states []logic.
 		}
 	}
 	return true
+}
+
+// Beyond brute force, the verifier is the second opinion: it accepts proofs on both sides only of the true threshold.
+func TestLargerAnswersAreProved(t *testing.T) {
+	formulas := map[string][]string{
+		"cut":      {"<demon ?> X everywhere (owned -> AG !da)", "<demon ?> now atmost 8 (user & EF da)"},
+		"hops":     {"<demon 3> now atmost ? (user & EF<=6 da)"},
+		"patch":    {"<demon 5> now atmost ? (user & EF da)", "[demon 4] now atmost ? (user & AG !da)"},
+		"exploits": {"<demon 9> now atmost ? EF goal"},
+		"ducts": {"<demon ?> now (AG !@s3 & EF @s20)", "[demon ?] now everywhere EF @s0", "[demon 20] now atmost ? !EF @s0",
+			"<demon ?> X AG<=3 !@s25", "<demon ?> now everywhere ((@s1 -> AG !(@s2 | @s9)) & (@s2 -> AG !@s9))"},
+		"build": {"<angel ?> now [demon 2] now EF @s20", "<angel ?> now [demon 1] now atmost 2 !EF @s0", "<angel ?> now everywhere EF<=3 @s0",
+			"<angel 20> now atmost ? !EF<=2 @s0"},
+	}
+	sizes := map[string]int{"exploits": 60, "ducts": 30, "build": 40}
+	for _, family := range generate.Plans() {
+		for seed := *firstSeed; seed < *firstSeed+*cases/1000; seed++ {
+			m, f := game(t, family, cmp.Or(sizes[family.Name], 400), seed)
+			for _, text := range append(formulas[family.Name], f.String()) {
+				t.Run(fmt.Sprint(family.Name, seed, text), func(t *testing.T) {
+					if !checkProofs(t, m, parse(t, text), []logic.State{m.Initial()}, func(*logic.Formula, logic.State, logic.Verdict) {}) {
+						t.Error("it was declined")
+					}
+				})
+			}
+		}
+	}
+}
+
+func game(t *testing.T, family generate.Family, size int, seed uint64) (*logic.Model, *logic.Formula) {
+	t.Helper()
+	g, err := family.Game(size, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g.Model, g.Formula
+}
+
+func parse(t *testing.T, text string) *logic.Formula {
+	t.Helper()
+	f, err := logic.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// A countdown is a context that is done once it has been asked so often.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestSearchThatIsCutShortBracketsTheAnswerAndProvesItsPlan(t *testing.T) {
+	plans := 0
+	for _, family := range generate.Plans() {
+		size := map[string]int{"exploits": 300, "ducts": 50, "build": 1000}[family.Name]
+		m, f := game(t, family, cmp.Or(size, 1500), 1)
+		states := []logic.State{m.Initial()}
+		exact := plan.Solve(t.Context(), m, f, states, false).Answers[0]
+		threshold := exact.Upper
+		if threshold == logic.Inf && f.Question().CountAsked {
+			threshold = 0
+		}
+		for looks := 0; ; looks += 1 + looks/2 {
+			solution := plan.Solve(&countdown{t.Context(), looks}, m, f, states, true)
+			a := solution.Answers[0]
+			if a == exact {
+				break
+			}
+			if a.Lower > threshold || a.Upper < threshold || a.Verdict != logic.Unknown && a.Verdict != exact.Verdict {
+				t.Fatalf("%s after %d looks: %+v, but the answer is %+v", family.Name, looks, a, exact)
+			}
+			if number, planned := solution.Planned(states[0]); planned {
+				plans++
+				if err := verify.Certificate(t.Context(), m, cert.New(m, solution.Proof(number, states))); err != nil {
+					t.Fatalf("%s after %d looks: %v", family.Name, looks, err)
+				}
+			}
+		}
+	}
+	if plans < 5 {
+		t.Errorf("only %d searches were cut short with a plan", plans)
+	}
 }
 
 func TestAnswersMatchBruteForceAndAreProved(t *testing.T) {

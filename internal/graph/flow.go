@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"math"
 	"slices"
 )
 
@@ -184,15 +185,23 @@ func (n *Network[Amount]) tick(work int) bool { return n.Tick == nil || n.Tick(w
 func (n *Network[Amount]) layer(source, sink int32) (nearest, work int) {
 	n.layers.Start(n.nodes, source)
 	nearest = None
+	enough := math.MaxInt
 	for u := range n.layers.All() {
+		if work >= enough {
+			break
+		}
+		if nearest != None && n.isSink(u, sink) {
+			continue
+		}
 		for _, h := range n.halves[n.first[u]:n.first[u+1]] {
 			if h.room > 0 && n.layers.Visit(h.to, None) && nearest == None && n.isSink(h.to, sink) {
 				nearest = len(n.layers.Order()) - 1
 			}
 		}
 		work += 1 + int(n.first[u+1]-n.first[u])
-		if nearest != None {
-			break
+		if nearest != None && enough == math.MaxInt {
+			// With merged nodes, as much work again may serve many of them in one phase.
+			enough = work + work*min(len(n.merged), 1)
 		}
 	}
 	for _, u := range n.layers.Order() {

@@ -7,19 +7,20 @@ import (
 )
 
 const (
-	reliable     = 2  // a variable's history is trusted after so many trials in each direction
 	trialsAtNode = 8  // so many variables in a row that are no better end the trials at a node
 	trialPivots  = 30 // for each direction
 )
 
 // branching chooses by pseudo-costs: what fixing a variable has added to the bound before, for each unit that it moved.
-// Where those are not yet reliable, it tries the variable out.
+// Where there is no such history yet, it tries the variable out.
 type branching struct {
-	nodes   int
-	trusted bool // the point is the relaxation's solution
-	history map[Lit]average
-	overall average
-	last    struct {
+	nodes       int
+	trusted     bool // the point is the relaxation's solution
+	history     map[Lit]average
+	overall     average
+	preferences map[Var]float64
+	preferred   average
+	last        struct {
 		lit             Lit // False if there is nothing to learn
 		bound, distance float64
 	}
@@ -45,18 +46,30 @@ func (s *Solver) note(l Lit, rise, distance float64) {
 	s.overall = average{s.overall.sum + rate, s.overall.count + 1}
 }
 
+// Prefer says how much, beside the others that are given a weight, fixing a variable is likely to add to the bound.
+func (s *Solver) Prefer(v Var, weight float64) {
+	if s.preferences == nil {
+		s.preferences = map[Var]float64{}
+	}
+	s.preferences[v] = 1 + weight
+	s.preferred = average{s.preferred.sum + 1 + weight, s.preferred.count + 1}
+}
+
 // expected estimates what making a literal true adds to the bound.
 func (s *Solver) expected(l Lit) float64 {
 	a := s.history[l]
 	if a.count == 0 {
 		a = average{s.overall.sum + 1, s.overall.count + 1}
+		if weight, ok := s.preferences[l.Var()]; ok {
+			a.sum *= weight * float64(s.preferred.count) / s.preferred.sum
+		}
 	}
 	return a.sum / float64(a.count) * (1 - s.point.Of(l))
 }
 
 // learnBranch notes what the latest branch has added to the bound.
 func (s *Solver) learnBranch() {
-	if s.last.lit != False && s.holds(s.last.lit) {
+	if s.last.lit != False && s.holds(s.last.lit) && (s.trusted || s.conflict) {
 		s.note(s.last.lit, min(s.program.Objective(), s.cutoff())-s.last.bound, s.last.distance)
 	}
 	s.last.lit = False
@@ -83,7 +96,7 @@ func (s *Solver) chooseBranch() (Lit, bool) {
 	best, futile := candidate{score: math.Inf(-1)}, 0
 	for _, c := range s.candidates {
 		l := c.variable.Lit()
-		if s.history[l].count < reliable || s.history[l.Not()].count < reliable {
+		if s.history[l].count == 0 || s.history[l.Not()].count == 0 {
 			var rise [2]float64
 			for i, l := range [...]Lit{l, l.Not()} {
 				tried := s.program.Try(c.handle, float64(1-i), cutoff, trialPivots)

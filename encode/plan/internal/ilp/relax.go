@@ -147,6 +147,9 @@ func (s *Solver) solveRelaxation() bool {
 	}
 	if status != lp.Optimal {
 		s.useMultipliers(status != lp.Infeasible)
+		if !s.conflict && !s.stopped {
+			s.rebuild() // a new basis may be sounder
+		}
 		return false
 	}
 	for _, c := range s.columns {

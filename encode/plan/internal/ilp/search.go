@@ -40,7 +40,11 @@ func (s *Solver) bound() bool {
 		}
 		isWhole, planIsWhole, _ := s.inspect()
 		if planIsWhole && s.Offer(s.support(0.5)) {
+			progress.cut = false
 			continue
+		}
+		if isWhole && progress.repeats(s) {
+			return s.enforceCuts()
 		}
 		stalled := progress.stalled(s.program.Objective(), s.cutoff(), atRoot)
 		if isWhole || !stalled && !separated {
@@ -50,9 +54,10 @@ func (s *Solver) bound() bool {
 		if len(s.pending) == 0 && !isWhole && !stalled && s.nodes == 1 {
 			s.addGomoryCuts()
 		}
-		if len(s.pending) > 0 {
+		progress.cut = len(s.pending) > 0
+		if progress.cut {
 			if progress.rose {
-				s.forget(20)
+				s.forget(10)
 			}
 			continue
 		}
@@ -72,6 +77,19 @@ func (s *Solver) bound() bool {
 type progress struct {
 	history []float64
 	rose    bool
+	cut     bool      // the last round added rows
+	last    []float64 // the last whole point, by column
+}
+
+// repeats reports whether a whole point is the same as the last. Then the rows that it breaks have such large numbers
+// that floating point takes them for met.
+func (p *progress) repeats(s *Solver) bool {
+	before := p.last
+	p.last = make([]float64, len(s.columns))
+	for i, c := range s.columns {
+		p.last[i] = s.point[c.variable]
+	}
+	return before != nil && slices.Equal(before, p.last) && p.cut
 }
 
 // stalled reports whether the last rounds have closed too little of the gap to go on.
@@ -85,7 +103,7 @@ func (p *progress) stalled(bound, cutoff float64, atRoot bool) bool {
 	if len(p.history) <= patience {
 		return false
 	}
-	gap := min(cutoff-bound, 1+max(bound, -bound))
+	gap := min(max(cutoff-bound, 0.1), 1+max(bound, -bound))
 	return bound-p.history[len(p.history)-1-patience] < share*gap
 }
 
@@ -106,13 +124,19 @@ func (s *Solver) settleLeaf() {
 	if improved, _ := s.evaluate(s.support(0.5), cost); improved {
 		return
 	}
-	s.problem.Separate(s.point, true)
+	s.enforceCuts()
 	if len(s.pending) == 0 && s.tick(0) {
 		panic("ilp: a point that is no solution breaks no row")
 	}
-	for _, r := range slices.Clone(s.pending) {
+}
+
+// enforceCuts draws exactly what follows from each row that a whole point breaks. It reports whether the search must branch.
+func (s *Solver) enforceCuts() bool {
+	s.problem.Separate(s.point, true)
+	for _, r := range s.pending {
 		if !s.conflict {
 			s.derive([]Multiple{{r, 1}})
 		}
 	}
+	return !s.conflict && !s.halted()
 }

@@ -75,11 +75,12 @@ type weighted struct {
 // rounded scales multipliers by a power of two, as far as is useful and safe, and rounds them. Any positive factors give
 // a valid sum, so rounding can only cost a little of its strength.
 func rounded(rows []weighted) []Multiple {
-	size, largest, widest := 0.0, 0.0, int64(1)
+	var total, heaviest, largest float64
 	for _, r := range rows {
-		size, largest, widest = size+r.weight*r.row.size(), max(largest, r.weight), max(widest, r.row.widest)
+		size := r.row.size()
+		total, heaviest, largest = total+r.weight*size, max(heaviest, r.weight), max(largest, size)
 	}
-	_, exponent := math.Frexp(min(roomy/size, (1<<53)/largest, (1<<24)*float64(widest)))
+	_, exponent := math.Frexp(min(roomy/total, (1<<53)/heaviest, (1<<20)*max(largest, 16)))
 	sum := make([]Multiple, 0, len(rows))
 	for _, r := range rows {
 		if factor := math.Round(math.Ldexp(r.weight, exponent-1)); factor >= 1 && factor < roomy {

@@ -80,6 +80,7 @@ func (b bitset) all() iter.Seq[int32] {
 type vector struct {
 	values  []float64
 	support bitset
+	dense   bool // it had many entries when it was last cleared, and so is likely to get many again
 }
 
 func (v *vector) resize(length int) {
@@ -87,8 +88,17 @@ func (v *vector) resize(length int) {
 }
 
 func (v *vector) clear() {
-	for i := range v.support.all() {
-		v.values[i] = 0
+	count := 0
+	for _, word := range v.support {
+		count += bits.OnesCount64(word)
+	}
+	v.dense = 6*count > len(v.values)
+	if v.dense {
+		clear(v.values)
+	} else {
+		for i := range v.support.all() {
+			v.values[i] = 0
+		}
 	}
 	clear(v.support)
 }
@@ -132,6 +142,9 @@ func (v *vector) dot(line []entry) float64 {
 
 // solveForward solves a triangular system in which line k has only indices above k. It returns the work done.
 func (v *vector) solveForward(m *matrix, inverseDiagonal []float64) (work int) {
+	if v.dense {
+		return v.solveDense(m, inverseDiagonal, 0, 1)
+	}
 	for w := range v.support {
 		for word := v.support[w]; word != 0; {
 			bit := bits.TrailingZeros64(word)
@@ -144,12 +157,39 @@ func (v *vector) solveForward(m *matrix, inverseDiagonal []float64) (work int) {
 
 // solveBackward is solveForward for lines that have only indices below k.
 func (v *vector) solveBackward(m *matrix, inverseDiagonal []float64) (work int) {
+	if v.dense {
+		return v.solveDense(m, inverseDiagonal, len(v.values)-1, -1)
+	}
 	for w := len(v.support) - 1; w >= 0; w-- {
 		for word := v.support[w]; word != 0; {
 			bit := bits.Len64(word) - 1
 			work += v.eliminate(int32(w<<6+bit), m, inverseDiagonal)
 			word = v.support[w] & (1<<bit - 1)
 		}
+	}
+	return work
+}
+
+// solveDense looks at every entry, from the first in a direction, and so need not follow the support as it grows.
+func (v *vector) solveDense(m *matrix, inverseDiagonal []float64, first, direction int) (work int) {
+	values := v.values
+	clear(v.support)
+	for k := first; uint(k) < uint(len(values)); k += direction {
+		x := values[k]
+		if x < negligible && x > -negligible {
+			values[k] = 0
+			continue
+		}
+		if inverseDiagonal != nil {
+			x *= inverseDiagonal[k]
+			values[k] = x
+		}
+		v.support.add(int32(k))
+		line := m.line(int32(k))
+		for _, e := range line {
+			values[e.index] -= x * e.value
+		}
+		work += 2 + len(line)
 	}
 	return work
 }

@@ -1,0 +1,103 @@
+package ilp
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"testing"
+)
+
+// A hidden problem keeps its rows from the solver until a point breaks them.
+type hidden struct {
+	solver  *Solver
+	rows    []Row
+	counted []Lit
+}
+
+func pointOf(plan []Var, variables int) Point {
+	point := make(Point, variables)
+	for _, v := range plan {
+		point[v] = 1
+	}
+	return point
+}
+
+func (h *hidden) Separate(point Point, _ bool) {
+	for _, r := range h.rows {
+		if r.Breaks(point) {
+			h.solver.Cut(&Row{Terms: append([]Term(nil), r.Terms...), Bound: r.Bound})
+			return
+		}
+	}
+}
+
+func (h *hidden) Evaluate(plan []Var) (value int64, ok bool) {
+	point := pointOf(plan, len(h.solver.costs))
+	for _, r := range h.rows {
+		if r.Breaks(point) {
+			return 0, false
+		}
+	}
+	for _, l := range h.counted {
+		value += int64(point.Of(l))
+	}
+	return value, true
+}
+
+func TestBestPlansMatchBruteForce(t *testing.T) {
+	solved := 0
+	for seed := range uint64(1000) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		n, h := 3+rng.IntN(9), &hidden{}
+		scale := [...]int64{9, 9, 1e6, 1e14}[rng.IntN(4)] // the last is more than floating point can tell apart
+		costs, total := []int64{Never}, int64(0)
+		for range n {
+			costs = append(costs, 1+rng.Int64N(4)*scale/4+rng.Int64N(3))
+			total += costs[len(costs)-1]
+		}
+		literal := func() Lit { return Var(1+rng.IntN(n)).Lit() ^ Lit(rng.IntN(5)/4) }
+		for range 2 * n {
+			r := Row{Bound: 1 + rng.Int64N(5)/4}
+			for range 2 + rng.IntN(3) {
+				r.Add(literal(), 1+rng.Int64N(5)/4)
+			}
+			h.rows = append(h.rows, r)
+		}
+		budget := total - rng.Int64N(total/2)
+		h.solver = New(h, costs)
+		h.solver.Reset(budget, nil)
+		if seed%2 == 0 {
+			var goal Row
+			for range n {
+				h.counted = append(h.counted, literal())
+				goal.Add(h.counted[len(h.counted)-1], 1)
+			}
+			h.solver.Maximise(&goal)
+		}
+		want := Result{Complete: true}
+		for set := range uint(1) << n {
+			var plan []Var
+			var cost int64
+			for ; set != 0; set &= set - 1 {
+				plan = append(plan, Var(1+bits.TrailingZeros(set)))
+				cost += costs[plan[len(plan)-1]]
+			}
+			value, ok := h.Evaluate(plan)
+			if h.counted == nil {
+				value = -cost
+			}
+			if ok && cost <= budget && (!want.Solved || value > want.Value) {
+				want.Solved, want.Value = true, value
+			}
+		}
+		got := h.solver.Solve()
+		if !got.Complete || got.Solved != want.Solved || got.Solved && (got.Value != want.Value || got.Ceiling != want.Value) {
+			t.Fatalf("seed %d: got %+v, want %+v", seed, got, want)
+		}
+		if got.Solved {
+			solved++
+		}
+	}
+	if solved < 300 || solved > 950 {
+		t.Errorf("the cases are one-sided: %d have a solution", solved)
+	}
+}
