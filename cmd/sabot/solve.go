@@ -34,6 +34,7 @@ sabot solve game.qcir --certificate game.aag --stats`,
 		s := &solveFlags{limits: addLimitFlags(flags)}
 		addJobsFlag(flags, &s.jobs, "run `N` methods at once; 1 is deterministic (default: one for each core)")
 		flags.StringVar(&s.certificate, "certificate", "", "write the winning strategy to this `FILE`: binary AIGER if it ends in .aig, else text")
+		flags.BoolVar(&s.qbfcert, "qbfcert", false, "write the certificate as QBFcert reads it, and not as CAQE does")
 		flags.BoolVar(&s.stats, "stats", false, "say on standard error which method won, and what each rewriting removed")
 		return s.run
 	},
@@ -41,9 +42,9 @@ sabot solve game.qcir --certificate game.aag --stats`,
 
 type solveFlags struct {
 	limits
-	jobs        int
-	certificate string
-	stats       bool
+	jobs           int
+	certificate    string
+	qbfcert, stats bool
 }
 
 // bytesPerQBFByte is the least memory that a byte of an instance's text takes while it is read.
@@ -58,6 +59,8 @@ func (s *solveFlags) run(ctx context.Context, args []string) (exitCode, error) {
 		return exitBadInput, usagef("solve takes one file")
 	case s.certificate == "-":
 		return exitBadInput, usagef("--certificate needs a file, since the result goes to standard output")
+	case s.qbfcert && (s.certificate == "" || extension(s.certificate) == "aig"):
+		return exitBadInput, usagef("--qbfcert needs --certificate FILE.aag")
 	}
 	if err := checkOutput(s.certificate, args[0]); err != nil {
 		return exitBadInput, err
@@ -71,6 +74,9 @@ func (s *solveFlags) run(ctx context.Context, args []string) (exitCode, error) {
 	}
 	if err != nil {
 		return exitBadInput, err
+	}
+	if s.qbfcert && (instance.CNF == nil || instance.CNF.Names != nil) {
+		return exitBadInput, usagef("--qbfcert needs QDIMACS without large gaps between its numbers, which sabot convert writes")
 	}
 	options := solver.Options{Jobs: s.jobs, Strategy: s.certificate != ""}
 	// A solver that is slow to stop leaves the zero result, which is unknown.
@@ -110,13 +116,23 @@ func (s *solveFlags) writeCertificate(ctx context.Context, input string, instanc
 		return nil
 	}
 	err := writeResult(ctx, s.certificate, func(w io.Writer) error {
-		return format.WriteStrategy(w, instance.Formula(), strategy, extension(s.certificate) == "aig")
+		return format.WriteStrategy(w, instance.Formula(), strategy, s.dialect())
 	}, input)
 	if errors.Is(err, errStalled) {
 		note(err.Error())
 		return nil
 	}
 	return err
+}
+
+func (s *solveFlags) dialect() format.Dialect {
+	switch {
+	case s.qbfcert:
+		return format.QBFcert
+	case extension(s.certificate) == "aig":
+		return format.Binary
+	}
+	return format.Text
 }
 
 func printSolution(w io.Writer, instance *format.Instance, result solver.Result) {

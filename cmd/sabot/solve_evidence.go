@@ -23,6 +23,6 @@ func strategyEvidence(ctx context.Context, formula tool.File) (tool.File, error)
 	}
 	var text bytes.Buffer
 	f := instance.Formula()
-	err = errors.Join(format.WriteStrategy(&text, f, strategy, false), verify.Strategy(ctx, f, strategy))
+	err = errors.Join(format.WriteStrategy(&text, f, strategy, format.Text), verify.Strategy(ctx, f, strategy))
 	return tool.File{Name: "case.aag", Data: text.Bytes()}, err
 }

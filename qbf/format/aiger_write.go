@@ -3,6 +3,7 @@ package format
 import (
 	"encoding/binary"
 	"io"
+	"slices"
 	"strconv"
 
 	"sabot/qbf"
@@ -31,82 +32,122 @@ func symbols(f *qbf.Formula) map[qbf.Var]string {
 	return names
 }
 
-// WriteStrategy writes a strategy for f as an AIGER circuit, in binary or as text. The inputs are the loser's variables
-// and the outputs the winner's, all named in the symbol table; a last output tells the verdict. The lemmas are comments.
-func WriteStrategy(w io.Writer, f *qbf.Formula, s *qbf.Strategy, inBinary bool) error {
-	var inputs, outputs []qbf.Var
+// A Dialect is a way to write a strategy in AIGER. In all of them the inputs are the loser's variables and the outputs the
+// winner's, the symbol table names them, and the lemmas are comments.
+type Dialect uint8
+
+// The dialects.
+const (
+	// Text and Binary have a last output that tells the verdict, as the certificates of CAQE and QuAbS do.
+	Text Dialect = iota
+	Binary
+	// QBFcert is text without that output, in which each variable has the number that it has in a QDIMACS file.
+	QBFcert
+)
+
+// A layout numbers the nodes of a strategy for a file. A conjunction of n literals is a chain of n-1 gates, and goes by the
+// number of the last.
+type layout struct {
+	inputs, outputs []qbf.Var // of the formula
+	gates           []qbf.Var // of the strategy
+	written         []qbf.Lit // by node of the strategy
+	ports, last     qbf.Var   // the gates have the numbers after the first of these, up to the second
+}
+
+func newLayout(f *qbf.Formula, s *qbf.Strategy, dialect Dialect) *layout {
+	c := s.Circuit
+	l := &layout{written: make([]qbf.Lit, c.Len())}
 	var roots []qbf.Lit
 	for _, b := range f.Prefix {
 		for _, v := range b.Vars {
 			if b.Quantifier == s.Winner {
-				outputs, roots = append(outputs, v), append(roots, s.Values[v])
+				l.outputs, roots = append(l.outputs, v), append(roots, s.Values[v])
 			} else {
-				inputs = append(inputs, v)
+				l.inputs = append(l.inputs, v)
 			}
 		}
+	}
+	for i, v := range l.inputs {
+		if dialect != QBFcert {
+			l.written[s.Values[v].Var()] = qbf.Var(i + 1).Lit()
+		} else {
+			l.written[s.Values[v].Var()] = v.Lit()
+		}
+	}
+	l.ports = qbf.Var(len(l.inputs))
+	if dialect == QBFcert {
+		l.ports = slices.Max(slices.Concat(l.inputs, l.outputs, []qbf.Var{0}))
 	}
 	for _, lemma := range s.Lemmas {
 		roots = append(roots, lemma.Holds)
 	}
-
-	// A conjunction of n literals is a chain of n-1 gates, and goes by the number of the last.
-	c, cone := s.Circuit, s.Circuit.Polarities(roots...)
-	written, count := make([]qbf.Lit, c.Len()), qbf.Var(len(inputs))
-	for i, v := range inputs {
-		written[s.Values[v].Var()] = qbf.Var(i + 1).Lit()
-	}
-	var gates []qbf.Var
-	for v := range qbf.Var(len(cone)) {
-		if cone[v] != 0 && c.IsGate(v) {
-			count += qbf.Var(len(c.Args(v)) - 1)
-			written[v], gates = count.Lit(), append(gates, v)
+	l.last = l.ports
+	for node, signs := range c.Polarities(roots...) {
+		if v := qbf.Var(node); signs != 0 && c.IsGate(v) {
+			l.last += qbf.Var(len(c.Args(v)) - 1)
+			l.written[v], l.gates = l.last.Lit(), append(l.gates, v)
 		}
 	}
+	return l
+}
 
-	p := newPrinter(w)
-	if inBinary {
-		p.number("aig ", int(count))
+// WriteStrategy writes a strategy for f as an AIGER circuit.
+func WriteStrategy(w io.Writer, f *qbf.Formula, s *qbf.Strategy, dialect Dialect) error {
+	l, names, p := newLayout(f, s, dialect), symbols(f), newPrinter(w)
+	var outputs []port
+	for _, v := range l.outputs {
+		outputs = append(outputs, port{s.Values[v].Map(l.written), names[v]})
+	}
+	var copies [][2]qbf.Lit // each is a gate that only gives a function the number of its variable
+	if dialect == QBFcert {
+		for i, v := range l.outputs {
+			copies = append(copies, [2]qbf.Lit{v.Lit(), outputs[i].lit})
+			outputs[i].lit = v.Lit()
+		}
 	} else {
-		p.number("aag ", int(count))
+		outputs = append(outputs, port{qbf.Const(s.Winner == qbf.Exists), resultName})
 	}
-	p.number(" ", len(inputs))
-	p.number(" 0 ", len(outputs)+1)
-	p.number(" ", int(count)-len(inputs))
-	for i := 0; i < len(inputs) && !inBinary; i++ {
-		p.number("\n", 2*(i+1))
+
+	p.number([...]string{Text: "aag ", Binary: "aig ", QBFcert: "aag "}[dialect], int(l.last))
+	p.number(" ", len(l.inputs))
+	p.number(" 0 ", len(outputs))
+	p.number(" ", int(l.last-l.ports)+len(copies))
+	for _, v := range l.inputs {
+		if dialect != Binary {
+			p.number("\n", int(s.Values[v].Map(l.written)))
+		}
 	}
-	for _, v := range outputs {
-		p.number("\n", int(s.Values[v].Map(written)))
+	for _, output := range outputs {
+		p.number("\n", int(output.lit))
 	}
-	p.number("\n", int(qbf.Const(s.Winner == qbf.Exists)))
 	p.WriteByte('\n')
-	next := qbf.Var(len(inputs) + 1).Lit()
-	for _, v := range gates {
-		args := c.Args(v)
-		chain := args[0].Map(written)
-		for _, l := range args[1:] {
-			p.gate(next, max(chain, l.Map(written)), min(chain, l.Map(written)), inBinary)
+	next := (l.ports + 1).Lit()
+	for _, v := range l.gates {
+		args := s.Circuit.Args(v)
+		chain := args[0].Map(l.written)
+		for _, arg := range args[1:] {
+			p.gate(next, chain, arg.Map(l.written), dialect)
 			chain, next = next, next+2
 		}
 	}
-	names := symbols(f)
-	for i, v := range inputs {
+	for _, c := range copies {
+		p.gate(c[0], c[1], qbf.True, dialect)
+	}
+	for i, v := range l.inputs {
 		p.number("i", i)
 		p.WriteString(" " + names[v] + "\n")
 	}
-	for i, v := range outputs {
+	for i, output := range outputs {
 		p.number("o", i)
-		p.WriteString(" " + names[v] + "\n")
+		p.WriteString(" " + output.name + "\n")
 	}
-	p.number("o", len(outputs))
-	p.WriteString(" " + resultName + "\n")
-	p.lemmas(s, gates, written)
+	p.lemmas(s, l.gates, l.written)
 	return p.Flush()
 }
 
-func (p printer) gate(gate, larger, smaller qbf.Lit, inBinary bool) {
-	line := p.AvailableBuffer()
-	if inBinary {
+func (p printer) gate(gate, a, b qbf.Lit, dialect Dialect) {
+	line, larger, smaller := p.AvailableBuffer(), max(a, b), min(a, b)
+	if dialect == Binary {
 		p.Write(binary.AppendUvarint(binary.AppendUvarint(line, uint64(gate-larger)), uint64(larger-smaller)))
 		return
 	}

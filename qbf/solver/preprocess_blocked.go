@@ -12,40 +12,57 @@ import (
 
 // dropBlocked removes each clause that an existential literal blocks, since its player can always satisfy it.
 func (p *preprocessor) dropBlocked() {
-	p.eachBlocked(qbf.Exists, func(l qbf.Lit, id int32) { p.remember(l, p.remove(id)) })
+	p.eachBlocked(qbf.Exists, func(_ qbf.Lit, id int32) { p.remove(id) })
 }
 
 // dropBlockedLiterals removes each universal literal from the clauses that it blocks, since its player will falsify it
 // wherever that matters.
 func (p *preprocessor) dropBlockedLiterals() {
-	p.eachBlocked(qbf.Forall, func(l qbf.Lit, id int32) {
-		p.remember(l.Not(), p.clauses[id])
-		p.strengthen(id, l)
-	})
+	p.eachBlocked(qbf.Forall, func(l qbf.Lit, id int32) { p.strengthen(id, l) })
 }
 
-func (p *preprocessor) eachBlocked(q qbf.Quantifier, do func(l qbf.Lit, id int32)) {
+// eachBlocked drops what one player's literals block, and remembers the repairs.
+func (p *preprocessor) eachBlocked(q qbf.Quantifier, drop func(l qbf.Lit, id int32)) {
 	for l := qbf.Var(1).Lit(); int(l) < len(p.count) && p.spend(1); l++ {
 		if !p.touched[l.Var()] || p.isExistential(l) != (q == qbf.Exists) || p.pairs(l) > 50*maxPairs {
 			continue
 		}
-		others, work := p.with(l.Not()), 0
-		clashes := func(m qbf.Lit) bool {
-			return p.marks[m.Not()] && m != l.Not() && p.depth[m.Var()] <= p.depth[l.Var()]
-		}
+		var last []qbf.Lit // the reason why l blocked an earlier clause, whose repair may serve for this one too
 		for _, id := range p.with(l) {
 			clause := p.clauses[id]
-			work += len(clause)
 			p.mark(clause, true)
-			isBlocked := !slices.ContainsFunc(others, func(other int32) bool {
-				work += len(p.clauses[other])
-				return !slices.ContainsFunc(p.clauses[other], clashes)
-			})
+			isBlocked := last != nil && !slices.ContainsFunc(last, func(m qbf.Lit) bool { return !p.marks[m] })
+			if !isBlocked {
+				if reason := p.blocking(l); reason != nil {
+					last, isBlocked = reason, true
+					p.remember(l.NotIf(q == qbf.Forall), reason)
+				}
+			}
 			p.mark(clause, false)
 			if isBlocked {
-				do(l, id)
+				drop(l, id)
 			}
 		}
-		p.spend(work)
 	}
+}
+
+// blocking returns l and enough other literals of the marked clause to make each resolvent on l a tautology, or nil.
+func (p *preprocessor) blocking(l qbf.Lit) []qbf.Lit {
+	clashes := func(m qbf.Lit) bool {
+		return p.marks[m.Not()] && m != l.Not() && p.depth[m.Var()] <= p.depth[l.Var()]
+	}
+	reason, work := append(make([]qbf.Lit, 0, 8), l), 4
+	defer func() { p.spend(work) }()
+	for _, id := range p.with(l.Not()) {
+		other := p.clauses[id]
+		work += len(other)
+		i := slices.IndexFunc(other, clashes)
+		if i < 0 {
+			return nil
+		}
+		if !slices.Contains(reason, other[i].Not()) {
+			reason = append(reason, other[i].Not())
+		}
+	}
+	return slices.Clone(reason)
 }

@@ -73,7 +73,7 @@ func options(seed uint64) Options { return Options{Jobs: 1, Strategy: seed%7 > 1
 func checkStrategy(t testing.TB, name string, seed uint64, f *qbf.Formula, got Result) {
 	t.Helper()
 	var file bytes.Buffer
-	if err := format.WriteStrategy(&file, f, got.Strategy, seed%2 == 0); err != nil {
+	if err := format.WriteStrategy(&file, f, got.Strategy, format.Dialect(seed/7%3)); err != nil {
 		t.Fatal(err)
 	}
 	s, err := format.ReadStrategy(&file, "strategy", f)

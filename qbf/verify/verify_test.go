@@ -117,7 +117,7 @@ func TestMutantsAreAcceptedOnlyIfTheyWin(t *testing.T) {
 	for seed := range uint64(300) {
 		rng, cnf := rand.New(rand.NewPCG(seed, 1)), random(t, 12, seed)
 		var file bytes.Buffer
-		if err := format.WriteStrategy(&file, cnf.Formula(), strategyFor(t, cnf, seed), false); err != nil {
+		if err := format.WriteStrategy(&file, cnf.Formula(), strategyFor(t, cnf, seed), format.Text); err != nil {
 			t.Fatal(err)
 		}
 		for i := range 30 {
@@ -228,5 +228,15 @@ func TestCaDiCaLConfirmsStrategies(t *testing.T) {
 		if cadical.ProcessState.ExitCode() != 20 {
 			t.Errorf("formula %d: %s (%v)", i, out, err)
 		}
+	}
+}
+
+func TestTheVerifierLinksNoSolver(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.Contains(strings.Fields(string(listing)), "sabot/qbf/solver") {
+		t.Error("the verifier links the solver")
 	}
 }
