@@ -29,8 +29,12 @@ func writeAndRead(t *testing.T, e *Export, format Format) *logic.Model {
 }
 
 func TestWrittenModelsGiveTheSameVerdicts(t *testing.T) {
-	for seed := range uint64(150) {
-		m, f := generate.Random(seed, generate.RandomOptions{})
+	for seed := range uint64(300) {
+		var options generate.RandomOptions
+		if seed%2 == 1 {
+			options.Features = generate.AllFeatures
+		}
+		m, f := generate.Random(seed, options)
 		want, err := explicit.New(m).Eval(t.Context(), f, nil)
 		if err != nil {
 			t.Fatal(err)

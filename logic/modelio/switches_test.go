@@ -1,6 +1,8 @@
 package modelio
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -150,5 +152,48 @@ func TestNotesOnSwitches(t *testing.T) {
 		if !slices.EqualFunc(notes, want, strings.Contains) {
 			t.Errorf("%s: the notes are %q, want %q", text, notes, want)
 		}
+	}
+}
+
+// The second opinion looks for each arc's opposite by trying all earlier arcs.
+func TestOppositesPairUpInFileOrder(t *testing.T) {
+	type arc struct {
+		from, to, cost int
+		absent, paired bool
+	}
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		text, links := "digraph { 0; 1; 2\n", []arc{}
+		for range random.IntN(7) {
+			from := random.IntN(3)
+			a := arc{from: from, to: (from + 1 + random.IntN(2)) % 3, cost: 1 + random.IntN(2), absent: random.IntN(4) == 0}
+			text += fmt.Sprintf("%d -> %d [cost=%d, absent=%t]\n", a.from, a.to, a.cost, a.absent)
+			if i := slices.Index(links, arc{from: a.to, to: a.from, cost: a.cost, absent: a.absent}); i >= 0 {
+				links[i].paired = true
+			} else {
+				links = append(links, a)
+			}
+		}
+		var want, got []string
+		clash := false
+		for _, a := range links {
+			want = append(want, fmt.Sprint(min(a.from, a.to), max(a.from, a.to), a.cost, a.absent))
+			for _, b := range links {
+				clash = clash || !a.paired && !b.paired && a.from == b.to && a.to == b.from && a.absent == b.absent
+			}
+		}
+		m, err := Read(strings.NewReader(text+"}"), DOT, Options{Undirected: true})
+		if clash != (err != nil) {
+			t.Fatalf("%s: the error is %v", text, err)
+		}
+		if clash {
+			continue
+		}
+		for i, e := range m.Edges() {
+			if e.Link && m.Arena().Arc(i).Own == logic.Switch(i) {
+				got = append(got, fmt.Sprint(e.From, e.To, int(e.Cost/logic.Unit), e.Absent))
+			}
+		}
+		compareEdges(t, text, got, want)
 	}
 }
