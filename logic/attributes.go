@@ -45,13 +45,26 @@ func orEmpty(a Attributes) Attributes {
 
 // Having returns the states whose attribute has a value, or is a list that has it. Numbers and truth values compare by
 // value. The attribute "id" is a state's id, and "label" any of its labels. It is an error if there is no such state.
+// Do not modify the result.
 func (m *Model) Having(attribute, value string) ([]State, error) {
-	isID, isLabel := strings.EqualFold(attribute, "id"), strings.EqualFold(attribute, "label")
-	if isID {
+	if strings.EqualFold(attribute, "id") {
 		if s, ok := m.ids.find(m.parts.Names, value); ok {
 			return []State{s}, nil
 		}
 	}
+	key := [2]string{attribute, value}
+	if states, known := m.having.Load(key); known {
+		return states.([]State), nil
+	}
+	states, err := m.scanFor(attribute, value)
+	if err == nil {
+		m.having.Store(key, states)
+	}
+	return states, err
+}
+
+func (m *Model) scanFor(attribute, value string) ([]State, error) {
+	isID, isLabel := strings.EqualFold(attribute, "id"), strings.EqualFold(attribute, "label")
 	attributes := m.StateAttributes()
 	known := attributes.Names()
 	if !slices.Contains(known, attribute) {
@@ -85,7 +98,7 @@ func (m *Model) Having(attribute, value string) ([]State, error) {
 	}
 	if states != nil {
 		slices.Sort(states)
-		return slices.Compact(states), nil
+		return slices.Clip(slices.Compact(states)), nil
 	}
 	values := slices.Sorted(maps.Keys(matches))
 	if nearest, ok := Nearest(value, values); ok {

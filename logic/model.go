@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // A State is an index into a model's states, which are numbered in file order.
@@ -84,6 +85,8 @@ type Model struct {
 	first []int32 // the edges of s are parts.Edges[first[s]:first[s+1]]
 	ids   nameIndex
 	arena *Arena
+
+	having sync.Map // what Having has found, by attribute and value
 }
 
 // NewModel checks the parts and takes ownership of them.

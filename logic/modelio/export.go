@@ -43,7 +43,7 @@ func FromModel(m *logic.Model) *Export {
 	for _, edge := range m.Edges() {
 		listed = max(listed, int(edge.ID))
 	}
-	attributes := tableOf(m.EdgeAttributes(), listed).rows(listed)
+	attributes := otherAttributes(tableOf(m.EdgeAttributes(), listed), listed)
 	for i, edge := range m.Edges() {
 		if !edge.Link || edge.From < edge.To {
 			e.addEdge(i, attributes, true)
@@ -69,9 +69,11 @@ func (g *Graph) Export(o Options) (*Export, error) {
 	if g.dialect == MulVAL && m.Gates() == nil { // or else its DOT would be recognised again
 		e.g.nodes.column("logic").runs = []run{{0, int32(m.NumStates() - 1), gateNames[logic.OrGate]}}
 	}
-	attributes := g.edges.rows(len(g.links))
-	for _, i := range g.inFileOrder(m) {
-		e.addEdge(int(i), attributes, g.edges.has("cost"))
+	attributes, order := otherAttributes(&g.edges, len(g.links)), g.inFileOrder(m)
+	e.g.links = make([]link, 0, len(order))
+	priced := slices.ContainsFunc([]string{"cost", "weight", "value"}, g.edges.has) // a missing cost could be taken from these
+	for _, i := range order {
+		e.addEdge(int(i), attributes, priced)
 	}
 	for i, edge := range m.Edges() {
 		if edge.ID == 0 && o.Loops {
@@ -79,6 +81,12 @@ func (g *Graph) Export(o Options) (*Export, error) {
 		}
 	}
 	return e, nil
+}
+
+// otherAttributes returns those of n edges that a model does not define.
+func otherAttributes(edges *table, n int) rows {
+	others := edges.except(ownOfEdges...)
+	return others.rows(n)
 }
 
 // inFileOrder returns the model's listed edges by their index, with each link once, in the direction of the file.
@@ -152,17 +160,13 @@ func (g *Graph) setSwitches(a *logic.Arena) {
 	g.graph.set(0, "switches", strings.Join(prices, " "))
 }
 
-// addEdge lists the model's edge at an index, with its other attributes. Unless priced is set, a cost of 1 is left
-// out where nothing else would be taken for the cost.
+// addEdge lists the model's edge at an index, with its other attributes. Unless priced is set, a cost of 1 is left out.
 func (e *Export) addEdge(i int, attributes rows, priced bool) {
 	g, a, edge, row := e.g, e.model.Arena(), e.model.Edges()[i], len(e.g.links)
 	g.links = push(g.links, link{from: edge.From, to: edge.To, undirected: edge.Link || e.undirected})
 	if edge.ID > 0 {
 		for _, other := range attributes.at(int(edge.ID) - 1) {
-			priced = priced || containsFold([]string{"weight", "value"}, other.name)
-			if !containsFold(ownOfEdges, other.name) {
-				g.edges.set(row, other.name, other.value)
-			}
+			g.edges.set(row, other.name, other.value)
 		}
 	}
 	if priced || edge.Cost != logic.Unit || edge.Absent {
