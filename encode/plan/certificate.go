@@ -110,7 +110,7 @@ func (w *writer) wonRound(p *problem, s logic.State, plan []ilp.Var) int {
 	for i, t := range targets {
 		roots[i] = p.root(t)
 	}
-	after, _ := p.explain(roots)
+	after := p.explain(roots)
 	operand := cert.Lemma{Rule: cert.Operands, Wins: true, Cube: w.cube(p, slices.Clone(after))}
 	for _, part := range p.parts {
 		if part == nil || part.goal.kind != survives {

@@ -106,9 +106,13 @@ func (n *nestedRound) weight(l ilp.Lit) int64 {
 
 func (n *nestedRound) tooMuch() int64 { return int64(n.part.goal.nested.budget/n.part.goal.unit) + 1 }
 
-// replyRow returns the row for a cube of the inner problem in which the opponent has won.
-func (n *nestedRound) replyRow(v ilp.Var, cube []ilp.Lit, states []logic.State) *ilp.Row {
-	why := &reason{kind: cert.ReplyRow, fact: v.Lit(), states: states, unit: n.part.goal.unit}
+// replyRow returns the row for a cube of the inner problem in which the opponent has won, perhaps by cutting off
+// one known state.
+func (n *nestedRound) replyRow(v ilp.Var, cube []ilp.Lit, cutOff logic.State) *ilp.Row {
+	why := &reason{kind: cert.ReplyRow, fact: v.Lit(), unit: n.part.goal.unit}
+	if g := n.part.goal.left; cutOff != logic.NoState && g.kind == counts && g.least == 1 && !g.left.hasCount() {
+		why.states = []logic.State{cutOff} // which spares the verifier a look at all the others
+	}
 	missing := n.tooMuch()
 	var open []ilp.Lit
 	for _, l := range cube {
@@ -150,8 +154,8 @@ func (n *nestedRound) separate(point ilp.Point, facts []ilp.Var, whole bool) (fo
 		s := n.fact(v).state
 		n.inner.focus(s)
 		n.inner.Evaluate(n.result(v).Plan)
-		cube, states := n.inner.explain([]ilp.Lit{n.inner.root(s)})
-		found = n.cut(point, n.replyRow(v, cube, states)) || found
+		cube := n.inner.explain([]ilp.Lit{n.inner.root(s)})
+		found = n.cut(point, n.replyRow(v, cube, logic.NoState)) || found
 	}
 	return found
 }
@@ -190,7 +194,7 @@ func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 				slices.Sort(cube)
 				cube = slices.Compact(cube)
 				if isConsistent(cube) {
-					found = n.cut(point, n.replyRow(v, cube, []logic.State{inner.fact(w.fact).state})) || found
+					found = n.cut(point, n.replyRow(v, cube, inner.fact(w.fact).state)) || found
 				}
 			}
 			net.Merge(net.start(w))

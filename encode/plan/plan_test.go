@@ -242,6 +242,22 @@ func TestSearchThatIsCutShortBracketsTheAnswerAndProvesItsPlan(t *testing.T) {
 	}
 }
 
+// The nested demon wins by two states, of which one is lost in any case.
+func TestReplyThatRestsOnAConstantStateIsProved(t *testing.T) {
+	m, err := logic.NewModel(logic.Parts{Names: []string{"hub", "a", "b"}, Edges: []logic.Edge{
+		{From: 0, To: 0, Cost: logic.Inf}, {From: 1, To: 0, Cost: logic.Unit}, {From: 2, To: 2, Cost: logic.Inf},
+		{From: 1, To: 0, Cost: 2 * logic.Unit, Absent: true},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkProofs(t, m, parse(t, "<angel ?> now [demon 1] now atmost 1 !EF @hub"), []logic.State{0}, func(f *logic.Formula, _ logic.State, v logic.Verdict) {
+		if want := logic.VerdictOf(f.Quantifier.Angel.Budget >= 2*logic.Unit); v != want {
+			t.Errorf("%v is %v, want %v", f, v, want)
+		}
+	})
+}
+
 func TestAnswersMatchBruteForceAndAreProved(t *testing.T) {
 	taken, compared := uint64(0), uint64(0)
 	for seed := *firstSeed; seed < *firstSeed+*cases; seed++ {

@@ -57,6 +57,10 @@ type goal struct {
 	operator int        // of survives, as in cert.Operators
 }
 
+func (g *goal) hasCount() bool {
+	return g != nil && (g.kind == counts || g.left.hasCount() || g.right.hasCount())
+}
+
 // A question is a formula whose outermost operator is one player's single round.
 type question struct {
 	formula    *logic.Formula

@@ -200,8 +200,8 @@ func (p *problem) Separate(point ilp.Point, whole bool) {
 }
 
 // explain returns literals of switches that are true in the plan that was evaluated last, and that make some true
-// literals true in any position. The states are those that counts rest on.
-func (p *problem) explain(start []ilp.Lit) (cube []ilp.Lit, states []logic.State) {
+// literals true in any position.
+func (p *problem) explain(start []ilp.Lit) (cube []ilp.Lit) {
 	p.walk(start, func(part *part, facts []ilp.Var, visit func(ilp.Lit)) {
 		if part.system != nil {
 			part.system.explain(p.values, facts, visit)
@@ -210,18 +210,15 @@ func (p *problem) explain(start []ilp.Lit) (cube []ilp.Lit, states []logic.State
 		for _, v := range facts {
 			f := p.fact(v)
 			missing := f.least
-			for i, l := range f.operands {
+			for _, l := range f.operands {
 				if !p.values.Has(l) || missing <= 0 && f.goal != p.asked {
 					continue
 				}
 				visit(l)
 				missing--
-				if f.states != nil {
-					states = append(states, f.states[i])
-				}
 			}
 		}
 	}, func(l ilp.Lit) { cube = append(cube, l) })
 	slices.Sort(cube)
-	return slices.Compact(cube), states
+	return slices.Compact(cube)
 }
