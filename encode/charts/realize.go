@@ -15,8 +15,9 @@ import (
 // safe. If the environment does, the system need only be live, and it is if it sends all its events in turn.
 type Contest struct {
 	*arena
-	spec *charts.Spec
-	goal symbolic.Reactivity
+	spec    *charts.Spec
+	goal    symbolic.Reactivity
+	awaited charts.Alphabet // the events of the main groups
 }
 
 // NewContest returns the game of a specification.
@@ -40,9 +41,13 @@ func NewContest(ctx context.Context, s *charts.Spec) (*Contest, error) {
 	env.settle()
 	a.close()
 	safe, outside := c.Or(forbidden...).Not(), a.isOfKind(env.sends)
-	return &Contest{a, s, symbolic.Reactivity{
+	contest := &Contest{arena: a, spec: s, goal: symbolic.Reactivity{
 		Environment: c.And(safe, outside), System: c.And(safe, outside.Not()), Assumptions: env.duties, Guarantees: sys.duties,
-	}}, nil
+	}}
+	for _, chart := range s.Universal() {
+		contest.awaited.Add(charts.EventsOf(chart.Main)...)
+	}
+	return contest, nil
 }
 
 // An Outcome is a Contest with its winner.

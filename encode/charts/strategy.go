@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"sabot/encode/symbolic"
 	"sabot/internal/limit"
 	"sabot/logic/charts"
+	"sabot/qbf"
 )
 
 // MaxStates bounds a strategy as it is listed, before it is made smaller.
@@ -17,69 +19,90 @@ const MaxStates = 100_000
 // in one order of events.
 type table [][]charts.Edge
 
-func (o *Outcome) table(ctx context.Context) (table, error) {
-	machine, err := o.Machine(ctx, MaxStates)
+func (o *Outcome) table(machine symbolic.Machine) table {
 	t := make(table, len(machine))
 	for from, arcs := range machine {
 		for _, arc := range arcs {
 			t[from] = append(t[from], charts.Edge{From: from, To: arc.To, Event: o.event(arc.Action)})
 		}
 	}
-	return t, err
+	return t
 }
 
 // CounterStrategy returns how the environment wins an unrealizable specification. A state with an edge for an event of
 // the environment's sends that. Any other yields, and has an edge for idle and for each event of the system's that is
 // not forbidden.
 func (o *Outcome) CounterStrategy(ctx context.Context) (*charts.Automaton, error) {
-	t, err := o.table(ctx)
+	machine, err := o.Solution.CounterStrategy(ctx, MaxStates)
 	if err != nil {
 		return nil, err
 	}
-	return t.minimise().automaton(nil, func(charts.Edge) bool { return true }), nil
+	return o.table(machine).minimise().automaton(nil, func(charts.Edge) bool { return true }), nil
 }
 
-// Controller returns a small correct automaton for a realizable specification.
+// Controller returns a small correct automaton for a realizable specification: the smallest that passes the check, of
+// strategies in several styles, unless a short search by SAT finds a smaller one still.
 func (o *Outcome) Controller(ctx context.Context) (*charts.Automaton, error) {
-	fewest, strategy := MaxStates, (*charts.Automaton)(nil)
-	t, tooLarge := o.table(ctx)
-	if tooLarge != nil && !errors.Is(tooLarge, limit.ErrTooLarge) {
-		return nil, tooLarge
-	}
+	const slack = 8 // a strategy may be listed with so many times the states of the best, as merging will save some
 	s := &synthesis{spec: o.spec, teams: [][]string{nil}}
-	if tooLarge == nil {
-		// Often the system may ignore a forbidden event of the environment's.
-		strategy = o.complete(t, false).minimise().controller(o.spec, nil)
-		_, correct, err := s.verify(ctx, []*charts.Automaton{strategy})
-		if err != nil {
+	var best *charts.Automaton
+	var tooLarge error
+	// A system that serves everyone in turn need not notice who asks. One that waits to be asked must remember it.
+	unawaited := o.isOfKind(func(e charts.Event) bool { return o.awaited.Index(e) < 0 })
+	for _, style := range []symbolic.Style{{Ignored: unawaited}, {Forgetful: true}, {}} {
+		most := MaxStates
+		if best != nil {
+			most = min(slack*len(best.States), most)
+		}
+		machine, err := o.Strategy(ctx, style, most)
+		if errors.Is(err, limit.ErrTooLarge) {
+			tooLarge = err
+		} else if err != nil && !errors.Is(err, symbolic.ErrNoStep) {
 			return nil, err
 		}
-		if !correct {
-			strategy = o.complete(t, true).minimise().controller(o.spec, nil)
+		if err != nil {
+			continue
 		}
-		fewest = len(strategy.States)
+		// Often the system may ignore a forbidden event of the environment's.
+		for _, inTurn := range []bool{false, true} {
+			candidate := o.complete(o.table(machine), style, inTurn).minimise().controller(o.spec, nil)
+			if best != nil && len(candidate.States) > len(best.States) {
+				continue
+			}
+			correct := inTurn && style == symbolic.Style{}
+			if !correct {
+				if _, correct, err = s.verify(ctx, []*charts.Automaton{candidate}); err != nil {
+					return nil, err
+				}
+			}
+			if correct {
+				best = candidate
+				break
+			}
+		}
 	}
-	s.effort, s.budget = 0, shrinkingBudget
-	smaller, err := s.run(ctx, fewest-1)
+	fewer := MaxStates
+	if best != nil {
+		fewer = len(best.States) - 1
+	}
+	smaller, err := s.attempt(ctx, fewer)
 	switch {
 	case err != nil:
 		return nil, err
 	case smaller != nil:
 		return smaller[0], nil
+	case best == nil:
+		return nil, tooLarge
 	}
-	return strategy, tooLarge
+	return best, nil
 }
 
 // complete gives each state an edge for each event of the environment's. A forbidden one is ignored, or else leads to
 // states that send, in turn, each event that the system can owe.
-func (o *Outcome) complete(t table, inTurn bool) table {
-	var owed charts.Alphabet
-	for _, chart := range o.spec.Universal() {
-		owed.Add(charts.EventsOf(chart.Main)...)
-	}
+func (o *Outcome) complete(t table, style symbolic.Style, inTurn bool) table {
+	heeded := func(e charts.Event) bool { return style.Ignored == qbf.False || o.awaited.Index(e) >= 0 }
 	outside := func(e charts.Event) bool { return o.spec.InEnvironment(e.Sender) }
-	sent, first := slices.DeleteFunc(owed.Events, outside), len(t)
-	t = slices.Clone(t)
+	sent, first := slices.DeleteFunc(slices.Clone(o.awaited.Events), outside), len(t)
 	for i, e := range sent {
 		t = append(t, []charts.Edge{{To: first + (i+1)%len(sent), Event: e}})
 	}
@@ -90,7 +113,7 @@ func (o *Outcome) complete(t table, inTurn bool) table {
 			case !outside(e):
 			case edges[0].Event == e:
 				t[from], edges = append(t[from], edges[0]), edges[1:]
-			case inTurn && from < first && len(sent) > 0:
+			case inTurn && heeded(e) && from < first && len(sent) > 0:
 				t[from] = append(t[from], charts.Edge{To: first, Event: e})
 			default:
 				t[from] = append(t[from], charts.Edge{To: from, Event: e})

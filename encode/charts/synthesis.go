@@ -3,6 +3,7 @@ package charts
 import (
 	"context"
 	"slices"
+	"time"
 
 	"sabot/encode/symbolic"
 	"sabot/internal/limit"
@@ -23,13 +24,15 @@ type Bounds struct {
 	Property    *Property // that all runs must meet, or nil
 }
 
-// The work that goes into making a correct controller smaller, in steps of the diagrams or their like.
+// Effort is counted in steps of the diagrams, or their like.
 const (
-	shrinkingBudget = 2 << 20
-	effortPerCheck  = 1 << 12
-	effortPerTry    = 1 << 13
-	maxLiterals     = 100_000_000
+	shortBudget    = 2 << 20
+	effortPerCheck = 1 << 12
+	timePerEffort  = 100 * time.Nanosecond
+	effortPerTry   = 1 << 13
 )
+
+const maxLiterals = 100_000_000
 
 // Synthesise returns correct automata within the bounds, or nil if there are none.
 func Synthesise(ctx context.Context, spec *charts.Spec, b Bounds) ([]*charts.Automaton, error) {
@@ -51,7 +54,7 @@ type synthesis struct {
 	teams    [][]string // the agents of each automaton; nil for the whole system
 	wrong    []wrongRun
 
-	effort, budget int64 // 0 is no budget
+	effort, budget int64
 }
 
 // A wrongRun is a counterexample. If it has no loop, every run that begins with it is one.
@@ -63,12 +66,13 @@ type move struct {
 	idler int
 }
 
-func (s *synthesis) exhausted() bool { return s.budget > 0 && s.effort > s.budget }
+func (s *synthesis) exhausted() bool { return s.effort > s.budget }
 
-// run tries 1, 2, ... states. The counterexamples serve all sizes.
-func (s *synthesis) run(ctx context.Context, maxStates int) ([]*charts.Automaton, error) {
+// attempt tries 1, 2, ... states, for a short while in all.
+func (s *synthesis) attempt(ctx context.Context, maxStates int) ([]*charts.Automaton, error) {
+	s.effort, s.budget = 0, shortBudget
 	for states := 1; states <= maxStates && !s.exhausted(); states++ {
-		tables, err := s.search(ctx, states)
+		tables, _, err := s.search(ctx, states)
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +83,29 @@ func (s *synthesis) run(ctx context.Context, maxStates int) ([]*charts.Automaton
 	return nil, nil
 }
 
-func (s *synthesis) search(ctx context.Context, states int) ([]table, error) {
+// run looks for automata until it knows that there are none. To rule out a size can take far longer than to find
+// automata of a larger one. So the sizes take turns, with ever larger budgets, and share their counterexamples.
+func (s *synthesis) run(ctx context.Context, maxStates int) ([]*charts.Automaton, error) {
+	fewest := 1 // that are not ruled out
+	for budget, spread := int64(shortBudget), 1; fewest <= maxStates; budget, spread = 2*budget, spread+1 {
+		for states := fewest; states <= min(maxStates, fewest+2*spread); states++ {
+			s.effort, s.budget = 0, budget
+			tables, ruledOut, err := s.search(ctx, states)
+			switch {
+			case err != nil:
+				return nil, err
+			case tables != nil:
+				return s.simplify(ctx, tables)
+			case ruledOut:
+				fewest = states + 1
+			}
+		}
+	}
+	return nil, nil
+}
+
+// search returns no tables if the size is ruled out, or the budget is exhausted.
+func (s *synthesis) search(ctx context.Context, states int) (_ []table, ruledOut bool, _ error) {
 	solver := sat.New()
 	sketches := make([]*sketch, len(s.teams))
 	for i := range sketches {
@@ -94,10 +120,10 @@ func (s *synthesis) search(ctx context.Context, states int) ([]table, error) {
 			solver.Add(deviates...)
 		}
 		if solver.Size() > maxLiterals {
-			return nil, limit.Errorf("the constraints on automata of %d states have more than %d literals, the limit", states, maxLiterals)
+			return nil, false, limit.Errorf("the constraints on automata of %d states have more than %d literals, the limit", states, maxLiterals)
 		}
-		if s.solve(ctx, solver) != sat.Sat {
-			return nil, context.Cause(ctx)
+		if result := s.solve(ctx, solver); result != sat.Sat {
+			return nil, result == sat.Unsat, context.Cause(ctx)
 		}
 		tables := make([]table, len(sketches))
 		for i, k := range sketches {
@@ -105,19 +131,24 @@ func (s *synthesis) search(ctx context.Context, states int) ([]table, error) {
 		}
 		fault, correct, err := s.verify(ctx, s.automata(tables))
 		if err != nil || correct {
-			return tables, err
+			return tables, false, err
 		}
 		run, err := fault.witness.Run(ctx)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		s.wrong = append(s.wrong, wrongRun{fault.search.moves(run.Stem), fault.search.moves(run.Loop)})
 	}
 }
 
 func (s *synthesis) solve(ctx context.Context, solver *sat.Solver) sat.Result {
-	if s.budget == 0 {
-		return solver.Solve(ctx)
+	if !solver.IsSmall() && !s.exhausted() { // so that only the clock can stop it
+		start := time.Now()
+		ctx, cancel := context.WithTimeout(ctx, time.Duration(s.budget-s.effort+1)*timePerEffort)
+		defer cancel()
+		result := solver.Solve(ctx)
+		s.effort += int64(time.Since(start) / timePerEffort)
+		return result
 	}
 	result := sat.Unknown
 	for result == sat.Unknown && !s.exhausted() && ctx.Err() == nil {
@@ -164,7 +195,7 @@ func (s *synthesis) verify(ctx context.Context, automata []*charts.Automaton) (f
 
 // simplify lets each state ignore the events that it can, as the solver fills in edges that do not matter at random.
 func (s *synthesis) simplify(ctx context.Context, tables []table) ([]*charts.Automaton, error) {
-	s.effort, s.budget = 0, shrinkingBudget
+	s.effort, s.budget = 0, shortBudget
 	for _, t := range tables {
 		for from, edges := range t {
 			for i := range edges[:len(edges)-1] {

@@ -26,6 +26,7 @@ type Solution struct {
 	// winning is the system's winning states. If it loses, they may be more, but lack an initial one.
 	winning bdd.Node
 	losses  []loss
+	rings   map[condition][]ring // by guarantee, once a strategy has needed them
 	// confined says that the sets of states are larger diagrams than the relation. The steps into such a set come from
 	// far more states than can be reached, so it pays to cut the relation down to the states in question first.
 	confined bool
@@ -46,7 +47,7 @@ type loss struct {
 
 // Realize solves a game for a goal. This is the fixpoint νZ. ⋀g μY. ⋁a νX, on the reachable states.
 func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error) {
-	s := &Solution{e: e, Realizable: true}
+	s := &Solution{e: e, Realizable: true, rings: map[condition][]ring{}}
 	err := e.Run(ctx, func() {
 		steps := e.interleave(e.g.Circuit.Or(goal.Environment, goal.System))
 		s.env = steps.only(e.Exists(steps.nowSet, e.Condition(goal.Environment)))

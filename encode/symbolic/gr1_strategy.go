@@ -2,17 +2,16 @@ package symbolic
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sort"
 
 	"sabot/internal/limit"
+	"sabot/qbf"
 	"sabot/qbf/bdd"
 )
 
-// A Machine is a winning strategy with its states listed: for each, the steps that it leaves possible. It starts in 0.
-//
-// A state of the system's machine has each step of the environment, and the one that the system takes. A state of the
-// environment's has the one step that it takes, or, where it yields, each step of the system.
+// A Machine is a strategy with its states listed: for each, the steps that it leaves possible. It starts in 0.
 type Machine [][]Arc
 
 // An Arc is an action, and the state of a Machine that it leads to.
@@ -21,143 +20,154 @@ type Arc struct {
 	To     int
 }
 
-// A position is a state of the game, with the condition that the strategy is working on.
+// A position is the states that the game may be in, with the condition that the strategy is working on.
 type position struct {
-	values []bool
+	states bdd.Node
 	aim    int
 }
 
-// A tactic returns the steps that a strategy leaves possible, and the aim that it has after each.
-type tactic func(at position, env, sys []departure) (steps []departure, aims []int)
+// A tactic emits the steps that a strategy leaves possible.
+type tactic func(at position, emit func(action int64, to position))
 
-// Machine returns the winner's strategy in a game with one initial state. Past maxStates, the error is a limit.
-func (s *Solution) Machine(ctx context.Context, maxStates int) (m Machine, err error) {
+func (s *Solution) list(start position, play tactic, maxStates int) (m Machine) {
 	e := s.e
-	err = e.Run(ctx, func() {
-		choose := s.resistance()
-		if s.Realizable {
-			choose = s.control()
+	positions, index := []position{start}, map[position]int{start: 0}
+	for len(m) < len(positions) {
+		if len(positions) > maxStates {
+			e.Fail(limit.Errorf("the strategy has more than %d states, the limit", maxStates))
 		}
-		type key struct {
-			state string
-			aim   int
-		}
-		var positions []position
-		index := map[key]int{}
-		number := func(at position) int {
-			state := make([]byte, len(e.now)/8+1)
-			for i, v := range e.now {
-				if at.values[v] {
-					state[i/8] |= 1 << (i % 8)
-				}
+		mark := e.Mark()
+		var arcs []Arc
+		play(positions[len(m)], func(action int64, to position) {
+			if _, known := index[to]; !known {
+				e.Pin(to.states)
+				index[to], positions = len(positions), append(positions, to)
 			}
-			k := key{string(state), at.aim}
-			if _, known := index[k]; !known {
-				index[k], positions = len(positions), append(positions, at)
-			}
-			return index[k]
-		}
-		number(position{e.Pick(e.Initial()), 0})
-		for len(m) < len(positions) {
-			if len(positions) > maxStates {
-				e.Fail(limit.Errorf("the strategy has more than %d states, the limit", maxStates))
-			}
-			mark, at := e.Mark(), positions[len(m)]
-			state := e.Cube(e.now, at.values)
-			steps, aims := choose(at, s.env.departures(state), s.sys.departures(state))
-			arcs := make([]Arc, len(steps))
-			for i, step := range steps {
-				arcs[i] = Arc{step.action, number(position{s.target(step), aims[i]})}
-			}
-			m = append(m, arcs)
-			e.Release(mark)
-		}
-	})
-	return m, err
-}
-
-// target returns the state after a step.
-func (s *Solution) target(step departure) []bool {
-	values := make([]bool, len(step.values))
-	for i, v := range s.e.now {
-		values[v] = step.values[s.e.next[i]]
+			arcs = append(arcs, Arc{action, index[to]})
+		})
+		m = append(m, arcs)
+		e.Release(mark)
 	}
-	return values
+	return m
 }
 
-func (s *Solution) meets(step departure, c condition) bool {
-	return s.e.Holds(c.states, step.values) || s.e.Holds(c.actions, step.values)
-}
-
-// pending returns the first of conditions from aim on, and round again, that a state does not meet; or 0.
-func (s *Solution) pending(conditions []condition, aim int, state []bool) int {
+// pending returns the first of conditions from aim on, and round again, that some of states do not meet; or 0.
+// The others will be met by the next step in any case.
+func (s *Solution) pending(conditions []condition, aim int, states bdd.Node) int {
 	for i := range conditions {
-		if next := (aim + i) % len(conditions); !s.e.Holds(conditions[next].states, state) {
+		if next := (aim + i) % len(conditions); !s.e.Implies(states, conditions[next].states) {
 			return next
 		}
 	}
 	return 0
 }
 
-// advance returns the aim after a step. It skips the conditions that the next step will meet in any case.
-func (s *Solution) advance(conditions []condition, aim int, step departure) int {
-	if s.meets(step, conditions[aim]) {
-		aim++
-	}
-	return s.pending(conditions, aim, s.target(step))
+// A Style says what a strategy of the system does without, to be smaller. Only the zero value is sure to win.
+type Style struct {
+	// Ignored, on the action, is the steps of the environment that it takes no notice of.
+	Ignored qbf.Lit
+	// Forgetful says that it always aims at the first guarantee that is not met, and not at each in turn.
+	Forgetful bool
 }
 
-// control is the system's tactic. It aims at the guarantees in turn, and steps down the rings of each.
-func (s *Solution) control() tactic {
-	type ring struct {
-		left       bdd.Node
-		assumption condition
-	}
+// ErrNoStep is the error for a Style that leaves the system without a step that suits all states that it may be in.
+var ErrNoStep = errors.New("the strategy knows too little to choose a step")
+
+// Strategy returns how the system plays a game that it wins. Each state has an arc for each step of the environment
+// that is not ignored, by increasing action, and last the one that the system takes. Past maxStates, the error is a limit.
+//
+// The system aims at one guarantee at a time, and steps down its rings.
+func (s *Solution) Strategy(ctx context.Context, style Style, maxStates int) (m Machine, err error) {
 	e, guarantees := s.e, s.guarantees
 	if len(guarantees) == 0 {
 		guarantees = []condition{always}
 	}
-	rings := make([][]ring, len(guarantees))
-	return func(at position, env, sys []departure) ([]departure, []int) {
-		if rings[at.aim] == nil {
-			p := s.pursue(guarantees[at.aim], s.winning)
-			rings[at.aim] = []ring{{left: e.Pin(p.open)}}
-			p.attract(func(left bdd.Node, assumption condition) {
-				rings[at.aim] = append(rings[at.aim], ring{e.Pin(left), assumption})
-			})
-		}
-		toward := rings[at.aim]
-		rank := func(state []bool) int {
-			return sort.Search(len(toward), func(i int) bool { return !e.Holds(toward[i].left, state) })
-		}
-		here := rank(at.values)
-		best, least := departure{}, here+1
-		for _, step := range sys {
-			target := s.target(step)
-			r := rank(target)
-			if s.meets(step, guarantees[at.aim]) {
-				r = -1
+	err = e.Run(ctx, func() {
+		ignored := s.env.only(e.Condition(style.Ignored))
+		heeded, own := s.env.only(ignored.actions.Not()).singles(), s.sys.singles()
+		blur := func(states bdd.Node) bdd.Node {
+			for old := bdd.False; states != old && ignored.actions != bdd.False; {
+				old, states = states, e.Or(states, ignored.after(states))
 			}
-			if e.Holds(s.winning, target) && r < least && (r < here || !s.meets(step, toward[here].assumption)) {
-				best, least = step, r
+			return states
+		}
+		m = s.list(position{e.Pin(blur(e.Initial())), 0}, func(at position, emit func(int64, position)) {
+			aim, rings := guarantees[at.aim], s.ringsOf(guarantees[at.aim])
+			met := e.Implies(at.states, aim.states)
+			take := func(step *interleaving, target bdd.Node) {
+				next := at.aim
+				if style.Forgetful {
+					next = 0
+				} else if met || e.Implies(step.actions, aim.actions) {
+					next++
+				}
+				emit(e.Decode(e.Pick(step.actions), e.g.Action...)[0], position{target, s.pending(guarantees, next, target)})
 			}
-		}
-		steps := append(env, best)
-		aims := make([]int, len(steps))
-		for i, step := range steps {
-			aims[i] = s.advance(guarantees, at.aim, step)
-		}
-		return steps, aims
-	}
+			for _, step := range heeded {
+				if target := blur(step.after(at.states)); target != bdd.False {
+					take(step, target)
+				}
+			}
+			rank := func(states bdd.Node) int {
+				return sort.Search(len(rings), func(i int) bool { return e.And(states, rings[i].left) == bdd.False })
+			}
+			here := rank(at.states)
+			best, bestTarget, least := -1, bdd.False, here+1
+			for i, step := range own {
+				if least < 0 || !e.Implies(at.states, step.before(bdd.True)) {
+					continue
+				}
+				target := blur(step.after(at.states))
+				if !e.Implies(target, s.winning) {
+					continue
+				}
+				r := rank(target)
+				if met || e.Implies(step.actions, aim.actions) {
+					r = -1
+				}
+				if r < least && (r < here || !e.Implies(step.actions, rings[here].assumption.actions)) {
+					best, bestTarget, least = i, target, r
+				}
+			}
+			if best < 0 {
+				e.Fail(ErrNoStep)
+			}
+			take(own[best], bestTarget)
+		}, maxStates)
+	})
+	return m, err
 }
 
-// resistance is the environment's tactic. Within a loss it withholds the guarantee, and aims at the assumptions in turn.
-// It leaves a loss only for an earlier one.
-func (s *Solution) resistance() tactic {
+// A ring is the states that are left to win after a round of a pursuit, and the assumption of that round.
+type ring struct {
+	left       bdd.Node
+	assumption condition
+}
+
+func (s *Solution) ringsOf(guarantee condition) []ring {
+	if s.rings[guarantee] == nil {
+		p := s.pursue(guarantee, s.winning)
+		rings := []ring{{left: s.e.Pin(p.open)}}
+		p.attract(func(left bdd.Node, assumption condition) { rings = append(rings, ring{s.e.Pin(left), assumption}) })
+		s.rings[guarantee] = rings
+	}
+	return s.rings[guarantee]
+}
+
+// CounterStrategy returns how the environment wins a game with one initial state. Each state has the one step that it
+// takes, or, where it yields, each step of the system. Past maxStates, the error is a limit.
+//
+// Within a loss the environment withholds the guarantee, and aims at the assumptions in turn. It leaves a loss only for
+// an earlier one.
+func (s *Solution) CounterStrategy(ctx context.Context, maxStates int) (m Machine, err error) {
 	e := s.e
 	delays := map[[2]int][]bdd.Node{} // by loss and assumption: the states that are more than 0, 1, 2, ... steps from it
-	return func(at position, env, sys []departure) (steps []departure, aims []int) {
-		k := sort.Search(len(s.losses), func(i int) bool { return !e.Holds(s.losses[i].after, at.values) })
+	meets := func(step departure, c condition) bool {
+		return e.Holds(c.states, step.values) || e.Holds(c.actions, step.values)
+	}
+	resist := func(at position, emit func(int64, position)) {
+		here := e.Pick(at.states)
+		k := sort.Search(len(s.losses), func(i int) bool { return !e.Holds(s.losses[i].after, here) })
 		l, assumption, key := s.losses[k], s.assumptions[at.aim], [2]int{k, at.aim}
 		if _, known := delays[key]; !known {
 			p := s.pursue(l.guarantee, l.before)
@@ -172,16 +182,31 @@ func (s *Solution) resistance() tactic {
 			if !e.Holds(l.before, target) {
 				return true
 			}
-			nearer := s.meets(step, assumption) || rank(target) < rank(at.values)
-			return nearer && !s.meets(step, l.guarantee) && !e.Holds(l.after, target)
+			nearer := meets(step, assumption) || rank(target) < rank(here)
+			return nearer && !meets(step, l.guarantee) && !e.Holds(l.after, target)
 		}
-		steps = sys
-		if slices.ContainsFunc(sys, func(step departure) bool { return !spoils(step) }) {
-			steps = env[slices.IndexFunc(env, spoils):][:1]
+		steps := s.sys.departures(at.states)
+		if slices.ContainsFunc(steps, func(step departure) bool { return !spoils(step) }) {
+			own := s.env.departures(at.states)
+			steps = own[slices.IndexFunc(own, spoils):][:1]
 		}
 		for _, step := range steps {
-			aims = append(aims, s.advance(s.assumptions, at.aim, step))
+			next, target := at.aim, e.Cube(e.now, s.target(step))
+			if meets(step, assumption) {
+				next++
+			}
+			emit(step.action, position{target, s.pending(s.assumptions, next, target)})
 		}
-		return steps, aims
 	}
+	err = e.Run(ctx, func() { m = s.list(position{e.Initial(), 0}, resist, maxStates) })
+	return m, err
+}
+
+// target returns the state after a step.
+func (s *Solution) target(step departure) []bool {
+	values := make([]bool, len(step.values))
+	for i, v := range s.e.now {
+		values[v] = step.values[s.e.next[i]]
+	}
+	return values
 }
