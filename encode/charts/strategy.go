@@ -13,7 +13,7 @@ import (
 )
 
 // MaxStates bounds a strategy as it is listed, before it is made smaller.
-const MaxStates = 100_000
+const MaxStates = 20_000
 
 // A table is a deterministic automaton that starts in state 0: the edges of each state. Those of different states come
 // in one order of events.
@@ -57,11 +57,13 @@ func (o *Outcome) Controller(ctx context.Context) (*charts.Automaton, error) {
 		machine, err := o.Strategy(ctx, style, most)
 		if errors.Is(err, limit.ErrTooLarge) {
 			tooLarge = err
-		} else if err != nil && !errors.Is(err, symbolic.ErrNoStep) {
-			return nil, err
+			break // the later styles remember more
+		}
+		if errors.Is(err, symbolic.ErrNoStep) {
+			continue
 		}
 		if err != nil {
-			continue
+			return nil, err
 		}
 		// Often the system may ignore a forbidden event of the environment's.
 		for _, inTurn := range []bool{false, true} {
