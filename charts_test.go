@@ -2,15 +2,21 @@ package sabot_test
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/spf13/pflag"
+
 	"sabot"
+	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/charts"
 	"sabot/logic/charts/explicit"
@@ -350,4 +356,39 @@ end
 	// Output:
 	// false on line 2
 	// true true
+}
+
+func TestReferenceCharts(t *testing.T) {
+	for _, name := range []string{"cases.jsonl", "examples/cases.jsonl"} {
+		for line := range bytes.Lines(must(os.ReadFile(reference.Path(t, "charts", name)))) {
+			var c struct {
+				Files   map[string]string
+				Args    []string
+				Verdict string
+			}
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatal(err)
+			}
+			flags := pflag.NewFlagSet("charts", pflag.PanicOnError)
+			roles, environment := flags.StringToInt("role", nil, ""), flags.StringSlice("env", nil, "")
+			_ = flags.Parse(c.Args[2:])
+			q := generate.Question{Command: c.Args[1], Spec: must(charts.Parse("spec", c.Files[flags.Arg(0)], *roles))}
+			if flags.Changed("env") {
+				q.Spec.Environment = slices.Sorted(slices.Values(*environment))
+			}
+			for _, file := range flags.Args()[1:] {
+				switch text := c.Files[file]; q.Command {
+				case "check":
+					q.Automata = append(q.Automata, must(charts.ParseAutomaton(file, text)))
+				case "monitor", "step":
+					q.Trace = must(charts.ReadTrace(t.Context(), file, strings.NewReader(text)))
+				default:
+					q.Other = must(charts.Parse(file, text, *roles))
+				}
+			}
+			if got := askCharts(t.Context(), q, sabot.ChartOptions{}).Verdict; got.String() != c.Verdict {
+				t.Errorf("the verdict is %v for %s", got, line)
+			}
+		}
+	}
 }
