@@ -43,7 +43,7 @@ func (g *Graph) gates(o Options) ([]logic.Gate, error) {
 			gates[s] = logic.UnmetGate
 		}
 	}
-	if slices.Max(gates) == logic.OrGate {
+	if !slices.ContainsFunc(gates, func(gate logic.Gate) bool { return gate != logic.OrGate }) {
 		return nil, nil
 	}
 	for i, l := range g.links {

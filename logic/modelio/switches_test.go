@@ -122,6 +122,10 @@ func TestGatesAndDrops(t *testing.T) {
 	})
 }
 
+func TestAttributesWithoutStates(t *testing.T) {
+	testModels(t, GraphML, []readCase{{`<graphml><key id="logic"><default>and</default></key><graph/></graphml>`, none, "!no states"}})
+}
+
 func TestAttributesReachTheModel(t *testing.T) {
 	const text = `digraph { x; a [OS="Windows 10", roles="web, db"]; b [os=linux, roles="[\"db\"]", cores=4.0]; x -> a; a -> b [label=ssh] }`
 	m, err := Read(strings.NewReader(text), DOT, Options{DropStates: where("id:x")})
