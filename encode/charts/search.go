@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,6 +14,8 @@ import (
 type Search struct {
 	*arena
 	queries []symbolic.Query
+	// telling, if it is not nil, has some of the paths of the last query: those that make the better evidence.
+	telling *symbolic.Query
 	// finish makes a trace of the events of a finite path.
 	finish func(events []charts.Event) *charts.Trace
 }
@@ -46,7 +49,7 @@ func (o *obligations) runs(neglect ...symbolic.Condition) *Search {
 	// Most such runs can go quiet, and these are found without a search for cycles.
 	quiet := c.And(o.isIdle, c.Or(o.open...).Not(), c.Or(neglected...))
 	o.close()
-	return &Search{o.arena, []symbolic.Query{{Allowed: o.safe(), Target: quiet, Fair: o.duties, Neglect: neglect}}, goesQuiet}
+	return &Search{arena: o.arena, queries: []symbolic.Query{{Allowed: o.safe(), Target: quiet, Fair: o.duties, Neglect: neglect}}, finish: goesQuiet}
 }
 
 // Example returns the search for a run that satisfies the universal charts of s, and the existential chart goal unless
@@ -120,11 +123,17 @@ func Fault(ctx context.Context, s *charts.Spec, system *charts.System) (*Search,
 	sys.settle()
 	a.close()
 	unsafe := c.Or(forbidden...)
-	queries := []symbolic.Query{{Allowed: unsafe.Not(), Target: c.And(unsafe, a.isOfKind(sys.sends)), Fair: env.duties, Neglect: sys.duties}}
+	search := &Search{arena: a, finish: func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events} }}
+	safely := symbolic.Query{Allowed: unsafe.Not(), Target: c.And(unsafe, a.isOfKind(sys.sends)), Fair: env.duties, Neglect: sys.duties}
+	search.queries = []symbolic.Query{safely}
 	if !closed {
-		queries = append(queries, symbolic.Query{Allowed: qbf.True, Fair: env.duties, Neglect: sys.duties})
+		search.queries = []symbolic.Query{
+			{Allowed: safely.Allowed, Target: safely.Target},
+			{Allowed: qbf.True, Fair: env.duties, Neglect: sys.duties},
+		}
+		search.telling = &safely
 	}
-	return &Search{a, queries, func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events} }}, nil
+	return search, nil
 }
 
 // Violation returns the search for a run of the automata that fails a property.
@@ -167,13 +176,16 @@ func SuperStep(ctx context.Context, s *charts.Spec, from []charts.Progress) (*Se
 		Allowed: c.And(a.isOfKind(sys.sends), c.Or(allowed...), c.Or(forbidden...).Not()),
 		Target:  c.And(a.isIdle, c.Or(waiting...).Not()),
 	}
-	return &Search{a, []symbolic.Query{query}, func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events[:len(events)-1]} }}, nil
+	withoutIdle := func(events []charts.Event) *charts.Trace { return &charts.Trace{Stem: events[:len(events)-1]} }
+	return &Search{arena: a, queries: []symbolic.Query{query}, finish: withoutIdle}, nil
 }
 
 // A Found is a search that has succeeded. To spell out its trace is further work.
 type Found struct {
 	search  *Search
+	engine  *symbolic.Engine
 	witness *symbolic.Witness
+	telling *symbolic.Query
 }
 
 // Find returns nil if there is no such trace. An error is the context's cause, or a limit.
@@ -182,13 +194,16 @@ func (s *Search) Find(ctx context.Context) (*Found, error) {
 }
 
 func (s *Search) findWith(ctx context.Context, engine *symbolic.Engine) (*Found, error) {
-	for _, q := range s.queries {
+	for i, q := range s.queries {
 		witness, err := engine.Find(ctx, q)
 		if err != nil {
 			return nil, err
 		}
+		if witness != nil && i == len(s.queries)-1 {
+			return &Found{s, engine, witness, s.telling}, nil
+		}
 		if witness != nil {
-			return &Found{s, witness}, nil
+			return &Found{s, engine, witness, nil}, nil
 		}
 	}
 	return nil, nil
@@ -196,7 +211,15 @@ func (s *Search) findWith(ctx context.Context, engine *symbolic.Engine) (*Found,
 
 // Trace returns the trace that was found.
 func (f *Found) Trace(ctx context.Context) (*charts.Trace, error) {
-	run, err := f.witness.Run(ctx)
+	witness := f.witness
+	if f.telling != nil {
+		better, err := f.engine.Find(ctx, *f.telling)
+		if err != nil {
+			return nil, err
+		}
+		witness = cmp.Or(better, witness)
+	}
+	run, err := witness.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -219,4 +242,6 @@ func (s *Search) Unroll(u *symbolic.Unroller, depth int) (qbf.Lit, error) {
 }
 
 // EnoughEvents returns a depth at which the unrolled search misses nothing.
-func (s *Search) EnoughEvents() int { return s.EnoughRounds() * (len(s.queries[0].Fair) + 2) }
+func (s *Search) EnoughEvents() int {
+	return s.EnoughRounds() * (len(s.queries[len(s.queries)-1].Fair) + 2)
+}
