@@ -64,7 +64,7 @@ func TestMutantsProveNothingFalse(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		mutate(f.name, *firstProof, f.model, c, min(*proofCases/4, 5000))
+		mutate(f.name, *firstProof, f.model, c, 8**mutantsEach)
 	}
 	requireEveryFeature(t, seen)
 	for _, m := range mutations {

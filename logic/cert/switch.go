@@ -89,9 +89,9 @@ func (s Switch) Find(arena *logic.Arena) (logic.Switch, error) {
 
 // FindState returns the state that has an id. Certificates never name a state by a label.
 func FindState(m *logic.Model, id string) (logic.State, error) {
-	states, err := m.Having("id", id)
-	if err != nil || m.Name(states[0]) != id {
+	s, err := m.Lookup(id)
+	if err != nil || m.Name(s) != id {
 		return 0, fmt.Errorf("the model has no state %.100q", id)
 	}
-	return states[0], nil
+	return s, nil
 }

@@ -76,8 +76,8 @@ func (b *board) fits(cube cert.Cube) bool {
 
 // has reports whether an arc is surely there.
 func (b *board) has(a arc) bool {
-	for _, x := range a.needs {
-		if !b.sure(x.on()) {
+	for i := 0; !a.fixed && i < len(a.needs); i++ {
+		if !b.sure(a.needs[i].on()) {
 			return false
 		}
 	}
@@ -86,8 +86,8 @@ func (b *board) has(a arc) bool {
 
 // mayHave reports whether an arc is not surely absent.
 func (b *board) mayHave(a arc) bool {
-	for _, x := range a.needs {
-		if b.sure(x.off()) {
+	for i := 0; !a.fixed && i < len(a.needs); i++ {
+		if b.sure(a.needs[i].off()) {
 			return false
 		}
 	}

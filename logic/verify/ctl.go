@@ -129,14 +129,21 @@ type fixpointCell struct {
 	epoch     int
 	turnsAt   int64 // the least bound with which a lasting outcome is no longer shown, or the other one is; or Forever
 	checkedIn int64 // the last round
-	sources   []logic.State
+	lastArc   int   // the last of the inbound arcs that lead here, or 0
+}
+
+// An inbound arc is one that iterate follows backwards. Those into one state form a list, which 0 ends.
+type inbound struct {
+	from     logic.State
+	previous int
 }
 
 // iterate computes a fixpoint round by round. A lasting outcome starts out shown and is given up, and the other one
 // starts out not shown and is gained. A state is looked at again when one of its successors has turned.
 func (c *checker) iterate(g *game, wins bool, s logic.State) {
 	lasts, cells, unnamed := g.lasts(wins), &g.memos.of(wins).turns, c.meetsUnnamed(g, wins)
-	open := c.explore(g, wins, s)
+	open, arcs := c.explore(g, wins, s)
+	oneSuffices := wins == lasts && !g.obstruct && !unnamed // as in AG and EF, a state turns when any successor has
 	for round, layer := int64(1), open; len(layer) > 0; round++ {
 		good := func(t logic.State) bool { return (cells.at(t).turnsAt < round) != lasts }
 		var bad census
@@ -150,9 +157,12 @@ func (c *checker) iterate(g *game, wins bool, s logic.State) {
 				continue
 			}
 			known.checkedIn = round
-			if c.step(g, wins, u, good, bad) != lasts {
-				known.turnsAt = round
-				next = append(append(next, u), known.sources...)
+			if (round == 1 || !oneSuffices) && c.step(g, wins, u, good, bad) == lasts {
+				continue
+			}
+			known.turnsAt, next = round, append(next, u)
+			for i := known.lastArc; i != 0; i = arcs[i].previous {
+				next = append(next, arcs[i].from)
 			}
 		}
 		layer = next
@@ -163,13 +173,13 @@ func (c *checker) iterate(g *game, wins bool, s logic.State) {
 }
 
 // explore applies the operands to the states that s reaches, or to all states if it has been asked before or unnamed
-// arcs lead anywhere. It returns those that they leave open.
-func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State) {
+// arcs lead anywhere. It returns those that they leave open, and the arcs from them that count.
+func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State, arcs []inbound) {
 	m, lasts := g.memos.of(wins), g.lasts(wins)
 	enter := func(s logic.State) {
 		decide, allow := c.operands(g, wins, s)
 		known := m.turns.at(s)
-		*known = fixpointCell{epoch: c.epoch, turnsAt: cert.Forever, sources: known.sources[:0]}
+		*known = fixpointCell{epoch: c.epoch, turnsAt: cert.Forever}
 		switch {
 		case allow && !decide:
 			open = append(open, s)
@@ -184,7 +194,7 @@ func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State
 	} else {
 		enter(s)
 	}
-	m.epoch = c.epoch
+	m.epoch, arcs = c.epoch, make([]inbound, 1, 1+4*len(open))
 	for i := 0; i < len(open); i++ {
 		for _, a := range c.row(open[i]).arcs {
 			if !c.mayHave(a) || !wins && !g.obstruct && !c.has(a) {
@@ -194,8 +204,9 @@ func (c *checker) explore(g *game, wins bool, s logic.State) (open []logic.State
 			if target.epoch != c.epoch {
 				enter(a.to)
 			}
-			target.sources = append(target.sources, a.from)
+			arcs = append(arcs, inbound{a.from, target.lastArc})
+			target.lastArc = len(arcs) - 1
 		}
 	}
-	return open
+	return open, arcs
 }

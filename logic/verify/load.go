@@ -75,14 +75,13 @@ func (p *proof) loadTables(from *cert.Proof) {
 	p.dense = p.model.AbsentCost() <= p.richest[angel] && p.targets == nil
 	p.fail(p.checkTargets())
 	p.uses, p.states = each(from.Uses, p.lemma), each(from.States, p.findState)
-	seen := make(map[logic.Switch]bool, len(from.Switches))
 	for _, name := range from.Switches {
 		id, err := name.Find(p.arena)
-		if err != nil || seen[id] {
+		if err != nil || p.toggle(id).inProof {
 			p.fail(cmp.Or(err, fmt.Errorf("it lists the switch %+v twice", name)))
 			return
 		}
-		seen[id] = true
+		p.toggle(id).inProof = true
 		p.switches = append(p.switches, p.toggle(id))
 		if p.arena.Kind(id) == logic.PairSwitch {
 			p.namePair(p.arena.Ends(id))

@@ -17,12 +17,12 @@ func (c *checker) stepObstructed(g *game, wins bool, arcs []arc, good func(logic
 		switch {
 		case !c.mayHave(a):
 		case !good(a.to):
-			badCost = badCost.Plus(a.needs[0].costs[demon])
+			badCost = badCost.Plus(a.cost)
 			if shared {
 				maybeBad = append(maybeBad, a)
 			}
 		case c.has(a):
-			goodCost = goodCost.Plus(a.needs[0].costs[demon])
+			goodCost = goodCost.Plus(a.cost)
 			if shared {
 				sureGood = append(sureGood, a)
 			}

@@ -33,7 +33,7 @@ func (c *checker) checkInvariant(l *lemma) error {
 			}
 		}
 		for _, a := range c.row(p.state).arcs {
-			if !l.covers(a.to) && c.mayHave(a) && !slices.ContainsFunc(a.needs, staysCut) {
+			if c.mayHave(a) && !slices.ContainsFunc(a.needs, staysCut) && !l.covers(a.to) {
 				return c.leavesFor(a.to)
 			}
 		}

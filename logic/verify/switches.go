@@ -26,11 +26,12 @@ func (a amounts) afford(l literal) bool { return l.cost() <= a[l.player] }
 
 // A toggle is one of the arena's switches, with what is known of it.
 type toggle struct {
-	id     logic.Switch
-	costs  amounts
-	inFile player // as whom it is set in the file
-	fixed  bool   // it is as in the file in every position that play can reach
-	isLoop bool
+	id      logic.Switch
+	costs   amounts
+	inFile  player // as whom it is set in the file
+	fixed   bool   // it is as in the file in every position that play can reach
+	isLoop  bool
+	inProof bool // the proof lists it
 
 	assumed   player // as whom the cube sets it, if assumedIn is the board's epoch
 	status    [2]status
@@ -53,6 +54,8 @@ func (l literal) cost() logic.Cost { return l.costs[l.player] }
 type arc struct {
 	from, to logic.State
 	needs    []*toggle
+	cost     logic.Cost // of cutting its own switch
+	fixed    bool       // if set, it is there in every position
 }
 
 // A row has the arcs that leave a state in some position, by target.
@@ -162,11 +165,14 @@ func (g *graph) hasOneArc(s logic.State) bool {
 		if g.isPossible(a) {
 			count++
 		}
+		if count > 1 {
+			return false
+		}
 	}
 	for range g.pairs(s) {
 		return false
 	}
-	return count == 1 && !g.makesLoop
+	return !g.makesLoop
 }
 
 // isPossible reports whether a listed arc is there in some position. Its shared switches start on.
@@ -233,6 +239,12 @@ func (g *graph) fill(r *row, s logic.State) {
 			r.arcs = append(r.arcs, g.newArc(a))
 		}
 	}
+	if g.model.AbsentCost() <= g.richest[angel] || g.makesLoop {
+		g.addUnlisted(r, s)
+	}
+}
+
+func (g *graph) addUnlisted(r *row, s logic.State) {
 	pairs := g.pairs(s)
 	if g.dense && !g.removed[s] {
 		r.named = g.namedTargets(s)
@@ -265,13 +277,13 @@ func (g *graph) namedTargets(s logic.State) []logic.State {
 func (g *graph) newArc(a logic.Arc) arc {
 	own := g.toggle(a.Own)
 	if a.Own < logic.Switch(len(g.listed)) && len(a.Shared) == 0 {
-		return arc{a.From, a.To, g.listed[a.Own : a.Own+1]} // which saves an allocation
+		return arc{a.From, a.To, g.listed[a.Own : a.Own+1], own.costs[demon], own.fixed && own.inFile == angel} // which saves an allocation
 	}
 	needs := []*toggle{own}
 	for _, id := range a.Shared {
 		needs = append(needs, g.toggle(id))
 	}
-	return arc{a.From, a.To, needs}
+	return arc{from: a.From, to: a.To, needs: needs, cost: own.costs[demon]}
 }
 
 // arcTo returns the first possible arc from s to t that has an own switch, or any if that is nil. It may return nil.
