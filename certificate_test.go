@@ -340,6 +340,18 @@ func TestATotalThatNeverSufficesIsCertified(t *testing.T) {
 	}
 }
 
+// The refutation supposes, for the sake of argument, that the only edge of s3 is cut.
+func TestARefutationMaySpeakOfAFixedSwitch(t *testing.T) {
+	m, err := modelio.Read(strings.NewReader(`digraph { s0 [atoms=p]; s0 -> s0; s0 -> s0 [cost=2]; s0 -> s1 [cost=3]
+		s1 -> s1 [cost=2]; s1 -> s2 [cost=13]; s2 -> s0 [cost=13]; s2 -> {s1 s3}; s3 -> s0 }`), modelio.DOT, modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := sabot.Verify(t.Context(), m, certified(t, m, logic.MustParse("<demon 2> X AG !p"), true).Certificate); err != nil {
+		t.Error(err)
+	}
+}
+
 type fixture struct {
 	name        string
 	model       *logic.Model

@@ -55,7 +55,7 @@ type arc struct {
 	from, to logic.State
 	needs    []*toggle
 	cost     logic.Cost // of cutting its own switch
-	fixed    bool       // if set, it is there in every position
+	fixed    bool       // if set, it is there in every position, and no assumption speaks of it
 }
 
 // A row has the arcs that leave a state in some position, by target.
@@ -277,7 +277,7 @@ func (g *graph) namedTargets(s logic.State) []logic.State {
 func (g *graph) newArc(a logic.Arc) arc {
 	own := g.toggle(a.Own)
 	if a.Own < logic.Switch(len(g.listed)) && len(a.Shared) == 0 {
-		return arc{a.From, a.To, g.listed[a.Own : a.Own+1], own.costs[demon], own.fixed && own.inFile == angel} // which saves an allocation
+		return arc{a.From, a.To, g.listed[a.Own : a.Own+1], own.costs[demon], own.fixed && own.inFile == angel && !own.inProof} // which saves an allocation
 	}
 	needs := []*toggle{own}
 	for _, id := range a.Shared {
