@@ -136,6 +136,11 @@ func (x *exporter) collect(roots []*lemma.Lemma) (lemmas []*lemma.Lemma, mention
 			if p.HasWay {
 				literals.Add(p.Way.Own.On())
 			}
+			for _, path := range p.Paths {
+				for _, own := range path.Arcs {
+					literals.Add(own.On())
+				}
+			}
 		}
 	}
 	return lemmas, literals.Cube()
@@ -168,13 +173,24 @@ func (x *exporter) convert(l *lemma.Lemma, operator int) cert.Lemma {
 	}
 	out.Premises, out.Region = asSet(out.Premises), slices.Grow(out.Region, len(l.Region))
 	for _, p := range l.Region {
-		plan := cert.Plan{State: x.state(p.State), Cut: x.move(p.Cuts), Rank: int(p.Rank)}
-		if p.HasWay {
-			plan.Way = x.bits[p.Way.Own]
-		}
-		out.Region = append(out.Region, plan)
+		out.Region = append(out.Region, x.plan(p))
 	}
 	return out
+}
+
+func (x *exporter) plan(p lemma.Plan) cert.Plan {
+	plan := cert.Plan{State: x.state(p.State), Cut: x.move(p.Cuts), Rank: int(p.Rank)}
+	if p.HasWay {
+		plan.Way = x.bits[p.Way.Own]
+	}
+	for _, path := range p.Paths {
+		out := cert.Path{Share: path.Share.String()}
+		for _, own := range path.Arcs {
+			out.Arcs = append(out.Arcs, x.bits[own])
+		}
+		plan.Paths = append(plan.Paths, out)
+	}
+	return plan
 }
 
 func totals(l *lemma.Lemma) *cert.Totals {

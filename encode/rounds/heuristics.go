@@ -11,6 +11,8 @@ type heuristics struct {
 	deepens bool
 	// A search that overshoots answers a series of growing bounds by doubling them, so that one proof serves many.
 	overshoots bool
+	// So many times, a search first looks only for the team's win in the outermost operator, by playing prepared cuts.
+	rehearsals int
 
 	restart       int   // refuted conjectures before the first restart
 	shortcutShare int64 // percent of the work that may go to labellings which decide nothing; negative for no shortcuts
@@ -19,14 +21,15 @@ type heuristics struct {
 }
 
 // portfolio races in this order. The first keeps moves small, which keeps positions and cubes few. The second wins races
-// against time, where every round's budget counts. The next run only if there are cores for them. The last gets a small
-// share of a long search.
+// against time, where every round's budget counts. The next run only if there are cores for them. The last two join
+// a long search.
 var portfolio = []heuristics{
 	{restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8},
 	{restart: 100, shortcutShare: 25, patience: 2000, flowAfter: 8, planned: true, greedy: true, overshoots: true},
 	{restart: 20, shortcutShare: 5, patience: 2000, flowAfter: 8, greedy: true},
 	{restart: 1000, shortcutShare: 50, patience: 2000, flowAfter: 8, planned: true},
 	{restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8, deepens: true},
+	{restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 100},
 }
 
 // minEntrants is how many of them take turns on a single core.

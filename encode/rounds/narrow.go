@@ -46,7 +46,7 @@ func narrow(t term.Term, s *search) *narrowing {
 	if !finished {
 		return nil
 	}
-	return &narrowing{chooseTargets(favourable, s.board.NumStates()), logic.VerdictOf(serves[true])}
+	return &narrowing{addPredecessors(chooseTargets(favourable, s.board.NumStates()), s.board), logic.VerdictOf(serves[true])}
 }
 
 // signed visits each subterm once under each sign that it has, down to those without operators.
@@ -92,6 +92,26 @@ func chooseTargets(sets []position.StateSet, states int) (targets []logic.State)
 	}
 	if targets == nil {
 		return []logic.State{0}
+	}
+	return targets
+}
+
+// addPredecessors fills up the targets with states from which the dearest arcs lead to them. An angel whose new arcs
+// can be cut needs more than one way to the same place.
+func addPredecessors(targets []logic.State, b *position.Board) []logic.State {
+	for len(targets) < maxTargets && b.Powers.Most[position.Demon] >= b.Arena.Model().AbsentCost() {
+		best, dearest := logic.NoState, logic.Cost(0)
+		for _, t := range targets {
+			for _, arc := range b.In(t) {
+				if cost := b.Cost(arc.Own.Off()); b.Has(arc) && cost > dearest && !slices.Contains(targets, arc.End) {
+					best, dearest = arc.End, cost
+				}
+			}
+		}
+		if best == logic.NoState {
+			break
+		}
+		targets = append(targets, best)
 	}
 	return targets
 }

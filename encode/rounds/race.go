@@ -30,6 +30,8 @@ const (
 
 	// A search that deepens joins after so many turns of the first, and its own turns are so many times shorter.
 	lateStart, shortTurn = 100, 8
+	// One that rehearses joins after so many.
+	rehearsalStart = 10
 )
 
 func (e *Engine) newRace(f *logic.Formula, t term.Term, states []logic.State) *race {
@@ -59,10 +61,14 @@ func (r *race) spawnRivals(t *schedule.Turn, first *search) {
 	}
 	for i, h := range r.portfolio {
 		rival := schedule.Worker{Share: turn, HeadStart: turn, Run: func(t *schedule.Turn) { r.enter(t, r.search(i), logic.Unknown) }}
-		if h.deepens {
-			rival.Share, rival.HeadStart = turn/shortTurn, turn*lateStart
+		joins := i < entrants
+		switch {
+		case h.deepens:
+			joins, rival.Share, rival.HeadStart = isDeep(r.term.Node), turn/shortTurn, turn*lateStart
+		case h.rehearsals > 0:
+			joins, rival.HeadStart = isDeep(r.term.Node) && canRehearse(r.term.Node, first.maxDepth), turn*rehearsalStart
 		}
-		if i > 0 && (!h.deepens && i < entrants || h.deepens && isDeep(r.term.Node)) {
+		if i > 0 && joins {
 			t.Spawn(rival)
 		}
 	}

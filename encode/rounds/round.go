@@ -20,6 +20,7 @@ type round struct {
 	op     *operator
 	state  logic.State
 	goal   lemma.Goal
+	values values
 
 	team     *moves.Abstraction
 	move     []position.Lit
@@ -29,16 +30,28 @@ type round struct {
 	outcomes []outcome        // by step
 }
 
+// values gives a lemma for what is asked at a state of the board's position after a round, or nil if the effort was too
+// little. If it is nil even with a thorough one, the move has failed with nothing to learn from that.
+type values func(op *operator, state logic.State, goal lemma.Goal, effort effort) *lemma.Lemma
+
 // An outcome is a premise with the literals that it needs once the picks have been made.
 type outcome struct {
 	lemma.Premise
 	needs position.Cube
 }
 
+// fails reports whether a step that is there, evaluated with some effort, defeats the move.
+func (o outcome) fails(effort effort) bool {
+	if o.Lemma == nil {
+		return effort == thorough
+	}
+	return !o.Value
+}
+
 // playRound decides the operator at a state, given the values of the next positions. The hint is a move to try first;
 // the last move tried replaces it.
 func (s *search) playRound(op *operator, state logic.State, goal lemma.Goal, hint *[]position.Lit) *lemma.Lemma {
-	r := s.newRound(op, state, goal)
+	r := s.newRound(op, state, goal, s.values)
 	defer r.release()
 	r.lookAhead(quick)
 	proposer := r.newProposer(*hint)
@@ -54,9 +67,10 @@ func (s *search) playRound(op *operator, state logic.State, goal lemma.Goal, hin
 	return r.concludeLoss()
 }
 
-func (s *search) newRound(op *operator, state logic.State, goal lemma.Goal) *round {
+func (s *search) newRound(op *operator, state logic.State, goal lemma.Goal, values values) *round {
 	r := s.rounds.Get()
 	r.search, r.board, r.op, r.state, r.goal, r.move, r.blockade = s, s.board, op, state, goal, r.move[:0], nil
+	r.values = values
 	r.team = s.solver.NewAbstraction(r.player(op.Team, &op.TeamActivity))
 	return r
 }
@@ -109,7 +123,7 @@ func (r *round) play(reply []position.Lit) sequel {
 
 // evaluate returns the outcome of a step that is there. It has no lemma if the effort was too little.
 func (r *round) evaluate(next sequel, step position.Arc, effort effort) outcome {
-	o := outcome{Premise: lemma.Premise{Step: step, Lemma: r.search.evaluate(r.op, step.End, next.goal, effort)}}
+	o := outcome{Premise: lemma.Premise{Step: step, Lemma: r.values(r.op, step.End, next.goal, effort)}}
 	switch {
 	case o.Lemma == nil:
 	case r.isNow():
@@ -142,7 +156,7 @@ func (r *round) lookAhead(most effort) bool {
 			}
 			if r.outcomes[i].Lemma == nil && r.board.Has(step) && !(onlyUncuttable && r.op.Team.CanCut(step)) {
 				r.outcomes[i] = r.evaluate(next, step, effort)
-				lost = lost || r.outcomes[i].Lemma != nil && !r.outcomes[i].Value
+				lost = lost || r.outcomes[i].fails(effort)
 			}
 		}
 	}
@@ -207,10 +221,13 @@ func (r *round) withstandsStep(o outcome, move *position.Builder) bool {
 		if !foe.Solve() {
 			break
 		}
-		o = r.answer(foe.Picked, step)
-		if o.Lemma != nil && !o.Value {
+		var won bool
+		o, won = r.answer(foe.Picked, step)
+		if !won && o.Lemma != nil {
 			o.Reply = slices.Clone(foe.Picked)
 			r.refute(o)
+		}
+		if !won {
 			return false
 		}
 	}
@@ -223,17 +240,19 @@ func (r *round) withstandsStep(o outcome, move *position.Builder) bool {
 	return true
 }
 
-// answer returns the outcome of a reply and a step.
-func (r *round) answer(reply []position.Lit, step position.Arc) (o outcome) {
+// answer returns the outcome of a reply and a step, and whether the team wins it.
+func (r *round) answer(reply []position.Lit, step position.Arc) (o outcome, won bool) {
 	next := r.play(reply)
-	if !r.board.Has(step) {
-		o = r.absence(step)
-	}
-	for effort := quick; r.board.Has(step) && o.Lemma == nil; effort++ {
-		o = r.evaluate(next, step, effort)
+	if r.board.Has(step) {
+		for effort := quick; effort <= thorough && o.Lemma == nil; effort++ {
+			o = r.evaluate(next, step, effort)
+		}
+		won = !o.fails(thorough)
+	} else {
+		o, won = r.absence(step), true
 	}
 	r.board.Rewind(next.before)
-	return o
+	return o, won
 }
 
 // spentToReach returns what a premise's losers must spend of their totals in this round for it to apply.

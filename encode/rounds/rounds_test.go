@@ -18,8 +18,9 @@ import (
 
 var cases = flag.Int("cases", 1500, "random cases in each property test")
 
-// testPortfolio adds to the real heuristics some that take the paths which tiny games seldom need.
-var testPortfolio = append(slices.Clone(portfolio),
+// testPortfolio adds to the real heuristics, with fewer rehearsals, some that take the paths which tiny games seldom need.
+var testPortfolio = append(slices.Clone(portfolio[:len(portfolio)-1]),
+	heuristics{restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 1},
 	heuristics{restart: 1, shortcutShare: -1, patience: 2000},
 	heuristics{restart: 1, shortcutShare: -1, patience: -1, greedy: true, flowAfter: 1 << 30},
 	heuristics{restart: 40, shortcutShare: 1000, patience: -1, planned: true},

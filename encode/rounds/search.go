@@ -21,6 +21,7 @@ type search struct {
 	formulas  *ctl.Evaluator
 	operands  *ctl.Evaluator // the same, with a cache
 	operators operators
+	values    values // evaluate, bound once
 	rounds    work.Pool[round]
 
 	maxDepth lemma.Level
@@ -43,7 +44,7 @@ func newSearch(a *logic.Arena, powers position.Powers, h heuristics, options Opt
 	s.store = &lemma.Store{Board: s.board, KeepProofs: options.Certify}
 	s.solver = moves.NewSolver(s.board, h.patience)
 	s.formulas = ctl.New(s.store, s.solve)
-	s.operands = s.formulas.Caching()
+	s.operands, s.values = s.formulas.Caching(), s.evaluate
 	return s
 }
 
@@ -76,10 +77,13 @@ func (s *search) solve(n *term.Node, state logic.State) *lemma.Lemma {
 		return l
 	}
 	s.nesting++
-	if op.isFixpoint() {
-		l = s.deepen(op, state, goal)
-	} else {
+	if !op.isFixpoint() {
 		l = s.solveRound(op, state)
+	} else if s.rehearsals > 0 && s.nesting == 1 && canRehearse(op.Node, s.maxDepth) {
+		l = s.rehearse(op, state, goal)
+	}
+	if l == nil {
+		l = s.deepen(op, state, goal)
 	}
 	s.nesting--
 	return l

@@ -78,6 +78,18 @@ func TestShortcutsWithSwitchesAgreeWithTheExplicitEngine(t *testing.T) {
 	}
 }
 
+func TestTotalsAgreeWithTheExplicitEngine(t *testing.T) {
+	formulas := []string{"<demon total 2> G !x", "<demon 2 total 3> G !x", "<demon total 3> (y R !x)", "<demon 2 total 3 vs angel 1> G !x"}
+	used := agree(t, *cases/3, func(seed uint64) (*logic.Model, *logic.Formula) {
+		m, f := randomGame(seed, 5, 0.8)
+		m, _ = withSwitches(seed, m, f)
+		return m, logic.MustParse(formulas[seed%4])
+	})
+	if used[cert.Connected] == 0 {
+		t.Error("no case rests on flows above the total")
+	}
+}
+
 func TestUndoingAgreesWithTheExplicitEngine(t *testing.T) {
 	formulas := []string{"<angel 1 vs demon 1> G EF y", "<angel 2 vs demon 2> G EF y", "<angel 2 vs demon 1> (x R EF y)", "<demon 2 vs angel 2> G AG<=1 !x"}
 	used := agree(t, *cases/3, func(seed uint64) (*logic.Model, *logic.Formula) {

@@ -71,7 +71,7 @@ func (u *undo) idleRound(s logic.State) *lemma.Lemma {
 	if u.search.operands.Status(u.op.Node, s) == lemma.Reached {
 		return nil
 	}
-	r := u.search.newRound(u.op, s, lemma.Goal{Bound: 1})
+	r := u.search.newRound(u.op, s, lemma.Goal{Bound: 1}, u.search.values)
 	defer r.release()
 	r.team.Budget = position.Purse{}
 	if !r.lookAhead(thorough) || !r.withstands() {

@@ -71,6 +71,13 @@ type Plan struct {
 	Rank   int32
 	Way    position.Arc
 	HasWay bool
+	Paths  []Path
+}
+
+// A Path is a walk along arcs, with its share of a flow.
+type Path struct {
+	Arcs  []position.Bit // their own switches
+	Share logic.Cost
 }
 
 // Conjectured reports whether some premise is still an obligation.

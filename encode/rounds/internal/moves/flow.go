@@ -30,11 +30,7 @@ const sink, source = 0, 1
 // some distance from the start becomes a pipe if it has any capacity.
 func (s *Solver) build(start logic.State, status func(logic.State) lemma.Status, capacity func(position.Arc, int) logic.Cost) *network {
 	net := &s.network
-	net.Tick = func(work int) bool {
-		s.board.Count(work)
-		s.board.Poll()
-		return true
-	}
+	net.Tick = s.board.Tick
 	net.Reset(2)
 	net.pipes = net.pipes[:0]
 	net.search.Start(s.board.NumStates())

@@ -178,6 +178,12 @@ func (b *Board) Exposed(x Bit) iter.Seq[logic.State] {
 	}
 }
 
+// IsLink reports whether an arc shares its own switch with the opposite direction.
+func (b *Board) IsLink(arc Arc) bool {
+	ends, link := b.ends(arc.Own)
+	return link && ends.From != ends.To
+}
+
 // ends returns the states of an arc's own switch, and whether it serves both directions.
 func (b *Board) ends(own Bit) (ends logic.Pair, link bool) {
 	if int(own) < len(b.edges) {

@@ -17,7 +17,8 @@ type invariant struct {
 	*game
 	file *analysis
 	exit
-	trial trial
+	trial  trial
+	within func(logic.State) bool // if not nil, the region has no other states
 }
 
 // exit is the traveller's attractor when the team has only the cuts of a single round to stop her.
@@ -40,7 +41,10 @@ func (v *invariant) applies() bool {
 func (v *invariant) covers(s logic.State) bool { return !v.outside.Has(s) }
 
 func (v *invariant) label() bool {
-	rules, outside := v.rules(v.game), v.reached
+	rules := v.rules(v.game)
+	outside := func(s logic.State) bool {
+		return v.reached(s) || v.within != nil && v.status(s) == lemma.Undecided && !v.within(s)
+	}
 	for range maxAlternations {
 		v.start(&v.outside, rules, outside, nil)
 		v.outside.Run()

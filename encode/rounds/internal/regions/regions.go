@@ -30,6 +30,8 @@ type shortcut interface {
 type Shortcuts struct {
 	game
 	file, current analysis
+	lost          exit // of preparations
+	totals        totals
 	share         int64 // percent of all work that may go to labellings which decide nothing
 	wasted        int64
 }
@@ -62,6 +64,7 @@ type analysis struct {
 // share of all work, in percent.
 func New(g *moves.Game, store *lemma.Store, eval *ctl.Evaluator, solver *moves.Solver, share int64) *Shortcuts {
 	s := &Shortcuts{game: game{Game: g, board: store.Board, store: store, eval: eval, solver: solver}, share: share}
+	s.totals = totals{game: &s.game, enclosure: analysis{all: []shortcut{&invariant{game: &s.game, file: &s.file}}}}
 	s.foeHelps = !s.board.Arena.HasShared() && !g.HasTotal(position.Angel)
 	for _, a := range [...]*analysis{&s.file, &s.current} {
 		if g.Lasting {
@@ -90,16 +93,27 @@ func (s *Shortcuts) Decide(state logic.State, goal lemma.Goal) *lemma.Lemma {
 	if decides(l) {
 		return l
 	}
-	if s.board.AtFile() || s.current.stamp != s.board.Stamp() && s.wasted > s.board.Done*s.share/100 {
-		return nil
+	before, affordable := s.board.Done, s.wasted <= s.board.Done*s.share/100
+	if !s.board.AtFile() && (affordable || s.current.stamp == s.board.Stamp()) {
+		l = s.lemma(&s.current, state, goal)
 	}
-	before := s.board.Done
-	l = s.lemma(&s.current, state, goal)
+	if !decides(l) && affordable && s.totals.applies() {
+		l = s.byFlows(state, goal)
+	}
 	if decides(l) {
 		return l
 	}
 	s.wasted += s.board.Done - before
 	return nil
+}
+
+// Insist is Decide for a position that is worth a labelling of its own, however much has been wasted.
+func (s *Shortcuts) Insist(state logic.State, goal lemma.Goal) *lemma.Lemma {
+	wasted := s.wasted
+	s.wasted = 0
+	l := s.Decide(state, goal)
+	s.wasted = wasted
+	return l
 }
 
 // hasNew reports whether the analysis has a lemma to make for a state.

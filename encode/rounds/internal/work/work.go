@@ -23,6 +23,13 @@ func (m *Meter) Poll() {
 	}
 }
 
+// Tick counts work and polls, for code that asks whether to go on. If not, it does not return.
+func (m *Meter) Tick(work int) bool {
+	m.Count(work)
+	m.Poll()
+	return true
+}
+
 // PollAfter sets the work until the next call of OnPoll.
 func (m *Meter) PollAfter(work int64) { m.next = m.Done + work }
 

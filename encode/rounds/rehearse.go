@@ -1,0 +1,95 @@
+package rounds
+
+import (
+	"math/rand/v2"
+
+	"sabot/encode/internal/term"
+	"sabot/encode/rounds/internal/lemma"
+	"sabot/encode/rounds/internal/regions"
+	"sabot/logic"
+)
+
+// A rehearsal looks for a win of the team's demon depth first. It takes each move from a preparation, and follows every
+// reply and step until a shortcut wins. Where a preparation falls behind, it makes another for what is left of the game.
+// Each round that it wins is an ordinary lemma. It conjectures nothing, and every round cuts something or uses up a bound, so every line ends.
+type rehearsal struct {
+	search *search
+	random *rand.Rand
+	effort int   // of each preparation
+	until  int64 // the work at which it gives up
+	depth  lemma.Level
+}
+
+func canRehearse(n *term.Node, maxDepth lemma.Level) bool {
+	demon := n.Rules.Demon
+	return demon.Team && demon.Total == 0 && maxDepth == lemma.Forever && !n.Args[0].Dynamic && !n.Args[1].Dynamic
+}
+
+// rehearse tries rehearsals with growing effort. It returns nil if none wins.
+func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
+	op.obligations.Restart() // a rehearsal must not lean on them
+	for effort := quick; effort < thorough; effort++ {
+		if l := s.evaluate(op, state, goal, effort); l != nil {
+			return l
+		}
+	}
+	h := rehearsal{search: s, random: rand.New(rand.NewPCG(1, 1))}
+	var best *regions.Preparation
+	for tries := 1; tries <= s.rehearsals && !op.Team.Idle; tries++ {
+		earlier := best
+		if tries%2 == 1 {
+			earlier = nil
+		}
+		plan := op.shortcuts.Prepare(state, goal, earlier, 4*tries, h.random)
+		if best == nil || plan.Score <= best.Score {
+			best = plan
+		}
+		h.effort, h.until = 1+tries/2, s.board.Done+int64(tries)*1_000_000
+		if l := h.follow(op, state, goal, plan); l != nil {
+			return l
+		}
+	}
+	return nil
+}
+
+// win returns a lemma by which the team wins at a position that nothing known decides, or nil.
+func (h *rehearsal) win(op *operator, state logic.State, goal lemma.Goal, plan *regions.Preparation) *lemma.Lemma {
+	if plan.OnTime {
+		if l := h.follow(op, state, goal, plan); l != nil {
+			return l
+		}
+	}
+	if h.search.board.Done > h.until {
+		return nil
+	}
+	return h.follow(op, state, goal, op.shortcuts.Prepare(state, goal, plan, h.effort, h.random))
+}
+
+// follow plays one round by a preparation.
+func (h *rehearsal) follow(op *operator, state logic.State, goal lemma.Goal, plan *regions.Preparation) *lemma.Lemma {
+	s := h.search
+	r := s.newRound(op, state, goal, func(op *operator, state logic.State, goal lemma.Goal, effort effort) *lemma.Lemma {
+		if effort < thorough {
+			return s.evaluate(op, state, goal, effort)
+		}
+		if known := op.Recall(state, goal); known != nil {
+			return known // from the search of an earlier step
+		}
+		return h.win(op, state, goal, plan)
+	})
+	defer r.release()
+	h.depth++
+	defer func() { h.depth-- }()
+	s.depth = max(s.depth, h.depth)
+	cuts := plan.Cuts(state)
+	filler := r.team.Fill(&op.Game, r.move)
+	filler.Try(cuts...)
+	r.move = filler.Move()
+	if len(r.move) == 0 && goal.Bound == lemma.Forever {
+		return op.shortcuts.Insist(state, goal)
+	}
+	if s.board.Done > h.until || !r.lookAhead(thorough) || !r.withstands() {
+		return nil
+	}
+	return op.Learn(r.concludeWin(), state)
+}
