@@ -289,6 +289,25 @@ func TestAnAngelWhoAffordsEveryPairOfALargeModel(t *testing.T) {
 	certify(t, e, "network", map[cert.Rule]int{})
 }
 
+// The pairs are quadratically many, and none of these games needs to number them.
+func TestUnlistedPairsTakeLinearMemory(t *testing.T) {
+	const states = 10_000
+	m, _ := familyGame(t, "grid-escort", states, 1)
+	for _, text := range []string{"<angel 1> G EF y", "<angel 2, demon 2> (!x U y)", "<angel 1> X AG EF y", "[angel 1] F AG !y"} {
+		e := New(m, Options{Jobs: 1, MaxDepth: -1, Certify: true})
+		want := logic.VerdictOf(text[0] == '<')
+		if got := verdicts(t, e, logic.MustParse(text), []logic.State{0, 1}); got[0] != want || got[1] != want {
+			t.Errorf("%s is %v, want %v", text, got, want)
+		}
+		for _, s := range e.searches {
+			if s != nil && 32*len(s.board.File) > 300*states {
+				t.Errorf("%s numbered %d switches", text, 32*len(s.board.File))
+			}
+		}
+		certify(t, e, text, map[cert.Rule]int{})
+	}
+}
+
 func TestLemmasCarryOverBetweenBudgets(t *testing.T) {
 	for seed := range uint64(*cases / 10) {
 		m, _ := randomGame(seed, 5, 0.55)
@@ -337,7 +356,12 @@ func TestAStoppedSearchLeavesTheEngineSound(t *testing.T) {
 				if o.Verdict == logic.Unknown {
 					stopped++
 				}
-				if asked, got := claimOf(f, o); got != logic.Unknown && got != verdicts(t, explicit.New(m), asked, allStates(m))[s] {
+				asked, got := claimOf(f, o)
+				right := want[s]
+				if asked != f && got != logic.Unknown {
+					right = verdicts(t, explicit.New(m), asked, allStates(m))[s]
+				}
+				if got != logic.Unknown && got != right {
 					t.Fatalf("seed %d: after %d work %v is wrongly %v at %d", seed, work, asked, got, s)
 				}
 			}

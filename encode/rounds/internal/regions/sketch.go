@@ -43,8 +43,8 @@ type sketchArc struct {
 }
 
 const (
-	lost       = -1 // stands for the states that are no nodes
-	impossible = 8  // the cost of an arc that cannot be cut, and of a missing way down
+	lost       = -1   // stands for the states that are no nodes
+	impossible = 1000 // the cost of an arc that cannot be cut, and of a missing way down
 	rounding   = 1e-9
 	steps      = 60 // into which a budget is divided
 )
