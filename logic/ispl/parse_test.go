@@ -177,7 +177,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(generate.Shell(2))
 	f.Add(generate.Voting(1))
 	for seed := range uint64(20) {
-		f.Add(generate.Random(seed, generate.RandomOptions{Agents: 1, Strategies: true}))
+		f.Add(generate.Random(seed, generate.RandomOptions{Agents: 1, Strategies: true, Paths: seed%3 == 0, Extras: true}))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := ispl.Parse("m", text)
