@@ -76,18 +76,21 @@ func (m *Manager) and(f, g Node) Node {
 type Set struct {
 	op   operator
 	vars []Var
-	has  []bool // by level, up to the last of vars
+	has  []bool // by level, up to the last of vars; nil until the set is used under the present order
 }
 
 // NewSet returns the set of vars, which it keeps. Results are cached by set, so make each only once.
 func (m *Manager) NewSet(vars []Var) *Set {
-	s := &Set{op: firstSet + operator(len(m.sets)), vars: vars}
-	m.sets = append(m.sets, s)
-	m.locate(s)
-	return s
+	m.sets++
+	return &Set{op: firstSet + operator(m.sets-1), vars: vars}
 }
 
-func (m *Manager) locate(s *Set) {
+// locate brings s up to date with the order of the variables, and returns it.
+func (m *Manager) locate(s *Set) *Set {
+	if s.has != nil {
+		return s
+	}
+	m.located = append(m.located, s)
 	end := uint32(0)
 	for _, v := range s.vars {
 		end = max(end, m.levelOf[v]+1)
@@ -96,6 +99,7 @@ func (m *Manager) locate(s *Set) {
 	for _, v := range s.vars {
 		s.has[m.levelOf[v]] = true
 	}
+	return s
 }
 
 // Exists returns ∃s. f.
@@ -103,7 +107,7 @@ func (m *Manager) Exists(s *Set, f Node) Node { return m.AndExists(s, True, f) }
 
 // AndExists returns ∃s. f ∧ g, without building the conjunction.
 func (m *Manager) AndExists(s *Set, f, g Node) Node {
-	return m.do(func() Node { return m.andExists(s, f, g) })
+	return m.do(func() Node { return m.andExists(m.locate(s), f, g) })
 }
 
 func (m *Manager) andExists(s *Set, f, g Node) Node {

@@ -74,7 +74,8 @@ type Manager struct {
 
 	levelOf []uint32 // by variable
 	varAt   []Var    // by level
-	sets    []*Set
+	sets    int      // made so far
+	located []*Set   // under the present order
 
 	held    []Node
 	pinned  []Node
@@ -254,11 +255,12 @@ func (m *Manager) AddPairs(depths []int) []Var {
 	return added
 }
 
-// reindex brings the buckets and the sets up to date with the levels.
+// reindex follows a change of the levels.
 func (m *Manager) reindex() {
 	clear(m.buckets)
 	m.rehash()
-	for _, set := range m.sets {
-		m.locate(set)
+	for _, set := range m.located {
+		set.has = nil
 	}
+	m.located = nil
 }

@@ -12,7 +12,10 @@ func (m *Manager) NewWhere(twins []Var, value bool) *Where { return &Where{m.New
 
 // AndExistsWhere returns f ∧ g with the twins that w selects quantified existentially.
 func (m *Manager) AndExistsWhere(w *Where, f, g Node) Node {
-	return m.do(func() Node { return m.andExistsWhere(w, f, g) })
+	return m.do(func() Node {
+		m.locate(w.twins)
+		return m.andExistsWhere(w, f, g)
+	})
 }
 
 func (m *Manager) andExistsWhere(w *Where, f, g Node) Node {
