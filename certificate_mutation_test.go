@@ -225,7 +225,7 @@ var mutations = []mutation{
 	{"alter a refutation", true, func(x *mutant, l *cert.Lemma) {
 		r := cmp.Or(l.Refutation, new(cert.Refutation))
 		row, step := oneOf(x, r.Rows), oneOf(x, r.Steps)
-		switch x.IntN(7) {
+		switch x.IntN(8) {
 		case 0:
 			row.Literals = without(x, row.Literals)
 		case 1:
@@ -238,6 +238,8 @@ var mutations = []mutation{
 			oneOf(x, r.Facts).Formula += 2*x.IntN(2) - 1
 		case 5:
 			step.Sum, step.Bound = without(x, step.Sum), step.Bound+1
+		case 6:
+			row.Kind = *oneOf(x, []cert.RowKind{cert.ClauseRow, cert.SerialRow, cert.BeyondRow, cert.BudgetRow, cert.CountRow, cert.ReplyRow})
 		default:
 			r.Steps = without(x, r.Steps)
 		}
