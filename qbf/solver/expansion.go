@@ -55,7 +55,7 @@ func expand(t *turn, f *problem) answer {
 	if !t.wantsStrategy {
 		return a
 	}
-	t.unproved.Store(&a)
+	t.unproved.CompareAndSwap(nil, &a)
 	return complete(t, f, a.winner, e.replies)
 }
 
@@ -70,6 +70,7 @@ func complete(t *turn, f *problem, winner qbf.Quantifier, moves [][]qbf.Lit) ans
 	if len(moves) > 0 {
 		f.Output = f.Circuit.And(goal(f, winner), f.Circuit.Or(choices...)).NotIf(winner == qbf.Forall)
 	}
+	blocks := len(f.Prefix)
 	f = simplify(t, f)
 	after := func(engine func(*turn, *problem) answer) method {
 		return func(t *turn) answer {
@@ -79,6 +80,9 @@ func complete(t *turn, f *problem, winner qbf.Quantifier, moves [][]qbf.Lit) ans
 		}
 	}
 	t.spawn(after(searchCircuit))
+	if len(f.Prefix) < blocks { // the first move is made, and expansion can find the next
+		spawnExpansion(t, f)
+	}
 	return after(abstract)(t)
 }
 
