@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"sabot/qbf/bdd"
+	"sabot/internal/bdd"
 	"sabot/sat"
 )
 

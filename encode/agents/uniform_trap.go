@@ -3,7 +3,7 @@ package agents
 import (
 	"slices"
 
-	"sabot/qbf/bdd"
+	"sabot/internal/bdd"
 	"sabot/sat"
 )
 
