@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"sabot/encode/reduce"
 	"sabot/logic"
+	qbfs "sabot/qbf/generate"
 )
 
 func benchmark(b *testing.B, m *logic.Model, f *logic.Formula) {
@@ -22,12 +24,30 @@ func BenchmarkFamilies(b *testing.B) {
 	}{
 		{"fan-win", 200, 0}, {"fan-lose", 200, 0}, {"fan-win", 2000, 0}, {"grid", 100, 1}, {"herd", 100, 1}, {"attack", 14, 11},
 		{"service", 80, 1}, {"repair", 55, 3}, {"resilience", 18, 1}, {"duel", 45, 6}, {"escort", 55, 17},
+		{"scalefree-repair", 200, 1}, {"grid-escort", 10_000, 1}, {"geo-deadline", 24, 1},
 	} {
 		b.Run(fmt.Sprint(game.family, "-", game.size), func(b *testing.B) {
 			m, f := familyGame(b, game.family, game.size, game.seed)
 			benchmark(b, m, f)
 		})
 	}
+}
+
+// BenchmarkTwins decides a game that is reduced from a QBF, which is where twins save most lemmas.
+func BenchmarkTwins(b *testing.B) {
+	shape, err := qbfs.Alternating(20, 4)
+	if err != nil {
+		b.Fatal(err)
+	}
+	cnf, err := qbfs.Random(shape, 20, 1)
+	if err != nil {
+		b.Fatal(err)
+	}
+	m, f, err := reduce.Game(cnf.Formula(), reduce.SDL)
+	if err != nil {
+		b.Fatal(err)
+	}
+	benchmark(b, m, f)
 }
 
 // BenchmarkStatic labels random networks with three to four edges a state.

@@ -434,6 +434,11 @@ func TestADeepeningSearchShowsWhatIsTrue(t *testing.T) {
 
 func familyGame(t testing.TB, name string, size int, seed uint64) (*logic.Model, *logic.Formula) {
 	families := generate.Families()
+	for _, network := range generate.Networks() {
+		for _, recipe := range generate.Recipes() {
+			families = append(families, recipe.On(network))
+		}
+	}
 	game, err := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == name })].Game(size, seed)
 	if err != nil {
 		t.Fatal(err)
