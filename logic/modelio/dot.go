@@ -104,10 +104,15 @@ func (r *dotReader) name(what string) string {
 // value reads what follows the name of an attribute and its "=".
 func (r *dotReader) value(name string) string {
 	kind, token := r.kind, r.token
-	if r.name("a value"); kind == dotHTML {
-		return htmlText(token)
+	if !r.atName() {
+		r.expected("a value")
+		return ""
 	}
-	if strings.EqualFold(name, "label") {
+	r.next()
+	switch {
+	case kind == dotHTML:
+		return htmlText(token)
+	case len(name) == len("label") && strings.EqualFold(name, "label"):
 		return unescapeEntities(unescapeDOT(token, true))
 	}
 	return unescapeDOT(token, false)

@@ -133,17 +133,19 @@ func (r *graphMLReader) edge(directed bool) {
 	if from == "" || to == "" {
 		r.fail(r.start, "an edge needs a source and a target")
 	}
-	if text := r.attribute("directed"); text != "" {
-		var err error
-		if arc, err = parseBool(text); err != nil {
-			r.fail(r.start, "directed: %w", err)
+	for _, a := range r.attributes {
+		switch {
+		case a.name == "source" || a.name == "target" || a.value == "":
+		case strings.EqualFold(a.name, "directed"):
+			var err error
+			if arc, err = parseBool(a.value); err != nil {
+				r.fail(r.start, "directed: %w", err)
+			}
+		case a.name == "type" && (a.value == "directed" || a.value == "undirected"): // Gephi's
+			arc = a.value == "directed"
+		case a.name == "label": // Neo4j's and Gephi's
+			r.g.edges.set(row, "label", a.value)
 		}
-	}
-	if kind := r.attribute("type"); kind == "directed" || kind == "undirected" { // Gephi's
-		arc = kind == "directed"
-	}
-	if label := r.attribute("label"); label != "" { // Neo4j's and Gephi's
-		r.g.edges.set(row, "label", label)
 	}
 	r.check(r.g.connect(from, to, r.start, !arc))
 	r.inside(&r.g.edges, row, directed)
