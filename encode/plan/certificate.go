@@ -207,8 +207,8 @@ type refutationWriter struct {
 	known   map[ilp.Var]cert.Literal // the facts
 }
 
-// Facts are numbered after the proof's last switch, which is known only at the end. Until then they begin at firstFact.
-const firstFact = 1 << 30
+// Facts are numbered after the proof's last switch, and ways after the last fact. Until those are known, they begin here.
+const firstFact, firstWay = 1 << 29, 1 << 30
 
 func (r *refutationWriter) literal(l ilp.Lit) cert.Literal {
 	p := r.problem
@@ -216,12 +216,17 @@ func (r *refutationWriter) literal(l ilp.Lit) cert.Literal {
 		return r.writer.literal(p, l)
 	}
 	f, n := p.fact(l.Var()), r.known[l.Var()]
-	if n == 0 {
+	switch {
+	case n != 0:
+	case f.via == 0:
 		n = cert.Literal(firstFact + len(r.Facts))
-		r.known[l.Var()] = n
 		r.Facts = append(r.Facts, cert.Fact{Formula: f.goal.place, State: r.writer.state(f.state)})
+	default:
+		n = cert.Literal(firstWay + len(r.Ways))
+		r.Ways = append(r.Ways, cert.Way{Formula: f.goal.place, State: r.writer.state(f.state), Via: r.writer.literal(p, p.off(f.via).Not())})
 	}
-	if f.goal.want == l.Negated() {
+	r.known[l.Var()] = n
+	if (f.goal.want || f.via != 0) == l.Negated() {
 		return -n
 	}
 	return n
@@ -259,19 +264,18 @@ func (r *refutationWriter) step(from ilp.Step) (step cert.Step) {
 }
 
 func (w *writer) numberFacts() {
-	renumber := func(l cert.Literal) cert.Literal {
-		shift := cert.Literal(firstFact - len(w.Switches) - 1)
-		switch {
-		case l >= firstFact:
-			return l - shift
-		case l <= -firstFact:
-			return l + shift
-		}
-		return l
-	}
 	for _, lemma := range w.Lemmas {
 		if lemma.Refutation == nil {
 			continue
+		}
+		renumber := func(l cert.Literal) cert.Literal {
+			switch n := int(max(l, -l)); {
+			case n >= firstWay:
+				return l / cert.Literal(n) * cert.Literal(n-firstWay+1+len(w.Switches)+len(lemma.Refutation.Facts))
+			case n >= firstFact:
+				return l / cert.Literal(n) * cert.Literal(n-firstFact+1+len(w.Switches))
+			}
+			return l
 		}
 		for i := range lemma.Refutation.Rows {
 			row := &lemma.Refutation.Rows[i]

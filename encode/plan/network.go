@@ -7,6 +7,7 @@ import (
 
 	"sabot/encode/plan/internal/ilp"
 	"sabot/internal/graph"
+	"sabot/logic/cert"
 )
 
 // A network is the region of a reach with a capacity for each piece: the least of those of its blockers.
@@ -199,7 +200,7 @@ func (n *network) appendBarrier(lits []ilp.Lit, start int32) []ilp.Lit {
 // cutThinCuts finds the cuts that a point leaves less open than the facts ask. Once a state has been looked at, it
 // counts as an end for the later ones, which ask no more. That keeps each flow near its source, and misses a thin cut
 // only if it has found another.
-func (r *reach) cutThinCuts(point ilp.Point, facts []ilp.Var) (found bool) {
+func (r *reach) cutThinCuts(point ilp.Point, facts []ilp.Var, kind cert.RowKind) (found bool) {
 	slices.SortFunc(facts, func(a, b ilp.Var) int {
 		return cmp.Or(cmp.Compare(point[b], point[a]), cmp.Compare(r.nodeOfFact(a), r.nodeOfFact(b)))
 	})
@@ -212,7 +213,7 @@ func (r *reach) cutThinCuts(point ilp.Point, facts []ilp.Var) (found bool) {
 			for i, l := range r.lits {
 				r.lits[i] = l.Not()
 			}
-			found = r.cut(point, r.clause(v.Lit(), r.lits)) || found
+			found = r.cut(point, withKind(kind, r.clause(v.Lit(), r.lits))) || found
 		}
 		n.Merge(n.before(u))
 		if !r.tick(0) {

@@ -161,7 +161,7 @@ func TestLargerAnswersAreProved(t *testing.T) {
 		"ducts": {"<demon ?> now (AG !@s3 & EF @s20)", "[demon ?] now everywhere EF @s0", "[demon 20] now atmost ? !EF @s0",
 			"<demon ?> X AG<=3 !@s25", "<demon ?> now everywhere ((@s1 -> AG !(@s2 | @s9)) & (@s2 -> AG !@s9))"},
 		"build": {"<angel ?> now [demon 2] now EF @s20", "<angel ?> now [demon 1] now atmost 2 !EF @s0", "<angel ?> now everywhere EF<=3 @s0",
-			"<angel 20> now atmost ? !EF<=2 @s0"},
+			"<angel 20> now atmost ? !EF<=2 @s0", "<angel ?> now everywhere E(!(@s1 | @s2 | @s3) U (@s0 | @s1 | @s2 | @s3 | @s9))"},
 	}
 	sizes := map[string]int{"exploits": 60, "ducts": 30, "build": 40}
 	for _, family := range generate.Plans() {
@@ -185,6 +185,39 @@ func game(t *testing.T, family generate.Family, size int, seed uint64) (*logic.M
 		t.Fatal(err)
 	}
 	return g.Model, g.Formula
+}
+
+// The cheapest links that join all sites are a minimum spanning tree, which Prim's algorithm finds.
+func TestJoiningAllSitesCostsASpanningTree(t *testing.T) {
+	for seed := range uint64(30) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		n, parts := 5+rng.IntN(40), logic.Parts{Undirected: true, AbsentCost: logic.Inf}
+		for s := range logic.State(n) {
+			parts.Names, parts.Edges = append(parts.Names, fmt.Sprint("s", s)), append(parts.Edges, logic.Edge{From: s, To: s, Cost: logic.Inf})
+			for _, to := range rng.Perm(int(s))[:min(s, 3)] {
+				parts.AddLink(logic.Edge{From: s, To: logic.State(to), Cost: logic.Cost(1+rng.IntN(20)) * logic.Unit, Absent: true})
+			}
+		}
+		m, err := logic.NewModel(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var tree logic.Cost
+		for joined := (map[logic.State]bool{0: true}); len(joined) < n; {
+			next := logic.Edge{Cost: logic.Inf}
+			for _, e := range m.Edges() {
+				if joined[e.From] && !joined[e.To] && e.Cost < next.Cost {
+					next = e
+				}
+			}
+			joined[next.To], tree = true, tree+next.Cost
+		}
+		checkProofs(t, m, parse(t, "<angel ?> now everywhere EF @s0"), []logic.State{0}, func(f *logic.Formula, _ logic.State, v logic.Verdict) {
+			if want := logic.VerdictOf(f.Quantifier.Angel.Budget >= tree); v != want {
+				t.Errorf("seed %d: %v is %v, want %v", seed, f, v, want)
+			}
+		})
+	}
 }
 
 func parse(t *testing.T, text string) *logic.Formula {

@@ -50,6 +50,7 @@ type fact struct {
 	operands []ilp.Lit
 	least    int
 	states   []logic.State // of a count: by operand
+	via      ilp.Var       // unless it is 0, this is no fact: it says that the goal's path leaves the state by that switch's link
 }
 
 // A count is the row of a count's fact.
@@ -180,14 +181,18 @@ func (p *problem) isFact(l ilp.Lit) bool { return int(l.Var()) >= len(p.on) }
 
 func (p *problem) fact(v ilp.Var) *fact { return &p.facts[int(v)-len(p.on)] }
 
-func (p *problem) newFact(f fact) ilp.Lit {
+func (p *problem) newVariable(f fact) ilp.Var {
 	v := ilp.Var(len(p.costs))
 	p.facts, p.costs = append(p.facts, f), append(p.costs, 0)
 	if p.solver != nil {
 		p.solver.NewVar()
 		p.values = append(p.values, 0)
 	}
-	part := p.partOf(f.goal)
+	return v
+}
+
+func (p *problem) newFact(f fact) ilp.Lit {
+	v, part := p.newVariable(f), p.partOf(f.goal)
 	part.all = append(part.all, v)
 	return v.Lit()
 }

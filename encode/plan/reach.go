@@ -7,6 +7,7 @@ import (
 	"sabot/encode/plan/internal/ilp"
 	"sabot/internal/graph"
 	"sabot/logic"
+	"sabot/logic/cert"
 )
 
 // unbounded is the bound of a path that may be of any length.
@@ -36,7 +37,8 @@ type reach struct {
 	search graph.Search[int32]
 	lits   []ilp.Lit
 	labelling
-	opposite []int32  // see opposites
+	opposite []int32 // see opposites
+	oriented *orientation
 	probes   *network // see probeNetwork
 }
 
@@ -148,6 +150,7 @@ func (r *reach) layOut() {
 	}
 	r.out = groupBy(len(r.links), len(r.nodes), func(i int32) int32 { return r.links[i].from })
 	r.tick(len(r.arcs))
+	r.orient()
 }
 
 func (r *reach) operands(visit func(ilp.Lit)) {
@@ -281,7 +284,8 @@ func (r *reach) separate(point ilp.Point, facts []ilp.Var, whole bool) bool {
 		return r.cutOpenPaths(point, facts)
 	}
 	facts = slices.DeleteFunc(slices.Clone(facts), func(v ilp.Var) bool { return point[v] < slight })
-	found := r.cutThinCuts(point, facts)
+	found := r.oriented != nil && r.oriented.cutThinCuts(point, facts)
+	found = found || (r.oriented == nil || whole) && r.cutThinCuts(point, facts, cert.ClauseRow)
 	if found && r.part.goal.bound == unbounded {
 		return true
 	}

@@ -43,11 +43,7 @@ func (p *problem) cutIllegal(point ilp.Point, take func(*ilp.Row) bool) (taken b
 }
 
 func (p *problem) serialRow(s logic.State, spared []ilp.Lit) *ilp.Row {
-	row := p.clause(ilp.True, spared)
-	if why, ok := row.Why.(*reason); ok {
-		why.kind, why.states = cert.SerialRow, []logic.State{s}
-	}
-	return row
+	return withKind(cert.SerialRow, p.clause(ilp.True, spared), s)
 }
 
 // refuteDoomed rules out the states from which every path comes to an end: one of their arcs stays, and so on from there.

@@ -40,6 +40,11 @@ func (p *problem) prepare(states []logic.State) {
 func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 	p.solver.AnyWill = anyWill
 	p.solver.Reset(p.limit, &reason{kind: cert.BudgetRow, unit: p.unit})
+	for _, r := range p.reaches(false) {
+		if r.oriented != nil {
+			clear(r.oriented.tied)
+		}
+	}
 	p.focus(s)
 	p.requireRows()
 	p.solver.Propagate()
@@ -127,6 +132,14 @@ func (p *problem) clause(fact ilp.Lit, lits []ilp.Lit) *ilp.Row {
 		row.Why = &reason{kind: cert.ClauseRow, fact: fact, lits: lits}
 	}
 	return row
+}
+
+// withKind says that a clause holds for another reason, which may speak of some states.
+func withKind(kind cert.RowKind, clause *ilp.Row, states ...logic.State) *ilp.Row {
+	if why, ok := clause.Why.(*reason); ok {
+		why.kind, why.states = kind, states
+	}
+	return clause
 }
 
 func (p *problem) countRow(v ilp.Var, least int64) *ilp.Row {

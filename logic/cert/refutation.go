@@ -6,9 +6,11 @@ const CuttingPlanes Rule = "cutting-planes"
 // A Refutation shows that the linear inequalities which a winning move would meet have no solution in 0 and 1.
 //
 // Its variables speak of the position after the move. Variable n is the proof's n-th switch, and is 1 if that is on.
-// The Facts follow the last switch, and are 1 if they hold. A Literal is a variable, or with a minus its negation.
+// The Facts follow the last switch, and are 1 if they hold. The Ways follow the last fact.
+// A Literal is a variable, or with a minus its negation.
 type Refutation struct {
 	Facts []Fact `json:"facts,omitzero"`
+	Ways  []Way  `json:"ways,omitzero"`
 	Rows  []Row  `json:"rows"`
 	Steps []Step `json:"steps"`
 }
@@ -19,6 +21,14 @@ type Fact struct {
 	State   int `json:"state"`   // index in States
 }
 
+// A Way says that for a subformula about some path, one of the shortest from a state begins with the arc whose own switch
+// is Via. Each state has one such way at most.
+type Way struct {
+	Formula int     `json:"formula"`
+	State   int     `json:"state"`
+	Via     Literal `json:"via"`
+}
+
 // A RowKind says which inequality a Row stands for, and how it is checked.
 type RowKind string
 
@@ -27,6 +37,8 @@ const (
 	ClauseRow RowKind = "clause" // if Fact is true, one of the Literals is
 	SerialRow RowKind = "serial" // one of the Literals is true, or else the state States[0] has no arc
 	BeyondRow RowKind = "beyond" // a clause: Fact is a path, the first literal denies an AG at its start, and the others say that AG at its ends
+	CutRow    RowKind = "cut"    // a clause: Fact is a path, and the Literals may be ways
+	LinkRow   RowKind = "link"   // of two ways along one link, the first two Literals, at most one is true, and only if the third is
 	BudgetRow RowKind = "budget" // the player can pay for those of the Literals that are true
 	CountRow  RowKind = "count"  // if Fact is true, enough of the Literals are: without the i-th, States[i] counts against it
 	ReplyRow  RowKind = "reply"  // if Fact is true, the player of that nested round cannot afford to make all the Literals true

@@ -74,11 +74,16 @@ func (p *proof) loadRefutation(from *cert.Refutation) {
 		item(p, p.subformulas, f.Formula, "subformula")
 		p.state(f.State)
 	}
+	for _, w := range from.Ways {
+		item(p, p.subformulas, w.Formula, "subformula")
+		p.state(w.State)
+		p.literal(w.Via)
+	}
 	for _, row := range from.Rows {
 		each(row.States, p.state)
 		for _, n := range row.Literals {
 			if variable(n) > len(p.switches) {
-				item(p, from.Facts, variable(n)-len(p.switches)-1, "fact")
+				item(p, make([]struct{}, len(from.Facts)+len(from.Ways)), variable(n)-len(p.switches)-1, "fact or way")
 				continue
 			}
 			l := p.literal(n)
@@ -112,7 +117,7 @@ func (c *checker) checkRefutation(l *lemma) error {
 		return errors.New("cutting planes refute one player's single round")
 	}
 	r := refutation{c, l, player, each(from.Facts, func(f cert.Fact) fact { return fact{c.subformulas[f.Formula], true, c.states[f.State]} })}
-	planes := newPlanes(len(c.switches) + len(from.Facts))
+	planes := newPlanes(len(c.switches) + len(from.Facts) + len(from.Ways))
 	before := map[*toggle]literal{}
 	for i, on := range l.cube.All() {
 		n := cert.Literal(i + 1)
@@ -135,7 +140,11 @@ func (c *checker) checkRefutation(l *lemma) error {
 	return planes.follow(c.ctx, from.Steps)
 }
 
-func (r *refutation) isFact(n cert.Literal) bool { return variable(n) > len(r.switches) }
+func (r *refutation) isSwitch(n cert.Literal) bool { return variable(n) <= len(r.switches) }
+
+func (r *refutation) isFact(n cert.Literal) bool {
+	return !r.isSwitch(n) && variable(n) <= len(r.switches)+len(r.facts)
+}
 
 func (r *refutation) literal(n cert.Literal) literal {
 	if n > 0 {
@@ -157,7 +166,7 @@ func (r *refutation) deny(literals ...cert.Literal) {
 	for _, n := range literals {
 		if r.isFact(n) {
 			r.granted.facts[r.grantOf(r.fact(-n))] = true
-		} else {
+		} else if r.isSwitch(n) {
 			l := r.literal(-n)
 			l.assumed, l.assumedIn = l.player, r.epoch
 		}
@@ -170,9 +179,13 @@ func (r *refutation) check(row cert.Row, before map[*toggle]literal) (*inequalit
 		return r.checkClause(row)
 	case row.Kind == cert.BeyondRow && row.Fact != 0 && len(row.Literals) > 0 && r.isFact(row.Literals[0]):
 		return r.checkBeyond(row)
+	case row.Kind == cert.CutRow && row.Fact != 0:
+		return r.checkCut(row)
+	case row.Kind == cert.LinkRow && len(row.Literals) == 3:
+		return r.checkLink(row)
 	case row.Kind == cert.CountRow && row.Fact != 0:
 		return r.checkCount(row)
-	case row.Unit <= 0 || slices.ContainsFunc(row.Literals, r.isFact) || repeats(each(row.Literals, variable)):
+	case row.Unit <= 0 || slices.Contains(each(row.Literals, r.isSwitch), false) || repeats(each(row.Literals, variable)):
 		return nil, errors.New("it needs a unit, and switches that differ")
 	case row.Kind == cert.BudgetRow:
 		return r.checkBudget(row, before)
@@ -215,9 +228,8 @@ func (r *refutation) checkClause(row cert.Row) (*inequality, error) {
 // the clause holds if, with all the literals false, AG φ fails wherever that path could end.
 func (r *refutation) checkBeyond(row cert.Row) (*inequality, error) {
 	path, always := r.fact(row.Fact), r.fact(-row.Literals[0])
-	isPath := path.game != nil && path.game.budget == amounts{} && !isOneRound(path.Op) && path.value == path.Quantifier.Dual && !path.game.lasts(false)
 	isAlways := always.game != nil && asksWhatIsGained(always.formula, always.game) && always.value != always.Quantifier.Dual
-	if !isPath || !isAlways || path.state != always.state {
+	if !saysPathExists(path) || !isAlways || path.state != always.state {
 		return nil, errors.New("it needs a path and an AG at one state")
 	}
 	r.deny(row.Literals...)
@@ -285,7 +297,7 @@ func (r *refutation) checkReply(row cert.Row) (*inequality, error) {
 		return nil, errors.New("it needs the fact that a round of now is lost")
 	}
 	opponent, isLone := lonePlayer(f.game)
-	opposites := each(row.Literals, func(n cert.Literal) cert.Literal { return -n })
+	opposites := negations(row.Literals)
 	r.deny(opposites...)
 	r.granted.witnesses = each(row.States, func(i int) logic.State { return r.states[i] })
 	if !isLone || !r.rightAgrees(f.game, true, f.state) {

@@ -107,7 +107,7 @@ func (s *Solver) Maximise(r *Row) {
 	s.ceiling = r.Bound + r.slack
 }
 
-// Require adds a row for good, before the search.
+// Require adds a row for good.
 func (s *Solver) Require(r *Row) {
 	s.watch(r)
 	s.rows, s.pending = append(s.rows, r), append(s.pending, r)
