@@ -64,6 +64,7 @@ func TestBestPlansMatchBruteForce(t *testing.T) {
 		}
 		budget := total - rng.Int64N(total/2)
 		h.solver = New(h, costs)
+		h.solver.Clock = func() int64 { return 0 }
 		h.solver.Reset(budget, nil)
 		if seed%2 == 0 {
 			var goal Row

@@ -25,6 +25,8 @@ const Never = -1
 type Solver struct {
 	// Tick, if set, is told of the work done. When it returns false, the search stops.
 	Tick func(work int) bool
+	// Clock returns the work done so far, also by the problem.
+	Clock func() int64
 	// Proves says whether to keep the Steps.
 	Proves bool
 	// AnyWill says that the first plan that is a solution ends the search.
@@ -50,12 +52,13 @@ type Solver struct {
 	steps    []Step
 	sum      accumulator
 
-	best    []Var
-	value   int64 // of the goal's terms for the best plan
-	base    int64 // of the goal's terms when none of its literals is true
-	solved  bool
-	ceiling int64 // no plan has a higher value
-	offered map[uint64]bool
+	best      []Var
+	value     int64 // of the goal's terms for the best plan
+	base      int64 // of the goal's terms when none of its literals is true
+	solved    bool
+	ceiling   int64 // no plan has a higher value
+	whittling int64 // the work spent on that
+	offered   map[uint64]bool
 
 	relaxation
 	branching
@@ -92,7 +95,7 @@ func (s *Solver) Reset(budget int64, why any) {
 	for _, v := range s.active {
 		s.vars[v], s.point[v] = variable{}, 0
 	}
-	*s = Solver{Tick: s.Tick, Proves: s.Proves, AnyWill: s.AnyWill, problem: s.problem, costs: s.costs, vars: s.vars,
+	*s = Solver{Tick: s.Tick, Clock: s.Clock, Proves: s.Proves, AnyWill: s.AnyWill, problem: s.problem, costs: s.costs, vars: s.vars,
 		point: s.point, active: s.active[:0], watches: s.watches[:0], trail: s.trail[:0], sum: s.sum}
 	s.budget = &Row{Bound: -budget, Why: why, slack: budget, lasting: true}
 	s.goal = s.budget
