@@ -188,6 +188,9 @@ func (a *chartAnswer) conclude(ctx context.Context, reports []report) error {
 	if f := a.result.Finding; f != nil && f.StrangerLine > 0 {
 		a.note(fmt.Sprintf("no chart sees some events of the trace; the first is %v, on line %d", f.Stranger, f.StrangerLine))
 	}
+	if f := a.result.Finding; f != nil && f.Events == 0 {
+		a.note("the trace has no events")
+	}
 	if a.job.verb == "consistent" && r.verdict == logic.Holds && len(a.job.spec.Existential()) == 0 && a.job.spec.AcceptsSilence() {
 		a.note("the run that satisfies the charts is all idle; add an existential chart to ask for one in which something happens")
 	}

@@ -40,7 +40,15 @@ func ParseAutomaton(file, text string) (*Automaton, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Automaton{File: file, States: g.Nodes}
+	a := &Automaton{File: file}
+	index := map[string]int{}
+	state := func(name string) int {
+		name = strings.TrimSpace(name) // to DOT, a no-break space beside a name is a part of it
+		if _, known := index[name]; !known {
+			index[name], a.States = len(a.States), append(a.States, name)
+		}
+		return index[name]
+	}
 	for rest := g.Attribute("agents"); strings.Trim(rest, ", ") != ""; {
 		var agent string
 		agent, rest = cutName(strings.Trim(rest, ", "))
@@ -60,7 +68,7 @@ func ParseAutomaton(file, text string) (*Automaton, error) {
 		if err != nil {
 			return nil, g.EdgeError(i, err)
 		}
-		a.Edges = append(a.Edges, Edge{edge.From, edge.To, e})
+		a.Edges = append(a.Edges, Edge{state(g.Nodes[edge.From]), state(g.Nodes[edge.To]), e})
 	}
 	initial := g.Attribute("initial")
 	if initial == "" && len(g.Starts) == 1 {
@@ -69,10 +77,7 @@ func ParseAutomaton(file, text string) (*Automaton, error) {
 	if initial == "" {
 		return nil, &Error{file, 0, errors.New("the automaton needs one initial state: write initial=NAME in the graph")}
 	}
-	a.Initial = slices.Index(a.States, initial)
-	if a.Initial < 0 {
-		a.Initial, a.States = len(a.States), append(a.States, initial)
-	}
+	a.Initial = state(initial)
 	return a, nil
 }
 

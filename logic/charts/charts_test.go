@@ -150,6 +150,23 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
+func TestTraceLineBreaks(t *testing.T) {
+	const clean = "a -> b : m\nloop\nidle\n"
+	for _, lineBreak := range []string{"\r\n", "\r", " \n\n"} {
+		trace, err := charts.ReadTrace(t.Context(), "f", strings.NewReader("\uFEFF"+strings.ReplaceAll(clean, "\n", lineBreak)))
+		if err != nil || trace.String() != clean {
+			t.Errorf("%q: %v (%v)", lineBreak, trace, err)
+		}
+	}
+}
+
+func TestNoBreakSpaceIsNotInAStatesName(t *testing.T) {
+	a, err := charts.ParseAutomaton("f", "digraph { initial=p; p\u00a0-> p [label=idle] }")
+	if err != nil || len(a.States) != 1 {
+		t.Errorf("%v (%v)", a, err)
+	}
+}
+
 func TestTraceErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"idle\nloop\n":                        "f:2: this loop is empty",
@@ -204,7 +221,7 @@ func TestMonitorForgetsStages(t *testing.T) {
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
-	if memory.HeapAlloc > 64<<20 { // to keep every stage would take 160 MB
+	if memory.HeapAlloc > 24<<20 { // to keep every stage would take over 40 MB
 		t.Errorf("the monitor holds %d MB", memory.HeapAlloc>>20)
 	}
 	runtime.KeepAlive(monitor)

@@ -29,14 +29,13 @@ func and(c *qbf.Circuit, a, b qbf.Lit) qbf.Lit {
 func or(c *qbf.Circuit, a, b qbf.Lit) qbf.Lit { return and(c, a.Not(), b.Not()).Not() }
 
 // after returns the cut after the location for which fire holds, which is no cut if that location cannot come next.
-func (o *Order) after(c *qbf.Circuit, cut Cut, fire []qbf.Lit) Cut {
+// Fire has a literal for some of the locations from first on.
+func (o *Order) after(c *qbf.Circuit, cut Cut, first int, fire []qbf.Lit) Cut {
 	next := slices.Clone(cut)
 	remains := o.remaining(next)
 	entered, left := make([]qbf.Lit, len(o.branches)), make([]qbf.Lit, len(o.alts)) // it lies in the branch; in the alt
-	for l, fires := range fire {
-		if fires == qbf.False {
-			continue
-		}
+	for i, fires := range fire {
+		l := first + i
 		at := &o.locations[l]
 		entered[at.branch] = or(c, entered[at.branch], and(c, fires, o.remaining(cut)[l]))
 		remains[l] = and(c, remains[l], fires.Not())
@@ -62,9 +61,9 @@ func (o *Order) after(c *qbf.Circuit, cut Cut, fire []qbf.Lit) Cut {
 	next[0] = qbf.True
 	for b := 1; b < len(o.branches); b++ {
 		next[b] = and(c, next[b], next[o.alts[o.branches[b].alt].parent])
-	}
-	for l := range remains {
-		remains[l] = and(c, remains[l], next[o.locations[l].branch])
+		for _, l := range o.branches[b].locations {
+			remains[l] = and(c, remains[l], next[b])
+		}
 	}
 	o.forgetChoices(c, next)
 	next[0] = exists
@@ -101,9 +100,7 @@ func (o *Order) forgetChoices(c *qbf.Circuit, cut Cut) {
 }
 
 func (o *Order) afterLocation(c *qbf.Circuit, cut Cut, l int) Cut {
-	fire := make([]qbf.Lit, len(o.locations))
-	fire[l] = qbf.True
-	return o.after(c, cut, fire)
+	return o.after(c, cut, l, []qbf.Lit{qbf.True})
 }
 
 // isNext returns whether a location can come next.
@@ -135,7 +132,7 @@ func (o *Order) Move(c *qbf.Circuit, cut Cut, comes []qbf.Lit) Cut {
 			fire[l] = and(c, fire[l], o.isNext(c, cut, l))
 		}
 	}
-	return o.after(c, cut, fire)
+	return o.after(c, cut, 0, fire)
 }
 
 // Allows returns whether the event with a label can come next.

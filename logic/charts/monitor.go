@@ -9,7 +9,7 @@ import (
 )
 
 // stageMemory is how many bytes of stages a monitor keeps. Past it, it forgets them and finds them again.
-const stageMemory = 16 << 20
+const stageMemory = 4 << 20
 
 // A Monitor follows events through the universal charts of a Spec, in memory that does not grow with their number.
 type Monitor struct {
@@ -179,7 +179,7 @@ func (m *Monitor) after(s *Stages, at *Stage, label int) (*Stage, error) {
 	if label < 0 {
 		return Broken, nil
 	}
-	if next := at.next[label]; next != nil {
+	if next := at.successor(label); next != nil {
 		return next, nil
 	}
 	before := s.bytes

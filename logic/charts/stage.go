@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -21,7 +22,20 @@ type Stage struct {
 	Key       string // the cuts, sorted, with a byte for each bit
 	Complete  bool   // the events are a word
 	Continues bool   // they are the beginning of a longer one
+	// Its successors by label, where they are known. In a wide coregion most stages are met once, and need no table.
 	next      []*Stage
+	only      *Stage
+	onlyLabel int
+}
+
+func (at *Stage) successor(label int) *Stage {
+	switch {
+	case at.next != nil:
+		return at.next[label]
+	case at.onlyLabel == label:
+		return at.only
+	}
+	return nil
 }
 
 // Broken is the stage after an event that cannot come next.
@@ -34,33 +48,45 @@ type Stages struct {
 	known map[string]*Stage
 	bytes int
 	none  qbf.Circuit // stays empty, as all bits are constants
+	cut   Cut         // what unpack has yielded last
 }
 
 // NewStages returns the automaton of a group.
 func NewStages(items []Item) *Stages {
 	s := &Stages{Order: NewOrder(items), known: map[string]*Stage{}}
+	s.cut = s.Start()
 	s.First = s.intern([]string{pack(s.Start())})
 	return s
 }
 
 func pack(cut Cut) string {
-	var b strings.Builder
-	b.Grow(len(cut))
+	bytes := make([]byte, 0, 128)
 	for _, bit := range cut {
-		b.WriteByte(byte(bit))
+		bytes = append(bytes, byte(bit))
 	}
-	return b.String()
+	return string(bytes)
 }
 
 // Cuts returns the cuts of a stage.
-func (s *Stages) Cuts(at *Stage) []Cut { return s.unpack(at.Key) }
-
-func (s *Stages) unpack(key string) []Cut {
-	bits := make(Cut, len(key))
-	for i := range bits {
-		bits[i] = qbf.Lit(key[i])
+func (s *Stages) Cuts(at *Stage) (cuts []Cut) {
+	for cut := range s.unpack(at) {
+		cuts = append(cuts, slices.Clone(cut))
 	}
-	return slices.Collect(slices.Chunk(bits, len(s.branches)+len(s.locations)))
+	return cuts
+}
+
+// unpack yields the cuts of a stage, each in the same slice.
+func (s *Stages) unpack(at *Stage) iter.Seq[Cut] {
+	return func(yield func(Cut) bool) {
+		for key := at.Key; key != ""; key = key[len(s.cut):] {
+			for i := range s.cut {
+				s.cut[i] = qbf.Lit(key[i])
+			}
+			if !yield(s.cut) {
+				return
+			}
+		}
+	}
 }
 
 func (s *Stages) intern(cuts []string) *Stage {
@@ -72,13 +98,13 @@ func (s *Stages) intern(cuts []string) *Stage {
 	if at := s.known[key]; at != nil {
 		return at
 	}
-	at := &Stage{Key: key, next: make([]*Stage, len(s.byLabel))}
-	for _, cut := range s.unpack(key) {
+	at := &Stage{Key: key}
+	for cut := range s.unpack(at) {
 		at.Complete = at.Complete || s.IsComplete(&s.none, cut) == qbf.True
 		at.Continues = at.Continues || slices.Contains(s.remaining(cut), qbf.True)
 	}
 	s.known[key] = at
-	s.bytes += stageCost + len(key) + 8*len(at.next)
+	s.bytes += stageCost + len(key)
 	return at
 }
 
@@ -86,11 +112,11 @@ var errTooManyCuts = limit.Errorf("events can be matched with the messages of on
 
 // After returns the stage after the event with a label.
 func (s *Stages) After(at *Stage, label int) (*Stage, error) {
-	if at.next[label] != nil {
-		return at.next[label], nil
+	if known := at.successor(label); known != nil {
+		return known, nil
 	}
-	var cuts []string
-	for _, cut := range s.Cuts(at) {
+	cuts := make([]string, 0, 1)
+	for cut := range s.unpack(at) {
 		for _, l := range s.byLabel[label] {
 			if s.isReady(&s.none, cut, l) == qbf.False {
 				continue
@@ -107,13 +133,23 @@ func (s *Stages) After(at *Stage, label int) (*Stage, error) {
 			return nil, errTooManyCuts
 		}
 	}
-	at.next[label] = s.intern(cuts)
-	return at.next[label], nil
+	next := s.intern(cuts)
+	switch {
+	case at.next != nil:
+		at.next[label] = next
+	case at.only == nil:
+		at.only, at.onlyLabel = next, label
+	default:
+		at.next = make([]*Stage, len(s.byLabel))
+		at.next[at.onlyLabel], at.next[label] = at.only, next
+		s.bytes += 8 * len(at.next)
+	}
+	return next, nil
 }
 
 // Allowed returns the labels of the events that can come next, in increasing order.
 func (s *Stages) Allowed(at *Stage) (labels []int) {
-	for _, cut := range s.Cuts(at) {
+	for cut := range s.unpack(at) {
 		for l, location := range s.locations {
 			if s.isNext(&s.none, cut, l) == qbf.True {
 				labels = append(labels, location.label)
@@ -135,9 +171,9 @@ func (s *Stages) Bytes() int { return s.bytes }
 // forget drops all stages but the first and those that are in use, of which it is told.
 func (s *Stages) forget(inUse []instance) {
 	clear(s.known)
-	clear(s.First.next)
+	s.First.next, s.First.only = nil, nil
 	for _, i := range inUse {
-		clear(i.stage.next)
+		i.stage.next, i.stage.only = nil, nil
 	}
 	s.bytes = 0
 }

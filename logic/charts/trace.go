@@ -55,6 +55,7 @@ func ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
 func scanTrace[T any](ctx context.Context, file string, r io.Reader, resolve func(Event) T, visit func(e T, line int, inLoop bool) bool) error {
 	const memory, perLine, pollEvery = 8 << 20, 128, 256
 	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	scanner.Split(splitLines)
 	scanner.Buffer(make([]byte, 64<<10), MaxLine)
 	known, kept := map[string]T{}, 0
 	line, loopLine, looped := 0, 0, false
@@ -69,8 +70,8 @@ func scanTrace[T any](ctx context.Context, file string, r io.Reader, resolve fun
 			text := strings.TrimSpace(raw)
 			isLoop := strings.EqualFold(text, "loop")
 			switch {
-			case !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\r"):
-				return &Error{file, line, errors.New("this is not a line of UTF-8 text; save the file as UTF-8, with LF or CRLF line breaks")}
+			case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+				return &Error{file, line, errors.New("this is not a line of UTF-8 text; save the file as UTF-8")}
 			case text == "" || text[0] == '#' || text[0] == '\'':
 				continue
 			case isLoop && loopLine > 0:
@@ -102,4 +103,17 @@ func scanTrace[T any](ctx context.Context, file string, r io.Reader, resolve fun
 		return &Error{file, loopLine, errors.New("this loop is empty; for a run that goes quiet, put idle in it")}
 	}
 	return nil
+}
+
+// splitLines is bufio.ScanLines, for lines that may also end with a lone CR.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	for i, c := range data {
+		if c == '\n' {
+			break
+		}
+		if c == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+			return i + 1, data[:i], nil
+		}
+	}
+	return bufio.ScanLines(data, atEOF)
 }
