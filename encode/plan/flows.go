@@ -37,8 +37,12 @@ func (p *problem) tryFlows() {
 		if len(r.used) == 0 || p.solver.Done() {
 			continue
 		}
+		if own := r.byState[p.state]; r.experience != nil && own > ilp.True && p.solver.Settled(own) && r.part.goal.bound == unbounded {
+			r.tryWithExperience(own.Var())
+		} else {
+			r.tryWays(r.waysAmong(ways))
+		}
 		r.refuteDoomed()
-		r.tryWays(r.waysAmong(ways))
 		if !p.solver.Done() {
 			packing, cut := r.pack()
 			plan, packings = append(plan, cut...), append(packings, packing)

@@ -6,7 +6,6 @@ import (
 
 	"sabot/encode/plan/internal/ilp"
 	"sabot/internal/graph"
-	"sabot/logic"
 )
 
 // A fact that no path leads from a state needs a true literal on each path. The path that breaks this most is the
@@ -87,7 +86,7 @@ func (r *reach) label(point ilp.Point) {
 		r.best, r.uses = make([]int32, len(r.nodes)), make([]uint8, len(r.links))
 		r.tried = make([]bool, len(r.links))
 		r.shared = slices.DeleteFunc(slices.Clone(r.blockers), func(l ilp.Lit) bool {
-			return r.isSwitch(l.Var()) && r.arena.Kind(r.switchOf(l.Var())) != logic.NameSwitch
+			return r.isSwitch(l.Var()) && !r.isNamed(l)
 		})
 		slices.Sort(r.shared)
 		r.shared = slices.Compact(r.shared)

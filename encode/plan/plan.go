@@ -67,11 +67,12 @@ func Solve(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic
 	p.prepare(states)
 	solution := &Solution{question: q, problem: p, Answers: make([]Answer, len(states)), results: map[logic.State]ilp.Result{}}
 	byRoot := map[ilp.Lit]ilp.Result{}
-	for i, s := range states {
-		result, known := byRoot[p.root(s)]
+	for _, i := range p.inOrder(states) {
+		s := states[i]
+		result, known := byRoot[p.roots[s]]
 		if q.steps || !known {
 			result = p.solve(s, !q.asksBudget && q.asksCount == nil)
-			byRoot[p.root(s)] = result
+			byRoot[p.roots[s]] = result
 		}
 		if q.asksCount != nil && result.Complete && !result.Solved {
 			return nil // the rest of the operand cannot be met, and each count would need its own proof of that

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -126,6 +127,9 @@ func checkProofs(t *testing.T, m *logic.Model, f *logic.Formula, states []logic.
 	if solution == nil {
 		return false
 	}
+	if unproved := plan.Solve(t.Context(), m, f, states, false); !slices.Equal(unproved.Answers, solution.Answers) {
+		t.Fatalf("%v: the answers are %v with proofs, and %v without", f, solution.Answers, unproved.Answers)
+	}
 	for i, a := range solution.Answers {
 		if a.Verdict == logic.Unknown || a.Lower != a.Upper {
 			t.Fatalf("%v at %d: no exact answer: %+v", f, states[i], a)
@@ -185,6 +189,33 @@ func game(t *testing.T, family generate.Family, size int, seed uint64) (*logic.M
 		t.Fatal(err)
 	}
 	return g.Model, g.Formula
+}
+
+// Without proofs, each state builds on those before it.
+func TestAllStatesAgreeWithEachAlone(t *testing.T) {
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		var parts logic.Parts
+		for s := range logic.State(200) {
+			parts.Names, parts.Edges = append(parts.Names, fmt.Sprint("s", s)), append(parts.Edges, logic.Edge{From: s, To: s, Cost: logic.Inf})
+			parts.RemovalCosts = append(parts.RemovalCosts, logic.Cost(int(seed%2)*(4+rng.IntN(9)))*logic.Unit)
+			for range 2 + rng.IntN(3) {
+				if to := (s + 190 + logic.State(rng.IntN(20))) % 200; to != s {
+					parts.Edges = append(parts.Edges, logic.Edge{From: s, To: to, Cost: logic.Cost(1+rng.IntN(4)) * logic.Unit})
+				}
+			}
+		}
+		m, err := logic.NewModel(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := parse(t, [...]string{"[demon ?] now EF @s0", "[demon 4] now EF @s0", "[demon ?] X EF (@s0 | @s90)"}[seed%3])
+		for s, together := range plan.Solve(t.Context(), m, f, allStates(m), false).Answers {
+			if alone := plan.Solve(t.Context(), m, f, []logic.State{logic.State(s)}, false).Answers[0]; together != alone {
+				t.Fatalf("seed %d, state %d: %+v among all, and %+v alone", seed, s, together, alone)
+			}
+		}
+	}
 }
 
 // The cheapest links that join all sites are a minimum spanning tree, which Prim's algorithm finds.

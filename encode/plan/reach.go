@@ -37,9 +37,10 @@ type reach struct {
 	search graph.Search[int32]
 	lits   []ilp.Lit
 	labelling
-	opposite []int32 // see opposites
-	oriented *orientation
-	probes   *network // see probeNetwork
+	opposite   []int32 // see opposites
+	experience *experience
+	oriented   *orientation
+	probes     *network // see probeNetwork
 }
 
 type node struct {
@@ -232,6 +233,9 @@ func (r *reach) inTime(from, to int32) bool {
 }
 
 func (r *reach) evaluate(point ilp.Point, facts []ilp.Var) {
+	if r.recall(point, facts) {
+		return
+	}
 	if len(facts) == 1 {
 		set(point, facts[0], r.searchOn(point, facts) != r.part.goal.blocked)
 		return

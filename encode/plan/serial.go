@@ -49,7 +49,7 @@ func (p *problem) serialRow(s logic.State, spared []ilp.Lit) *ilp.Row {
 // refuteDoomed rules out the states from which every path comes to an end: one of their arcs stays, and so on from there.
 // The relaxation would cut each arc nearly, and need a branch for each state.
 func (r *reach) refuteDoomed() {
-	if !r.steps || r.player.angel || r.part.goal.bound != unbounded || len(r.ends) == 0 {
+	if !r.steps || r.player.angel || r.part.goal.bound != unbounded || r.solver.Done() {
 		return
 	}
 	doomed := make([]int32, len(r.nodes)) // how many of a node's arcs lead to doomed ones

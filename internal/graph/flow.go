@@ -24,7 +24,8 @@ type Network[Amount ~int64] struct {
 	path    []int32
 	layers  Search[int32]
 
-	merged []bool // by node
+	merged []Amount // by node: see Merge
+	wanted Amount   // by the last Push
 }
 
 type pipe[Amount ~int64] struct {
@@ -56,16 +57,19 @@ func (n *Network[Amount]) Reset(nodes int) {
 func (n *Network[Amount]) Grow(pipes int) { n.pipes = slices.Grow(n.pipes, pipes) }
 
 // Merge makes a node part of the sink: flow ends there, and so do paths. The network should have no flow at the next Push.
-func (n *Network[Amount]) Merge(u int32) {
-	n.merged = append(n.merged, make([]bool, max(0, int(u)+1-len(n.merged)))...)
-	n.merged[u] = true
+func (n *Network[Amount]) Merge(u int32) { n.MergeUpTo(u, math.MaxInt64) }
+
+// MergeUpTo is Merge for each Push of at most some amount.
+func (n *Network[Amount]) MergeUpTo(u int32, upTo Amount) {
+	n.merged = append(n.merged, make([]Amount, max(0, int(u)+1-len(n.merged)))...)
+	n.merged[u] = upTo
 }
 
 // Unmerge undoes every Merge.
 func (n *Network[Amount]) Unmerge() { n.merged = n.merged[:0] }
 
 func (n *Network[Amount]) isSink(u, sink int32) bool {
-	return u == sink || int(u) < len(n.merged) && n.merged[u]
+	return u == sink || int(u) < len(n.merged) && n.merged[u] >= n.wanted
 }
 
 // Add adds a pipe that carries flow one way, and returns its number. The flow so far stays.
@@ -158,7 +162,7 @@ func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:
 // If it reports a cut, no more fits, and SourceSide and Cut give the minimum cut that is nearest to the source.
 // If not, it has sent most, or Tick has stopped it.
 func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cut bool) {
-	n.nodes = max(n.nodes, int(source)+1, int(sink)+1)
+	n.nodes, n.wanted = max(n.nodes, int(source)+1, int(sink)+1), max(most, 1)
 	n.layOut()
 	for sent < most {
 		nearest, work := n.layer(source, sink)

@@ -133,8 +133,11 @@ func TestMergedNodesActAsTheSink(t *testing.T) {
 		for range rng.IntN(25) {
 			net.AddUndirected(rng.Int32N(int32(nodes)), rng.Int32N(int32(nodes)), rng.Int64N(4))
 		}
-		net.Merge(2)
+		net.MergeUpTo(2, 1000)
 		net.Merge(3)
+		if nodes > 4 {
+			net.MergeUpTo(4, 999) // which is too little to count
+		}
 		want := cheapestCut(nodes, append(slices.Clone(net.pipes), pipe[int64]{2, 1, 1000, 0}, pipe[int64]{3, 1, 1000, 0}))
 		sent, _ := net.Push(0, 1, 1000)
 		var carried int64

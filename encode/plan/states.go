@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sabot/encode/plan/internal/ilp"
+	"sabot/logic"
+)
+
+// When many states are asked what it costs to cut them off, each learns from those before it. A state that costs at least
+// so much to cut off is as good as an end to any flow of no more, so most flows stay near their sources. And a cut that
+// took a long search to find is tried for later states too. No proof says so, since each would have to repeat all those
+// that it rests on.
+
+const (
+	wideCut  = 64 // nodes
+	keptCuts = 8
+)
+
+// experience is what a reach has learnt from the states so far.
+type experience struct {
+	network *network
+	wide    [][]ilp.Var       // the latest wide cuts
+	cutOff  map[string][]bool // by plan, if it is kept: the nodes without a path
+}
+
+// inOrder returns the indices of states, those that are nearest to the ends first.
+func (p *problem) inOrder(states []logic.State) []int {
+	order := make([]int, len(states))
+	for i := range order {
+		order[i] = i
+	}
+	for _, r := range p.reaches(true) {
+		if len(states) > 1 && !p.proves && len(r.variable) == 0 && !slices.ContainsFunc(r.blockers, p.isNamed) {
+			slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(r.nodeOf[states[i]], r.nodeOf[states[j]]) })
+			r.experience = &experience{network: r.newNetwork(r.price, false), cutOff: map[string][]bool{}}
+			r.keep(nil)
+		}
+	}
+	return order
+}
+
+func (p *problem) isNamed(l ilp.Lit) bool {
+	return p.isSwitch(l.Var()) && p.arena.Kind(p.switchOf(l.Var())) == logic.NameSwitch
+}
+
+// keep notes whom a plan cuts off, so that evaluate need not search.
+func (r *reach) keep(plan []ilp.Var) {
+	point := make(ilp.Point, len(r.on))
+	for _, v := range plan {
+		point[v] = 1
+	}
+	r.searchBack(point)
+	cutOff := make([]bool, len(r.nodes))
+	for u := range cutOff {
+		cutOff[u] = !r.search.Reached(int32(u))
+	}
+	e := r.experience
+	e.cutOff[fmt.Sprint(plan)], e.wide = cutOff, append(e.wide, plan)
+	if len(e.wide) > 1+keptCuts { // the first is the empty plan
+		delete(e.cutOff, fmt.Sprint(e.wide[1]))
+		e.wide = slices.Delete(e.wide, 1, 2)
+	}
+}
+
+// recall evaluates facts if the plan under evaluation is kept, and reports whether it is.
+func (r *reach) recall(point ilp.Point, facts []ilp.Var) bool {
+	if r.experience == nil {
+		return false
+	}
+	cutOff, isKept := r.experience.cutOff[fmt.Sprint(r.flipped)]
+	for _, v := range facts {
+		set(point, v, isKept && cutOff[r.nodeOfFact(v)])
+	}
+	return isKept
+}
+
+// tryWithExperience is tryWays for one fact that every plan needs.
+func (r *reach) tryWithExperience(fact ilp.Var) {
+	n, u := r.experience.network, r.nodeOfFact(fact)
+	for _, plan := range r.experience.wide {
+		if r.experience.cutOff[fmt.Sprint(plan)][u] {
+			r.solver.Offer(plan)
+		}
+	}
+	var around []ilp.Var
+	for _, i := range r.out.of(u) {
+		if l, room := n.cheapest(r.blockersOf(i)); room > 0 {
+			around = append(around, l.Var())
+		}
+	}
+	slices.Sort(around)
+	if !slices.ContainsFunc(around, func(v ilp.Var) bool { return r.costs[v] == ilp.Never }) {
+		r.solver.Offer(slices.Compact(around))
+	}
+	if r.solver.Done() && !r.solver.Result().Complete || len(r.solver.Forced()) > 0 {
+		return
+	}
+	n.Drain()
+	sent, cut := n.Push(n.before(u), sink, r.solver.Spare()+1)
+	if cut {
+		plan := n.appendPlan(nil)
+		if len(n.Side()) >= wideCut {
+			r.keep(plan)
+		}
+		r.solver.Offer(plan)
+	}
+	n.MergeUpTo(n.before(u), sent)
+	if sent > r.solver.Spare() && len(r.solver.Forced()) == 0 {
+		r.solver.Require(ilp.Clause(fact.Lit().Not()))
+		r.solver.Propagate()
+	}
+}
