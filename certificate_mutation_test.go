@@ -239,7 +239,7 @@ var mutations = []mutation{
 		case 5:
 			step.Sum, step.Bound = without(x, step.Sum), step.Bound+1
 		case 6:
-			row.Kind = *oneOf(x, []cert.RowKind{cert.ClauseRow, cert.SerialRow, cert.BeyondRow, cert.BudgetRow, cert.CountRow, cert.ReplyRow})
+			row.Kind = *oneOf(x, []cert.RowKind{cert.ClauseRow, cert.SerialRow, cert.BeyondRow, cert.CutRow, cert.LinkRow, cert.BudgetRow, cert.CountRow, cert.ReplyRow})
 		default:
 			r.Steps = without(x, r.Steps)
 		}
