@@ -46,6 +46,7 @@ type ChartResult struct {
 	// Finding is what the monitor found in the trace that it was given, for Monitor and Step.
 	Finding *charts.Finding
 
+	outcome  *games.Outcome // of Realize, from the BDD engine
 	evidence func(context.Context, *ChartEvidence) error
 }
 
@@ -181,7 +182,7 @@ func (c *ChartChecker) RealizeWithin(ctx context.Context, b ChartBounds) (ChartR
 	if err != nil || plain.Verdict == logic.Fails || ctx.Err() != nil {
 		return plain, err
 	}
-	automata, err := games.Synthesise(ctx, c.spec, bounds)
+	automata, err := games.Synthesise(ctx, c.spec, plain.outcome, bounds)
 	if automata == nil {
 		return c.conclude(ctx, ChartResult{Reason: fmt.Errorf("%w than %d, if there are any", ErrMoreStates, b.States)}, err)
 	}

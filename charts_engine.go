@@ -79,7 +79,7 @@ func (c *ChartChecker) realize(ctx context.Context) (r ChartResult, err error) {
 		r.Reason = err
 		return r, nil
 	}
-	r.Verdict = logic.VerdictOf(realizable)
+	r.Verdict, r.outcome = logic.VerdictOf(realizable), outcome
 	r.evidence = func(ctx context.Context, e *ChartEvidence) (err error) {
 		if outcome == nil {
 			outcome, err = games.Realize(ctx, c.spec)

@@ -316,6 +316,16 @@ func TestLargeCoregionIsNotListed(t *testing.T) {
 	}
 }
 
+// To remember who has asked, or where the parts are, would take 2^10 states or more.
+func TestControllersAreSmall(t *testing.T) {
+	for _, q := range []generate.Question{generate.Arbiter(10, true), generate.Cell(10, true)} {
+		q.Command, q.Automata = "check", must(askCharts(t.Context(), q, sabot.ChartOptions{}).Evidence(t.Context())).Controllers
+		if states := len(q.Automata[0].States); states > 60 || askCharts(t.Context(), q, sabot.ChartOptions{}).Verdict != logic.Holds {
+			t.Errorf("this controller of %d states is large or wrong:\n%v", states, q.Automata[0])
+		}
+	}
+}
+
 func TestCancelledChartsAreUnknown(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

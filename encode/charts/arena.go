@@ -27,6 +27,7 @@ type arena struct {
 	alphabet charts.Alphabet
 	isIdle   qbf.Lit
 	initial  []qbf.Lit
+	automata []symbolic.Word     // the state of each
 	leaderOf map[qbf.Lit]qbf.Lit // of the bits that are out of the order in which they were added
 }
 

@@ -1,6 +1,8 @@
 package charts
 
 import (
+	"slices"
+
 	"sabot/encode/symbolic"
 	"sabot/logic/charts"
 	"sabot/logic/ltl"
@@ -9,7 +11,7 @@ import (
 
 // automatonParts returns a part for each automaton, which hands use the condition that it has its turn.
 func (a *arena) automatonParts(system *charts.System, use func(turn symbolic.Condition)) (parts []part) {
-	a.idles = len(system.Automata)
+	a.idles, a.automata = len(system.Automata), make([]symbolic.Word, len(system.Automata))
 	for i, automaton := range system.Automata {
 		var moving charts.Alphabet
 		moving.Add(charts.Idle)
@@ -50,7 +52,32 @@ func (a *arena) addAutomaton(system *charts.System, index int) (turn qbf.Lit) {
 	stays := c.And(c.Or(enabled...).Not(), sent.Not(), c.And(idles, c.Or(busy...)).Not(), a.Equal(now, next))
 	a.initial = append(a.initial, a.Is(now, int64(automaton.Initial)))
 	a.Updates = append(a.Updates, c.Or(c.Or(taken...), stays))
+	a.automata[index] = now
 	return c.Or(idles, sent)
+}
+
+// sendsInTurn returns whether an automaton is on a cycle that nothing leads off, and that sends each of events. If these
+// are all that the system can owe, it is live from there on, whatever the charts' state.
+func (a *arena) sendsInTurn(system *charts.System, index int, events []charts.Event) qbf.Lit {
+	automaton := system.Automata[index]
+	edges := make([][]charts.Edge, len(automaton.States))
+	for _, edge := range automaton.Edges {
+		edges[edge.From] = append(edges[edge.From], edge)
+	}
+	var there []qbf.Lit
+	for start := range edges {
+		at, sent := start, map[charts.Event]bool{}
+		for range events {
+			if len(edges[at]) == 1 {
+				sent[edges[at][0].Event], at = true, edges[at][0].To
+			}
+		}
+		unsent := func(e charts.Event) bool { return !sent[e] || system.Owner[e.Sender] != index }
+		if at == start && !slices.ContainsFunc(events, unsent) {
+			there = append(there, a.Is(a.automata[index], int64(start)))
+		}
+	}
+	return a.Circuit.Or(there...)
 }
 
 // A Property is a formula of LTL whose atoms are events.

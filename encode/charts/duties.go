@@ -73,3 +73,16 @@ func (t *team) settle() {
 		t.duties[d.duty] = symbolic.Condition{State: owed.Not(), Action: t.is(d.event)}
 	}
 }
+
+// awaited returns the events of the universal charts' main groups.
+func awaited(s *charts.Spec) (events charts.Alphabet) {
+	for _, chart := range s.Universal() {
+		events.Add(charts.EventsOf(chart.Main)...)
+	}
+	return events
+}
+
+// owable returns the events that the system can owe.
+func owable(s *charts.Spec) []charts.Event {
+	return slices.DeleteFunc(awaited(s).Events, func(e charts.Event) bool { return s.InEnvironment(e.Sender) })
+}

@@ -41,13 +41,9 @@ func NewContest(ctx context.Context, s *charts.Spec) (*Contest, error) {
 	env.settle()
 	a.close()
 	safe, outside := c.Or(forbidden...).Not(), a.isOfKind(env.sends)
-	contest := &Contest{arena: a, spec: s, goal: symbolic.Reactivity{
+	return &Contest{arena: a, spec: s, awaited: awaited(s), goal: symbolic.Reactivity{
 		Environment: c.And(safe, outside), System: c.And(safe, outside.Not()), Assumptions: env.duties, Guarantees: sys.duties,
-	}}
-	for _, chart := range s.Universal() {
-		contest.awaited.Add(charts.EventsOf(chart.Main)...)
-	}
-	return contest, nil
+	}}, nil
 }
 
 // An Outcome is a Contest with its winner.

@@ -129,7 +129,8 @@ func Fault(ctx context.Context, s *charts.Spec, system *charts.System) (*Search,
 	if !closed {
 		search.queries = []symbolic.Query{
 			{Allowed: safely.Allowed, Target: safely.Target},
-			{Allowed: qbf.True, Fair: env.duties, Neglect: sys.duties},
+			// An unsafe environment takes the charts to far more states, so it pays to stop where the system is surely live.
+			{Allowed: a.sendsInTurn(system, 0, owable(s)).Not(), Fair: env.duties, Neglect: sys.duties},
 		}
 		search.telling = &safely
 	}

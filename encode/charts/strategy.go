@@ -40,61 +40,66 @@ func (o *Outcome) CounterStrategy(ctx context.Context) (*charts.Automaton, error
 	return o.table(machine).minimise().automaton(nil, func(charts.Edge) bool { return true }), nil
 }
 
-// Controller returns a small correct automaton for a realizable specification: the smallest that passes the check, of
-// strategies in several styles, unless a short search by SAT finds a smaller one still.
+// Controller returns a small correct automaton for a realizable specification. It is the best of the game's strategies,
+// unless a short search by SAT finds a smaller one.
 func (o *Outcome) Controller(ctx context.Context) (*charts.Automaton, error) {
-	const slack = 8 // a strategy may be listed with so many times the states of the best, as merging will save some
-	s := &synthesis{spec: o.spec, teams: [][]string{nil}}
-	var best *charts.Automaton
-	var tooLarge error
-	// A system that serves everyone in turn need not notice who asks. One that waits to be asked must remember it.
-	unawaited := o.isOfKind(func(e charts.Event) bool { return o.awaited.Index(e) < 0 })
-	for _, style := range []symbolic.Style{{Ignored: unawaited}, {Forgetful: true}, {}} {
-		most := MaxStates
-		if best != nil {
-			most = min(slack*len(best.States), most)
-		}
-		machine, err := o.Strategy(ctx, style, most)
-		if errors.Is(err, limit.ErrTooLarge) {
-			tooLarge = err
-			break // the later styles remember more
-		}
-		if errors.Is(err, symbolic.ErrNoStep) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		// Often the system may ignore a forbidden event of the environment's.
-		for _, inTurn := range []bool{false, true} {
-			candidate := o.complete(o.table(machine), style, inTurn).minimise().controller(o.spec, nil)
-			if best != nil && len(candidate.States) > len(best.States) {
-				continue
-			}
-			correct := inTurn && style == symbolic.Style{}
-			if !correct {
-				if _, correct, err = s.verify(ctx, []*charts.Automaton{candidate}); err != nil {
-					return nil, err
-				}
-			}
-			if correct {
-				best = candidate
-				break
-			}
-		}
+	best, err := o.bestStrategy(ctx)
+	if err != nil && !errors.Is(err, limit.ErrTooLarge) {
+		return nil, err
 	}
 	fewer := MaxStates
 	if best != nil {
 		fewer = len(best.States) - 1
 	}
-	smaller, err := s.attempt(ctx, fewer)
+	s := &synthesis{spec: o.spec, teams: [][]string{nil}, maxNodes: fewNodes}
+	smaller, stopped := s.attempt(ctx, fewer)
 	switch {
-	case err != nil:
-		return nil, err
+	case stopped != nil && !errors.Is(stopped, limit.ErrTooLarge):
+		return nil, stopped
 	case smaller != nil:
 		return smaller[0], nil
-	case best == nil:
-		return nil, tooLarge
+	}
+	return best, err
+}
+
+// fewNodes bounds the diagrams of a check that could only make a correct controller smaller.
+const fewNodes = 1 << 18
+
+// bestStrategy returns the smallest automaton that passes the check, of strategies in several styles.
+func (o *Outcome) bestStrategy(ctx context.Context) (best *charts.Automaton, err error) {
+	const slack = 8 // a strategy may be listed with so many times the states of the best, as merging will save some
+	s := &synthesis{spec: o.spec, teams: [][]string{nil}}
+	// A system that serves everyone in turn need not notice who asks. One that waits to be asked must remember it.
+	unawaited := o.isOfKind(func(e charts.Event) bool { return o.awaited.Index(e) < 0 })
+	most := MaxStates
+	for _, style := range []symbolic.Style{{Ignored: unawaited, Patient: true}, {Ignored: unawaited}, {Forgetful: true}, {}} {
+		machine, err := o.Strategy(ctx, style, most)
+		switch {
+		case errors.Is(err, symbolic.ErrNoStep):
+			continue
+		case errors.Is(err, limit.ErrTooLarge) && best != nil:
+			return best, nil // the later styles remember more
+		case err != nil:
+			return nil, err
+		}
+		// Often the system may ignore a forbidden event of the environment's, which saves the states that send in turn.
+		for _, inTurn := range []bool{true, false} {
+			candidate := o.complete(o.table(machine), style, inTurn).minimise().controller(o.spec, nil)
+			if best != nil && len(candidate.States) >= len(best.States) {
+				continue
+			}
+			correct := inTurn && style == symbolic.Style{}
+			if !correct {
+				_, correct, err = s.verify(ctx, []*charts.Automaton{candidate})
+			}
+			if err != nil && !errors.Is(err, limit.ErrTooLarge) {
+				return nil, err
+			}
+			if !correct {
+				break
+			}
+			best, most, s.maxNodes = candidate, min(slack*len(candidate.States), most), fewNodes
+		}
 	}
 	return best, nil
 }
@@ -104,7 +109,7 @@ func (o *Outcome) Controller(ctx context.Context) (*charts.Automaton, error) {
 func (o *Outcome) complete(t table, style symbolic.Style, inTurn bool) table {
 	heeded := func(e charts.Event) bool { return style.Ignored == qbf.False || o.awaited.Index(e) >= 0 }
 	outside := func(e charts.Event) bool { return o.spec.InEnvironment(e.Sender) }
-	sent, first := slices.DeleteFunc(slices.Clone(o.awaited.Events), outside), len(t)
+	sent, first := owable(o.spec), len(t)
 	for i, e := range sent {
 		t = append(t, []charts.Edge{{To: first + (i+1)%len(sent), Event: e}})
 	}

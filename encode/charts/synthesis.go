@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -34,8 +35,9 @@ const (
 
 const maxLiterals = 100_000_000
 
-// Synthesise returns correct automata within the bounds, or nil if there are none.
-func Synthesise(ctx context.Context, spec *charts.Spec, b Bounds) ([]*charts.Automaton, error) {
+// Synthesise returns correct automata within the bounds, or nil if there are none. Won is the outcome of the
+// specification's game, if that is known and the system wins; or nil.
+func Synthesise(ctx context.Context, spec *charts.Spec, won *Outcome, b Bounds) ([]*charts.Automaton, error) {
 	s := &synthesis{spec: spec, property: b.Property}
 	for _, agent := range spec.Agents {
 		if b.Distributed && slices.ContainsFunc(spec.Events(), func(e charts.Event) bool { return sends(spec, []string{agent}, e) }) {
@@ -44,6 +46,23 @@ func Synthesise(ctx context.Context, spec *charts.Spec, b Bounds) ([]*charts.Aut
 	}
 	if s.teams == nil {
 		s.teams = [][]string{nil}
+	}
+	if len(s.teams) > 1 || won == nil {
+		return s.run(ctx, b.States)
+	}
+	// With one automaton, a strategy from the game may do, and is found at sizes that the search cannot reach.
+	automata, err := s.attempt(ctx, b.States)
+	if automata != nil || err != nil {
+		return automata, err
+	}
+	strategy, err := won.bestStrategy(ctx)
+	if err == nil && len(strategy.States) <= b.States {
+		strategy.Agents = s.teams[0]
+		if !slices.ContainsFunc(strategy.Edges, func(e charts.Edge) bool { return e.Event != charts.Idle && !strategy.Sees(e.Event) }) {
+			if _, correct, _ := s.verify(ctx, []*charts.Automaton{strategy}); correct {
+				return []*charts.Automaton{strategy}, nil
+			}
+		}
 	}
 	return s.run(ctx, b.States)
 }
@@ -54,6 +73,7 @@ type synthesis struct {
 	teams    [][]string // the agents of each automaton; nil for the whole system
 	wrong    []wrongRun
 
+	maxNodes       int // of a check's diagrams; 0 is no limit but the engine's
 	effort, budget int64
 }
 
@@ -183,6 +203,7 @@ func (s *synthesis) verify(ctx context.Context, automata []*charts.Automaton) (f
 			return nil, err
 		}
 		engine := symbolic.New(search.Game)
+		engine.MaxNodes = cmp.Or(s.maxNodes, engine.MaxNodes)
 		defer func() { s.effort += engine.Steps() + effortPerCheck }()
 		return search.findWith(ctx, engine)
 	}

@@ -68,6 +68,9 @@ type Style struct {
 	Ignored qbf.Lit
 	// Forgetful says that it always aims at the first guarantee that is not met, and not at each in turn.
 	Forgetful bool
+	// Patient says that it finishes what is sure to be due, and waits for the environment to do so, before it turns to a
+	// guarantee that may be met already.
+	Patient bool
 }
 
 // ErrNoStep is the error for a Style that leaves the system without a step that suits all states that it may be in.
@@ -92,13 +95,17 @@ func (s *Solution) Strategy(ctx context.Context, style Style, maxStates int) (m 
 			return states
 		}
 		m = s.list(position{e.Pin(blur(e.Initial())), 0}, func(at position, emit func(int64, position)) {
-			aim, rings := guarantees[at.aim], s.ringsOf(guarantees[at.aim])
+			aim := guarantees[at.aim]
+			if style.Patient {
+				aim = s.mostUrgent(at.states, aim)
+			}
+			rings := s.ringsOf(aim)
 			met := e.Implies(at.states, aim.states)
 			take := func(step *interleaving, target bdd.Node) {
 				next := at.aim
 				if style.Forgetful {
 					next = 0
-				} else if met || e.Implies(step.actions, aim.actions) {
+				} else if turn := guarantees[at.aim]; e.Implies(at.states, turn.states) || e.Implies(step.actions, turn.actions) {
 					next++
 				}
 				emit(e.Decode(e.Pick(step.actions), e.g.Action...)[0], position{target, s.pending(guarantees, next, target)})
@@ -136,6 +143,19 @@ func (s *Solution) Strategy(ctx context.Context, style Style, maxStates int) (m 
 		}, maxStates)
 	})
 	return m, err
+}
+
+// mostUrgent returns a guarantee that none of states meets. If there is none, it returns always while such an assumption
+// exists, and otherwise the guarantee whose turn it is.
+func (s *Solution) mostUrgent(states bdd.Node, turn condition) condition {
+	isDue := func(c condition) bool { return s.e.And(states, c.states) == bdd.False }
+	if i := slices.IndexFunc(s.guarantees, isDue); i >= 0 {
+		return s.guarantees[i]
+	}
+	if slices.ContainsFunc(s.assumptions[1:], isDue) {
+		return always
+	}
+	return turn
 }
 
 // A ring is the states that are left to win after a round of a pursuit, and the assumption of that round.
