@@ -70,12 +70,17 @@ func (a *Arena) Plain() bool {
 	return !a.HasLinks() && !a.HasShared() && !a.parallel && a.model.parts.AddCosts == nil && a.model.Gates() == nil
 }
 
+// Own returns the own switch of the edge at an index of Model.Edges.
+func (a *Arena) Own(i int) Switch {
+	if a.own == nil {
+		return Switch(i)
+	}
+	return Switch(a.own[i])
+}
+
 // Arc returns the arc of the edge at an index of Model.Edges.
 func (a *Arena) Arc(i int) Arc {
-	arc := Arc{From: a.edges[i].From, To: a.edges[i].To, Own: Switch(i)}
-	if a.own != nil {
-		arc.Own = Switch(a.own[i])
-	}
+	arc := Arc{From: a.edges[i].From, To: a.edges[i].To, Own: a.Own(i)}
 	if a.sharedAt != nil {
 		arc.Shared = slices.Clip(a.shared[a.sharedAt[i]:a.sharedAt[i+1]])
 	}

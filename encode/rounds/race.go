@@ -28,6 +28,9 @@ type race struct {
 const (
 	turn = 60_000 // the work after which a search lets the next one run; the first has one before any other starts
 
+	// Every search begins with the same shortcuts, so the first also gets so much work for each arc to itself.
+	labellingWork = 40
+
 	// A search that deepens joins after so many turns of the first, and its own turns are so many times shorter.
 	lateStart, shortTurn = 100, 8
 	// One that rehearses joins after so many.
@@ -59,6 +62,7 @@ func (r *race) spawnRivals(t *schedule.Turn, first *search) {
 			break
 		}
 	}
+	labelling := labellingWork * first.board.NumArcs()
 	for i, h := range r.portfolio {
 		rival := schedule.Worker{Share: turn, HeadStart: turn, Run: func(t *schedule.Turn) { r.enter(t, r.search(i), logic.Unknown) }}
 		joins := i < entrants
@@ -69,6 +73,7 @@ func (r *race) spawnRivals(t *schedule.Turn, first *search) {
 			joins, rival.HeadStart = isDeep(r.term.Node) && canRehearse(r.term.Node, first.maxDepth), turn*rehearsalStart
 		}
 		if i > 0 && joins {
+			rival.HeadStart += labelling
 			t.Spawn(rival)
 		}
 	}

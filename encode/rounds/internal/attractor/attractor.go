@@ -15,6 +15,7 @@ type Attractor struct {
 	Order []logic.State // the attracted states, by rank
 
 	board   *position.Board
+	shared  bool // some arc needs more than its own switch
 	epoch   uint32
 	cells   []cell
 	open    []tally       // per state, the cost of the arcs that the team would have to cut
@@ -58,6 +59,7 @@ func (a *Attractor) Reset(board *position.Board, rules Rules) {
 	if a.open == nil && rules.weighted() {
 		a.open = make([]tally, board.NumStates())
 	}
+	a.shared = board.Arena.HasShared()
 	a.epoch++
 	if a.epoch == 0 {
 		clear(a.cells)
@@ -91,7 +93,7 @@ func (a *Attractor) Admit(s logic.State) {
 	c, open, arcs := cell{epoch: a.epoch, rank: Pending}, tally{}, a.board.Out(s)
 	live, weighs := a.live(), a.ByTeam && a.weighted()
 	for _, arc := range arcs {
-		if !a.board.AllOn(live, arc) {
+		if !live.Has(arc.Own.On()) || a.shared && !a.board.AllOn(live, arc) {
 			continue
 		}
 		c.left++
@@ -125,14 +127,16 @@ func (a *Attractor) Cut(arc position.Arc) (cut position.Lit, cost logic.Cost) {
 
 // weight is what it takes to cut a live arc for one step.
 func (a *Attractor) weight(arc position.Arc) logic.Cost {
-	if a.Budget != logic.Inf {
-		_, cost := a.Cut(arc)
-		return cost
-	}
-	if a.board.AllOn(a.Rigid, arc) {
+	switch {
+	case a.Rigid != nil && a.board.AllOn(a.Rigid, arc):
 		return logic.Inf
+	case a.Budget == logic.Inf:
+		return 0
+	case !a.shared:
+		return a.board.Cost(arc.Own.Off())
 	}
-	return 0
+	_, cost := a.Cut(arc)
+	return cost
 }
 
 // Enter gives the team an arc from s straight to a target. All targets must have been given.
@@ -214,7 +218,7 @@ func (a *Attractor) scan(layer []logic.State, rank int32) {
 
 // follow takes in that an arc leads from a pending state to an attracted one, and attracts the state if that is enough.
 func (a *Attractor) follow(s logic.State, arc position.Arc, rank int32) {
-	live := a.board.AllOn(a.live(), arc)
+	live := a.live().Has(arc.Own.On()) && (!a.shared || a.board.AllOn(a.live(), arc))
 	if !live && (a.Spare == nil || !a.board.AllOn(a.Spare, arc)) {
 		return
 	}

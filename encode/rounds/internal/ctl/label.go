@@ -100,8 +100,10 @@ func (e *Evaluator) fixpoint(n *term.Node, s logic.State) *labelling {
 	l.Reset(e.board, attractor.Rules{ByTeam: n.Kind == term.Until, Budget: n.Rules.Demon.Budget, Exact: e.sharesCuts(n)})
 	if everyState {
 		l.root = logic.NoState
+		status := e.statuses(n)
 		for t := range logic.State(e.board.NumStates()) {
-			e.classify(n, l, t)
+			l.enter(t, status(t))
+			e.board.Poll()
 		}
 	} else {
 		l.root = s
@@ -112,9 +114,18 @@ func (e *Evaluator) fixpoint(n *term.Node, s logic.State) *labelling {
 	return l
 }
 
-func (e *Evaluator) classify(n *term.Node, l *labelling, s logic.State) lemma.Status {
-	e.board.Poll()
-	status := e.Status(n, s)
+// statuses returns Status for one operator. It reads operands without operators straight from their sets.
+func (e *Evaluator) statuses(n *term.Node) func(logic.State) lemma.Status {
+	if n.Args[0].Temporal || n.Args[1].Temporal {
+		return func(s logic.State) lemma.Status { return e.Status(n, s) }
+	}
+	left, right := e.MayHold(n.Args[0]), e.MayHold(n.Args[1])
+	return func(s logic.State) lemma.Status {
+		return lemma.StatusOf(n, right.Has(s), func() bool { return left.Has(s) })
+	}
+}
+
+func (l *labelling) enter(s logic.State, status lemma.Status) lemma.Status {
 	switch status {
 	case lemma.Reached:
 		l.Target(s)
@@ -130,14 +141,15 @@ func (e *Evaluator) classify(n *term.Node, l *labelling, s logic.State) lemma.St
 func (e *Evaluator) explore(n *term.Node, l *labelling, start logic.State) {
 	onePath := n.Kind == term.Release && !n.Rules.Obstruct
 	l.search.Start(e.board.NumStates(), start)
-	e.classify(n, l, start)
+	l.enter(start, e.Status(n, start))
 	for s := range l.search.All() {
 		if l.Rank(s) != attractor.Pending || lemma.Level(l.search.Depth(s)) >= lemma.Bound(n) {
 			continue
 		}
+		e.board.Poll()
 		for _, arc := range e.board.Out(s) {
 			l.seen++
-			if e.board.Has(arc) && l.search.Visit(arc.End, 0) && e.classify(n, l, arc.End) == lemma.Reached && onePath {
+			if e.board.Has(arc) && l.search.Visit(arc.End, 0) && l.enter(arc.End, e.Status(n, arc.End)) == lemma.Reached && onePath {
 				return
 			}
 		}

@@ -56,7 +56,7 @@ var Initial = Position{stamp: fileStamp}
 func NewBoard(a *logic.Arena, powers Powers, meter *work.Meter) *Board {
 	b := &Board{Meter: meter, Arena: a, Powers: powers, sides: map[round.Rules]*Side{}, stamp: fileStamp, stamps: fileStamp}
 	b.unlisted.affordable = a.Model().AbsentCost() <= powers.Most[Angel] && powers.Targets == nil
-	b.layOut(powers)
+	b.layOut()
 	b.Holds = slices.Clone(b.File)
 	b.unlisted.first = Bit(32 * len(b.File))
 	return b

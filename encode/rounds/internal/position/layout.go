@@ -7,42 +7,52 @@ import (
 )
 
 // layOut numbers the switches that are known in advance, and lists their arcs.
-func (b *Board) layOut(powers Powers) {
+func (b *Board) layOut() {
 	a, model := b.Arena, b.Arena.Model()
 	b.edges, b.always = model.Edges(), Bit(a.NumListed())
 	b.grow(b.always)
 	b.File.Add(b.always.On())
-	for x := range b.always {
-		b.enter(x, powers.Most)
+	for i, e := range b.edges {
+		b.enter(Bit(i), !e.Absent)
+	}
+	for x := Bit(len(b.edges)); x < b.always; x++ {
+		b.enter(x, true)
 	}
 	if a.HasShared() {
 		b.shared = make([][]Bit, b.always+1)
+		for i := range b.edges {
+			b.shared[i] = asBits(a.Arc(i).Shared)
+		}
 	}
-	b.outs, b.outAt = make([]Arc, 0, len(b.edges)), make([]int32, 1, a.NumStates()+1)
-	numbered := map[logic.Switch]Bit{}
+	b.outs, b.outAt = make([]Arc, 0, len(b.edges)), make([]int32, a.NumStates()+1)
+	pairs := map[logic.Switch]Bit{}
 	for s := range logic.State(a.NumStates()) {
 		for i := model.FirstOut(s); i < model.FirstOut(s+1); i++ {
-			arc := a.Arc(i)
-			b.addArc(arc, Bit(arc.Own))
+			b.outs = append(b.outs, Arc{b.edges[i].To, Bit(a.Own(i))})
 		}
-		for _, arc := range narrowedArcs(a, s, powers.Targets) {
-			if numbered[arc.Own] == 0 {
-				numbered[arc.Own] = b.number(arc.Own)
-				b.enter(numbered[arc.Own], powers.Most)
-			}
-			b.addArc(arc, numbered[arc.Own])
+		if b.Powers.Targets != nil {
+			b.addNarrowedArcs(s, pairs)
 		}
 		row := b.outs[b.outAt[s]:]
-		if powers.DeadEnds && !slices.ContainsFunc(row, b.lasts) {
-			loop := b.number(a.LoopArc(s).Own)
-			b.File.Add(loop.Off())
+		if b.Powers.DeadEnds && !slices.ContainsFunc(row, b.lasts) {
+			loop := b.number(a.LoopArc(s))
 			b.setVolatile(loop)
-			b.addArc(a.LoopArc(s), loop)
+			b.outs = append(b.outs, Arc{s, loop})
 		}
-		if len(row) == 1 && !powers.DeadEnds && !b.unlisted.affordable {
+		if len(row) == 1 && !b.Powers.DeadEnds && !b.unlisted.affordable {
 			b.fix(row[0]) // the demon must leave it
 		}
-		b.outAt = append(b.outAt, int32(len(b.outs)))
+		b.outAt[s+1] = int32(len(b.outs))
+	}
+}
+
+// addNarrowedArcs lists the unlisted arcs from s that the angels may add. The two directions of a link share a bit.
+func (b *Board) addNarrowedArcs(s logic.State, numbered map[logic.Switch]Bit) {
+	for _, arc := range narrowedArcs(b.Arena, s, b.Powers.Targets) {
+		if numbered[arc.Own] == 0 {
+			numbered[arc.Own] = b.number(arc)
+		}
+		b.outs = append(b.outs, Arc{arc.To, numbered[arc.Own]})
 	}
 }
 
@@ -66,26 +76,27 @@ func (b *Board) grow(x Bit) {
 	b.File, b.Volatile = append(b.File, room...), append(b.Volatile, room...)
 }
 
-// number gives the next bit to a switch that is not listed.
-func (b *Board) number(x logic.Switch) Bit {
-	b.extra = append(b.extra, x)
-	bit := b.always + Bit(len(b.extra))
-	b.grow(bit)
+// number gives the next bit to the own switch of an arc that is not listed.
+func (b *Board) number(arc logic.Arc) Bit {
+	b.extra = append(b.extra, arc.Own)
+	x := b.always + Bit(len(b.extra))
+	b.grow(x)
+	b.enter(x, false)
 	if b.shared != nil {
-		b.shared = append(b.shared, nil)
+		b.shared = append(b.shared, asBits(arc.Shared))
 	}
-	return bit
+	return x
 }
 
 // enter records how a switch starts, and whether anybody affords to change that.
-func (b *Board) enter(x Bit, most Purse) {
-	start := x.Off()
-	if b.Arena.On(b.Switch(x)) {
-		start = x.On()
+func (b *Board) enter(x Bit, on bool) {
+	change := x.On()
+	if on {
+		change = x.Off()
 	}
-	b.File.Add(start)
-	change := start.Not()
-	if b.Cost(change) <= most[change.Player()] {
+	b.File.Add(change.Not())
+	most := b.Powers.Most[change.Player()]
+	if most > 0 && b.Cost(change) <= most {
 		b.setVolatile(x)
 	}
 }
@@ -93,13 +104,6 @@ func (b *Board) enter(x Bit, most Purse) {
 func (b *Board) setVolatile(x Bit) {
 	b.Volatile.Add(x.On())
 	b.Volatile.Add(x.Off())
-}
-
-func (b *Board) addArc(arc logic.Arc, own Bit) {
-	b.outs = append(b.outs, Arc{arc.To, own})
-	if len(arc.Shared) > 0 && b.shared[own] == nil {
-		b.shared[own] = asBits(arc.Shared)
-	}
 }
 
 func asBits(listed []logic.Switch) []Bit {

@@ -66,7 +66,7 @@ func (s *Side) affordable(from int) iter.Seq2[Lit, logic.Cost] {
 		if s.Budget[Demon] > 0 {
 			players |= ^Positive
 		}
-		for i := from; i < len(s.board.Volatile); i++ {
+		for i := from; i < len(s.board.Volatile) && players != 0; i++ {
 			for chunk := (Chunk{int32(i), s.board.Volatile[i] & players}); chunk.Mask != 0; chunk.Mask &= chunk.Mask - 1 {
 				pick := chunk.First()
 				cost := s.board.Cost(pick)
