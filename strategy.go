@@ -13,12 +13,15 @@ import (
 // A Strategy gives the winner's move for a position, plays against a loser, and sums itself up in plans.
 type Strategy = strategy.Strategy
 
+// ErrNoStrategy is the error of Result.Strategy if nothing was proved about the state at which play would start.
+var ErrNoStrategy = errors.New("a strategy needs a verdict that was found with Certify")
+
 // Strategy returns the winner's strategy at the initial state. In a model without one, it starts at the first state
 // that has the answer of the whole. For a threshold, it plays with that budget, or with the largest if there is none;
 // if the search was cut short, it plays the best plan that was found.
 func (r Result) Strategy() (*Strategy, error) {
 	if r.Certificate == nil || r.Verdict == logic.Unknown && r.Threshold == nil {
-		return nil, errors.New("a strategy needs a verdict that was found with Certify")
+		return nil, ErrNoStrategy
 	}
 	state := r.model.Initial()
 	if state == logic.NoState {
@@ -31,7 +34,7 @@ func (r Result) Strategy() (*Strategy, error) {
 			return strategy.New(r.model, proof, state)
 		}
 	}
-	return nil, errors.New("the certificate claims nothing about " + r.model.Name(state))
+	return nil, ErrNoStrategy
 }
 
 // Verdicts decides a formula without "?" at some states, and leaves Unknown those for which ctx is done first.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -75,10 +76,10 @@ func (e *evidenceFlags) explains() bool { return e.explain || e.reportPath != ""
 // support explains a result that the report already describes.
 func (g *graphCheck) support(ctx context.Context, i int, r *report) error {
 	e := g.evidence
-	if r.evidence.result.Certificate == nil {
+	explanation, err := explain(ctx, r.evidence.result)
+	if errors.Is(err, sabot.ErrNoStrategy) {
 		return nil
 	}
-	explanation, err := explain(ctx, r.evidence.result)
 	if err != nil {
 		return g.questions[i].wrap(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sabot"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/narrate"
 	"sabot/logic"
@@ -41,11 +42,11 @@ func (g *graphCheck) writePlan(ctx context.Context, reports []report) error {
 	path := g.evidence.planPath
 	var rows []planRow
 	explained := false
-	for _, r := range reports {
+	for i, r := range reports {
 		if e := r.evidence.explanation; e != nil {
 			own := planRows(e)
 			if len(own) == 0 {
-				g.note(fmt.Sprintf("%s has no row for %s, which is %v without any change by the winner", path, narrate.Formula(e.Formula), e.Holds))
+				g.note(fmt.Sprintf("%s has no row for %s, %s", path, narrate.Formula(g.questions[i].Formula), whyNoRow(e, r.evidence.result.Threshold)))
 			}
 			rows, explained = append(rows, own...), true
 		}
@@ -56,6 +57,17 @@ func (g *graphCheck) writePlan(ctx context.Context, reports []report) error {
 	}
 	write, _ := planWriter(path)
 	return writeResult(ctx, path, func(w io.Writer) error { return write(w, rows) }, g.evidence.inputs...)
+}
+
+func whyNoRow(e *narrate.Explanation, t *sabot.Threshold) string {
+	verdict := fmt.Sprint("which is ", e.Holds)
+	if t != nil && t.Budget != logic.Inf {
+		verdict += fmt.Sprint(" at ", t.Budget)
+	}
+	if e.WinnerChanges() {
+		return verdict + " by changes that depend on the loser's move; --explain shows one case"
+	}
+	return verdict + " without any change by the winner"
 }
 
 // planWriter returns what writes a plan in the format of a file's name.

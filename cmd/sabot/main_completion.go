@@ -43,11 +43,7 @@ func init() { documented = commands }
 func (c *command) flags() (shown []*pflag.Flag) {
 	flags := newFlagSet(c.name)
 	c.setup(flags)
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if !flag.Hidden {
-			shown = append(shown, flag)
-		}
-	})
+	flags.VisitAll(func(flag *pflag.Flag) { shown = append(shown, flag) })
 	return shown
 }
 

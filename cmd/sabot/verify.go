@@ -40,8 +40,6 @@ sabot verify game.qcir game.aag`,
 		flags.BoolVar(&v.json, "json", false, "print the result as one JSON object")
 		v.timeout = addTimeoutFlag(flags)
 		flags.BoolVar(&v.adopt, "recorded-flags", false, "read the model with the flags that the certificate records, and print them")
-		flags.Bool("no-recorded-flags", false, "the default")
-		flags.Lookup("no-recorded-flags").Hidden = true
 		flags.StringVar(&v.dimacs, "dimacs", "", "for a QBF, also write to this `FILE` a SAT instance that is unsatisfiable exactly if the functions win")
 		v.model = addModelFlags(flags)
 		v.memory = v.model.memory
@@ -85,9 +83,6 @@ func (v *verifyFlags) run(ctx context.Context, args []string) (exitCode, error) 
 	}
 	if own := readingFlags(v.flags); v.adopt && own != nil {
 		return exitBadInput, usagef("give either --recorded-flags or flags of your own, such as %s", own[0])
-	}
-	if v.adopt && v.flags.Changed("no-recorded-flags") {
-		return exitBadInput, usagef("give either --recorded-flags or --no-recorded-flags")
 	}
 	ctx, stop := v.apply(ctx)
 	defer stop()

@@ -36,6 +36,7 @@ type board struct {
 	added   map[logic.Switch]bool       // the loops and unlisted pairs that are on
 	extra   map[logic.State][]logic.Arc // their arcs
 	search  graph.Search[logic.State]
+	visited int // arcs so far, as a measure of work
 }
 
 func newBoard(m *logic.Model) *board {
@@ -111,6 +112,7 @@ func (b *board) arcOf(s logic.State, own logic.Switch) logic.Arc {
 func (b *board) arcs(s logic.State) iter.Seq[logic.Arc] {
 	return func(yield func(logic.Arc) bool) {
 		for a := range b.arena.Listed(s) {
+			b.visited++
 			if b.has(a) && !yield(a) {
 				return
 			}
@@ -227,6 +229,7 @@ func (b *board) shortestPath(s logic.State, limit int, arcs func(logic.State) it
 	for u := range b.search.All() {
 		for a := range arcs(u) {
 			limit--
+			b.visited++
 			if limit < 0 {
 				return nil, false
 			}

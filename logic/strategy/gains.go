@@ -15,6 +15,7 @@ type gains struct {
 func (b *board) gains(start logic.State) gains {
 	gates, edges := b.model.Gates(), b.model.Edges()
 	g, gained := gains{premises: map[logic.State][]logic.State{}}, make([]bool, len(gates))
+	b.visited += len(edges)
 	awaited := make([]int, len(gates))
 	for i, e := range edges {
 		if e.From != e.To && (i == 0 || edges[i-1].Pair() != e.Pair()) {

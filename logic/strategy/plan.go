@@ -10,7 +10,7 @@ import (
 )
 
 // A Plan sums up what the winner of one operator does. At a state without a rule, a team changes nothing, and any step
-// serves the traveller, unless she Pursues.
+// serves the traveller, unless she Pursues. Under X she then steps to where the operand has the value that she claims.
 type Plan struct {
 	Goal    // without its bound
 	Rules   []Rule
@@ -154,7 +154,12 @@ func (w *summary) rules(g *game, wins bool, s logic.State) (rules []Rule) {
 	fitting := slices.DeleteFunc(slices.Clone(g.lemmas[s]), func(l *lemma) bool { return !l.playable(wins) || l.rule == cert.CuttingPlanes })
 	slices.SortStableFunc(fitting, func(a, b *lemma) int { return byStrength(a, b, s) })
 	if !wins {
-		return w.steps(fitting, s)
+		rules = w.steps(fitting, s)
+		replies := func(step Step) bool { return !step.Reply.Empty() }
+		if g.op == logic.Now && rules != nil && !slices.ContainsFunc(rules[0].Steps, replies) {
+			return nil // nobody steps either
+		}
+		return rules
 	}
 	rules = make([]Rule, len(fitting))
 	for i, l := range slices.Backward(fitting) {

@@ -25,6 +25,8 @@ type resistance struct {
 	route  []logic.Arc         // to a violation
 	walled bool                // there is no such route
 	move   []literal           // of a team that wins
+
+	lastVisit int // of the board's, at which the search for objections ends
 }
 
 // Resist plays a round with a good try for the loser. The play must not have ended.
@@ -34,7 +36,7 @@ func (p Play) Resist() (Play, Round) {
 }
 
 func (p Play) resistance(visits map[logic.State]int) *resistance {
-	r := &resistance{Play: p, visits: visits}
+	r := &resistance{Play: p, visits: visits, lastVisit: p.strategy.proof.visited + maxObjectionArcs}
 	if p.wins {
 		r.move = p.move()
 	}
@@ -100,13 +102,16 @@ func (r *resistance) extensions(o attempt) (moves [][]literal) {
 	return moves
 }
 
-func (r *resistance) try(wishes []literal) attempt {
-	o := attempt{wishes: wishes}
+// against returns the turn in which the loser has these wishes.
+func (r *resistance) against(wishes []literal) turn {
 	if r.wins {
-		o.turn = r.bestStep(wishes)
-	} else {
-		o.turn = r.answer(wishes)
+		return r.bestStep(wishes)
 	}
+	return r.answer(wishes)
+}
+
+func (r *resistance) try(wishes []literal) attempt {
+	o := attempt{turn: r.against(wishes), wishes: wishes}
 	if o.to == logic.NoState {
 		return o
 	}
@@ -130,6 +135,11 @@ func (r *resistance) try(wishes []literal) attempt {
 		relied = next.lemma()
 	}
 	spoilers := r.spoilers(relied)
+	if r.needsObjections() {
+		var objections []literal
+		objections, o.delay = r.objections(o.turn)
+		spoilers = append(objections, spoilers...)
+	}
 	switch {
 	case r.wins:
 	case r.game().oneRound():
@@ -139,6 +149,15 @@ func (r *resistance) try(wishes []literal) attempt {
 	}
 	o.threats = append(o.threats, spoilers...)
 	return o
+}
+
+// needsObjections reports whether the loser has a budget in a single round whose proof may not suggest a use for it.
+func (r *resistance) needsObjections() bool {
+	if !r.game().oneRound() || r.game().static() || r.loser() == (Budgets{}) {
+		return false
+	}
+	l := r.lemma()
+	return r.game().op == logic.Now || l != nil && l.rule == cert.CuttingPlanes
 }
 
 // spoilers returns the loser's first wishes that go against a lemma, which may be nil.

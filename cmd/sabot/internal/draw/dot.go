@@ -194,7 +194,7 @@ func (e Edge) attributes(cost string) string {
 	if e.Skips > 0 && e.Taken != nil {
 		return fmt.Sprintf("label=%s, color=%q, fontcolor=%[2]q, penwidth=2.2, style=dashed", label(e.Label), stepColour)
 	}
-	text := label(Shown(e.Label, maxAtoms), cost, rounds("cut in round", e.Cut), rounds("added in round", e.Added), rounds("step", e.Taken))
+	text := label(Shown(e.Label, MaxName), cost, rounds("cut in round", e.Cut), rounds("added in round", e.Added), rounds("step", e.Taken))
 	return fmt.Sprintf("label=%s, color=%q, fontcolor=%q, %s", text, colour, colour, style)
 }
 

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"sabot/cmd/sabot/internal/narrate"
 	"sabot/logic"
@@ -173,8 +174,9 @@ func (p *Picture) mark(e *narrate.Explanation) {
 		}
 		for _, i := range users[x] {
 			edge := &p.Edges[i]
-			if edge.Faded, edge.Label = false, e.Tag(edge.Own); arena.Kind(x) == logic.NameSwitch {
-				edge.Label = arena.Name(x)
+			edge.Faded, edge.Label = false, strings.TrimSpace(narrate.Bracketed(e.Tag(edge.Own)))
+			if arena.Kind(x) == logic.NameSwitch { // whose cost is not the edge's
+				edge.Label = fmt.Sprintf("%s (cost %v)", arena.Name(x), arena.CutCost(x))
 			}
 			markEdge(i, edge)
 		}

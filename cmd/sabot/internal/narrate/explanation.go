@@ -52,6 +52,16 @@ func (e *Explanation) WithoutPlan() string {
 		"the line of play shows how the verdict comes about.", e.Holds)
 }
 
+// WithoutLine says what it means that an explanation has no line of play.
+func (e *Explanation) WithoutLine() string {
+	for f := range e.Formula.Subformulas() {
+		if counts(f) {
+			return "the atoms of the states decide it, and no round is played"
+		}
+	}
+	return "the atoms of " + e.State(e.Start) + " decide it, and no round is played"
+}
+
 // Opening says what a scene is about, and where if the one before it ended elsewhere.
 func (e *Explanation) Opening(scene int) string {
 	from := e.Start
@@ -74,7 +84,7 @@ const (
 // Text returns the plans and the line of play.
 func (e *Explanation) Text() []string {
 	if len(e.Line) == 0 {
-		return []string{"the atoms of " + e.State(e.Start) + " decide it, and no round is played"}
+		return []string{e.WithoutLine()}
 	}
 	var lines []string
 	round := 0
@@ -135,6 +145,9 @@ func (e *Explanation) PlanText(maxRules int) (lines []string) {
 		switch {
 		case plan.Formula.Op == logic.Now && len(rules) == 0:
 			lines[len(lines)-1] = strings.TrimSuffix(head, ":")
+			if Side(plan.Goal, plan.TeamWins) != "" {
+				lines[len(lines)-1] += " without any change"
+			}
 		case plan.Formula.Op > logic.Next || len(rules) == 0:
 			lines = append(lines, "  "+fallback(plan))
 		}
@@ -143,7 +156,7 @@ func (e *Explanation) PlanText(maxRules int) (lines []string) {
 }
 
 // rules returns a line for each rule. States with the same rules share their lines.
-func (n *Narrator) rules(plan strategy.Plan) (lines []string) {
+func (e *Explanation) rules(plan strategy.Plan) (lines []string) {
 	var order []string
 	states, textsOf := map[string][]logic.State{}, map[string][]string{}
 	for rest := plan.Rules; len(rest) > 0; {
@@ -152,7 +165,7 @@ func (n *Narrator) rules(plan strategy.Plan) (lines []string) {
 		var key string // the rules in full, as the texts may be abridged
 		for ; len(rest) > 0 && rest[0].State == s; rest = rest[1:] {
 			rule := rest[0]
-			texts = append(texts, n.rule(plan.Goal, rule, texts != nil))
+			texts = append(texts, e.rule(plan.Goal, rule, texts != nil))
 			key += fmt.Sprint(texts[len(texts)-1], rule.Present, rule.Absent, rule.Move, rule.Spare)
 		}
 		if states[key] == nil {
@@ -161,8 +174,8 @@ func (n *Narrator) rules(plan strategy.Plan) (lines []string) {
 		states[key] = append(states[key], s)
 	}
 	for _, key := range order {
-		texts, at := textsOf[key], "  at "+n.List(each(states[key], n.State), "and")+":"
-		if plan.Formula.Op == logic.Now && len(order) == 1 && len(states[key]) == 1 {
+		texts, at := textsOf[key], "  at "+e.List(each(states[key], e.State), "and")+":"
+		if plan.Formula.Op == logic.Now && len(order) == 1 && slices.Equal(states[key], []logic.State{e.Start}) {
 			at = "  now:"
 		}
 		if len(texts) == 1 {
@@ -185,6 +198,8 @@ func fallback(plan strategy.Plan) string {
 	switch {
 	case plan.TeamWins:
 		return where + "change nothing"
+	case plan.Formula.Op == logic.Next:
+		return where + "go to a state where " + is(plan.Formula.Left, plan.Holds)
 	case plan.Pursues:
 		return where + "head for the nearest state that breaks it, by the edges that are left"
 	}
@@ -261,7 +276,7 @@ func (n *Narrator) orders(g strategy.Goal, m strategy.Move) string {
 
 // steps tells of a rule against a team.
 func (n *Narrator) steps(g strategy.Goal, r strategy.Rule) string {
-	if len(r.Steps) == 1 && r.Steps[0].To == r.State && r.Steps[0].Reply.Empty() {
+	if g.Formula.Op != logic.Now && len(r.Steps) == 1 && r.Steps[0].To == r.State && r.Steps[0].Reply.Empty() {
 		return "stay"
 	}
 	verb := "go to "

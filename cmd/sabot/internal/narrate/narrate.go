@@ -133,6 +133,9 @@ func (n *Narrator) Step(r strategy.Round) string {
 // Round tells of a whole round.
 func (n *Narrator) Round(g strategy.Goal, r strategy.Round) string {
 	moves := Join(n.Move(g, r.Move), n.Move(g, r.Reply))
+	if loser := Side(g, !g.TeamWins); g.Formula.Op == logic.Now && moves == "" && loser != "" {
+		return "now: nothing changes, as no move would help " + loser
+	}
 	if g.Formula.Op == logic.Now {
 		return "now: " + cmp.Or(moves, "nothing changes")
 	}

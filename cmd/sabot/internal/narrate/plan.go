@@ -67,11 +67,27 @@ func (e *Explanation) Plan() (changes []Change) {
 	return changes
 }
 
+// WinnerChanges reports whether the winner changes the model in the line of play. It may although Plan is empty, if each
+// move of the loser has its own answer.
+func (e *Explanation) WinnerChanges() bool {
+	for _, scene := range e.Line {
+		for _, r := range scene.Rounds {
+			if scene.TeamWins && !r.Move.Empty() || !scene.TeamWins && !r.Reply.Empty() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func counts(f *logic.Formula) bool {
+	return f.Op == logic.AtMost || f.Op == logic.Everywhere || f.Op == logic.Somewhere
+}
+
 // countsAround reports whether an operator is within a counting word, and so is played from many states.
 func (e *Explanation) countsAround(operator *logic.Formula) bool {
 	for f := range e.Formula.Subformulas() {
-		counts := f.Op == logic.AtMost || f.Op == logic.Everywhere || f.Op == logic.Somewhere
-		if counts && strings.Contains(f.String(), operator.String()) {
+		if counts(f) && strings.Contains(f.String(), operator.String()) {
 			return true
 		}
 	}
