@@ -18,7 +18,7 @@ func (p *preprocessor) dropBlocked() {
 // dropBlockedLiterals removes each universal literal from the clauses that it blocks, since its player will falsify it
 // wherever that matters.
 func (p *preprocessor) dropBlockedLiterals() {
-	p.eachBlocked(qbf.Forall, func(l qbf.Lit, id int32) { p.strengthen(id, l) })
+	p.eachBlocked(qbf.Forall, func(l qbf.Lit, id int32) { p.shorten(id, l) })
 }
 
 // eachBlocked drops what one player's literals block, and remembers the repairs.

@@ -47,6 +47,20 @@ func (p *preprocessor) reduce(clause []qbf.Lit, depth int32) []qbf.Lit {
 	return slices.DeleteFunc(clause, isDeeper)
 }
 
+// shorten drops a literal from a clause for a reason that a checker would have to search for, and so claims the result.
+func (p *preprocessor) shorten(id int32, l qbf.Lit) {
+	if p.turn.wantsStrategy {
+		r := repair{player: qbf.Forall, implied: true}
+		for _, m := range p.clauses[id] {
+			if m != l {
+				r.clause = append(r.clause, p.originalLit(m))
+			}
+		}
+		p.repairs = append(p.repairs, r)
+	}
+	p.strengthen(id, l)
+}
+
 func (p provenance) originalLit(l qbf.Lit) qbf.Lit {
 	return p.original(l.Var()).Lit().NotIf(l.Negated())
 }

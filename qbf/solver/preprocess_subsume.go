@@ -49,7 +49,7 @@ func (p *preprocessor) subsumeAmong(ids []int32, size int) {
 		if same == size {
 			p.remove(id)
 		} else if same == size-1 && opposite != qbf.False {
-			p.strengthen(id, opposite)
+			p.shorten(id, opposite)
 		}
 	}
 	p.spend(work)
