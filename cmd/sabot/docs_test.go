@@ -41,6 +41,7 @@ func examplesIn(page string) (examples []example) {
 
 var (
 	seconds = regexp.MustCompile(`"seconds":[-+.e\d]+`)
+	needs   = regexp.MustCompile(`<!-- needs (\S+) -->`)
 	notes   = regexp.MustCompile(`(?m)^note: .*\n`)
 )
 
@@ -118,6 +119,11 @@ func TestDocs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := workshop(t, root, page)
+			for _, needed := range needs.FindAllStringSubmatch(page, -1) {
+				if _, err := os.Stat(filepath.Join(dir, needed[1])); err != nil {
+					t.Skip(needed[1], "is not here, and later examples use what earlier ones make of it")
+				}
+			}
 			for _, e := range examplesIn(page) {
 				t.Run(strings.Fields(e.command + " _")[1], func(t *testing.T) {
 					command := strings.Replace(e.command, "go run ./cmd/sabot", "sabot", 1)
@@ -129,7 +135,7 @@ func TestDocs(t *testing.T) {
 						return
 					}
 					missing := regexp.MustCompile(`(\S+): no such file`).FindStringSubmatch(output)
-					if missing != nil && (noReference != nil || strings.Contains(page, "<!-- needs "+missing[1]+" -->")) {
+					if missing != nil && noReference != nil {
 						t.Skip(missing[1], "is not here")
 					}
 					t.Errorf("%s:%d:\n$ %s\n%sbut the page says\n%s", name, e.line, e.command, output, e.output)

@@ -93,7 +93,7 @@ func (a *agentCheck) support(ctx context.Context, i int, r *report) error {
 		case err != nil:
 			r.reason, r.unsupported = fmt.Errorf("no strategy is written: %w", err), true
 		case len(strategies) == 0:
-			r.details = append(r.details, "no strategy is written: the verdict rests on no outermost goal in which the winner has a choice")
+			r.details = append(r.details, "no strategy is written: none of the outermost operators is won by choosing actions; --explain says why the verdict holds")
 		}
 		r.strategies = strategies
 	}

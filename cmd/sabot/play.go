@@ -97,6 +97,9 @@ func (g *gameFlags) play(ctx context.Context, args []string) (exitCode, error) {
 	if slices.Contains(append(g.model.inputs(args[0]), g.files...), "-") {
 		return exitBadInput, usagef("play reads the moves from standard input, so no file can be -")
 	}
+	if hasISPLName(args[0]) {
+		return exitBadInput, usagef("play is for graphs, and %s is an ISPL model; check --explain or --strategy shows how it is won", args[0])
+	}
 	limited, stop := g.apply(ctx)
 	defer stop()
 	s, err := await(limited, func() (*sabot.Strategy, error) {
