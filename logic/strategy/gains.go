@@ -12,7 +12,7 @@ type gains struct {
 	premises map[logic.State][]logic.State // of each, but for the start and the facts
 }
 
-func (b *board) gains(start logic.State) gains {
+func (b *playfield) gains(start logic.State) gains {
 	gates, edges := b.model.Gates(), b.model.Edges()
 	g, gained := gains{premises: map[logic.State][]logic.State{}}, make([]bool, len(gates))
 	b.visited += len(edges)

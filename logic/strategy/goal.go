@@ -58,7 +58,7 @@ type support struct {
 	claims []claim
 }
 
-func (p Play) newSupport() *support { return &support{proof: p.board(), seen: map[claim]bool{}} }
+func (p Play) newSupport() *support { return &support{proof: p.playfield(), seen: map[claim]bool{}} }
 
 // supporting returns p with the claims that give the terms a value.
 func (p Play) supporting(value bool, terms ...term) Play {

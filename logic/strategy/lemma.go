@@ -86,7 +86,7 @@ func (p Play) lemma() (best *lemma) {
 
 // applies reports whether the winner can play by a lemma here.
 func (p Play) applies(l *lemma) bool {
-	b := p.board()
+	b := p.playfield()
 	switch l.rule {
 	case cert.Undo:
 		return l.allows(p.totals) && b.checkMove(l.game, p.state, b.flipBack(l), l.game.team.min(p.totals)) == nil
@@ -122,7 +122,7 @@ func (p Play) premise(next Play) *lemma {
 	if l == nil {
 		return nil
 	}
-	b, premises := next.board(), slices.Clip(l.premises)
+	b, premises := next.playfield(), slices.Clip(l.premises)
 	for _, r := range l.replies {
 		premises = append(premises, r.premise)
 	}
@@ -136,7 +136,7 @@ func (p Play) premise(next Play) *lemma {
 
 // areTwins reports whether the operand of a game cannot tell two states apart: they are the same, or each can only ever
 // lead to one and the same state, and it begins with X on every branch.
-func (b *board) areTwins(g *game, s, t logic.State) bool {
+func (b *playfield) areTwins(g *game, s, t logic.State) bool {
 	if s == t || g.op != logic.Next || !g.right.beginsWithNext {
 		return s == t
 	}
@@ -151,7 +151,7 @@ func (p Play) covered() bool {
 		return true
 	}
 	if p.game().static() || p.ending == Expired {
-		return p.board().proves(term{node: p.node}, p.wins, p.state)
+		return p.playfield().proves(term{node: p.node}, p.wins, p.state)
 	}
 	l := p.lemma()
 	return l != nil && (!p.lasting() || l.roundsAt(p.state) >= p.rounds)
@@ -162,7 +162,7 @@ func (p Play) move() []literal {
 	if p.game().static() {
 		return p.obstruct()
 	}
-	l, b := p.lemma(), p.board()
+	l, b := p.lemma(), p.playfield()
 	switch {
 	case l == nil:
 		return nil
@@ -233,7 +233,7 @@ func (p Play) answerRound(l *lemma, t turn) turn {
 		var reply []literal
 		after, picks := unopposed, t.move
 		if len(r.move) > 0 {
-			reply = p.board().effective(r.move)
+			reply = p.playfield().effective(r.move)
 			picks = slices.Concat(t.move, reply)
 			after = p.outcome(picks)
 		}

@@ -9,9 +9,9 @@ import (
 	"sabot/logic/cert"
 )
 
-// A proof is a valid cert.Proof with its names and numbers resolved, on a board.
+// A proof is a valid cert.Proof with its names and numbers resolved, on a playfield.
 type proof struct {
-	*board
+	*playfield
 	formula  *logic.Formula
 	root     term
 	lemmas   []lemma
@@ -60,8 +60,8 @@ func load(m *logic.Model, from *cert.Proof) (*proof, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &proof{board: newBoard(m), formula: f, lemmas: make([]lemma, len(from.Lemmas))}
-	n := normaliser{board: p.board, nodes: map[string]*node{}, games: map[rules]*game{}, paths: map[*logic.Formula]*game{}}
+	p := &proof{playfield: newPlayfield(m), formula: f, lemmas: make([]lemma, len(from.Lemmas))}
+	n := normaliser{playfield: p.playfield, nodes: map[string]*node{}, games: map[rules]*game{}, paths: map[*logic.Formula]*game{}}
 	p.root = n.term(f)
 	p.targets, p.states = each(from.Targets, p.findState), each(from.States, p.findState)
 	for _, name := range from.Switches {

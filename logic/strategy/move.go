@@ -52,18 +52,18 @@ func (b Budgets) less(spent Budgets) Budgets {
 	return b
 }
 
-func (b *board) price(wish literal) logic.Cost {
+func (b *playfield) price(wish literal) logic.Cost {
 	if wish.on {
 		return b.arena.AddCost(wish.Switch)
 	}
 	return b.arena.CutCost(wish.Switch)
 }
 
-func (b *board) affords(budgets Budgets, wish literal) bool {
+func (b *playfield) affords(budgets Budgets, wish literal) bool {
 	return b.price(wish) <= *budgets.of(wish.on)
 }
 
-func (b *board) cost(wishes []literal) (cost Budgets) {
+func (b *playfield) cost(wishes []literal) (cost Budgets) {
 	for _, wish := range wishes {
 		*cost.of(wish.on) = cost.of(wish.on).Plus(b.price(wish))
 	}
@@ -71,12 +71,12 @@ func (b *board) cost(wishes []literal) (cost Budgets) {
 }
 
 // effective returns the wishes that change something.
-func (b *board) effective(wishes []literal) []literal {
+func (b *playfield) effective(wishes []literal) []literal {
 	return slices.DeleteFunc(slices.Clone(wishes), b.holds)
 }
 
 // checkMove checks that wishes which all change something are within the budgets, and leave the arcs that they must.
-func (b *board) checkMove(g *game, s logic.State, wishes []literal, budgets Budgets) error {
+func (b *playfield) checkMove(g *game, s logic.State, wishes []literal, budgets Budgets) error {
 	cost := b.cost(wishes)
 	if cost.Demon > budgets.Demon {
 		return fmt.Errorf("the cuts cost %v, which is over the budget of %v", cost.Demon, budgets.Demon)
@@ -102,7 +102,7 @@ func (b *board) checkMove(g *game, s logic.State, wishes []literal, budgets Budg
 	return nil
 }
 
-func (b *board) keepsAnArc(s logic.State, cut map[logic.Switch]bool) bool {
+func (b *playfield) keepsAnArc(s logic.State, cut map[logic.Switch]bool) bool {
 	for a := range b.arcs(s) {
 		if !cut[a.Own] && !slices.ContainsFunc(a.Shared, func(x logic.Switch) bool { return cut[x] }) {
 			return true
@@ -114,7 +114,7 @@ func (b *board) keepsAnArc(s logic.State, cut map[logic.Switch]bool) bool {
 var errNoSwitch = errors.New("the model has no such switch")
 
 // changes checks that each part of a move changes something, and drops repeats.
-func (b *board) changes(move Move) (wishes []literal, err error) {
+func (b *playfield) changes(move Move) (wishes []literal, err error) {
 	seen := map[literal]bool{}
 	for _, wish := range move.wishes() {
 		switch {
@@ -132,7 +132,7 @@ func (b *board) changes(move Move) (wishes []literal, err error) {
 }
 
 // exists reports whether a number is that of a switch.
-func (b *board) exists(x logic.Switch) bool {
+func (b *playfield) exists(x logic.Switch) bool {
 	last := logic.State(b.model.NumStates() - 1)
 	if x < 0 || x > b.arena.PairArc(logic.Pair{From: last, To: last}).Own {
 		return false
@@ -150,7 +150,7 @@ func (b *board) exists(x logic.Switch) bool {
 	return true
 }
 
-func (b *board) describe(x logic.Switch) string {
+func (b *playfield) describe(x logic.Switch) string {
 	switch b.arena.Kind(x) {
 	case logic.NameSwitch:
 		return fmt.Sprintf("switch %q", b.arena.Name(x))
@@ -160,6 +160,6 @@ func (b *board) describe(x logic.Switch) string {
 	return b.describePair(b.arena.Ends(x))
 }
 
-func (b *board) describePair(p logic.Pair) string {
+func (b *playfield) describePair(p logic.Pair) string {
 	return fmt.Sprintf("edge from %q to %q", b.name(p.From), b.name(p.To))
 }

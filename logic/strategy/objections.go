@@ -53,7 +53,7 @@ func (r *resistance) objections(t turn) (wishes []literal, length int64) {
 func (p Play) walk() (walk []logic.Arc) {
 	gained := map[logic.State]bool{}
 	for _, s := range slices.Backward(p.attack) {
-		for a := range p.board().arcs(s) {
+		for a := range p.playfield().arcs(s) {
 			if gained[a.To] {
 				walk = append(walk, a)
 			}
@@ -62,7 +62,7 @@ func (p Play) walk() (walk []logic.Arc) {
 	}
 	for p.ending == Playing && !p.lasting() && len(walk) < maxRounds {
 		t := p.answer(nil)
-		a, found := p.board().arcTo(p.state, t.to)
+		a, found := p.playfield().arcTo(p.state, t.to)
 		if !found {
 			break
 		}
@@ -76,7 +76,7 @@ func (p Play) missingWalk(budgets Budgets, cuts []logic.Switch) (wishes []litera
 	if budgets.Angel == 0 || !p.lasting() || p.ending != Playing {
 		return nil
 	}
-	b := p.board()
+	b := p.playfield()
 	staysOff := func(x logic.Switch) bool {
 		return b.isOff(x) && (!b.affords(budgets, on(x)) || slices.Contains(cuts, x))
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // obstruct returns cuts within a budget that block each arc from s to an unwanted state and spare another, if there are any.
-func (b *board) obstruct(s logic.State, budget logic.Cost, unwanted func(logic.State) bool) ([]literal, bool) {
-	h := hittingSet{board: b}
+func (b *playfield) obstruct(s logic.State, budget logic.Cost, unwanted func(logic.State) bool) ([]literal, bool) {
+	h := hittingSet{playfield: b}
 	var own []literal
 	for a := range b.arcs(s) {
 		if unwanted(a.To) {
@@ -37,7 +37,7 @@ func (b *board) obstruct(s logic.State, budget logic.Cost, unwanted func(logic.S
 
 // A hittingSet is a search for a switch of each unwanted arc. It branches only on those that several arcs need.
 type hittingSet struct {
-	*board
+	*playfield
 	unwanted, others []logic.Arc
 	users            map[logic.Switch]int
 	barred           map[logic.Switch]bool // all the sets with it have been tried

@@ -276,7 +276,7 @@ func (w *summary) steps(fitting []*lemma, s logic.State) []Rule {
 
 // obstructPlan visits the states that the winner of <obstruct> lets the traveller reach.
 func (p Play) obstructPlan() Plan {
-	plan, b, seen := Plan{Goal: p.goal()}, p.board(), map[logic.State]bool{p.state: true}
+	plan, b, seen := Plan{Goal: p.goal()}, p.playfield(), map[logic.State]bool{p.state: true}
 	plan.At = logic.NoState
 	for queue := []Play{p}; len(queue) > 0; queue = queue[1:] {
 		here := queue[0]

@@ -95,7 +95,7 @@ func (p Play) Challenge(i int) Play {
 // settled looks at the operands of U or R.
 func (p Play) settled() Play {
 	g := p.game()
-	decided, _ := p.board().decides(g, p.wins, p.state)
+	decided, _ := p.playfield().decides(g, p.wins, p.state)
 	p.ending = Playing
 	switch {
 	case decided && p.lasting():
@@ -128,16 +128,16 @@ func (p Play) settledByGains() Play {
 	return p
 }
 
-func (p Play) board() *proof { return p.strategy.at(p.setting) }
+func (p Play) playfield() *proof { return p.strategy.at(p.setting) }
 
 // loser returns what the side that the strategy plays against may spend in this round.
 func (p Play) loser() Budgets { return p.game().loser(p.wins).min(p.totals) }
 
 // On reports whether a switch is on now.
-func (p Play) On(x logic.Switch) bool { return p.board().isOn(x) }
+func (p Play) On(x logic.Switch) bool { return p.playfield().isOn(x) }
 
 // Arcs returns the arcs that leave s in the model or now, and those that some angel could add.
-func (p Play) Arcs(s logic.State) []logic.Arc { return slices.Collect(p.board().possibleArcs(s)) }
+func (p Play) Arcs(s logic.State) []logic.Arc { return slices.Collect(p.playfield().possibleArcs(s)) }
 
 // Move returns the move of a team that wins. It is empty if the team loses, or no round is left.
 func (p Play) Move() Move {
@@ -178,7 +178,7 @@ func (p Play) checkStep(t turn) error {
 	if !p.strategy.exists(t.to) {
 		return errors.New("the model has no such state")
 	}
-	_, before := p.board().arcTo(p.state, t.to)
+	_, before := p.playfield().arcTo(p.state, t.to)
 	b := p.strategy.at(p.outcome(t.picks()))
 	_, after := b.arcTo(p.state, t.to)
 	step := b.describePair(logic.Pair{From: p.state, To: t.to})
@@ -259,7 +259,7 @@ func (p Play) legal(move Move) ([]literal, error) {
 	if p.ending != Playing {
 		return nil, errors.New("no round is left to play")
 	}
-	b, budgets := p.board(), p.loser()
+	b, budgets := p.playfield(), p.loser()
 	if len(move.Cut) > 0 && budgets.Demon == 0 {
 		return nil, errors.New("your side has no budget for cuts")
 	}

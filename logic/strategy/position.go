@@ -18,7 +18,7 @@ type Position struct {
 type setting struct{ changes []literal }
 
 // with returns the setting after some wishes, each of which changes a different switch.
-func (b *board) with(from *setting, wishes []literal) *setting {
+func (b *playfield) with(from *setting, wishes []literal) *setting {
 	if len(wishes) == 0 {
 		return from
 	}
@@ -34,7 +34,7 @@ func (b *board) with(from *setting, wishes []literal) *setting {
 }
 
 // withLoops is with for "now", after which each dead end gets its loop.
-func (b *board) withLoops(from *setting, wishes []literal) *setting {
+func (b *playfield) withLoops(from *setting, wishes []literal) *setting {
 	after := b.with(from, wishes)
 	b.at(after)
 	var loops []literal

@@ -26,7 +26,7 @@ type resistance struct {
 	walled bool                // there is no such route
 	move   []literal           // of a team that wins
 
-	lastVisit int // of the board's, at which the search for objections ends
+	lastVisit int // of the playfield's, at which the search for objections ends
 }
 
 // Resist plays a round with a good try for the loser. The play must not have ended.
@@ -43,7 +43,7 @@ func (p Play) resistance(visits map[logic.State]int) *resistance {
 	if !p.lasting() {
 		return r
 	}
-	g, b, budgets := p.game(), p.board(), p.loser()
+	g, b, budgets := p.game(), p.playfield(), p.loser()
 	staysOff := func(x logic.Switch) bool { return b.isOff(x) && !b.affords(budgets, on(x)) }
 	usable := func(a logic.Arc) bool {
 		if staysOff(a.Own) || slices.ContainsFunc(a.Shared, staysOff) || a.From == p.state && isCut(a, r.move) {
@@ -89,7 +89,7 @@ func (r *resistance) turn() turn {
 
 // extensions returns the legal moves that add one threat to an attempt's wishes.
 func (r *resistance) extensions(o attempt) (moves [][]literal) {
-	b := r.board()
+	b := r.playfield()
 	for _, threat := range o.threats {
 		if len(moves) == maxThreats || b.holds(threat) || !b.affords(r.loser(), threat) || slices.Contains(o.wishes, threat) {
 			continue
@@ -120,7 +120,7 @@ func (r *resistance) try(wishes []literal) attempt {
 	}
 	next := r.moved(o.turn)
 	var step []literal // the cuts against it
-	for a := range next.board().arcs(r.state) {
+	for a := range next.playfield().arcs(r.state) {
 		if a.To == o.to && r.game().op != logic.Now {
 			step = append(step, each(needs(a), off)...)
 		}
@@ -187,7 +187,7 @@ func (r *resistance) bestStep(reply []literal) turn {
 	}
 	next := r.moved(t)
 	most, least := int64(-1), 0
-	for a := range next.board().arcs(r.state) {
+	for a := range next.playfield().arcs(r.state) {
 		if r.game().obstructs && isCut(a, r.move) {
 			continue
 		}

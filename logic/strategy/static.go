@@ -10,7 +10,7 @@ import (
 // The operators of CTL and <obstruct> have no lemmas. They are played from a labelling of the states.
 
 // step reports whether the winner of a static game can make one round lead from s to a good state.
-func (b *board) step(g *game, wins bool, s logic.State, good func(logic.State) bool) bool {
+func (b *playfield) step(g *game, wins bool, s logic.State, good func(logic.State) bool) bool {
 	if g.obstructs {
 		_, blocks := b.obstruct(s, g.team.Demon, func(t logic.State) bool { return good(t) != wins })
 		return blocks == wins
@@ -88,7 +88,7 @@ func (p *proof) iterate(g *game, value bool, m *memo, s logic.State) {
 func (p Play) good(s logic.State) bool {
 	switch {
 	case p.node.op == logic.Next:
-		return p.board().proves(p.game().right, p.wins, s)
+		return p.playfield().proves(p.game().right, p.wins, s)
 	case p.lasting():
 		return p.rank(s) >= p.rounds
 	}
@@ -100,19 +100,19 @@ func (p Play) rank(s logic.State) int64 {
 	if p.node.op == logic.Next {
 		return 0
 	}
-	return p.board().turnsAt(p.node, p.wins, s)
+	return p.playfield().turnsAt(p.node, p.wins, s)
 }
 
 // obstruct returns the cuts of a team that wins. In CTL there are none.
 func (p Play) obstruct() []literal {
-	cuts, _ := p.board().obstruct(p.state, p.game().team.Demon, func(t logic.State) bool { return !p.good(t) })
+	cuts, _ := p.playfield().obstruct(p.state, p.game().team.Demon, func(t logic.State) bool { return !p.good(t) })
 	return cuts
 }
 
 // evade returns the step of a traveller who wins.
 func (p Play) evade(cuts []literal) logic.State {
 	best := logic.NoState
-	for a := range p.board().arcs(p.state) {
+	for a := range p.playfield().arcs(p.state) {
 		if !isCut(a, cuts) && p.good(a.To) && (best == logic.NoState || p.rank(a.To) < p.rank(best)) {
 			best = a.To
 		}

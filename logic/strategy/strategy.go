@@ -69,12 +69,12 @@ func (s *Strategy) At(position Position) (Play, error) {
 	if len(p.claims) != 1 {
 		return p, fmt.Errorf("the verdict rests on %d operators, not one", len(p.claims))
 	}
-	changes, err := p.board().changes(position.Changes)
+	changes, err := p.playfield().changes(position.Changes)
 	if err != nil {
 		return p, err
 	}
 	p.setting = s.proof.with(s.file, changes)
-	if !s.exists(position.State) || !p.board().isPossible() {
+	if !s.exists(position.State) || !p.playfield().isPossible() {
 		return p, ErrOffStrategy
 	}
 	p.claims[0].start = placeOf(position.State)
@@ -103,7 +103,7 @@ func (s *Strategy) exists(state logic.State) bool {
 }
 
 // isPossible reports whether the formula's players could have set the switches as they are.
-func (b *board) isPossible() bool {
+func (b *playfield) isPossible() bool {
 	for _, change := range b.setting.changes {
 		for s := range b.sources(change.Switch) {
 			if b.isDeadEnd(s) {

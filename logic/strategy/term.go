@@ -61,7 +61,7 @@ func (g *game) lasts(wins bool) bool { return !g.oneRound() && wins == (g.op == 
 
 // A normaliser makes terms. Equal subformulas are one node, so they share lemmas.
 type normaliser struct {
-	*board
+	*playfield
 	nodes map[string]*node
 	games map[rules]*game
 	paths map[*logic.Formula]*game

@@ -21,8 +21,8 @@ func (l literal) not() literal   { return literal{l.Switch, !l.on} }
 // needs returns the switches that an arc needs.
 func needs(a logic.Arc) []logic.Switch { return append([]logic.Switch{a.Own}, a.Shared...) }
 
-// A board is an arena in one position at a time.
-type board struct {
+// A playfield is an arena in one position at a time.
+type playfield struct {
 	model      *logic.Model
 	arena      *logic.Arena
 	name       func(logic.State) string // in errors
@@ -39,15 +39,15 @@ type board struct {
 	visited int // arcs so far, as a measure of work
 }
 
-func newBoard(m *logic.Model) *board {
-	return &board{
+func newPlayfield(m *logic.Model) *playfield {
+	return &playfield{
 		model: m, arena: m.Arena(), name: m.Name, setting: new(setting), epoch: 1, turned: make([]bool, m.Arena().NumListed()),
 		added: map[logic.Switch]bool{}, extra: map[logic.State][]logic.Arc{},
 	}
 }
 
-// at sets the switches, and returns the board.
-func (b *board) at(next *setting) *board {
+// at sets the switches, and returns the playfield.
+func (b *playfield) at(next *setting) *playfield {
 	if b.setting == next {
 		return b
 	}
@@ -72,27 +72,27 @@ func (b *board) at(next *setting) *board {
 	return b
 }
 
-func (b *board) isListed(x logic.Switch) bool { return x < logic.Switch(len(b.turned)) }
+func (b *playfield) isListed(x logic.Switch) bool { return x < logic.Switch(len(b.turned)) }
 
-func (b *board) isOn(x logic.Switch) bool {
+func (b *playfield) isOn(x logic.Switch) bool {
 	if b.isListed(x) {
 		return b.arena.On(x) != b.turned[x]
 	}
 	return b.added[x]
 }
 
-func (b *board) isOff(x logic.Switch) bool { return !b.isOn(x) }
+func (b *playfield) isOff(x logic.Switch) bool { return !b.isOn(x) }
 
-func (b *board) holds(l literal) bool { return b.isOn(l.Switch) == l.on }
+func (b *playfield) holds(l literal) bool { return b.isOn(l.Switch) == l.on }
 
-func (b *board) inFile(l literal) bool { return b.arena.On(l.Switch) == l.on }
+func (b *playfield) inFile(l literal) bool { return b.arena.On(l.Switch) == l.on }
 
-func (b *board) has(a logic.Arc) bool {
+func (b *playfield) has(a logic.Arc) bool {
 	return b.isOn(a.Own) && !slices.ContainsFunc(a.Shared, b.isOff)
 }
 
 // arcOf returns the arc from s that has an own switch.
-func (b *board) arcOf(s logic.State, own logic.Switch) logic.Arc {
+func (b *playfield) arcOf(s logic.State, own logic.Switch) logic.Arc {
 	ends := b.arena.Ends(own)
 	if ends.From != s {
 		ends = logic.Pair{From: s, To: ends.From}
@@ -109,7 +109,7 @@ func (b *board) arcOf(s logic.State, own logic.Switch) logic.Arc {
 }
 
 // arcs visits the arcs that leave s and are there.
-func (b *board) arcs(s logic.State) iter.Seq[logic.Arc] {
+func (b *playfield) arcs(s logic.State) iter.Seq[logic.Arc] {
 	return func(yield func(logic.Arc) bool) {
 		for a := range b.arena.Listed(s) {
 			b.visited++
@@ -126,7 +126,7 @@ func (b *board) arcs(s logic.State) iter.Seq[logic.Arc] {
 }
 
 // arcTo returns an arc from s to t that is there, if there is one.
-func (b *board) arcTo(s, t logic.State) (logic.Arc, bool) {
+func (b *playfield) arcTo(s, t logic.State) (logic.Arc, bool) {
 	for a := range b.arcs(s) {
 		if a.To == t {
 			return a, true
@@ -135,7 +135,7 @@ func (b *board) arcTo(s, t logic.State) (logic.Arc, bool) {
 	return logic.Arc{}, false
 }
 
-func (b *board) isDeadEnd(s logic.State) bool {
+func (b *playfield) isDeadEnd(s logic.State) bool {
 	for range b.arcs(s) {
 		return false
 	}
@@ -144,7 +144,7 @@ func (b *board) isDeadEnd(s logic.State) bool {
 
 // possibleArcs visits the arcs that leave s in the file, those that some angel of the formula can add, and the loop that
 // "now" has left.
-func (b *board) possibleArcs(s logic.State) iter.Seq[logic.Arc] {
+func (b *playfield) possibleArcs(s logic.State) iter.Seq[logic.Arc] {
 	return func(yield func(logic.Arc) bool) {
 		for a := range b.arena.Listed(s) {
 			if (b.arena.On(a.Own) || b.affords(b.richest, on(a.Own))) && !yield(a) {
@@ -169,7 +169,7 @@ func (b *board) possibleArcs(s logic.State) iter.Seq[logic.Arc] {
 }
 
 // onlyArc returns the arc of a state that can never have another, if it is such a state.
-func (b *board) onlyArc(s logic.State) (only logic.Arc, found bool) {
+func (b *playfield) onlyArc(s logic.State) (only logic.Arc, found bool) {
 	for a := range b.possibleArcs(s) {
 		if found {
 			return only, false
@@ -181,7 +181,7 @@ func (b *board) onlyArc(s logic.State) (only logic.Arc, found bool) {
 }
 
 // isFixed reports whether no play changes a switch.
-func (b *board) isFixed(x logic.Switch) bool {
+func (b *playfield) isFixed(x logic.Switch) bool {
 	if b.arena.Kind(x) == logic.LoopSwitch {
 		return !b.makesLoops
 	}
@@ -198,7 +198,7 @@ func (b *board) isFixed(x logic.Switch) bool {
 }
 
 // sources visits the states with an arc that needs a switch. It skips those of a state's switch, which keep their loops.
-func (b *board) sources(x logic.Switch) iter.Seq[logic.State] {
+func (b *playfield) sources(x logic.Switch) iter.Seq[logic.State] {
 	return func(yield func(logic.State) bool) {
 		switch kind := b.arena.Kind(x); kind {
 		case logic.StateSwitch:
@@ -223,7 +223,7 @@ const maxSearch = 4_000_000
 
 // shortestPath returns a path of one step or more from s to a target, or nil. It reports whether it looked everywhere.
 // The arcs from a state and the targets may be found by evaluating formulas, but not by another search for a path.
-func (b *board) shortestPath(s logic.State, limit int, arcs func(logic.State) iter.Seq[logic.Arc], usable func(logic.Arc) bool, target func(logic.State) bool) ([]logic.Arc, bool) {
+func (b *playfield) shortestPath(s logic.State, limit int, arcs func(logic.State) iter.Seq[logic.Arc], usable func(logic.Arc) bool, target func(logic.State) bool) ([]logic.Arc, bool) {
 	var taken []logic.Arc
 	b.search.Start(b.model.NumStates(), s)
 	for u := range b.search.All() {
