@@ -100,9 +100,9 @@ func (x *mutant) forge(f *logic.Formula) {
 // forgeRound gives the first lemma a move or replies, and those of some random premises that are valid.
 func (x *mutant) forgeRound() {
 	l := x.Lemmas[0]
-	wishes := func() (move []cert.Literal) {
+	picks := func() (move []cert.Literal) {
 		for range x.IntN(4) / 2 {
-			move = append(move, x.wish())
+			move = append(move, x.pick())
 		}
 		return move
 	}
@@ -112,14 +112,14 @@ func (x *mutant) forgeRound() {
 		alone.Lemmas = []cert.Lemma{premise}
 		if sabot.Verify(context.Background(), x.model, cert.New(x.model, &alone)) == nil {
 			l.Premises = append(l.Premises, len(x.Lemmas))
-			l.Replies = append(l.Replies, cert.Reply{Move: wishes(), To: premise.State, Premise: len(x.Lemmas)})
+			l.Replies = append(l.Replies, cert.Reply{Move: picks(), To: premise.State, Premise: len(x.Lemmas)})
 			x.Lemmas = append(x.Lemmas, premise)
 		}
 	}
 	if logic.MustParse(x.Formula).Right.Op == logic.Now {
 		l.Replies = slices.DeleteFunc(l.Replies, func(r cert.Reply) bool { return r.To != l.State })
 	}
-	l.Move, l.Level = wishes(), new(int64(1))
+	l.Move, l.Level = picks(), new(int64(1))
 	x.Lemmas[0] = l
 }
 

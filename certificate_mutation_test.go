@@ -136,7 +136,7 @@ var mutations = []mutation{
 			l.Level = *oneOf(x, []*int64{nil, new(int64(0)), new(int64(2)), new(int64(4)), new(cert.Eventually)})
 		}
 	}},
-	{"alter a margin", true, func(x *mutant, l *cert.Lemma) {
+	{"alter a count", true, func(x *mutant, l *cert.Lemma) {
 		switch {
 		case l.Counting == nil:
 			l.Counting, l.Cube = &cert.Counting{Switches: l.Cube, Slack: "1"}, ""
@@ -171,20 +171,20 @@ var mutations = []mutation{
 		l.Replies = without(x, l.Replies)
 		oneOf(x, l.Replies).Share = *oneOf(x, []string{"1", "2", "3", "9", "inf", "-1"})
 	}},
-	{"drop a wish", true, func(x *mutant, l *cert.Lemma) {
+	{"drop a pick", true, func(x *mutant, l *cert.Lemma) {
 		p := oneOf(x, l.Region)
 		l.Move, p.Cut = without(x, l.Move), without(x, p.Cut)
 	}},
-	{"overspend", true, func(x *mutant, l *cert.Lemma) { // a wish in place of a condition
-		wish := x.wish()
+	{"overspend", true, func(x *mutant, l *cert.Lemma) { // a pick in place of a condition
+		pick := x.pick()
 		l.Cube = x.edit(l.Cube, func(x *mutant, c []cert.Literal) []cert.Literal {
 			if len(c) > 0 {
-				wish = c[x.IntN(len(c))]
+				pick = c[x.IntN(len(c))]
 			}
-			return slices.DeleteFunc(c, func(other cert.Literal) bool { return other == wish })
+			return slices.DeleteFunc(c, func(other cert.Literal) bool { return other == pick })
 		})
 		r, p := oneOf(x, l.Replies), oneOf(x, l.Region)
-		l.Move, r.Move, p.Cut = append(l.Move, wish), append(r.Move, wish), append(p.Cut, wish)
+		l.Move, r.Move, p.Cut = append(l.Move, pick), append(r.Move, pick), append(p.Cut, pick)
 	}},
 	{"alter a rank", true, func(x *mutant, l *cert.Lemma) { oneOf(x, l.Region).Rank += 2*x.IntN(2) - 1 }},
 	{"alter a way", true, func(x *mutant, l *cert.Lemma) {
@@ -394,7 +394,7 @@ func (x *mutant) literal(id logic.Switch) cert.Literal {
 }
 
 func (x *mutant) anySwitch() logic.Switch { return *oneOf(x, allSwitches(x.model)) }
-func (x *mutant) wish() cert.Literal      { return x.literal(x.anySwitch()) * cert.Literal(2*x.IntN(2)-1) }
+func (x *mutant) pick() cert.Literal      { return x.literal(x.anySwitch()) * cert.Literal(2*x.IntN(2)-1) }
 func (x *mutant) cost() logic.Cost        { return min(oneOf(x, x.model.Edges()).Cost, logic.MaxCost) }
 
 func (x *mutant) rewrite(edit func(*logic.Formula)) {

@@ -186,7 +186,7 @@ func features(c *cert.Certificate) iter.Seq[string] {
 				}
 				switch {
 				case l.Counting != nil:
-					name = "margin"
+					name = "counting"
 				case slices.ContainsFunc(l.Replies, func(r cert.Reply) bool { return r.Share != "" }):
 					name = "flow"
 				case slices.ContainsFunc(l.Replies, twin):
@@ -211,7 +211,7 @@ func requireEveryFeature(t *testing.T, seen map[string]int) {
 	t.Log(seen)
 	for _, name := range []string{
 		"undo", "connected", "cutting-planes", "total", "name switch", "state switch", "loop switch", "parallel edge",
-		"operands", "round won: true", "round won: false", "margin", "twin", "flow", "targets", "instance",
+		"operands", "round won: true", "round won: false", "counting", "twin", "flow", "targets", "instance",
 		"invariant", "attractor", "trap", "timed trap", "escape", "mended escape", "pursuit",
 	} {
 		if seen[name] == 0 {

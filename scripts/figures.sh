@@ -1,11 +1,9 @@
 #!/bin/bash
-# Prints the figures of docs/performance.md that need no other solver. It needs hyperfine, and takes about four minutes.
+# Prints the figures of docs/performance.md on games that need no other solver. It needs hyperfine, and takes about two minutes.
 #
 # Usage: scripts/figures.sh
-# CASES is the folder with games/ and real/.
 set -eu
 cd "$(dirname "$0")/.."
-cases=${CASES:-../shared}
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 sabot=$work/sabot
@@ -24,30 +22,21 @@ thinking() {
 
 total() { awk '{ sum += $1 } END { printf "%.3f\n", sum }'; }
 
-for tier in small medium hard; do
-	echo "== The $tier games"
-	go run ./scripts/games --sabot "$sabot" --dir "$cases/games" --tiers $tier --memory 2048 >"$work/table" || true
-	awk '$1 ~ /json/ { if ($4 > wall) wall = $4; if ($6 > memory) memory = $6 } END { print "at most", wall, "s and", memory, "MiB" }' "$work/table"
-	tail -n 2 "$work/table"
-	for model in "$cases"/games/$tier/*.json*; do
-		check=(check "$model" -f "${model%.json*}.txt" --quiet)
-		"$sabot" "${check[@]}" --certificate "$work/proof" >/dev/null 2>&1 || [ $? = 1 ] || continue
-		"$sabot" verify "$model" "$work/proof" >/dev/null
-		echo "$(seconds 21 "${check[@]}") $(seconds 21 "${check[@]}" --certificate "$work/new") $(seconds 21 verify "$model" "$work/proof")"
-	done | awk '{ a += $1; b += $2; c += $3 } END { printf "%d certified: check %.3f s, with a certificate %.3f s, verify %.3f s\n", NR, a, b, c }'
+# game FAMILY SIZE SEED [FLAG...] writes game.json and game.txt.
+game() { "$sabot" generate "$1" --size "$2" --seed "$3" "${@:4}" -o "$work/game.json" 2>/dev/null; }
+
+echo "== Games: check, with a certificate, verify"
+for size in fan-win:200 fan-lose:200 grid:100 herd:100 attack:14 service:80 repair:55 duel:45 escort:55 \
+	scalefree-repair:200 grid-repairany:100 grid-escort:40000 geo-deadline:24; do
+	game "${size%:*}" "${size#*:}" 1
+	check=(check "$work/game.json" -f "$work/game.txt" --quiet --timeout 10s)
+	"$sabot" "${check[@]}" --certificate "$work/proof" >/dev/null || [ $? = 1 ] || { echo "$size unknown" && continue; }
+	"$sabot" verify "$work/game.json" "$work/proof" >/dev/null
+	echo "$size $(seconds 5 "${check[@]}") $(seconds 5 "${check[@]}" --certificate "$work/new") $(seconds 5 verify "$work/game.json" "$work/proof")"
 done
 
 echo "== A tiny check"
 seconds 300 check testdata/access.dot '<demon 2> G !admin'
-
-echo "== Public graphs: the slowest listed case, and the three that were open"
-tail -n +2 "$cases/real/cases.tsv" | while IFS= read -r row; do
-	mapfile -t flags < <(cut -f 2 <<<"$row" | xargs -r printf '%s\n')
-	seconds 3 check "$cases/real/$(cut -f 1 <<<"$row")" "${flags[@]}" "$(cut -f 3 <<<"$row")"
-done | sort -g | tail -n 1
-seconds 3 check "$cases/real/Abilene.graphml" --initial Seattle --absent-cost 1 '<angel 1 vs demon 1> G EF @"New York"'
-seconds 3 check "$cases/real/Rediris.graphml" --initial Navarra '<demon 1> G (!@Nacional & EF @Madrid)'
-seconds 3 check "$cases/real/Geant2012.graphml" --initial UK '<demon 1> F @GR'
 
 for size in 100000 1000000; do
 	echo "== A network of $size states: after reading, and in all"
@@ -59,17 +48,10 @@ for size in 100000 1000000; do
 done
 
 echo "== Shared lemmas, on one core: together, and the sum of single checks"
-"$sabot" generate resilience --size 30 --seed 2 -o "$work/game.json"
-game=("$work/game.json" --jobs 1)
-echo "all states: $(thinking "${game[@]}" -f "$work/game.txt" --all-states)" \
-	"$(for s in $(seq 0 29); do thinking "${game[@]}" -f "$work/game.txt" --initial "s$s"; done | total)"
+game resilience 30 2
+model=("$work/game.json" --jobs 1)
+echo "all states: $(thinking "${model[@]}" -f "$work/game.txt" --all-states)" \
+	"$(for s in $(seq 0 29); do thinking "${model[@]}" -f "$work/game.txt" --initial "s$s"; done | total)"
 for k in $(seq 100); do echo "<angel 2 vs demon 1> G<=$k EF home"; done >"$work/many.txt"
-echo "100 formulas: $(thinking "${game[@]}" -f "$work/many.txt")" \
-	"$(while read -r formula; do thinking "${game[@]}" "$formula"; done <"$work/many.txt" | total)"
-
-echo "== SL[SG]"
-for family in 'shell --size 1400' 'voting --size 100'; do
-	# shellcheck disable=SC2086
-	"$sabot" generate $family -o "$work/model.ispl"
-	echo "$(seconds 3 check "$work/model.ispl") $family"
-done
+echo "100 formulas: $(thinking "${model[@]}" -f "$work/many.txt")" \
+	"$(while read -r formula; do thinking "${model[@]}" "$formula"; done <"$work/many.txt" | total)"

@@ -3,12 +3,11 @@
 #
 # Usage: scripts/peers.sh FOLDER SOLVER...
 # A SOLVER is as for sabot bench: depqbf, or 'quabs=./quabs {qcir}'. The results and two charts go in FOLDER, and a
-# second run resumes the first. CASES is the folder with games/ and qbf/, and TIMEOUT the seconds for each run.
+# second run resumes the first. TIMEOUT is the seconds for each run. If QBFS names a folder of QBFs, they are compared on those too.
 set -eu
 
 out=${1:?usage: scripts/peers.sh FOLDER SOLVER...}
 shift
-cases=${CASES:-../shared}
 timeout=${TIMEOUT:-10}
 mkdir -p "$out/unrolled"
 if [ -z "${SABOT:-}" ]; then
@@ -20,18 +19,23 @@ for solver; do
 	set -- "$@" --solver "$solver"
 done
 
-# Each game is unrolled to the round at which the reference prototype concluded, or on until the bounded game has the
-# same verdict. That is far short of brDepth, and the unrolling is not timed, so the peers get the easier question.
-awk -F '\t' '$2 == "medium" { sub(/\.json$/, "", $1); print $1, $3, $4 }' "$cases/games/cases.tsv" | while read -r game verdict depth; do
-	model=$cases/games/$game.json formula=$cases/games/$game.txt
-	while "$SABOT" check "$model" "$(sed -E "s/> ([FG]) /> \\1<=$depth /" "$formula")" --quiet | grep -qv "^$verdict"; do
+for size in fan-win:8 grid:4 herd:3 attack:8 network:100 service:20 repair:15 resilience:8 duel:12 escort:10; do
+	"$SABOT" generate "${size%:*}" --size "${size#*:}" --seeds 2 --dir "$out/games" 2>/dev/null
+done
+
+# Each game is unrolled for 8 rounds, or on until the bounded game has the same verdict. That is far short of brDepth,
+# and the unrolling is not timed, so the peers get the easier question.
+for model in "$out"/games/*.json; do
+	formula=${model%.json}.txt depth=8
+	verdict=$("$SABOT" check "$model" -f "$formula" --quiet | cut -d ' ' -f 1)
+	while "$SABOT" check "$model" "$(sed -E "/^#/d; s/> ([FG]) /> \\1<=$depth /" "$formula")" --quiet | grep -qv "^$verdict"; do
 		depth=$((depth + 1))
 	done
-	"$SABOT" encode "$model" -f "$formula" --depth "$depth" --quiet -o "$out/unrolled/${game#*/}.qcir"
+	"$SABOT" encode "$model" -f "$formula" --depth "$depth" --quiet -o "$out/unrolled/$(basename "$model" .json).qcir"
 done
-"$SABOT" bench "$cases/games/medium" --engine rounds --timeout "${timeout}s" -o "$out/games.jsonl"
+"$SABOT" bench "$out/games" --engine rounds --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" bench "$out/unrolled" "$@" --timeout "${timeout}s" -o "$out/games.jsonl"
-"$SABOT" plot cactus "$out/games.jsonl" --by solver --title "The medium games" -o "$out/cactus-games.svg"
+"$SABOT" plot cactus "$out/games.jsonl" --by solver --title "Generated games" -o "$out/cactus-games.svg"
 "$SABOT" plot csv "$out/games.jsonl" | awk -F , -v limit="$timeout" '
 	NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
 	{
@@ -53,14 +57,15 @@ done
 		exit failed
 	}'
 
-"$SABOT" bench "$cases/qbf" --solver sabot "$@" --timeout "${timeout}s" -o "$out/qbf.jsonl"
+[ -n "${QBFS:-}" ] || exit 0
+"$SABOT" bench "$QBFS" --solver sabot "$@" --timeout "${timeout}s" -o "$out/qbf.jsonl"
 "$SABOT" plot cactus "$out/qbf.jsonl" --by solver --title "Public QBF instances" -o "$out/cactus-qbf.svg"
 "$SABOT" plot csv "$out/qbf.jsonl" | awk -F , '
 	NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
 	$column["solver"] != "solve" && $column["status"] == "solved" && !seen[$column["instance"]]++ { solved++ }
 	END { print "The peers together solve " solved + 0 }'
 solved=0
-for file in "$cases"/qbf/*.gz; do
+for file in "$QBFS"/*.gz; do
 	"$SABOT" solve "$file" --timeout "${timeout}s" >/dev/null 2>&1 || case $? in 10 | 20) solved=$((solved + 1)) ;; esac
 done
 echo "On all cores, sabot solves $solved"

@@ -14,7 +14,7 @@ type Checker struct {
 	g         *Game
 	now, next []bdd.Var
 	suspected map[Flaw][]suspect
-	surveyed  int64 // steps
+	inspected int64 // steps
 }
 
 // NewChecker returns a checker for g. The work begins with the first question.

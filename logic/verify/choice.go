@@ -7,10 +7,10 @@ import (
 )
 
 // A choice asks whether the loser has a legal move that spoils every outcome that the winner has a premise for. Each
-// outcome gives a clause, which every move meets that spoils it in some position of the board. So if no move meets all
+// outcome gives a clause, which every move meets that spoils it in some position of the domain. So if no move meets all
 // the clauses, then in every position each move leads to some premise.
 type choice struct {
-	*board
+	*domain
 	budgets    amounts
 	leavesArcs bool // the cuts must leave every state an arc
 	makesLoops bool // the round is that of "now"
@@ -39,7 +39,7 @@ func (cl *clause) empty() bool { return len(cl.picks) == 0 && cl.onlyPicks() }
 func (c *checker) choose(l *lemma) *choice {
 	_, budgets := l.budgets()
 	now := l.game.Op == logic.Now
-	c.loser = choice{board: c.board, budgets: budgets, leavesArcs: !now, makesLoops: now, clauses: c.loser.clauses[:0]}
+	c.loser = choice{domain: c.domain, budgets: budgets, leavesArcs: !now, makesLoops: now, clauses: c.loser.clauses[:0]}
 	return &c.loser
 }
 

@@ -45,7 +45,7 @@ func TestChoicesAgreeWithBruteForce(t *testing.T) {
 			}
 			return min(logic.MaxCost, max(0, sum-logic.Cost(dice.IntN(2))))
 		}
-		c := &choice{board: p.board, budgets: amounts{amount(5), amount(5)}, leavesArcs: true}
+		c := &choice{domain: p.domain, budgets: amounts{amount(5), amount(5)}, leavesArcs: true}
 		for range 1 + dice.IntN(4) {
 			cl := clause{picks: some(4), omits: some(1)}
 			if dice.IntN(4) == 0 {

@@ -7,7 +7,7 @@ import (
 	"sabot/logic/cert"
 )
 
-// CTL and obstruct leave the model as it is, so they are evaluated on the board. In CTL the team is empty: it wins if
+// CTL and obstruct leave the model as it is, so they are evaluated on the domain. In CTL the team is empty: it wins if
 // all paths satisfy the formula, which is judged by the arcs that may be there, and it loses if some path does not,
 // which is judged by the arcs that are surely there.
 
@@ -95,7 +95,7 @@ func (c *checker) step(g *game, wins bool, s logic.State, good func(logic.State)
 	return unnamedBad == 0
 }
 
-// A census counts the states that are not good: all of them, and those in the region of a severed board.
+// A census counts the states that are not good: all of them, and those in the region of a severed domain.
 type census struct{ all, inside int }
 
 // meetsUnnamed reports whether unnamed arcs bear on a step.

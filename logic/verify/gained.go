@@ -29,7 +29,7 @@ func (c *checker) decideByGains(g *game, wins bool, s logic.State) bool {
 }
 
 // gains returns the states that may be gained from s, or else those that surely are.
-func (b *board) gains(s logic.State, may bool) (gains []logic.State) {
+func (b *domain) gains(s logic.State, may bool) (gains []logic.State) {
 	gates := b.model.Gates()
 	gained, awaited := make([]bool, len(gates)), make([]int32, len(gates))
 	gain := func(t logic.State) {

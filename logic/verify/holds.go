@@ -30,7 +30,7 @@ type cell struct {
 	doubtful []arc // see next
 }
 
-// holds reports whether f has a truth value at s in every position of the board. So false means only "not shown".
+// holds reports whether f has a truth value at s in every position of the domain. So false means only "not shown".
 // Operators that change the model need a lemma; everything else is evaluated.
 func (c *checker) holds(f *formula, value bool, s logic.State) bool {
 	if c.grants(f, value, s) {

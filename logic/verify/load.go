@@ -12,7 +12,7 @@ import (
 
 // A proof is a cert.Proof with its names and numbers resolved.
 type proof struct {
-	*board
+	*domain
 	formula   *formula
 	claims    []claim
 	uses      []*lemma
@@ -29,7 +29,7 @@ type claim struct {
 
 // load returns a proof, or an error with the index of the lemma at fault, or -1.
 func load(m *logic.Model, from *cert.Proof) (*proof, int, error) {
-	p := &proof{board: new(board), lemmas: make([]lemma, len(from.Lemmas))}
+	p := &proof{domain: new(domain), lemmas: make([]lemma, len(from.Lemmas))}
 	p.graph = graph{
 		arena: m.Arena(), model: m, listed: make([]*toggle, m.Arena().NumListed()), unlisted: map[logic.Switch]*toggle{},
 		namedPairs: map[logic.State][]logic.State{}, removed: map[logic.State]bool{},

@@ -7,11 +7,11 @@ import (
 	"sabot/logic"
 )
 
-// The winner's moves are lists of wishes, so that they mean something in every position of a board: a wish is a pick if
+// The winner's moves are lists of wishes, so that they mean something in every position of a domain: a wish is a pick if
 // the switch is the other way before the round, and is dropped otherwise. So a move costs at most its wishes.
 
 // wish makes a move the current one, and returns what it costs.
-func (b *board) wish(move []literal) (cost amounts) {
+func (b *domain) wish(move []literal) (cost amounts) {
 	b.move++
 	for _, l := range move {
 		l.wishedIn[l.player] = b.move
@@ -21,15 +21,15 @@ func (b *board) wish(move []literal) (cost amounts) {
 }
 
 // wished reports whether the current move has a wish.
-func (b *board) wished(l literal) bool { return l.wishedIn[l.player] == b.move }
+func (b *domain) wished(l literal) bool { return l.wishedIn[l.player] == b.move }
 
 // isCut reports whether the current move takes a switch that an arc needs.
-func (b *board) isCut(a arc) bool {
+func (b *domain) isCut(a arc) bool {
 	return slices.ContainsFunc(a.needs, func(x *toggle) bool { return b.wished(x.off()) })
 }
 
 // play makes a move of a lemma's winner the current one, checks that it is legal, and returns what it costs.
-func (b *board) play(l *lemma, move []literal) (amounts, error) {
+func (b *domain) play(l *lemma, move []literal) (amounts, error) {
 	cost := b.wish(move)
 	budgets, _ := l.budgets()
 	for p, picks := range [...]string{demon: "cuts", angel: "additions"} {
@@ -51,7 +51,7 @@ func (b *board) play(l *lemma, move []literal) (amounts, error) {
 }
 
 // keepsAnArc reports whether the current move spares an arc that s surely has, or all that it may have.
-func (b *board) keepsAnArc(s logic.State) bool {
+func (b *domain) keepsAnArc(s logic.State) bool {
 	r := b.row(s)
 	if r.checkedIn == b.move {
 		return true

@@ -49,6 +49,6 @@ func (c *checker) block(budget logic.Cost, arcs []arc, clauses ...clause) sat.Re
 	for _, a := range arcs {
 		clauses = append(clauses, clause{picks: each(a.needs, (*toggle).off)})
 	}
-	cuts := choice{board: c.board, budgets: amounts{demon: budget}, clauses: clauses}
+	cuts := choice{domain: c.domain, budgets: amounts{demon: budget}, clauses: clauses}
 	return cuts.decide(c.ctx)
 }

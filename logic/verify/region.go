@@ -32,7 +32,7 @@ func (c *checker) openPlans(l *lemma, wins, lasts bool) ([]*plan, error) {
 }
 
 // checkEach returns the first error of a check, with the state that it is about.
-func (b *board) checkEach(plans []*plan, check func(*plan) error) error {
+func (b *domain) checkEach(plans []*plan, check func(*plan) error) error {
 	for _, p := range plans {
 		err := check(p)
 		if err != nil {
@@ -47,12 +47,12 @@ var (
 	errUnnamedExit = errors.New("the traveller may leave the region by an unlisted pair")
 )
 
-func (b *board) leavesFor(t logic.State) error {
+func (b *domain) leavesFor(t logic.State) error {
 	return fmt.Errorf("the traveller may leave the region for %q", b.model.Name(t))
 }
 
 // checkCubeLasts checks that the loser cannot make a literal of the cube false.
-func (b *board) checkCubeLasts(l *lemma) error {
+func (b *domain) checkCubeLasts(l *lemma) error {
 	_, loser := l.budgets()
 	for needed := range b.literals(l.cube) {
 		if !needed.fixed && loser.afford(needed.not()) {
@@ -64,7 +64,7 @@ func (b *board) checkCubeLasts(l *lemma) error {
 
 // restores reports whether the opponents of a team that loses can turn on all that an arc lacks, in any round and without
 // breaking the cube. An angel with a total cannot be counted on for ever.
-func (b *board) restores(l *lemma, a arc) bool {
+func (b *domain) restores(l *lemma, a arc) bool {
 	var cost logic.Cost
 	for _, x := range a.needs {
 		if !b.sure(x.on()) {
@@ -76,7 +76,7 @@ func (b *board) restores(l *lemma, a arc) bool {
 }
 
 // isFirm reports whether an arc can be there after any move of a team that loses, for as long as the cube holds.
-func (b *board) isFirm(l *lemma, a arc) bool {
+func (b *domain) isFirm(l *lemma, a arc) bool {
 	_, team := l.budgets()
 	cuttable := func(x *toggle) bool { return !x.fixed && team.afford(x.off()) }
 	return !slices.ContainsFunc(a.needs, cuttable) && b.restores(l, a)
@@ -87,14 +87,14 @@ const outside = math.MaxInt
 
 // A ranking gives each state a height, and says how high the unnamed arcs lead without going through them all.
 type ranking struct {
-	*board
+	*domain
 	lemma    *lemma
 	heightOf func(*plan) int
 	sorted   []*plan // highest first; only if there can be unnamed arcs
 }
 
-func (b *board) newRanking(l *lemma, height func(*plan) int) *ranking {
-	r := &ranking{board: b, lemma: l, heightOf: height}
+func (b *domain) newRanking(l *lemma, height func(*plan) int) *ranking {
+	r := &ranking{domain: b, lemma: l, heightOf: height}
 	if b.dense {
 		for i := range l.plans {
 			r.sorted = append(r.sorted, &l.plans[i])

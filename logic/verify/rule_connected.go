@@ -51,7 +51,7 @@ func (c *checker) checkConnected(l *lemma) error {
 
 // walkDown checks that a path is surely there, and leads within the region to a lower rank. It returns the team's cuts
 // that would break it.
-func (b *board) walkDown(l *lemma, p *plan, arcs []*toggle, team amounts) (cuts []literal, err error) {
+func (b *domain) walkDown(l *lemma, p *plan, arcs []*toggle, team amounts) (cuts []literal, err error) {
 	s := p.state
 	for _, own := range arcs {
 		a := b.arcOf(s, own)

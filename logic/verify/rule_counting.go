@@ -14,7 +14,7 @@ type counting struct {
 	slack    logic.Cost
 }
 
-func (b *board) newCounting(switches cert.Cube, slack logic.Cost) *counting {
+func (b *domain) newCounting(switches cert.Cube, slack logic.Cost) *counting {
 	c := &counting{map[*toggle]bool{}, slack}
 	for l := range b.literals(switches) {
 		c.switches[l.toggle] = true
@@ -23,7 +23,7 @@ func (b *board) newCounting(switches cert.Cube, slack logic.Cost) *counting {
 }
 
 // mostOff bounds the cost of the switches of a condition that are off, given another condition, which may be nil.
-func (b *board) mostOff(wanted, given *counting) (cost logic.Cost) {
+func (b *domain) mostOff(wanted, given *counting) (cost logic.Cost) {
 	if given != nil {
 		cost = given.slack
 	}
@@ -37,7 +37,7 @@ func (b *board) mostOff(wanted, given *counting) (cost logic.Cost) {
 
 // keepsCounting reports whether the condition of a reply's premise, if it has one, holds after any move of the team.
 // That move adds at most its budget to what is off, and an empty reply adds nothing.
-func (b *board) keepsCounting(l *lemma, r reply) bool {
+func (b *domain) keepsCounting(l *lemma, r reply) bool {
 	wanted := r.premise.counting
 	if wanted == nil {
 		return true

@@ -40,7 +40,7 @@ type grant struct {
 	state   logic.State
 }
 
-func (b *board) grantOf(f fact) grant {
+func (b *domain) grantOf(f fact) grant {
 	key := grant{b.meanings.of(f.formula), f.state}
 	if !f.value {
 		key.meaning = -key.meaning
@@ -55,16 +55,16 @@ func isCount(op logic.Op) bool {
 	return op == logic.AtMost || op == logic.Everywhere || op == logic.Somewhere
 }
 
-func (b *board) grants(f *formula, value bool, s logic.State) bool {
+func (b *domain) grants(f *formula, value bool, s logic.State) bool {
 	return b.granted.facts != nil && b.granted.facts[b.grantOf(fact{f, value, s})]
 }
 
-func (b *board) grantsOutcome(g *game, wins bool, s logic.State) bool {
+func (b *domain) grantsOutcome(g *game, wins bool, s logic.State) bool {
 	path := b.granted.path
 	return path != nil && path.game == g && b.grants(path, wins != path.Quantifier.Dual, s)
 }
 
-func (b *board) heeds(s logic.State) bool {
+func (b *domain) heeds(s logic.State) bool {
 	return b.granted.witnesses == nil || slices.Contains(b.granted.witnesses, s)
 }
 

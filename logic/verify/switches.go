@@ -33,7 +33,7 @@ type toggle struct {
 	isLoop  bool
 	inProof bool // the proof lists it
 
-	assumed   player // as whom the cube sets it, if assumedIn is the board's epoch
+	assumed   player // as whom the cube sets it, if assumedIn is the domain's epoch
 	status    [2]status
 	assumedIn int
 	wishedIn  [2]int // the last move in which each player picks it

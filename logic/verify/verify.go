@@ -3,7 +3,7 @@
 // game on its own.
 //
 // Each file rule_*.go holds one rule of proof, under the reason why it is sound. The rules rest on four parts: what is
-// known of a position (board.go), what follows for a formula there (holds.go), the winner's moves (move.go), and the
+// known of a position (domain.go), what follows for a formula there (holds.go), the winner's moves (move.go), and the
 // search through the loser's (choice.go).
 package verify
 
@@ -53,9 +53,9 @@ func Certificate(ctx context.Context, m *logic.Model, c *cert.Certificate) error
 
 // A checker checks one proof. Wherever ctx cuts its work short, the answer is "not shown".
 type checker struct {
-	*board
+	*domain
 	ctx   context.Context
-	uses  []*lemma // what formulas may rest on under the board's assumption
+	uses  []*lemma // what formulas may rest on under the domain's assumption
 	loser choice   // its memory serves round after round
 }
 
@@ -86,7 +86,7 @@ func checkProof(ctx context.Context, m *logic.Model, from *cert.Proof) (int, err
 	if err != nil {
 		return culprit, err
 	}
-	c := &checker{board: p.board, ctx: ctx}
+	c := &checker{domain: p.domain, ctx: ctx}
 	epoch, possible := 0, false
 	for i := range p.lemmas {
 		l := &p.lemmas[i]

@@ -8,9 +8,9 @@ import (
 	"sabot/logic/cert"
 )
 
-// A board is a set of positions: those that fit an assumption, have the fixed switches as in the file, and give every
+// A domain is a set of positions: those that fit an assumption, have the fixed switches as in the file, and give every
 // state an arc. No round leads to a position without the last two properties.
-type board struct {
+type domain struct {
 	graph
 	switches    []*toggle     // those that the proof lists
 	states      []logic.State // likewise
@@ -24,13 +24,13 @@ type board struct {
 
 type assumption struct {
 	epoch    int     // tells it from all others
-	asInFile bool    // the board is the one position in the file
+	asInFile bool    // the domain is the one position in the file
 	severed  *lemma  // the exits of this lemma's region count as absent: see checkPursuit
 	granted  granted // see checkRefutation
 }
 
 // suppose makes a cube the assumption, and reports whether it agrees with the fixed switches.
-func (b *board) suppose(cube cert.Cube) bool {
+func (b *domain) suppose(cube cert.Cube) bool {
 	b.epochs++
 	b.assumption = assumption{epoch: b.epochs}
 	for l := range b.literals(cube) {
@@ -42,7 +42,7 @@ func (b *board) suppose(cube cert.Cube) bool {
 	return true
 }
 
-func (b *board) literals(cube cert.Cube) iter.Seq[literal] {
+func (b *domain) literals(cube cert.Cube) iter.Seq[literal] {
 	return func(yield func(literal) bool) {
 		for i, on := range cube.All() {
 			l := b.switches[i].off()
@@ -56,8 +56,8 @@ func (b *board) literals(cube cert.Cube) iter.Seq[literal] {
 	}
 }
 
-// sure reports whether a literal holds in every position of the board.
-func (b *board) sure(l literal) bool {
+// sure reports whether a literal holds in every position of the domain.
+func (b *domain) sure(l literal) bool {
 	if l.assumedIn == b.epoch {
 		return l.assumed == l.player
 	}
@@ -65,7 +65,7 @@ func (b *board) sure(l literal) bool {
 }
 
 // fits reports whether all the literals of a cube are sure.
-func (b *board) fits(cube cert.Cube) bool {
+func (b *domain) fits(cube cert.Cube) bool {
 	for l := range b.literals(cube) {
 		if !b.sure(l) {
 			return false
@@ -75,7 +75,7 @@ func (b *board) fits(cube cert.Cube) bool {
 }
 
 // has reports whether an arc is surely there.
-func (b *board) has(a arc) bool {
+func (b *domain) has(a arc) bool {
 	for i := 0; !a.fixed && i < len(a.needs); i++ {
 		if !b.sure(a.needs[i].on()) {
 			return false
@@ -85,7 +85,7 @@ func (b *board) has(a arc) bool {
 }
 
 // mayHave reports whether an arc is not surely absent.
-func (b *board) mayHave(a arc) bool {
+func (b *domain) mayHave(a arc) bool {
 	for i := 0; !a.fixed && i < len(a.needs); i++ {
 		if b.sure(a.needs[i].off()) {
 			return false
@@ -95,10 +95,10 @@ func (b *board) mayHave(a arc) bool {
 }
 
 // hasUnnamed reports whether unnamed arcs may leave s.
-func (b *board) hasUnnamed(s logic.State) bool { return !b.asInFile && b.row(s).named != nil }
+func (b *domain) hasUnnamed(s logic.State) bool { return !b.asInFile && b.row(s).named != nil }
 
 // unnamedTargets visits the states to which an unnamed arc may lead from s.
-func (b *board) unnamedTargets(s logic.State) iter.Seq[logic.State] {
+func (b *domain) unnamedTargets(s logic.State) iter.Seq[logic.State] {
 	return func(yield func(logic.State) bool) {
 		if !b.hasUnnamed(s) {
 			return
@@ -115,7 +115,7 @@ func (b *board) unnamedTargets(s logic.State) iter.Seq[logic.State] {
 }
 
 // countUnnamed returns how many unnamed arcs may lead from s into a set, given the set's size.
-func (b *board) countUnnamed(s logic.State, size int, contains func(logic.State) bool) int {
+func (b *domain) countUnnamed(s logic.State, size int, contains func(logic.State) bool) int {
 	if !b.hasUnnamed(s) {
 		return 0
 	}
@@ -128,13 +128,13 @@ func (b *board) countUnnamed(s logic.State, size int, contains func(logic.State)
 }
 
 // isNamed reports whether no unnamed arc can lead from s to t.
-func (b *board) isNamed(s, t logic.State) bool {
+func (b *domain) isNamed(s, t logic.State) bool {
 	_, found := slices.BinarySearch(b.row(s).named, t)
 	return found || !b.hasUnnamed(s)
 }
 
 // unnamedCost returns what it costs to cut so many unnamed arcs.
-func (b *board) unnamedCost(count int) logic.Cost {
+func (b *domain) unnamedCost(count int) logic.Cost {
 	if logic.Cost(count) > logic.Inf/b.model.AbsentCost() {
 		return logic.Inf
 	}

@@ -37,17 +37,17 @@ type suspect struct {
 	Finding
 }
 
-// ErrEffort is the error of a survey that gave up. A survey is a courtesy, and must not hold up the verdicts.
+// ErrEffort is the error of an inspection that gave up. An inspection is a courtesy, and must not hold up the verdicts.
 var ErrEffort = errors.New("the reachable states take too long to find")
 
-// surveySteps is what a survey may spend beyond as much as the work so far: about a second.
-const surveySteps = 1 << 23
+// inspectionSteps is what an inspection may spend beyond as much as the work so far: about a second.
+const inspectionSteps = 1 << 23
 
-func (c *Checker) survey(ctx context.Context, steps int64, work func()) error {
+func (c *Checker) inspect(ctx context.Context, steps int64, work func()) error {
 	return c.Run(ctx, func() {
 		before := c.Steps()
-		finished := c.Within(before-c.surveyed+steps, work)
-		if c.surveyed += c.Steps() - before; !finished {
+		finished := c.Within(before-c.inspected+steps, work)
+		if c.inspected += c.Steps() - before; !finished {
 			c.Fail(ErrEffort)
 		}
 	})
@@ -55,7 +55,7 @@ func (c *Checker) survey(ctx context.Context, steps int64, work func()) error {
 
 // Find returns a reachable state with a flaw, or nil.
 func (c *Checker) Find(ctx context.Context, flaw Flaw) (found *Finding, err error) {
-	err = c.survey(ctx, surveySteps, func() { found = c.find(c.suspects(flaw)) })
+	err = c.inspect(ctx, inspectionSteps, func() { found = c.find(c.suspects(flaw)) })
 	return found, err
 }
 
@@ -156,7 +156,7 @@ type Counts struct {
 
 // Count measures the game.
 func (c *Checker) Count(ctx context.Context) (counts *Counts, err error) {
-	err = c.survey(ctx, 4*surveySteps, func() {
+	err = c.inspect(ctx, 4*inspectionSteps, func() {
 		n, edges := len(c.now), c.Edges(c.Reachable())
 		count := c.Manager.Count
 		counts = &Counts{count(c.Initial(), n), count(c.Reachable(), n), count(edges, 2*n)}
@@ -166,6 +166,6 @@ func (c *Checker) Count(ctx context.Context) (counts *Counts, err error) {
 
 // IsVacuous reports whether no initial state has a fair path, so that every formula holds.
 func (c *Checker) IsVacuous(ctx context.Context) (vacuous bool, err error) {
-	err = c.survey(ctx, surveySteps, func() { vacuous = c.And(c.Initial(), c.Value(c.g.Fair())) == bdd.False })
+	err = c.inspect(ctx, inspectionSteps, func() { vacuous = c.And(c.Initial(), c.Value(c.g.Fair())) == bdd.False })
 	return vacuous, err
 }
