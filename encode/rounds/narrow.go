@@ -96,10 +96,11 @@ func chooseTargets(sets []position.StateSet, states int) (targets []logic.State)
 	return targets
 }
 
-// addPredecessors fills up the targets with states from which the dearest arcs lead to them. An angel whose new arcs
-// can be cut needs more than one way to the same place.
+// addPredecessors adds states from which the dearest arcs lead to the targets, until the angel has more ways there than
+// one round can cut.
 func addPredecessors(targets []logic.State, b *position.Board) []logic.State {
-	for len(targets) < maxTargets && b.Powers.Most[position.Demon] >= b.Arena.Model().AbsentCost() {
+	cuts := b.Powers.Most[position.Demon] / b.Arena.Model().AbsentCost()
+	for len(targets) < maxTargets && logic.Cost(len(targets)) <= cuts {
 		best, dearest := logic.NoState, logic.Cost(0)
 		for _, t := range targets {
 			for _, arc := range b.In(t) {
