@@ -22,28 +22,35 @@ type fairness struct {
 }
 
 // settle calls try with the numbers below n until it has returned false, for no change, for all of them in a row.
-// In a game of many parts, one change mostly enables the next nearby: so the numbers near the latest changes go first.
+// In a game of many parts, one change mostly enables the next nearby: so the numbers near the latest changes go first,
+// and among these, the one that has waited longest.
 func settle(n int, try func(i int) (changed bool)) {
 	const remembered = 3
 	order, latest := make([]int, n), []int{}
 	for i := range order {
 		order[i] = i
 	}
+	triedAt, clock := make([]int, n), 0
+	changes := func(i int) bool {
+		clock++
+		triedAt[i] = clock
+		return try(i)
+	}
 	distance := func(i int) int {
 		least := n
 		for _, j := range latest {
-			least = min(least, max(i-j, j-i))
+			least = min(least, max(i-j, j-i, 1))
 		}
 		if i == latest[0] {
 			return n
 		}
 		return least
 	}
-	for at := slices.IndexFunc(order, try); at >= 0; at = slices.IndexFunc(order, try) {
+	for at := slices.IndexFunc(order, changes); at >= 0; at = slices.IndexFunc(order, changes) {
 		changed := order[at]
 		latest = slices.DeleteFunc(latest, func(i int) bool { return i == changed })
 		latest = slices.Insert(latest[:min(len(latest), remembered-1)], 0, changed)
-		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Or(distance(i)-distance(j), triedAt[i]-triedAt[j]) })
 	}
 }
 

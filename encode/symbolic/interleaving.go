@@ -117,10 +117,8 @@ func (m *interleaving) departures(pairs bdd.Node) (all []departure) {
 	return all
 }
 
-// A spread is a search for the reachable states. In a round it applies each of its kinds of step in turn, also to the
-// states that the ones before have just found.
+// A spread is a search for the reachable states.
 type spread struct {
-	kinds             []*interleaving
 	reached, frontier bdd.Node
 	spent             int64 // steps
 }
@@ -128,15 +126,17 @@ type spread struct {
 // reach returns the states that can be reached from the initial ones, or only some, as soon as these meet target.
 //
 // Two searches share the work. Breadth first is best where the states at each distance are alike. Where many parts move
-// on their own, such a set is far larger a diagram than all states, and it is best to chain the actions.
+// on their own, such a set is far larger a diagram than all states, and it is best to chain the actions: to apply
+// each in turn, also to the states that the ones before it have just found.
 func (m *interleaving) reach(target bdd.Node) bdd.Node {
 	const (
 		headStart = 20 // rounds of breadth-first search: if these are all, chaining has little to save
 		share     = 2  // and after them, its steps for each of the other
 	)
 	initial, mark := m.Initial(), m.Mark()
-	broad := &spread{kinds: []*interleaving{m}, reached: initial, frontier: initial}
+	broad := &spread{reached: initial, frontier: initial}
 	chained := &spread{reached: initial, frontier: initial}
+	var singles []*interleaving
 	for s, rounds := broad, 0; ; rounds++ {
 		m.Release(mark, broad.reached, broad.frontier, chained.reached, chained.frontier)
 		if s.frontier == bdd.False || m.And(s.frontier, target) != bdd.False {
@@ -148,17 +148,21 @@ func (m *interleaving) reach(target bdd.Node) bdd.Node {
 			s = chained
 		}
 		start := m.Steps()
-		if s.kinds == nil {
-			s.kinds = m.singles()
-		}
 		found := s.frontier
-		for _, kind := range s.kinds {
-			found = m.Or(found, kind.after(found))
+		if s == broad {
+			found = m.after(found)
+		} else {
+			if singles == nil {
+				singles = m.singles()
+			}
+			for _, single := range singles {
+				found = m.Or(found, single.after(found))
+			}
 		}
 		s.frontier = m.And(found, s.reached.Not())
 		s.reached = m.Or(s.reached, s.frontier)
 		if rounds >= headStart {
-			s.spent += m.Steps() - start + int64(len(s.kinds))
+			s.spent += m.Steps() - start + 1
 		}
 	}
 }
