@@ -19,7 +19,6 @@ type relaxation struct {
 	terms     []lp.Term
 	gains     map[Var]int64 // the goal's coefficients, if it is not the budget
 	offset    float64       // what the variables without a column add to the goal
-	forgotAt  float64       // the bound when rows were last forgotten
 	weighting []weighted
 }
 
