@@ -33,7 +33,7 @@ func TestThresholdThatIsCutShortHasAProvedPlan(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	result, err := sabot.Check(&patience{ctx, cancel, 300}, game.Model, game.Formula.String(), sabot.Options{Certify: true})
+	result, err := sabot.Check(&patience{ctx, cancel, 3}, game.Model, game.Formula.String(), sabot.Options{Certify: true})
 	if err != nil {
 		t.Fatal(err)
 	}

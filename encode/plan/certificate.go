@@ -15,7 +15,7 @@ import (
 func (s *Solution) Proof(number logic.Cost, states []logic.State) *cert.Proof {
 	p := s.problem
 	p.ctx, p.stopped = context.Background(), false // what is done here has been done before
-	w := &writer{board: p.board, switches: map[ilp.Var]cert.Literal{}, states: map[logic.State]int{}}
+	w := &writer{arcSet: p.arcSet, switches: map[ilp.Var]cert.Literal{}, states: map[logic.State]int{}}
 	w.Formula = logic.WithBudget(s.formula, number).String()
 	for _, state := range states {
 		result := s.results[state]
@@ -52,7 +52,7 @@ func (s *Solution) wins(state logic.State, number logic.Cost) bool {
 // A writer builds a proof.
 type writer struct {
 	cert.Proof
-	board    *board
+	arcSet   *arcSet
 	switches map[ilp.Var]cert.Literal
 	states   map[logic.State]int
 }
@@ -61,7 +61,7 @@ func (w *writer) state(s logic.State) int {
 	i, known := w.states[s]
 	if !known {
 		i = len(w.States)
-		w.states[s], w.States = i, append(w.States, w.board.model.Name(s))
+		w.states[s], w.States = i, append(w.States, w.arcSet.model.Name(s))
 	}
 	return i
 }

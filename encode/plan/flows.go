@@ -31,6 +31,9 @@ func (p *problem) tryFlows() {
 	if !p.steps && p.asked == nil && !p.solver.Done() {
 		ways = p.appendWays(nil, p.root(p.state), unset, nil)
 	}
+	if len(ways) == 0 && p.asked == nil {
+		ways = p.waysAhead()
+	}
 	plan := p.solver.Forced()
 	var packings [][]ilp.Multiple
 	for _, r := range p.reaches(true) {
@@ -103,6 +106,19 @@ func (p *problem) appendWays(ways []way, l, conjunction ilp.Lit, besides []ilp.L
 		for i, operand := range f.operands {
 			if !p.isFact(operand) {
 				return p.appendWays(ways, f.operands[1-i], conjunction, append(slices.Clip(besides), operand))
+			}
+		}
+	}
+	return ways
+}
+
+// waysAhead returns the ways to meet the operand at the end of a path that the player needs, as for "EF AG !x". They win
+// only if the path stays too, which it often does.
+func (p *problem) waysAhead() (ways []way) {
+	for _, r := range p.reaches(false) {
+		for _, u := range r.ends {
+			if len(r.used) > 0 {
+				ways = p.appendWays(ways, r.nodes[u].miss.Not(), unset, nil)
 			}
 		}
 	}

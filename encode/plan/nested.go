@@ -21,7 +21,7 @@ type nestedRound struct {
 }
 
 // setUnits finds the unit of each nested round's prices. It reports whether they are few enough units.
-func (b *board) setUnits(g *goal) bool {
+func (b *arcSet) setUnits(g *goal) bool {
 	if g == nil {
 		return true
 	}
@@ -50,7 +50,7 @@ func (n *nestedRound) moveTo(point ilp.Point) {
 		return
 	}
 	g := n.part.goal
-	n.inner, n.results = newProblem(n.board, n.work, on, g.nested, g.left, false), map[logic.State]ilp.Result{}
+	n.inner, n.results = newProblem(n.arcSet, n.work, on, g.nested, g.left, false), map[logic.State]ilp.Result{}
 	states := make([]logic.State, len(n.all))
 	for i, v := range n.all {
 		states[i] = n.fact(v).state

@@ -8,6 +8,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 
 	"sabot/encode/plan/internal/ilp"
 	"sabot/logic"
@@ -55,7 +56,7 @@ func Solve(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic
 	if q == nil {
 		return nil
 	}
-	b := newBoard(m, q.richest[0], q.richest[1])
+	b := newArcSet(m, q.richest[0], q.richest[1])
 	if b == nil || !b.setUnits(q.goal) {
 		return nil
 	}
@@ -140,6 +141,11 @@ func (s *Solution) count(value int64) logic.Cost {
 		met = p.model.NumStates() - met
 	}
 	return logic.Cost(met) * logic.Unit
+}
+
+// Complete reports whether every answer is exact.
+func (s *Solution) Complete() bool {
+	return !slices.ContainsFunc(s.Answers, func(a Answer) bool { return a.Verdict == logic.Unknown || a.Lower != a.Upper })
 }
 
 // Planned returns the number for the "?" with which the best plan found at a state wins the round, if there is a plan

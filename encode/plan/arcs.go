@@ -8,9 +8,9 @@ import (
 // maxPairs bounds the unlisted pairs that an angel may choose from, since each is a variable.
 const maxPairs = 1 << 20
 
-// A board has the arcs that can be there while a question is played, and a variable for each switch. Switches that no
+// An arcSet has the arcs that can be there while a question is played, and a variable for each switch. Switches that no
 // player of the question can turn off are left out of what the arcs need.
-type board struct {
+type arcSet struct {
 	model *logic.Model
 	arena *logic.Arena
 
@@ -51,14 +51,14 @@ func groupBy(count, keys int, key func(int32) int32) groups {
 
 func (g groups) of(key int32) []int32 { return g.members[g.first[key]:g.first[key+1]] }
 
-// newBoard returns nil if there are too many pairs.
-func newBoard(m *logic.Model, demon, angel logic.Cost) *board {
+// newArcSet returns nil if there are too many pairs.
+func newArcSet(m *logic.Model, demon, angel logic.Cost) *arcSet {
 	n, arena := m.NumStates(), m.Arena()
 	withPairs := m.AbsentCost() <= angel
 	if withPairs && n*n > maxPairs {
 		return nil
 	}
-	b := &board{model: m, arena: arena, first: make([]int32, n+1), inFile: make([]bool, 1+arena.NumListed())}
+	b := &arcSet{model: m, arena: arena, first: make([]int32, n+1), inFile: make([]bool, 1+arena.NumListed())}
 	b.arcs, b.needs = make([]arc, 0, len(m.Edges())), make([]ilp.Var, 0, len(m.Edges()))
 	for x := range logic.Switch(arena.NumListed()) {
 		b.inFile[x+1] = arena.On(x)
@@ -85,7 +85,7 @@ func newBoard(m *logic.Model, demon, angel logic.Cost) *board {
 	return b
 }
 
-func (b *board) addPairs(s logic.State, links map[logic.Switch]ilp.Var, demon logic.Cost) {
+func (b *arcSet) addPairs(s logic.State, links map[logic.Switch]ilp.Var, demon logic.Cost) {
 	for a := range b.arena.Unlisted(s) {
 		own := links[a.Own]
 		if own == 0 {
@@ -99,7 +99,7 @@ func (b *board) addPairs(s logic.State, links map[logic.Switch]ilp.Var, demon lo
 	}
 }
 
-func (b *board) addArc(a logic.Arc, own ilp.Var, demon logic.Cost) {
+func (b *arcSet) addArc(a logic.Arc, own ilp.Var, demon logic.Cost) {
 	if !b.inFile[own] || b.arena.CutCost(a.Own) <= demon {
 		b.needs = append(b.needs, own)
 	}
@@ -112,7 +112,7 @@ func (b *board) addArc(a logic.Arc, own ilp.Var, demon logic.Cost) {
 }
 
 // needsOf returns the switches of an arc, but for those of its states.
-func (b *board) needsOf(i int32) []ilp.Var {
+func (b *arcSet) needsOf(i int32) []ilp.Var {
 	start := int32(0)
 	if i > 0 {
 		start = b.arcs[i-1].needsEnd
@@ -121,13 +121,13 @@ func (b *board) needsOf(i int32) []ilp.Var {
 }
 
 // isSwitch reports whether a variable is a switch's. Variable 0 is no switch, and facts come after them.
-func (b *board) isSwitch(v ilp.Var) bool { return v > 0 && int(v) < len(b.inFile) }
+func (b *arcSet) isSwitch(v ilp.Var) bool { return v > 0 && int(v) < len(b.inFile) }
 
-func (b *board) switchOf(v ilp.Var) logic.Switch {
+func (b *arcSet) switchOf(v ilp.Var) logic.Switch {
 	if pair := int(v) - 1 - b.arena.NumListed(); pair >= 0 {
 		return b.pairs[pair]
 	}
 	return logic.Switch(v - 1)
 }
 
-func (b *board) isListed(i int32) bool { return int(b.arcs[i].own) <= b.arena.NumListed() }
+func (b *arcSet) isListed(i int32) bool { return int(b.arcs[i].own) <= b.arena.NumListed() }
