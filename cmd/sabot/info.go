@@ -198,8 +198,11 @@ func pricedFactsOf(costs []logic.Cost) *pricedFacts {
 // costsOf counts the present arcs or the listed absent ones.
 func costsOf(m *logic.Model, absent bool) (int, costFacts) {
 	var costs []logic.Cost
-	for _, e := range m.Edges() {
-		if e.Absent == absent {
+	for i, e := range m.Edges() {
+		switch {
+		case e.Absent && absent:
+			costs = append(costs, m.Arena().AddCost(m.Arena().Arc(i).Own))
+		case e.Absent == absent:
 			costs = append(costs, e.Cost)
 		}
 	}

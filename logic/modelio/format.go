@@ -96,7 +96,7 @@ func foreignFormat(text string) string {
 	const comments = `(?:\s|--.*\n|/--(?s:.*?)--/)*`
 	for _, f := range []struct{ start, what string }{
 		{comments + `(?:Semantics\s*=|Agent\s+\w+\s+(?:--|Obsvars|Lobsvars|Vars|RedStates|Actions|end))`,
-			"an ISPL model, and no graph; sabot check, info, encode and translate read it"},
+			"an ISPL model, and no graph; sabot check, info, draw, encode and translate read it"},
 		{comments + `MODULE\s+\w`, "an SMV model, which sabot does not read; NuSMV and nuXmv do"},
 		{`(?:\s|c.*\n)*p\s+cnf\s.*\n(?:\s|c.*\n)*[ae]\s`, "a QDIMACS formula, and no graph; sabot solve decides it, and sabot reduce makes a game of it"},
 		{`(?:\s|c.*\n)*p\s+cnf\s`, "a DIMACS formula, and no graph; sabot solve decides it, and sabot reduce makes a game of it"},

@@ -205,19 +205,21 @@ func suggest(typed string, names []string) string {
 
 // brief lists the first few names.
 func brief(names []string) string {
-	const shown = 12
 	var quoted []string
-	for _, name := range names[:min(shown, len(names))] {
+	for _, name := range names[:min(briefNames, len(names))] {
 		quoted = append(quoted, fmt.Sprintf("%.60q", name))
 	}
 	switch {
 	case len(names) == 0:
 		return "none"
-	case len(names) > shown:
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-shown)
+	case len(names) > briefNames:
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-briefNames)
 	}
 	return strings.Join(quoted, ", ")
 }
+
+// briefNames is how many names brief shows.
+const briefNames = 12
 
 // count puts a number before a noun.
 func count(n int, noun string) string {

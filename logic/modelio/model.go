@@ -22,11 +22,16 @@ func (g *Graph) lower(o Options) (*Graph, *logic.Model, error) {
 	if err := o.check(); err != nil {
 		return nil, nil, err
 	}
+	whole := g
 	g, err := g.shaped(o)
 	if err != nil {
 		return nil, nil, err
 	}
-	parts, err := g.parts(o)
+	if err := whole.keepsInitial(g, o); err != nil {
+		return nil, nil, err
+	}
+	l := &listing{Graph: g}
+	parts, err := l.parts(o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -41,6 +46,7 @@ func (g *Graph) lower(o Options) (*Graph, *logic.Model, error) {
 		for _, text := range notes {
 			tell(text)
 		}
+		noteDeadEnds(m, l.deadEnds, o)
 		g.noteGates(m, o)
 	}
 	return g, m, nil
@@ -52,12 +58,15 @@ type listing struct {
 	costs, addCosts []logic.Cost
 	absent          []bool
 	repeats         []bool // the edge is the second direction of an earlier one; nil if none is
+
+	deadEnds []logic.State // that got a loop for being so
 }
 
 func (l *listing) isRepeat(i int) bool { return l.repeats != nil && l.repeats[i] }
 
 // parts returns all of the model but its initial state.
-func (g *Graph) parts(o Options) (p logic.Parts, err error) {
+func (l *listing) parts(o Options) (p logic.Parts, err error) {
+	g := l.Graph
 	p = logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState}
 	p.StateAttributes = g.nodes.attributes(len(g.ids), "atoms")
 	p.EdgeAttributes = g.edges.attributes(len(g.links), "cost", "absent")
@@ -67,7 +76,6 @@ func (g *Graph) parts(o Options) (p logic.Parts, err error) {
 	if p.Atoms, err = g.atoms(o); err != nil {
 		return p, err
 	}
-	l := &listing{Graph: g}
 	if l.costs, err = g.costs(o); err != nil {
 		return p, err
 	}
@@ -113,7 +121,6 @@ func (l *listing) serialArcs(o Options) ([]logic.Edge, error) {
 	all, ends := l.arcsBySource(o)
 	arcs := all[:0] // never overtakes the row being read, since each row has a spare place
 	parallel, start := 0, int32(0)
-	var deadEnds []string
 	for i, end := range ends {
 		s, row, first := logic.State(i), all[start:end], len(arcs)
 		start = end + 1
@@ -136,7 +143,7 @@ func (l *listing) serialArcs(o Options) ([]logic.Edge, error) {
 			arcs = append(arcs[:first+len(others)], logic.Edge{From: s, To: s, Cost: logic.Inf})
 		}
 		if deadEnd && !o.Loops {
-			deadEnds = append(deadEnds, l.ids[s])
+			l.deadEnds = append(l.deadEnds, s)
 		}
 	}
 	if parallel > 0 && o.Plain {
@@ -144,10 +151,18 @@ func (l *listing) serialArcs(o Options) ([]logic.Edge, error) {
 	} else if parallel > 0 {
 		o.notef("%s kept: each is cut on its own (--plain merges them)", count(parallel, "parallel edge"))
 	}
-	if deadEnds != nil {
-		o.notef("%s got a self-loop that cannot be cut: %s", count(len(deadEnds), "dead end"), brief(deadEnds))
-	}
 	return arcs, nil
+}
+
+func noteDeadEnds(m *logic.Model, deadEnds []logic.State, o Options) {
+	if deadEnds == nil {
+		return
+	}
+	display, names := m.DisplayNames(), make([]string, len(deadEnds))
+	for i, s := range deadEnds[:min(briefNames, len(deadEnds))] {
+		names[i] = display.Name(s)
+	}
+	o.notef("%s got a self-loop that cannot be cut: %s", count(len(deadEnds), "dead end"), brief(names))
 }
 
 // merge adds a parallel arc's cost to an arc's. It fails if only one of them is absent.

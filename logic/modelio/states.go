@@ -55,6 +55,19 @@ func (g *Graph) labels() map[string][]logic.State {
 	return labels
 }
 
+// keepsInitial fails if the initial state's id or label is in g, and not in what the options leave of it.
+func (g *Graph) keepsInitial(rest *Graph, o Options) error {
+	if len(o.DropStates) == 0 {
+		return nil
+	}
+	name := cmp.Or(o.Initial, g.graph.value("initial"))
+	has := func(g *Graph) bool { return slices.Contains(g.ids, name) || g.labels()[name] != nil }
+	if name != "" && has(g) && !has(rest) {
+		return g.errorf("--drop-states drops the initial state %.60q; choose another with --initial", name)
+	}
+	return nil
+}
+
 // withInitial makes the model. Only a model can look up a label or an attribute, so for those it is made twice.
 func (g *Graph) withInitial(parts logic.Parts, o Options) (*logic.Model, error) {
 	name, err := g.initialName(o)

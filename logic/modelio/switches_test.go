@@ -112,7 +112,7 @@ func TestGatesAndDrops(t *testing.T) {
 		{attack, Options{DropEdges: where("label:cve")}, "initial=a a(fact) b r(unmet) g+goal | a>r:1 b>b:inf r>g:3 g>g:inf"},
 		{attack, Options{DropStates: where("id:b")}, "initial=a a(fact) r(unmet) g+goal | a>r:1 r>g:3 g>g:inf"},
 		{attack, Options{DropStates: where("id:b"), Plain: true}, "initial=a a r g+goal | a>r:1 r>g:3 g>g:inf"},
-		{attack, Options{DropStates: where("id:a")}, `!initial: unknown state "a"`},
+		{attack, Options{DropStates: where("id:a")}, `!drops the initial state "a"`},
 		{attack, Options{DropStates: where("id:.")}, "!leaves no state"},
 		{attack, Options{DropEdges: where("label:ssh")}, "!--drop-edges matches no edge"},
 		{attack, Options{And: where("id:b"), Facts: where("id:b")}, "!both --and and --fact"},

@@ -26,6 +26,7 @@ type Rule struct {
 	Left *Budgets
 
 	Move  Move           // of a team, so far as it changes something
+	Undo  bool           // the Move lists all that the opponent may have changed, and the team changes that part back
 	Spare []logic.Switch // if it changes nothing, the team cuts the first of these that is on
 	Steps []Step         // against a team: whatever it does, one of these keeps the win
 }
@@ -188,10 +189,28 @@ func (w *summary) rules(g *game, wins bool, s logic.State) (rules []Rule) {
 			delete(w.cubes, l)
 		}
 	}
+	rules = withoutShadowed(rules)
 	if len(rules) == 1 && rules[0].Move.Empty() && rules[0].Spare == nil {
 		return nil
 	}
 	return rules
+}
+
+// withoutShadowed drops the rules that never apply, because an earlier one does whenever their condition holds.
+func withoutShadowed(rules []Rule) (kept []Rule) {
+	within := func(some, all []logic.Switch) bool {
+		return !slices.ContainsFunc(some, func(x logic.Switch) bool { return !slices.Contains(all, x) })
+	}
+	for _, r := range rules {
+		shadows := func(earlier Rule) bool {
+			sameTotals := earlier.Left == nil || r.Left != nil && *earlier.Left == *r.Left
+			return sameTotals && within(earlier.Present, r.Present) && within(earlier.Absent, r.Absent)
+		}
+		if len(rules) > maxRivals || len(r.Present)+len(r.Absent) > maxRivals || !slices.ContainsFunc(kept, shadows) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // maxRivals bounds the quadratic work of shortening conditions.
@@ -239,7 +258,7 @@ func (w *summary) rule(l *lemma, s logic.State) Rule {
 		absent := func(a logic.Arc) bool { return w.sure(l, off(a.Own)) }
 		move, spare = attract(l, s, slices.DeleteFunc(slices.Collect(w.possibleArcs(s)), absent))
 	}
-	return w.effective(l, Rule{State: s, Move: moveOf(move), Spare: moveOf(spare).Cut})
+	return w.effective(l, Rule{State: s, Move: moveOf(move), Undo: l.rule == cert.Undo && len(move) > 0, Spare: moveOf(spare).Cut})
 }
 
 // effective leaves out of a rule the wishes that change nothing where the winner plays by a lemma.

@@ -224,6 +224,9 @@ func (p *Picture) mark(e *narrate.Explanation) {
 	}
 
 	for _, change := range e.Plan() {
+		if change.Undo { // it leaves the edge as the picture has it
+			continue
+		}
 		touch(change.Switch, func(s *State) { s.Planned = s.Planned || !change.On }, func(_ int, edge *Edge) {
 			edge.PlannedAdd, edge.PlannedCut = edge.PlannedAdd || change.On, edge.PlannedCut || !change.On
 		})

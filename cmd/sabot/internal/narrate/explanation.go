@@ -251,6 +251,9 @@ func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
 		return n.steps(g, r)
 	}
 	action := n.orders(g, r.Move)
+	if r.Undo {
+		action = n.undo(r.Move)
+	}
 	if r.Spare != nil {
 		spare := n.picks(g, r.Spare, false, "")
 		if len(r.Spare) > 1 {
@@ -268,6 +271,18 @@ func (n *Narrator) rule(g strategy.Goal, r strategy.Rule, follows bool) string {
 		return condition + ": " + action
 	}
 	return action
+}
+
+// undo tells of a move that changes back what the opponent has changed.
+func (n *Narrator) undo(m strategy.Move) string {
+	var cut, add string
+	if len(m.Cut) > 0 {
+		cut = "cut again whatever the angel has added of " + n.switches(m.Cut)
+	}
+	if len(m.Add) > 0 {
+		add = "add back whatever the demon has cut of " + n.switches(m.Add)
+	}
+	return Join(cut, add)
 }
 
 func (n *Narrator) orders(g strategy.Goal, m strategy.Move) string {

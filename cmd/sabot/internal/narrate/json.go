@@ -31,6 +31,7 @@ type (
 		Absent  []any                  `json:"if_absent,omitempty"`
 		Left    map[string]json.Number `json:"if_left,omitempty"`
 		moveJSON
+		Undo  bool         `json:"undo,omitempty"`
 		Spare []switchJSON `json:"else_cut_one_of,omitempty"`
 		Steps []stepJSON   `json:"steps,omitempty"`
 	}
@@ -93,7 +94,7 @@ func (e *Explanation) JSON() any {
 	move := func(m strategy.Move) moveJSON { return moveJSON{each(m.Cut, cut), each(m.Add, add)} }
 	step := func(s strategy.Step) stepJSON { return stepJSON{move(s.Reply), name(s.To)} }
 	rule := func(r strategy.Rule) ruleJSON {
-		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), totalsJSON(r.Left), move(r.Move), each(r.Spare, cut), each(r.Steps, step)}
+		return ruleJSON{name(r.State), each(r.Present, ends), each(r.Absent, ends), totalsJSON(r.Left), move(r.Move), r.Undo, each(r.Spare, cut), each(r.Steps, step)}
 	}
 	round := func(r strategy.Round) roundJSON {
 		return roundJSON{name(r.From), stepJSON{move(r.Changes()), name(r.To)}}

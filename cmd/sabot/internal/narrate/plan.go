@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,17 +16,18 @@ type Change struct {
 	Verb   string
 	At     logic.State // where the traveller is then
 	When   string      // in words: "now", or "at app, if a→b is there"
+	Undo   bool        // it is made only to reverse a change of the opponent's
 }
 
 // Plan returns every change of the winner's. First come those that it makes before the loser has had a choice, and then
 // those of its plans' rules.
 func (e *Explanation) Plan() (changes []Change) {
-	add := func(g strategy.Goal, m strategy.Move, at logic.State, when string) {
+	add := func(g strategy.Goal, m strategy.Move, at logic.State, when string, undo bool) {
 		for _, x := range m.Cut {
-			changes = append(changes, Change{x, false, e.Verb(g, x, false), at, when})
+			changes = append(changes, Change{x, false, e.Verb(g, x, false), at, when, undo})
 		}
 		for _, x := range m.Add {
-			changes = append(changes, Change{x, true, e.Verb(g, x, true), at, when})
+			changes = append(changes, Change{x, true, e.Verb(g, x, true), at, when, undo})
 		}
 	}
 
@@ -36,7 +38,7 @@ func (e *Explanation) Plan() (changes []Change) {
 		if !oneRound || !direct || !scene.TeamWins || len(scene.Rounds) != 1 || i == 0 && e.countsAround(scene.Formula) {
 			break
 		}
-		add(scene.Goal, scene.Rounds[0].Move, scene.Start.State, "now")
+		add(scene.Goal, scene.Rounds[0].Move, scene.Start.State, "now", false)
 		done = append(done, scene.Formula.String())
 		if scene.Formula.Op == logic.Next || Side(scene.Goal, false) != "" {
 			break
@@ -48,23 +50,43 @@ func (e *Explanation) Plan() (changes []Change) {
 		if slices.Contains(done, plan.Formula.String()) {
 			continue
 		}
-		for i, rule := range plan.Rules {
-			when := []string{"at " + e.State(rule.State)}
+		rules, anywhere := plan.Rules, undoesEverywhere(plan)
+		if anywhere {
+			rules = rules[:1]
+		}
+		for i, rule := range rules {
+			var when []string
+			if !anywhere {
+				when = append(when, "at "+e.State(rule.State))
+			}
 			if e.Nested(plan.Goal) {
 				when = slices.Insert(when, 0, "where "+Claim(plan.Goal))
 			}
 			if condition := whole.condition(plan.Goal, rule, i > 0 && plan.Rules[i-1].State == rule.State); condition != "" {
 				when = append(when, condition)
 			}
+			if rule.Undo {
+				when = append(when, "whenever the opponent has changed it")
+			}
 			text := strings.Join(when, ", ")
-			add(plan.Goal, rule.Move, rule.State, text)
-			add(plan.Goal, strategy.Move{Cut: rule.Spare}, rule.State, text+", one on each visit with nothing else to do")
+			add(plan.Goal, rule.Move, rule.State, text, rule.Undo)
+			add(plan.Goal, strategy.Move{Cut: rule.Spare}, rule.State, text+", one on each visit with nothing else to do", false)
 			for _, step := range rule.Steps {
-				add(plan.Goal, step.Reply, rule.State, text+", if the traveller is to go to "+e.State(step.To))
+				add(plan.Goal, step.Reply, rule.State, text+", if the traveller is to go to "+e.State(step.To), false)
 			}
 		}
 	}
 	return changes
+}
+
+// undoesEverywhere reports whether a plan is one rule for all its states: to undo what the opponent has done.
+func undoesEverywhere(plan strategy.Plan) bool {
+	differs := func(r strategy.Rule) bool {
+		first := plan.Rules[0]
+		r.State = first.State
+		return !r.Undo || !reflect.DeepEqual(r, first)
+	}
+	return len(plan.Rules) > 0 && !slices.ContainsFunc(plan.Rules, differs)
 }
 
 // WinnerChanges reports whether the winner changes the model in the line of play. It may although Plan is empty, if each
