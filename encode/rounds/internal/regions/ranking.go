@@ -16,8 +16,8 @@ type ranking struct {
 	file *analysis
 	trap *trap
 	exit
-	ranks        attractor.Attractor
-	live, usable position.Bits
+	ranks  attractor.Attractor
+	usable position.Bits
 }
 
 // applies leaves out links and shared switches: cutting one arc could take away another state's way down.
