@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // A Checker is the diagram engine of one model. It is not for concurrent use.

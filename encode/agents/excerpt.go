@@ -3,9 +3,9 @@ package agents
 import (
 	"context"
 
-	"sabot/internal/bdd"
 	"sabot/logic"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // An Excerpt is some reachable states, and the steps between them: all of them, if the model is small.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // An Explanation shows why a formula has its verdict, at one initial state.

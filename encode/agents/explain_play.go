@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A position is a state, and what the winner remembers: under fairness the condition that it is making for, and in a

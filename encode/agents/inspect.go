@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // A Flaw is a kind of reachable state that users seldom intend.

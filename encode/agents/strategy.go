@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
 	"sabot/internal/limit"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // A Strategy is the whole table by which the winning side makes a subformula hold or fail. It has a row for each

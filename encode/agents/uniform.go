@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
 	"sabot/logic/ispl"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A uniformGoal decides where a team meets a goal with imperfect information and no memory: Schobbens's ATL_ir. A

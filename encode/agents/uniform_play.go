@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sabot/encode/symbolic"
-	"sabot/internal/bdd"
+	"sabot/qbf/bdd"
 )
 
 // A playOut follows all plays of a proposed table at once, breadth first. Where they reach a local state that the table

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"sabot/internal/bdd"
+	"sabot/qbf/bdd"
 	"sabot/sat"
 )
 

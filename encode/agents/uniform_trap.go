@@ -3,7 +3,7 @@ package agents
 import (
 	"slices"
 
-	"sabot/internal/bdd"
+	"sabot/qbf/bdd"
 	"sabot/sat"
 )
 

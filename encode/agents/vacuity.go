@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic/ispl"
+	"sabot/qbf/bdd"
 )
 
 // Settle returns f with false in place of each F or U of a team whose goal holds in no reachable state.

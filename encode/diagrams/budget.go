@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"sabot/encode/internal/round"
-	"sabot/internal/bdd"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // What a player has spent of a total is one of a list of amounts, and a counter holds its index in binary. The first

@@ -9,10 +9,10 @@ import (
 
 	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/term"
-	"sabot/internal/bdd"
 	"sabot/internal/graph"
 	"sabot/internal/limit"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // The sizes past which the engine does not try, or gives up.

@@ -5,8 +5,8 @@ import (
 
 	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/term"
-	"sabot/internal/bdd"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // A value has, for each state that matters, the settings in which a formula holds there. It is right within the reach

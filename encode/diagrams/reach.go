@@ -6,8 +6,8 @@ import (
 	"sabot/encode/internal/envelope"
 	"sabot/encode/internal/round"
 	"sabot/encode/internal/term"
-	"sabot/internal/bdd"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // A formula under a few rounds is asked only in settings near the file's. A diagram that is false in all others is no

@@ -3,8 +3,8 @@ package diagrams
 import (
 	"sabot/encode/internal/round"
 	"sabot/encode/internal/term"
-	"sabot/internal/bdd"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // A round needs no variables for the picks. A switch that is on is the demon's, and one that is off the angel's, so

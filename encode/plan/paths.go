@@ -43,12 +43,12 @@ func (r *reach) factAt(u int32) ilp.Lit {
 
 func (r *reach) cutOpenPaths(point ilp.Point, facts []ilp.Var) (found bool) {
 	r.label(point)
-	type breach struct {
+	type violation struct {
 		fact ilp.Var
 		by   float64
 		at   int32
 	}
-	var breaches []breach
+	var violations []violation
 	for _, v := range facts {
 		u := r.nodeOfFact(v)
 		if r.best[u] == 0 {
@@ -59,12 +59,12 @@ func (r *reach) cutOpenPaths(point ilp.Point, facts []ilp.Var) (found bool) {
 			r.add(&path.load, r.nodes[u].gone)
 		}
 		if by := point[v] - path.sum; by > slight {
-			breaches = append(breaches, breach{v, by, r.best[u] - 1})
+			violations = append(violations, violation{v, by, r.best[u] - 1})
 		}
 	}
-	slices.SortFunc(breaches, func(a, b breach) int { return cmp.Or(cmp.Compare(b.by, a.by), cmp.Compare(a.at, b.at)) })
+	slices.SortFunc(violations, func(a, b violation) int { return cmp.Or(cmp.Compare(b.by, a.by), cmp.Compare(a.at, b.at)) })
 	clear(r.uses)
-	for _, b := range breaches {
+	for _, b := range violations {
 		if r.solver.Settled(b.fact.Lit()) && !r.isFresh(b.at) {
 			continue
 		}

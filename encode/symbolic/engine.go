@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // ErrDepth is the error for a fixpoint that needs more rounds than it was given.

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"sabot/encode/agents"
-	"sabot/internal/bdd"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/ispl/explicit"
 	"sabot/logic/ispl/generate"
+	"sabot/qbf/bdd"
 )
 
 var seeds = flag.Uint64("seeds", 150, "how many random models to try")

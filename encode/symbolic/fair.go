@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"sabot/internal/bdd"
+	"sabot/qbf/bdd"
 )
 
 // Transitions are the steps of a game, or some of them, as the search for fair cycles uses them.

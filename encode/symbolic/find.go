@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A Condition is met by each step from a state that satisfies State, a literal on Now, and by each step whose action

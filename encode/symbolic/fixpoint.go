@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic"
+	"sabot/qbf/bdd"
 )
 
 // Exceptions returns some of states, which are reachable, in which t fails, or False if there is none. It stops a

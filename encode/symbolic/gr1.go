@@ -3,8 +3,8 @@ package symbolic
 import (
 	"context"
 
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A Reactivity is a GR(1) goal (Piterman, Pnueli and Sa'ar) for a game with one player whose action comes first in the

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sort"
 
-	"sabot/internal/bdd"
 	"sabot/internal/limit"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A Machine is a strategy with its states listed: for each, the steps that it leaves possible. It starts in 0.

@@ -3,8 +3,8 @@ package symbolic
 import (
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // Two parts of the transition relation stay apart if joining them takes more than clusterSteps, or gives more nodes than

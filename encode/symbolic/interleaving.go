@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // An interleaving is some of the steps of a game in which one thing happens at a time: it has one player, whose action

@@ -3,9 +3,9 @@ package symbolic
 import (
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic/ltl"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A tableau is that of a Path term, as diagrams. A state of its product with the game is a state of the game with the

@@ -3,7 +3,7 @@ package symbolic
 import (
 	"math"
 
-	"sabot/internal/bdd"
+	"sabot/qbf/bdd"
 )
 
 // A search finds the reachable states, breadth first. Only knowledge needs them. They also speed up most fixpoints, but

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // A Step is one move of a game as a QBF: the blocks choose in turn, and then the target must hold in the next state.

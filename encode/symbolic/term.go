@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"sabot/internal/bdd"
 	"sabot/logic/ltl"
 	"sabot/qbf"
+	"sabot/qbf/bdd"
 )
 
 // An Op is the operator of a Term. The method of Game that makes such a term says what it means.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"sabot/internal/stream"
+	"sabot/qbf/stream"
 )
 
 // The limits are far above any model that can be checked. They make an absurd input fail at once.

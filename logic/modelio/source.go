@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sabot/internal/stream"
+	"sabot/qbf/stream"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"

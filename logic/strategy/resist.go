@@ -15,7 +15,7 @@ import (
 // Limits on the loser's search in one round.
 const (
 	maxWishes  = 64
-	maxThreats = 8
+	maxDangers = 8
 )
 
 // A resistance is the loser's search for a turn.
@@ -69,7 +69,7 @@ type attempt struct {
 	turn
 	wishes  []literal
 	delay   int64
-	threats []literal
+	dangers []literal
 }
 
 // turn adds wishes one at a time, for as long as that does the loser no harm.
@@ -87,14 +87,14 @@ func (r *resistance) turn() turn {
 	return best.turn
 }
 
-// extensions returns the legal moves that add one threat to an attempt's wishes.
+// extensions returns the legal moves that add one danger to an attempt's wishes.
 func (r *resistance) extensions(o attempt) (moves [][]literal) {
 	b := r.playfield()
-	for _, threat := range o.threats {
-		if len(moves) == maxThreats || b.holds(threat) || !b.affords(r.loser(), threat) || slices.Contains(o.wishes, threat) {
+	for _, danger := range o.dangers {
+		if len(moves) == maxDangers || b.holds(danger) || !b.affords(r.loser(), danger) || slices.Contains(o.wishes, danger) {
 			continue
 		}
-		wishes := append(slices.Clip(o.wishes), threat)
+		wishes := append(slices.Clip(o.wishes), danger)
 		if b.checkMove(r.game(), r.state, wishes, r.loser()) == nil {
 			moves = append(moves, wishes)
 		}
@@ -116,7 +116,7 @@ func (r *resistance) try(wishes []literal) attempt {
 		return o
 	}
 	for _, a := range r.route {
-		o.threats = append(o.threats, each(needs(a), on)...)
+		o.dangers = append(o.dangers, each(needs(a), on)...)
 	}
 	next := r.moved(o.turn)
 	var step []literal // the cuts against it
@@ -147,7 +147,7 @@ func (r *resistance) try(wishes []literal) attempt {
 	default:
 		spoilers = slices.Insert(spoilers, 0, step...)
 	}
-	o.threats = append(o.threats, spoilers...)
+	o.dangers = append(o.dangers, spoilers...)
 	return o
 }
 
@@ -168,7 +168,7 @@ func (r *resistance) spoilers(l *lemma) (wishes []literal) {
 	b, budgets := r.strategy.proof, r.loser()
 	for _, cube := range []cert.Cube{l.cube, l.counted} {
 		for c := range b.literals(cube) {
-			if len(wishes) == maxWishes*maxThreats {
+			if len(wishes) == maxWishes*maxDangers {
 				return wishes
 			}
 			if b.affords(budgets, c.not()) {

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"sabot/internal/reference"
-	"sabot/internal/stream"
 	"sabot/qbf"
+	"sabot/qbf/stream"
 )
 
 // truth decides a small formula by substituting both values for each variable.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"sabot/internal/stream"
+	"sabot/qbf/stream"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
