@@ -104,7 +104,7 @@ func (c *Checker) optimise(ctx context.Context, f *logic.Formula) []Answer {
 		var err error
 		answers, err = thresholds(p.model, f, c.states, func(f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
 			return p.general.Check(ctx, f, states)
-		})
+		}, nil)
 		return err == nil && !slices.ContainsFunc(answers, func(a Answer) bool { return a.Verdict == logic.Unknown })
 	})
 	if outrun {

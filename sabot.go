@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"sabot/internal/schedule"
 	"sabot/logic"
 	"sabot/logic/cert"
 )
@@ -155,7 +156,7 @@ func (c *Checker) answers(ctx context.Context, f *logic.Formula, decide decider)
 		if answers := c.optimise(ctx, f); answers != nil {
 			return answers, nil
 		}
-		return thresholds(c.model, f, c.states, decide)
+		return thresholds(c.model, f, c.states, decide, c.glance(ctx))
 	}
 	outcomes, err := decide(f, c.states)
 	answers := make([]Answer, len(outcomes))
@@ -163,6 +164,25 @@ func (c *Checker) answers(ctx context.Context, f *logic.Formula, decide decider)
 		answers[i].Outcome = outcome
 	}
 	return answers, err
+}
+
+// glanceLooks is how often an engine looks at its context during a glance: about a quarter of a second's work.
+const glanceLooks = 200
+
+// glance returns a decider that gives up after a fixed amount of work. Only the default engine keeps what it has learnt
+// by then, so for the others it returns nil.
+func (c *Checker) glance(ctx context.Context) decider {
+	if _, keeps := c.engine.(*planner); !keeps {
+		return nil
+	}
+	return func(f *logic.Formula, states []logic.State) (outcomes []logic.Outcome, err error) {
+		schedule.Race(ctx, 1, schedule.Worker{Share: glanceLooks, Run: func(t *schedule.Turn) {
+			t.Spawn(schedule.Worker{Share: 1, Run: func(timer *schedule.Turn) { timer.Win() }})
+			outcomes, _, err = c.decide(t.Polled(1), f, states)
+			t.Win()
+		}})
+		return outcomes, err
+	}
 }
 
 // decide runs the engine, and gives the reason if an outcome is Unknown.

@@ -44,8 +44,8 @@ func (t *Threshold) verdict() logic.Verdict {
 	return logic.VerdictOf((t.AtZero == logic.Holds) != t.Turns())
 }
 
-// thresholds finds the threshold at each state.
-func thresholds(m *logic.Model, f *logic.Formula, states []logic.State, decide decider) ([]Answer, error) {
+// thresholds finds the threshold at each state. glance is decide for a short while only, or nil.
+func thresholds(m *logic.Model, f *logic.Formula, states []logic.State, decide, glance decider) ([]Answer, error) {
 	numbers, err := candidates(m, f)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func thresholds(m *logic.Model, f *logic.Formula, states []logic.State, decide d
 		members[i], b.answers[i].Threshold = i, &Threshold{Count: question.CountAsked}
 	}
 	b.record(members, -1, numbers.length)
-	members, _, err = b.split(members, logic.WithBudget(f, 0))
+	members, _, err = b.split(members, logic.WithBudget(f, 0), decide)
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +64,20 @@ func thresholds(m *logic.Model, f *logic.Formula, states []logic.State, decide d
 	if paysAgain(question) && len(members) > 0 {
 		// The largest total that can matter is huge, and the game with no total is far smaller.
 		var never []int
-		never, members, err = b.split(members, withoutTotal(f))
+		never, members, err = b.split(members, withoutTotal(f), decide)
 		if err != nil {
 			return nil, err
 		}
 		b.record(never, numbers.length-1, numbers.length)
 	}
-	return b.answers, b.narrow(members, 0, numbers.length)
+	low, high := int64(0), numbers.length
+	if glance != nil && len(members) == 1 {
+		low, high, err = b.gallop(members, glance)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return b.answers, b.narrow(members, low, high)
 }
 
 // A bisection searches at many states at once. Those that are still in the same interval share each run.
@@ -83,6 +90,31 @@ type bisection struct {
 	answers []Answer
 }
 
+// maxSkipped is how many hard numbers gallop passes over.
+const maxSkipped = 3
+
+// gallop looks for a number that turns the verdict at one state, and returns the interval that is left. It passes over
+// numbers that a glance does not decide: those near the threshold are the hard ones, and if time runs out on them, a
+// larger number that works is worth having.
+func (b *bisection) gallop(member []int, glance decider) (low, high int64, err error) {
+	high = b.numbers.length
+	for tried, skipped := low, 0; high == b.numbers.length && tried+1 < high && skipped < maxSkipped; {
+		tried = b.numbers.between(tried, high)
+		same, turned, err := b.split(member, logic.WithBudget(b.formula, b.numbers.at(tried)), glance)
+		switch {
+		case err != nil:
+			return 0, 0, err
+		case len(same) > 0:
+			low = tried
+		case len(turned) > 0:
+			high = tried
+		default:
+			skipped++
+		}
+	}
+	return low, high, nil
+}
+
 // narrow finds the thresholds of members whose verdict turns after the number at low, and at that at high or before.
 func (b *bisection) narrow(members []int, low, high int64) error {
 	b.record(members, low, high)
@@ -90,7 +122,7 @@ func (b *bisection) narrow(members []int, low, high int64) error {
 		return nil
 	}
 	middle := b.numbers.between(low, high)
-	same, turned, err := b.split(members, logic.WithBudget(b.formula, b.numbers.at(middle)))
+	same, turned, err := b.split(members, logic.WithBudget(b.formula, b.numbers.at(middle)), b.decide)
 	if err != nil {
 		return err
 	}
@@ -109,12 +141,12 @@ func (b *bisection) record(members []int, low, high int64) {
 }
 
 // split divides members by whether f has their verdict at 0, which the first run sets. It drops the undecided ones.
-func (b *bisection) split(members []int, f *logic.Formula) (same, turned []int, err error) {
+func (b *bisection) split(members []int, f *logic.Formula, decide decider) (same, turned []int, err error) {
 	asked := make([]logic.State, len(members))
 	for j, i := range members {
 		asked[j] = b.states[i]
 	}
-	outcomes, err := b.decide(f, asked)
+	outcomes, err := decide(f, asked)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -131,7 +131,7 @@ func TestThresholdsOfSwitchesTotalsAndCountsEqualAScan(t *testing.T) {
 			}
 			return scan.Check(t.Context(), f, states)
 		}
-		answers, err := thresholds(m, f, []logic.State{0}, decide)
+		answers, err := thresholds(m, f, []logic.State{0}, decide, decide)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -212,10 +212,22 @@ func TestThresholdsAmongManySums(t *testing.T) {
 			runs++
 			return []logic.Outcome{{Verdict: logic.VerdictOf(f.Quantifier.Demon.Budget >= want)}}, nil
 		}
-		answers, err := thresholds(star(t, costs), logic.MustParse("<demon ?> X p"), []logic.State{0}, decide)
+		answers, err := thresholds(star(t, costs), logic.MustParse("<demon ?> X p"), []logic.State{0}, decide, decide)
 		if got := answers[0].Threshold; err != nil || !got.Exact() || got.Budget != want || runs > 80 {
 			t.Fatalf("%d costs: got %+v in %d runs, %v, want %v", len(costs), got, runs, err, want)
 		}
+	}
+}
+
+func TestAHardBudgetDoesNotHideALargerOneThatWorks(t *testing.T) {
+	decide := func(f *logic.Formula, _ []logic.State) ([]logic.Outcome, error) {
+		verdicts := map[logic.Cost]logic.Verdict{0: logic.Fails, logic.Unit: logic.Fails, 4 * logic.Unit: logic.Holds}
+		return []logic.Outcome{{Verdict: verdicts[f.Quantifier.Demon.Budget]}}, nil
+	}
+	m := star(t, slices.Repeat([]logic.Cost{logic.Unit}, 10))
+	answers, err := thresholds(m, logic.MustParse("<demon ?> X p"), []logic.State{0}, decide, decide)
+	if got := answers[0].Threshold; err != nil || got.Lower != 2*logic.Unit || got.Budget != 4*logic.Unit {
+		t.Errorf("got %+v, %v, want the bounds 2 and 4", got, err)
 	}
 }
 
