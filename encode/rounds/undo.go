@@ -18,7 +18,7 @@ import (
 type undo struct {
 	search *search
 	op     *operator
-	wait   int64 // the work before which it is not tried again
+	wait   int64 // the work before which it is not tried again, if it has decided nothing
 }
 
 func (u *undo) applies() bool {
@@ -34,10 +34,15 @@ func (u *undo) applies() bool {
 }
 
 // decide returns a lemma for the goal, or nil.
-func (u *undo) decide(state logic.State, goal lemma.Goal) *lemma.Lemma {
+func (u *undo) decide(state logic.State, goal lemma.Goal) (l *lemma.Lemma) {
 	board, start := u.search.board, u.search.board.Done
 	u.wait = math.MaxInt64 // not within itself
-	defer func() { u.wait = board.Done + 20*(board.Done-start) }()
+	defer func() {
+		u.wait = board.Done
+		if l == nil {
+			u.wait += 20 * (board.Done - start)
+		}
+	}()
 	var reach graph.Search[logic.State]
 	reach.Start(board.NumStates(), state)
 	why := u.search.store.NewSupport()
@@ -57,7 +62,7 @@ func (u *undo) decide(state logic.State, goal lemma.Goal) *lemma.Lemma {
 			}
 		}
 	}
-	l := u.op.Conclude(why, state, true, lemma.Forever)
+	l = u.op.Conclude(why, state, true, lemma.Forever)
 	l.Proof = proof
 	for _, s := range reach.Order() {
 		u.op.Learn(l, s)
