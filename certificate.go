@@ -39,6 +39,8 @@ func (c *Checker) certify(ctx context.Context, f *logic.Formula, answers []Answe
 	var err error
 	if f.Question() == nil {
 		proofs, err = c.engine.(prover).Proofs(ctx)
+	} else if t := answers[0].Threshold; !t.Exact() && t.Turns() && c.optimum() == nil && c.turning.proofs != nil {
+		proofs = c.turning.proofs
 	} else {
 		proofs, err = c.proveThresholds(ctx, f, answers)
 	}
@@ -49,6 +51,33 @@ func (c *Checker) certify(ctx context.Context, f *logic.Formula, answers []Answe
 		return nil, err
 	}
 	return cert.New(c.model, proofs...), nil
+}
+
+// A turning follows the search for one state's threshold. If that is cut short, there is no time left for a proof.
+type turning struct {
+	atZero logic.Verdict
+	proofs []*cert.Proof // of the last run with the other verdict, which had the least number so far
+}
+
+// keepTurning makes a decider, which may be nil, keep c.turning up to date.
+func (c *Checker) keepTurning(ctx context.Context, decide decider) decider {
+	if decide == nil || !c.certifies || len(c.states) > 1 {
+		return decide
+	}
+	return func(f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
+		outcomes, err := decide(f, states)
+		switch {
+		case err != nil || len(states) == 0 || outcomes[0].Verdict == logic.Unknown:
+		case c.turning.atZero == logic.Unknown:
+			c.turning.atZero = outcomes[0].Verdict
+		case outcomes[0].Verdict != c.turning.atZero:
+			c.turning.proofs, err = c.engine.(prover).Proofs(ctx)
+			if ctx.Err() != nil {
+				err = nil
+			}
+		}
+		return outcomes, err
+	}
 }
 
 func (c *Checker) proveThresholds(ctx context.Context, f *logic.Formula, answers []Answer) (proofs []*cert.Proof, err error) {

@@ -76,6 +76,7 @@ type Checker struct {
 	engine    engine
 	allStates bool
 	certifies bool
+	turning   turning       // of the last "?"
 	states    []logic.State // that are checked, the initial one first
 }
 
@@ -156,7 +157,8 @@ func (c *Checker) answers(ctx context.Context, f *logic.Formula, decide decider)
 		if answers := c.optimise(ctx, f); answers != nil {
 			return answers, nil
 		}
-		return thresholds(c.model, f, c.states, decide, c.glance(ctx))
+		c.turning = turning{}
+		return thresholds(c.model, f, c.states, c.keepTurning(ctx, decide), c.keepTurning(ctx, c.glance(ctx)))
 	}
 	outcomes, err := decide(f, c.states)
 	answers := make([]Answer, len(outcomes))

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
+	"sabot/logic/modelio"
 )
 
 // allSums lists what every set of pairs costs.
@@ -228,6 +230,26 @@ func TestAHardBudgetDoesNotHideALargerOneThatWorks(t *testing.T) {
 	answers, err := thresholds(m, logic.MustParse("<demon ?> X p"), []logic.State{0}, decide, decide)
 	if got := answers[0].Threshold; err != nil || got.Lower != 2*logic.Unit || got.Budget != 4*logic.Unit {
 		t.Errorf("got %+v, %v, want the bounds 2 and 4", got, err)
+	}
+}
+
+// With one round to look ahead, a budget of 3 is seen to win at once, and the race with less stays open.
+func TestAThresholdThatIsCutShortProvesItsBestPlan(t *testing.T) {
+	m, err := modelio.Read(strings.NewReader(`digraph { initial=a; x [atoms=x]; y [atoms=x]; z [atoms=x]
+		a -> b -> c [cost=inf]; c -> c [cost=inf]; c -> x; c -> y; c -> z }`), modelio.DOT, modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := Check(t.Context(), m, "<demon ?> G !x", Options{Certify: true, MaxDepth: new(1)})
+	if err != nil || result.Threshold.Exact() || !result.Threshold.Turns() || result.Certificate == nil {
+		t.Fatalf("got %+v, %+v, %v", result, result.Threshold, err)
+	}
+	want := logic.WithBudget(logic.MustParse("<demon ?> G !x"), result.Threshold.Budget).String()
+	if proof := result.Certificate.Proofs[0]; proof.Formula != want || !proof.Claims[0].Holds {
+		t.Errorf("the certificate claims %v of %s, want true of %s", proof.Claims, proof.Formula, want)
+	}
+	if err := Verify(t.Context(), m, result.Certificate); err != nil {
+		t.Error(err)
 	}
 }
 

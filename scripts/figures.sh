@@ -20,15 +20,10 @@ thinking() {
 	"$sabot" check --json --quiet "$@" | grep -o '"seconds":[0-9.e-]*' | awk -F : '{ sum += $2 } END { printf "%.4f\n", sum }'
 }
 
-total() { awk '{ sum += $1 } END { printf "%.3f\n", sum }'; }
-
-# game FAMILY SIZE SEED [FLAG...] writes game.json and game.txt.
-game() { "$sabot" generate "$1" --size "$2" --seed "$3" "${@:4}" -o "$work/game.json" 2>/dev/null; }
-
 echo "== Games: check, with a certificate, verify"
 for size in fan-win:200 fan-lose:200 grid:100 herd:100 attack:14 service:80 repair:55 duel:45 escort:55 \
 	scalefree-repair:200 grid-repairany:100 grid-escort:40000 geo-deadline:24; do
-	game "${size%:*}" "${size#*:}" 1
+	"$sabot" generate "${size%:*}" --size "${size#*:}" -o "$work/game.json" 2>/dev/null
 	check=(check "$work/game.json" -f "$work/game.txt" --quiet --timeout 10s)
 	"$sabot" "${check[@]}" --certificate "$work/proof" >/dev/null || [ $? = 1 ] || { echo "$size unknown" && continue; }
 	"$sabot" verify "$work/game.json" "$work/proof" >/dev/null
@@ -46,12 +41,3 @@ for size in 100000 1000000; do
 		echo "$(thinking "$work/network.json" "$formula") $(seconds 1 check "$work/network.json" "$formula") $formula"
 	done
 done
-
-echo "== Shared lemmas, on one core: together, and the sum of single checks"
-game resilience 30 2
-model=("$work/game.json" --jobs 1)
-echo "all states: $(thinking "${model[@]}" -f "$work/game.txt" --all-states)" \
-	"$(for s in $(seq 0 29); do thinking "${model[@]}" -f "$work/game.txt" --initial "s$s"; done | total)"
-for k in $(seq 100); do echo "<angel 2 vs demon 1> G<=$k EF home"; done >"$work/many.txt"
-echo "100 formulas: $(thinking "${model[@]}" -f "$work/many.txt")" \
-	"$(while read -r formula; do thinking "${model[@]}" "$formula"; done <"$work/many.txt" | total)"
