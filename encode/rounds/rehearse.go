@@ -27,13 +27,12 @@ func canRehearse(n *term.Node, maxDepth lemma.Level) bool {
 
 // rehearse tries rehearsals with growing effort. It returns nil if none wins.
 func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
-	op.obligations.Restart() // a rehearsal must not lean on them
+	h := rehearsal{search: s, random: rand.New(rand.NewPCG(1, 1))}
 	for effort := quick; effort < thorough; effort++ {
-		if l := s.evaluate(op, state, goal, effort); l != nil {
+		if l := h.evaluate(op, state, goal, effort, nil); l != nil {
 			return l
 		}
 	}
-	h := rehearsal{search: s, random: rand.New(rand.NewPCG(1, 1))}
 	var best *regions.Preparation
 	for tries := 1; tries <= s.rehearsals && !op.Team.Idle; tries++ {
 		earlier := best
@@ -50,6 +49,20 @@ func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lem
 		}
 	}
 	return nil
+}
+
+// evaluate is the search's evaluate with proved lemmas only, and with more of the rehearsal in place of a conjecture.
+func (h *rehearsal) evaluate(op *operator, state logic.State, goal lemma.Goal, effort effort, plan *regions.Preparation) *lemma.Lemma {
+	if effort == linear {
+		return h.search.byShortcut(op, state, goal)
+	}
+	if known := op.Recall(state, goal); known != nil {
+		return known
+	}
+	if effort == quick {
+		return h.search.byOperands(op, state, goal)
+	}
+	return h.win(op, state, goal, plan)
 }
 
 // win returns a lemma by which the team wins at a position that nothing known decides, or nil.
@@ -69,13 +82,7 @@ func (h *rehearsal) win(op *operator, state logic.State, goal lemma.Goal, plan *
 func (h *rehearsal) follow(op *operator, state logic.State, goal lemma.Goal, plan *regions.Preparation) *lemma.Lemma {
 	s := h.search
 	r := s.newRound(op, state, goal, func(op *operator, state logic.State, goal lemma.Goal, effort effort) *lemma.Lemma {
-		if effort < thorough {
-			return s.evaluate(op, state, goal, effort)
-		}
-		if known := op.Recall(state, goal); known != nil {
-			return known // from the search of an earlier step
-		}
-		return h.win(op, state, goal, plan)
+		return h.evaluate(op, state, goal, effort, plan)
 	})
 	defer r.release()
 	h.depth++

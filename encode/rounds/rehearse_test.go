@@ -37,3 +37,8 @@ func TestARehearsalCutsAheadOfTheTraveller(t *testing.T) {
 	}
 	certify(t, e, "hub", map[cert.Rule]int{})
 }
+
+// In this game a failed undo leaves conjectures behind, which must not count as wins of a rehearsal.
+func TestARehearsalLeansOnNoConjecture(t *testing.T) {
+	agree(t, 1, func(uint64) (*logic.Model, *logic.Formula) { return randomGame(2530, 5, 0.55) })
+}

@@ -2,12 +2,14 @@ package rounds
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"sabot/internal/limit"
 	"sabot/internal/schedule"
 	"sabot/logic"
 	"sabot/logic/cert"
@@ -85,7 +87,11 @@ func agree(t *testing.T, n int, draw func(seed uint64) (*logic.Model, *logic.For
 	used := map[cert.Rule]int{}
 	for seed := range uint64(n) {
 		m, f := draw(seed)
-		want := verdicts(t, explicit.New(m), f, allStates(m))
+		oracle := explicit.New(m)
+		if _, err := oracle.Check(context.Background(), f, allStates(m)); errors.Is(err, limit.ErrTooLarge) {
+			continue
+		}
+		want := verdicts(t, oracle, f, allStates(m))
 		for _, h := range testPortfolio {
 			e, name := newEngine(m, true, h), fmt.Sprintf("seed %d, %+v", seed, h)
 			if got := verdicts(t, e, f, allStates(m)); !slices.Equal(got, want) {

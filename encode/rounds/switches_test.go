@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"sabot/internal/reference"
 	"sabot/logic"
 	"sabot/logic/cert"
+	"sabot/logic/explicit"
 	"sabot/logic/generate"
 )
 
@@ -102,5 +104,32 @@ func TestUndoingAgreesWithTheExplicitEngine(t *testing.T) {
 	})
 	if used[cert.Undo] == 0 {
 		t.Error("no case rests on undoing")
+	}
+}
+
+// One engine answers a series of formulas, so its board allows for more than each needs, and without proofs the
+// operators inherit lemmas.
+func TestLemmasCarryOverBetweenTotalsAndFormulas(t *testing.T) {
+	teams := []string{"<demon %d total %d>", "<demon %d total %d vs angel 1>", "<angel 1 vs demon %d total %d>", "<angel %d total %d vs demon 1>"}
+	paths := []string{"G !x", "F x", "G EF y", "now (AG !x & EF y)", "X AG !x", "now <demon 1> F x"}
+	for seed := range uint64(*cases / 10) {
+		m, f := randomGame(seed, 5, 0.35)
+		m, _ = withSwitches(seed, m, f)
+		r, certifies := rand.New(rand.NewPCG(seed, 5)), seed%8 >= 4
+		e := newEngine(m, certifies, testPortfolio[r.IntN(len(testPortfolio))])
+		favourite := r.IntN(len(paths))
+		for i := range 9 {
+			path := favourite
+			if i%3 == 2 {
+				path = r.IntN(len(paths))
+			}
+			f := logic.MustParse(fmt.Sprintf(teams[seed%4], r.IntN(3), r.IntN(5)) + paths[path])
+			if got, want := verdicts(t, e, f, allStates(m)), verdicts(t, explicit.New(m), f, allStates(m)); !slices.Equal(got, want) {
+				t.Fatalf("seed %d: %v is %v, want %v", seed, f, got, want)
+			}
+			if certifies {
+				certify(t, e, fmt.Sprint("seed ", seed), map[cert.Rule]int{})
+			}
+		}
 	}
 }
