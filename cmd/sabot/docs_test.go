@@ -124,7 +124,11 @@ func TestDocs(t *testing.T) {
 					t.Skip(needed[1], "is not here, and later examples use what earlier ones make of it")
 				}
 			}
+			lacking := ""
 			for _, e := range examplesIn(page) {
+				if lacking != "" {
+					t.Skip(lacking, "is not here, and later examples use what earlier ones make of it")
+				}
 				t.Run(strings.Fields(e.command + " _")[1], func(t *testing.T) {
 					command := strings.Replace(e.command, "go run ./cmd/sabot", "sabot", 1)
 					if strings.HasPrefix(command, "go ") {
@@ -136,7 +140,8 @@ func TestDocs(t *testing.T) {
 					}
 					missing := regexp.MustCompile(`(\S+): no such file`).FindStringSubmatch(output)
 					if missing != nil && noReference != nil {
-						t.Skip(missing[1], "is not here")
+						lacking = missing[1]
+						t.Skip(lacking, "is not here")
 					}
 					t.Errorf("%s:%d:\n$ %s\n%sbut the page says\n%s", name, e.line, e.command, output, e.output)
 				})
