@@ -42,8 +42,8 @@ type Result struct {
 	Reason  error    // why an answer is Unknown: ErrMaxDepth, the context's cause, or a limit of the engine
 	Elapsed time.Duration
 	// Certificate proves the verdicts, with Certify. It is nil if there are none, or if ctx ended before it was made.
-	// For a threshold it proves the verdicts with that budget and with a millionth less. If the search for
-	// the best plan of a single round was cut short, it proves that the best one found wins.
+	// For a threshold it proves the verdicts with that budget and with a millionth less. If that search
+	// was cut short, it proves that the best plan found wins; with AllStates, only for a single round.
 	Certificate *cert.Certificate
 
 	model *logic.Model

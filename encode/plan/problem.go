@@ -6,6 +6,7 @@ import (
 
 	"sabot/encode/plan/internal/ilp"
 	"sabot/logic"
+	"sabot/sat/budget"
 )
 
 // maxUnits bounds what all the switches may cost together, in units, so that floating point holds any sum exactly.
@@ -95,7 +96,7 @@ func newProblem(b *arcSet, w *work, on []bool, who player, g *goal, steps bool) 
 		if price := who.price(b.arena, b.switchOf(v), !on[v]); price <= who.budget {
 			p.costs[v] = int64(price)
 			if p.unit == 0 || price != p.unit && price%p.unit != 0 {
-				p.unit = gcd(p.unit, price)
+				p.unit = budget.GCD(p.unit, price)
 			}
 		}
 	}
@@ -114,13 +115,6 @@ func newProblem(b *arcSet, w *work, on []bool, who player, g *goal, steps bool) 
 		p.protectLastArcs()
 	}
 	return p
-}
-
-func gcd(a, b logic.Cost) logic.Cost {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // off returns the literal that says that a switch is off after the flips.

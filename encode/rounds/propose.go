@@ -44,7 +44,6 @@ func (p *proposer) propose() bool {
 
 // fill spends what is left of the team's budget.
 func (p *proposer) fill() {
-	blockade := p.plannedCuts()
 	f := p.team.Fill(&p.op.Game, p.move)
 	f.Try(p.hint...)
 	if !p.op.Foe.Idle {
@@ -53,8 +52,8 @@ func (p *proposer) fill() {
 	if p.op.Lasting {
 		f.Aim(p.state, p.goal.Bound.Previous())
 	}
-	if blockade != nil && f.CanCut() {
-		f.Try(blockade()...)
+	if p.search.planned && p.op.Lasting && f.CanCut() {
+		f.Try(p.plannedCuts()...)
 	}
 	if p.search.greedy {
 		f.Greedily(p.op.useful[p.state])
@@ -62,21 +61,16 @@ func (p *proposer) fill() {
 	p.move = f.Move()
 }
 
-// plannedCuts returns a way to get the round's blockade, or nil if the search makes none.
-func (p *proposer) plannedCuts() func() []position.Lit {
-	if !p.search.planned || !p.op.Lasting {
-		return nil
-	}
-	status := p.op.shortcuts.FileStatus()
-	if status == nil {
-		return nil
-	}
-	return func() []position.Lit {
-		if p.blockade == nil {
-			p.blockade = p.search.solver.Blockade(&p.op.Game, p.state, status)
-		}
+// plannedCuts returns the round's blockade, or nil if the file's labellings give nothing to block.
+func (p *proposer) plannedCuts() []position.Lit {
+	if p.blockade != nil {
 		return p.blockade
 	}
+	status := p.op.shortcuts.FileStatus()
+	if status != nil {
+		p.blockade = p.search.solver.Blockade(&p.op.Game, p.state, status)
+	}
+	return p.blockade
 }
 
 // remember keeps the picks that mattered in the round, for later moves at its state.

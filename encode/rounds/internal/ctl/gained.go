@@ -16,10 +16,11 @@ import (
 
 // gains is what is gained from one state at one position, as far as the first violation.
 type gains struct {
-	stamp     position.Stamp
-	root      logic.State
-	violation logic.State // or NoState
-	search    graph.Search[logic.State]
+	stamp      position.Stamp
+	root       logic.State
+	violation  logic.State // or NoState
+	search     graph.Search[logic.State]
+	derivation graph.Search[logic.State] // back from the violation
 
 	facts    []logic.State
 	premises []int32 // by AND state: how many
@@ -137,7 +138,7 @@ func (e *Evaluator) justifyGained(n *term.Node, root logic.State, why *lemma.Sup
 
 // noteDerivation adds to a cube the arcs by which the violation was gained.
 func (e *Evaluator) noteDerivation(g *gains, cube *position.Builder) {
-	var derivation graph.Search[logic.State]
+	derivation := &g.derivation
 	derivation.Start(e.board.NumStates(), g.violation)
 	for t := range derivation.All() {
 		use := func(arc position.Arc) {

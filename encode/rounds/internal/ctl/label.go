@@ -116,12 +116,13 @@ func (e *Evaluator) fixpoint(n *term.Node, s logic.State) *labelling {
 
 // statuses returns Status for one operator. It reads operands without operators straight from their sets.
 func (e *Evaluator) statuses(n *term.Node) func(logic.State) lemma.Status {
-	if n.Args[0].Temporal || n.Args[1].Temporal {
+	left, right := n.Args[0], n.Args[1]
+	if left.Temporal || right.Temporal {
 		return func(s logic.State) lemma.Status { return e.Status(n, s) }
 	}
-	left, right := e.MayHold(n.Args[0]), e.MayHold(n.Args[1])
+	leftSet, rightSet := e.Set(left.Node), e.Set(right.Node)
 	return func(s logic.State) lemma.Status {
-		return lemma.StatusOf(n, right.Has(s), func() bool { return left.Has(s) })
+		return lemma.StatusOf(n, rightSet.Has(s) != right.Negated, func() bool { return leftSet.Has(s) != left.Negated })
 	}
 }
 

@@ -37,7 +37,7 @@ func (b *Board) BeforeDeadEnds(cube Cube, since Mark) Cube {
 		}
 		s := b.Arena.Ends(b.Switch(x)).From
 		if l == x.Off() {
-			b.noteSomeArc(before, s)
+			b.NoteSomeArc(before, s, func(logic.State) bool { return true })
 		} else if slices.Contains(b.Since(since), l) {
 			before.Remove(l)
 			b.NoteNoOtherArcs(before, s)
@@ -46,11 +46,12 @@ func (b *Board) BeforeDeadEnds(cube Cube, since Mark) Cube {
 	return before.Cube()
 }
 
-func (b *Board) noteSomeArc(cube *Builder, s logic.State) {
+// NoteSomeArc adds to a cube the least fragile arc from s to an accepted state. There must be one.
+func (b *Board) NoteSomeArc(cube *Builder, s logic.State, accept func(logic.State) bool) {
 	var best Arc
 	least := int32(MaxFragility + 1)
 	for _, arc := range b.Out(s) {
-		if b.Has(arc) && b.Fragility(cube, arc) < least {
+		if b.Has(arc) && accept(arc.End) && b.Fragility(cube, arc) < least {
 			best, least = arc, b.Fragility(cube, arc)
 		}
 	}

@@ -94,7 +94,7 @@ func (k *ranking) plan(r *region, s logic.State) lemma.Plan {
 	case k.board.Has(p.Way):
 		k.board.NotePresent(&r.why.Cube, p.Way)
 	default:
-		k.keepArc(r, s)
+		k.board.NoteSomeArc(&r.why.Cube, s, k.covers) // which makes the cuts at s legal
 	}
 	return p
 }
@@ -115,18 +115,6 @@ func (k *ranking) follow(r *region, arc position.Arc) {
 	default:
 		r.gaps = append(r.gaps, gap{arc.End, off})
 	}
-}
-
-// keepArc adds to the cube an arc from s to a won state, which makes the cuts at s legal.
-func (k *ranking) keepArc(r *region, s logic.State) {
-	var best position.Arc
-	least := int32(position.MaxFragility + 1)
-	for _, arc := range k.board.Out(s) {
-		if k.board.Has(arc) && k.covers(arc.End) && k.board.Fragility(&r.why.Cube, arc) < least {
-			best, least = arc, k.board.Fragility(&r.why.Cube, arc)
-		}
-	}
-	k.board.NotePresent(&r.why.Cube, best)
 }
 
 // measure bounds the rounds that the strategy takes, and what its changes cost. A round either goes down a rank, or
