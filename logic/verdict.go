@@ -1,5 +1,7 @@
 package logic
 
+import "time"
+
 // A Verdict is exact or it is Unknown.
 type Verdict uint8
 
@@ -28,4 +30,16 @@ type Outcome struct {
 	// Bounded is what was shown on the way to an Unknown verdict: the formula's verdict with "<=Depth" on its
 	// outermost unbounded operator. It is Unknown if nothing was shown.
 	Bounded Verdict
+}
+
+// DepthStats say how large a game's QBF was at one depth, and what it took to solve.
+type DepthStats struct {
+	Method string // "growing" for the one instance that grows, and "afresh" for one that was built for this depth alone
+	Depth  int
+
+	Blocks, Variables, Gates int
+	Kept, Learnt             int // lemmas: those from the depths before, and the new ones
+
+	Work time.Duration // as the meter counts it, which is the same on every machine
+	Time time.Duration // on the clock
 }

@@ -23,9 +23,10 @@ const (
 // Options say how to decide a question.
 type Options struct {
 	Method   Method
-	MaxDepth int              // the most rounds to look ahead; Unbounded for no limit
-	Jobs     int              // for ByUnrolling: the threads of the built-in solver; 0 is one for each core
-	Solver   external.Command // for ByUnrolling: if not nil, is run in place of the built-in solver
+	MaxDepth int                    // the most rounds to look ahead; Unbounded for no limit
+	Jobs     int                    // for ByUnrolling: the threads of the built-in solver; 0 is one for each core
+	Solver   external.Command       // for ByUnrolling: if not nil, is run in place of the built-in solver
+	Stats    func(logic.DepthStats) // for ByUnrolling: if not nil, is called for each depth that is solved
 }
 
 // DeepenTerm decides whether a local term holds in all initial states. It deepens until the verdict no longer depends
@@ -80,6 +81,7 @@ func (o Options) deepen(ctx context.Context, goal *deepen.Goal, firstDepth int) 
 		FirstDepth: firstDepth,
 		MaxDepth:   o.MaxDepth,
 		Next:       deepen.ByHalf,
+		Stats:      o.Stats,
 	}
 	outcome, err := loop.Decide(work.New(ctx), goal)
 	if err == nil && outcome.Verdict == logic.Unknown {

@@ -13,11 +13,12 @@ import (
 
 // Options steer an Engine.
 type Options struct {
-	Jobs     int                 // for the embedded solver; 0 for one a core
-	MaxDepth int                 // negative for none
-	Solver   []string            // an external solver's command, in place of the embedded one; see package external
-	Progress func(logic.Outcome) // called after each depth that leaves the verdict open
-	MaxGates int                 // of an unrolling; 0 for DefaultMaxGates
+	Jobs     int                    // for the embedded solver; 0 for one a core
+	MaxDepth int                    // negative for none
+	Solver   []string               // an external solver's command, in place of the embedded one; see package external
+	Progress func(logic.Outcome)    // called after each depth that leaves the verdict open
+	Stats    func(logic.DepthStats) // called for each depth that is solved, one call at a time
+	MaxGates int                    // of an unrolling; 0 for DefaultMaxGates
 }
 
 // An Engine checks formulas on one model by solving their unrollings at depth 0, 1, 2, …
@@ -34,6 +35,7 @@ func New(m *logic.Model, options Options) *Engine {
 		MaxDepth: options.MaxDepth,
 		Next:     deepen.ByOne,
 		Progress: options.Progress,
+		Stats:    options.Stats,
 	}
 	return &Engine{model: m, loop: loop, maxGates: options.MaxGates}
 }

@@ -20,9 +20,10 @@ const DefaultMaxGates = 50_000_000
 type Loop struct {
 	Solver     Solver
 	FirstDepth int
-	MaxDepth   int                 // the last to be tried; negative for none
-	Next       func(depth int) int // ByOne or ByHalf
-	Progress   func(logic.Outcome) // if not nil, is called whenever a depth leaves a question open
+	MaxDepth   int                    // the last to be tried; negative for none
+	Next       func(depth int) int    // ByOne or ByHalf
+	Progress   func(logic.Outcome)    // if not nil, is called whenever a depth leaves a question open
+	Stats      func(logic.DepthStats) // if not nil, is called for each instance that is solved
 }
 
 // ByOne skips no depth, and so finds the least that decides.
@@ -40,7 +41,8 @@ type Pass struct {
 	isLast bool
 	solver Solver
 	meter  *work.Meter // counts in nanoseconds
-	err    error       // once it is set, nothing more is tried
+	stats  func(logic.DepthStats)
+	err    error // once it is set, nothing more is tried
 }
 
 // Decide is Run for a question that is one goal.
@@ -82,7 +84,7 @@ func (l Loop) capped(depth int) int {
 // pass puts a question at a depth, and updates its outcome. A pass that fails before it has shown anything leaves the
 // outcome of the depth before.
 func (l Loop) pass(meter *work.Meter, depth int, question Question, outcome *logic.Outcome) error {
-	p := &Pass{depth: depth, isLast: depth == l.MaxDepth, solver: l.Solver, meter: meter}
+	p := &Pass{depth: depth, isLast: depth == l.MaxDepth, solver: l.Solver, meter: meter, stats: l.Stats}
 	shown := question(p)
 	shown.Depth = depth
 	isDecided := shown.Verdict != logic.Unknown

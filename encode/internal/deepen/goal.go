@@ -82,6 +82,7 @@ func (p *Pass) isOppositeDue(g *Goal) bool {
 // solve returns what a claim shows at a depth, and the work that this took. If it fails, so does the pass.
 func (p *Pass) solve(claim Claim, depth int) (shown logic.Outcome, cost time.Duration) {
 	before := p.meter.Spent()
+	start := time.Now()
 	instance, err := claim(p.meter, depth)
 	if err != nil {
 		p.err = err
@@ -94,6 +95,10 @@ func (p *Pass) solve(claim Claim, depth int) (shown logic.Outcome, cost time.Dur
 		return logic.Outcome{}, 0
 	}
 	cost = time.Duration(p.meter.Spent() - before)
+	if p.stats != nil {
+		prefix := instance.Prefix
+		p.stats(logic.DepthStats{Method: "afresh", Depth: depth, Blocks: len(prefix), Variables: prefix.Count(qbf.Exists) + prefix.Count(qbf.Forall), Gates: instance.Circuit.NumGates(), Work: cost, Time: time.Since(start)})
+	}
 	if isTrue {
 		return instance.IfTrue, cost
 	}
