@@ -15,8 +15,7 @@ import (
 
 // AgentOptions say how to check a multi-agent model. The zero value asks for the exact verdict, as fast as possible.
 type AgentOptions struct {
-	// Engine, if nil, is BDD, and so is Rounds, the default engine of graphs. QBF leaves knowledge, O, fairness and
-	// LTL to BDD.
+	// Engine, if nil, is BDD, and so are Auto and Rounds. QBF leaves knowledge, O, fairness and LTL to BDD.
 	Engine   *Engine
 	MaxDepth *int   // give each fixpoint at most this many rounds; the explicit engine always looks to the end
 	Jobs     int    // threads for the QBF engine; 0 is one for each core

@@ -12,8 +12,7 @@ import (
 
 // ChartOptions say how to answer questions about Live Sequence Charts. The zero value is right for most uses.
 type ChartOptions struct {
-	// Engine, if nil, is BDD, and so is Rounds, the default engine of graphs. Whichever gives the verdict, the evidence
-	// comes from BDD.
+	// Engine, if nil, is BDD, and so are Auto and Rounds. Whichever gives the verdict, the evidence comes from BDD.
 	Engine *Engine
 	// For the QBF engine: the most events to unroll, its threads, and the command line of an external solver.
 	MaxDepth *int

@@ -16,13 +16,14 @@ type Engine uint8
 
 // The engines.
 const (
-	Rounds   Engine = iota // every method that suits the question; the one to use
+	Auto     Engine = iota // every method that suits the question; the one to use
 	QBF                    // unrolls the game into ever deeper QBFs
 	Explicit               // tries every move; for tiny models
-	BDD                    // decision diagrams; for multi-agent models only, and their default
+	BDD                    // decision diagrams; for multi-agent models and charts only, where it is what Auto runs
+	Rounds                 // the game search alone; for graphs, and elsewhere the same as Auto
 )
 
-var engineNames = [...]string{"rounds", "qbf", "explicit", "bdd"}
+var engineNames = [...]string{Auto: "auto", QBF: "qbf", Explicit: "explicit", BDD: "bdd", Rounds: "rounds"}
 
 func (e Engine) String() string { return engineNames[e] }
 
@@ -58,22 +59,27 @@ func (o Options) portfolioOptions() (portfolio.Options, error) {
 		err = errors.New("the bdd engine is for ISPL models only")
 	case !forGraphs:
 		err = fmt.Errorf("there is no engine %d", o.Engine)
-	case o.Certify && o.Engine != Rounds:
-		err = fmt.Errorf("certificates and strategies come from the rounds engine, not %v", o.Engine)
+	case o.Certify && o.Engine != Auto && o.Engine != Rounds:
+		err = fmt.Errorf("certificates and strategies come from the engines auto and rounds, not %v", o.Engine)
 	case o.Solver != "":
 		translated.Solver, err = parseSolver(o.Solver, o.Engine)
 	}
 	return translated, err
 }
 
-var graphEngines = map[Engine]portfolio.Engine{Rounds: portfolio.Auto, QBF: portfolio.QBF, Explicit: portfolio.Explicit}
+var graphEngines = map[Engine]portfolio.Engine{
+	Auto:     portfolio.Auto,
+	Rounds:   portfolio.Rounds,
+	QBF:      portfolio.QBF,
+	Explicit: portfolio.Explicit,
+}
 
 // symbolicEngines are the engines of multi-agent models and of charts.
 var symbolicEngines = []Engine{symbolic.ByDiagrams: BDD, symbolic.ByUnrolling: QBF, symbolic.ByListing: Explicit}
 
 // symbolicEngine returns the engine that the options of a multi-agent model or of charts ask for.
 func symbolicEngine(asked *Engine) Engine {
-	if asked == nil || *asked == Rounds {
+	if asked == nil || *asked == Auto || *asked == Rounds {
 		return BDD
 	}
 	return *asked
@@ -96,7 +102,7 @@ func (o ChartOptions) symbolicOptions() (symbolic.Options, error) {
 	engine := symbolicEngine(o.Engine)
 	switch {
 	case !slices.Contains(symbolicEngines, engine):
-		return symbolic.Options{}, errors.New("the engines for charts are bdd, qbf and explicit")
+		return symbolic.Options{}, errors.New("the engines for charts are auto, bdd, qbf and explicit")
 	case o.MaxDepth != nil && (engine != QBF || *o.MaxDepth < 0):
 		err := errors.New("a maximum depth is for the qbf engine, and is a number of events from 0 up")
 		return symbolic.Options{}, err

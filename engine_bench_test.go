@@ -54,7 +54,7 @@ func BenchmarkBesideBruteForce(b *testing.B) {
 		if want.Verdict == logic.Unknown {
 			continue
 		}
-		got := check(Rounds, 5*time.Second)
+		got := check(Auto, 5*time.Second)
 		games, total = games+1, [2]time.Duration{total[0] + want.Elapsed, total[1] + got.Elapsed}
 		if got.Verdict != want.Verdict || got.Elapsed > 3*want.Elapsed+50*time.Millisecond {
 			slow++

@@ -15,14 +15,14 @@ import (
 	"sabot/logic/cert"
 )
 
-// Options say how to check. The zero value asks the rounds engine for the exact verdict at the initial state.
+// Options say how to check. The zero value asks the Auto engine for the exact verdict at the initial state.
 type Options struct {
 	Engine    Engine
 	AllStates bool   // also find the verdict at every state; the model then needs no initial state
 	MaxDepth  *int   // look at most this many rounds ahead; the explicit engine always looks to the end
 	Jobs      int    // threads to use; 0 is one for each core
 	Solver    string // for the QBF engine: the command line of an external solver, in place of the built-in one
-	Certify   bool   // keep the proofs of the verdicts; only the rounds engine can
+	Certify   bool   // keep the proofs of the verdicts; only Auto and Rounds can
 	// Progress is told what has been shown so far. It may be called from any goroutine, and should return quickly.
 	Progress func(logic.Outcome)
 }

@@ -43,7 +43,8 @@ func verdicts(result sabot.Result) []logic.Verdict {
 // The QBF engine cannot reach brDepth in every case, so it may answer unknown; it must never be wrong.
 func TestConformance(t *testing.T) {
 	cases := reference.Conformance(t)
-	for _, options := range []sabot.Options{{Engine: sabot.Rounds}, {Engine: sabot.QBF, MaxDepth: new(2), Jobs: 1}} {
+	engines := []sabot.Options{{}, {Engine: sabot.Rounds}, {Engine: sabot.QBF, MaxDepth: new(2), Jobs: 1}}
+	for _, options := range engines {
 		options.AllStates = true
 		t.Run(options.Engine.String(), func(t *testing.T) {
 			decided := 0
@@ -115,9 +116,9 @@ func TestExamples(t *testing.T) {
 		}
 		for _, source := range sources {
 			_, want, _ := strings.Cut(strings.Split(string(text), "\n")[source.Line-1], "#")
-			engines := []sabot.Engine{sabot.Rounds, sabot.Explicit}
+			engines := []sabot.Engine{sabot.Auto, sabot.Rounds, sabot.Explicit}
 			if want = strings.TrimSpace(want); want == "never" {
-				engines = engines[:1] // with every budget, the explicit engine lists every set of edges
+				engines = engines[:2] // with every budget, the explicit engine lists every set of edges
 			}
 			for _, engine := range engines {
 				result := check(t, m, source.Formula, sabot.Options{Engine: engine})
@@ -141,7 +142,7 @@ func TestUnknownHasAReason(t *testing.T) {
 	tired := errors.New("tired")
 	cancelled, cancel := context.WithCancelCause(t.Context())
 	cancel(tired)
-	for _, engine := range []sabot.Engine{sabot.Rounds, sabot.QBF, sabot.Explicit} {
+	for _, engine := range []sabot.Engine{sabot.Auto, sabot.Rounds, sabot.QBF, sabot.Explicit} {
 		result, err := sabot.Check(cancelled, game.Model, game.Formula.String(), sabot.Options{Engine: engine})
 		if err != nil || result.Verdict != logic.Unknown || result.Reason != tired {
 			t.Errorf("%v, cancelled: %+v, %v", engine, result, err)

@@ -31,7 +31,7 @@ for model in "$out"/games/*.json; do
 	done
 	"$SABOT" encode "$model" -f "$formula" --depth "$depth" --quiet -o "$out/unrolled/$(basename "$model" .json).qcir"
 done
-"$SABOT" bench "$out/games" --engine rounds --timeout "${timeout}s" -o "$out/games.jsonl"
+"$SABOT" bench "$out/games" --engine auto --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" bench "$out/unrolled" "$@" --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" plot cactus "$out/games.jsonl" --by solver --title "Generated games" -o "$out/cactus-games.svg"
 "$SABOT" plot csv "$out/games.jsonl" | awk -F , -v limit="$timeout" '
@@ -40,7 +40,7 @@ done
 		game = $column["instance"]; sub(/.*\//, "", game); sub(/\.(json|qcir).*/, "", game)
 		solved = $column["status"] == "solved"
 		seconds = solved ? $column["seconds"] : limit
-		if ($column["solver"] == "rounds") ours[game] = seconds
+		if ($column["solver"] == "auto") ours[game] = seconds
 		else if (!(game in best) || seconds < best[game]) best[game] = seconds
 		if (solved && game in verdict && verdict[game] != $column["verdict"]) { print "DISAGREEMENT on " game; failed = 1 }
 		if (solved) verdict[game] = $column["verdict"]

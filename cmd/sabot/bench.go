@@ -36,7 +36,7 @@ A --solver is a checker if its command has {model}, with {formula} or {formula_f
 solver, whose file comes last or in the place of {qdimacs} or {qcir}, and which gets a game unrolled.
 
 The exit code is 1 if two verdicts contradict each other, and else 0.`,
-	Examples: `sabot bench grid --size 3..8 --seeds 10 --engine rounds,explicit -o grid.jsonl
+	Examples: `sabot bench grid --size 3..8 --seeds 10 --engine auto,explicit -o grid.jsonl
 sabot bench random --size 12 --density 1..6 --seeds 20 --as qbf,sdl,scl -o density.jsonl
 sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -o part2.jsonl`,
 	Words: family.Names,
@@ -56,8 +56,8 @@ func addBenchFlags(flags *pflag.FlagSet) *benchFlags {
 	s := &b.sweep
 	addSelectionFlags(flags, &b.selection)
 	flags.StringSliceVar(&s.Forms, "as", []string{"qbf"}, "pose each QBF in these `FORMS`: qbf, sdl, scl")
-	flags.StringSliceVar(&s.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: rounds, qbf, explicit, "+
-		"or bdd for ISPL and charts (default: rounds or bdd, unless --solver is given)")
+	flags.StringSliceVar(&s.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: auto, rounds, qbf, "+
+		"explicit, or bdd for ISPL and charts (default: auto or bdd, unless --solver is given)")
 	flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 	addSyntaxFlags(flags, &b.syntax)
 	flags.Func("timeout", "the `TIME` that a run may take (default 10s)", cli.Set(&s.Timeout, limits.ParseTime))

@@ -61,7 +61,7 @@ func addChartFlags(flags *pflag.FlagSet) *chartFlags {
 		"realize: give each agent an automaton that sees only its own events")
 	flags.StringVar(&c.Bounds.LTL, "ltl", "",
 		"realize: all runs must meet this `FORMULA`, whose atoms are events in double quotes")
-	flags.Func("engine", "decide with this `ENGINE`: bdd (the default), qbf, or explicit for tiny charts",
+	flags.Func("engine", "decide with this `ENGINE`: auto (the default, which is bdd), qbf, or explicit for tiny charts",
 		func(name string) error {
 			engine, err := sabot.ParseEngine(name)
 			c.Options.Engine = &engine

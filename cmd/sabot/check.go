@@ -72,7 +72,7 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 	flags.Func("max-depth", "look at most `K` rounds ahead", cli.Set(&o.MaxDepth, parseRounds))
 	addJobsFlag(flags, &o.Jobs, threadsUsage)
 	flags.Func("engine",
-		"decide with this `ENGINE`: rounds (the default), bdd (the default for ISPL), qbf, or explicit for tiny models",
+		"decide with this `ENGINE`: auto (the default), rounds for graphs, bdd for ISPL, qbf, or explicit if tiny",
 		cli.Set(&o.Engine, sabot.ParseEngine))
 	flags.StringVar(&o.Solver, "solver", "",
 		"give the qbf engine's instances to this `COMMAND`, such as depqbf or 'quabs {qcir}'")
@@ -182,10 +182,10 @@ func (c *checkFlags) aboutAgents(m *ispl.Model, path string, texts []string) (*i
 	}
 	o := c.options
 	if o.Engine == sabot.Rounds {
+		c.reader.Note("the rounds engine is for graphs; bdd takes its place on an ISPL model")
+	}
+	if o.Engine == sabot.Auto || o.Engine == sabot.Rounds {
 		o.Engine = sabot.BDD
-		if c.flags.Changed("engine") {
-			c.reader.Note("the rounds engine is for graphs; bdd takes its place on an ISPL model")
-		}
 	}
 	request := inquiry.AgentRequest{
 		Model:    m,

@@ -48,9 +48,9 @@ func flagChoices(command, flag string) []string {
 	switch flag {
 	case "engine":
 		if command == "charts" {
-			return []string{"bdd", "qbf", "explicit"}
+			return []string{"auto", "bdd", "qbf", "explicit"}
 		}
-		return []string{"rounds", "bdd", "qbf", "explicit"}
+		return []string{"auto", "rounds", "bdd", "qbf", "explicit"}
 	case "input-format":
 		return listedWords(formatNames(modelio.InputFormats()))
 	case "format":

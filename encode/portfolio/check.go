@@ -25,6 +25,7 @@ const (
 	Auto     Engine = iota // every method that suits the question
 	QBF                    // the unrolling alone
 	Explicit               // brute force alone
+	Rounds                 // the searches of package rounds alone
 )
 
 // Options configure a portfolio.
@@ -33,7 +34,7 @@ type Options struct {
 	Jobs     int                 // methods that may run at once; 0 is one for each core
 	MaxDepth int                 // rounds to look ahead at most, or negative for no limit
 	Effort   time.Duration       // unless it is 0, the counted work after which a Check gives up
-	Certify  bool                // prove the verdicts, which only Auto can
+	Certify  bool                // prove the verdicts, which only Auto and Rounds can
 	Solver   external.Command    // for QBF, in place of the built-in solver
 	Progress func(logic.Outcome) // if not nil, is told what has been shown so far
 }
@@ -162,7 +163,7 @@ func (c *check) answers() ([]Answer, error) {
 	answers := c.optimise()
 	if answers == nil {
 		var glance decider
-		if c.options.Engine == Auto { // the others would forget what a glance has learnt
+		if c.options.Engine == Auto || c.options.Engine == Rounds { // the others would forget what a glance has learnt
 			glance = c.keepTurning(c.glance)
 		}
 		var err error

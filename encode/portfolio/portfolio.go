@@ -19,6 +19,7 @@ type method struct {
 	takes  func(*question) bool
 	decide decideFunc
 
+	isSearch   bool // it is one of package rounds
 	proves     bool // it can give certificates
 	heedsDepth bool // it can stop at a maximum depth
 
@@ -34,6 +35,10 @@ type decideFunc func(*question, *work.Meter, sheet.Sheet) error
 // A heat is some methods that take turns until one has finished. The next heat runs only if all of them give up.
 type heat []method
 
+func (h heat) without(isLeftOut func(method) bool) heat {
+	return slices.DeleteFunc(slices.Clone(h), isLeftOut)
+}
+
 const (
 	ms   = time.Millisecond
 	turn = 1500 * time.Microsecond
@@ -41,28 +46,31 @@ const (
 	labelling = time.Microsecond
 )
 
-// heats has what each engine runs. Induction decides most games before any other method of its heat has entered.
+// rivals is the main heat. Induction decides most games before any other method has entered.
+var rivals = heat{
+	{name: "induction", takes: always, decide: bySearch(rounds.Induction), isSearch: true, proves: true,
+		heedsDepth: true},
+	{name: "narrowing", takes: suits(rounds.Narrowing), decide: bySearch(rounds.Narrowing), isSearch: true,
+		proves: true, heedsDepth: true, headStart: turn},
+	{name: "blockade", takes: suits(rounds.Blockade), decide: bySearch(rounds.Blockade), isSearch: true,
+		proves: true, heedsDepth: true, headStart: turn, afterLabelling: true},
+	{name: "qbf", takes: nestsDeeply, decide: bySmallUnrolling, headStart: 3 * ms, share: byNesting},
+	{name: "diagrams", takes: nestsLittle, decide: byDiagrams, headStart: 3 * ms, share: bySwitches},
+	{name: "diagrams", takes: nestsDeeply, decide: byDiagrams, headStart: 15 * ms, share: bySwitches},
+	{name: "rehearsal", takes: suits(rounds.Rehearsal), decide: bySearch(rounds.Rehearsal), isSearch: true,
+		proves: true, headStart: turn, afterLabelling: true},
+	{name: "deepening", takes: suits(rounds.Deepening), decide: bySearch(rounds.Deepening), isSearch: true,
+		proves: true, heedsDepth: true, headStart: 150 * ms, afterLabelling: true, share: anEighth},
+}
+
+// heats has what each engine runs.
 var heats = [...][]heat{
 	Auto: {
-		{
-			{name: plannerName, takes: looksAhead, decide: byPlanner, proves: true, heedsDepth: true},
-		},
-		{
-			{name: "induction", takes: always, decide: bySearch(rounds.Induction), proves: true, heedsDepth: true},
-			{name: "narrowing", takes: suits(rounds.Narrowing), decide: bySearch(rounds.Narrowing), proves: true,
-				heedsDepth: true, headStart: turn},
-			{name: "blockade", takes: suits(rounds.Blockade), decide: bySearch(rounds.Blockade), proves: true,
-				heedsDepth: true, headStart: turn, afterLabelling: true},
-			{name: "qbf", takes: nestsDeeply, decide: bySmallUnrolling, headStart: 3 * ms, share: byNesting},
-			{name: "diagrams", takes: nestsLittle, decide: byDiagrams, headStart: 3 * ms, share: bySwitches},
-			{name: "diagrams", takes: nestsDeeply, decide: byDiagrams, headStart: 15 * ms, share: bySwitches},
-			{name: "rehearsal", takes: suits(rounds.Rehearsal), decide: bySearch(rounds.Rehearsal), proves: true,
-				headStart: turn, afterLabelling: true},
-			{name: "deepening", takes: suits(rounds.Deepening), decide: bySearch(rounds.Deepening), proves: true,
-				heedsDepth: true, headStart: 150 * ms, afterLabelling: true, share: anEighth},
-		},
+		{{name: plannerName, takes: looksAhead, decide: byPlanner, proves: true, heedsDepth: true}},
+		rivals,
 	},
-	QBF: {{{name: "qbf", takes: always, decide: byUnrolling, heedsDepth: true}}},
+	Rounds: {rivals.without(func(m method) bool { return !m.isSearch })},
+	QBF:    {{{name: "qbf", takes: always, decide: byUnrolling, heedsDepth: true}}},
 	// Brute force looks to the end under any maximum depth.
 	Explicit: {{{name: "explicit", takes: always, decide: byBruteForce, heedsDepth: true}}},
 }
@@ -74,7 +82,7 @@ func heatsFor(options Options) []heat {
 	}
 	var fit []heat
 	for _, h := range heats[options.Engine] {
-		fit = append(fit, slices.DeleteFunc(slices.Clone(h), isUnfit))
+		fit = append(fit, h.without(isUnfit))
 	}
 	return fit
 }

@@ -192,10 +192,45 @@ func TestAnswersNameTheirMethod(t *testing.T) {
 		{small, logic.MustParse("<demon 1> G !p"), QBF, "qbf"},
 		{small, logic.MustParse("<demon ?> G !p"), Explicit, "explicit"},
 		{escort, withPairs, Auto, "narrowing"},
+		{small, logic.MustParse("<demon 1> now AG !p"), Rounds, "induction"},
+		{small, logic.MustParse("<demon ?> now AG !p"), Rounds, "induction"},
+		{escort, withPairs, Rounds, "narrowing"},
 	} {
 		got := checkWith(t, c.model, c.formula, Options{Engine: c.engine, Jobs: 1, MaxDepth: -1}).Answers[0]
 		if got.Method != c.want {
 			t.Errorf("%v was decided by %q, want %q", c.formula, got.Method, c.want)
+		}
+	}
+}
+
+func TestRoundsIsTheSearchesAlone(t *testing.T) {
+	var names []string
+	for _, m := range slices.Concat(heatsFor(Options{Engine: Rounds, MaxDepth: -1})...) {
+		names = append(names, m.name)
+	}
+	if !slices.Equal(names, []string{"induction", "narrowing", "blockade", "rehearsal", "deepening"}) {
+		t.Errorf("it runs %v", names)
+	}
+}
+
+// Auto leaves single rounds and their thresholds to the planner, which Rounds does not have.
+func TestRoundsDecidesAndProvesWithoutRivals(t *testing.T) {
+	for seed := range uint64(200) {
+		m, drawn := generate.Random(seed, generate.RandomOptions{Changeable: 5, Features: generate.AllFeatures})
+		for _, f := range []*logic.Formula{drawn, logic.MustParse("<demon ?> now AG !p")} {
+			if m.Validate(f) != nil {
+				continue
+			}
+			want := checkWith(t, m, f, Options{Engine: Explicit}).Answers[0]
+			result := checkWith(t, m, f, Options{Engine: Rounds, Jobs: 1, MaxDepth: -1, Certify: true})
+			got := result.Answers[0]
+			if got.Verdict != want.Verdict || !reflect.DeepEqual(got.Threshold, want.Threshold) {
+				t.Fatalf("seed %d: %v: got %+v, want %+v", seed, f, got, want)
+			}
+			err := verify.Certificate(t.Context(), m, cert.New(m, result.Proofs...))
+			if err != nil || len(result.Proofs) == 0 {
+				t.Fatalf("seed %d: %v: %d proofs, %v", seed, f, len(result.Proofs), err)
+			}
 		}
 	}
 }
@@ -233,7 +268,7 @@ func TestABlockadeWinsWhereNoRehearsalRuns(t *testing.T) {
 	}
 }
 
-func TestOnlyAutoCertifies(t *testing.T) {
+func TestTheUnrollingAndBruteForceDoNotCertify(t *testing.T) {
 	m := star(t, []logic.Cost{logic.Unit})
 	for _, engine := range []Engine{QBF, Explicit} {
 		p := New(m, Options{Engine: engine, MaxDepth: -1, Certify: true})

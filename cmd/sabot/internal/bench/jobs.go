@@ -139,13 +139,23 @@ func (s *Sweep) sabotRuns(posed Job) []Job {
 func (s *Sweep) enginesFor(kind instance.Kind) []string {
 	switch {
 	case kind == instance.Game && s.Engines == nil:
-		return []string{"rounds"}
+		return []string{"auto"}
 	case kind == instance.Game:
 		return slices.DeleteFunc(slices.Clone(s.Engines), func(engine string) bool { return engine == "bdd" })
 	case s.Engines == nil:
 		return []string{"bdd"}
 	}
-	return s.Engines
+	// The rounds engine is for graphs. Here auto runs in its place, and the rows say so.
+	var engines []string
+	for _, engine := range s.Engines {
+		if engine == "rounds" {
+			engine = "auto"
+		}
+		if !slices.Contains(engines, engine) {
+			engines = append(engines, engine)
+		}
+	}
+	return engines
 }
 
 // otherRuns returns a run of a posed question for each other solver that takes it.

@@ -18,9 +18,10 @@ import (
 	"sabot/cmd/sabot/internal/tool"
 )
 
-// version is that of the rows that are written. Rows of every earlier version must still be read. A new member needs
-// no new version, as readers pass over those that they do not know.
-const version = 1
+// version is that of the rows that are written. Rows of every earlier version must still be read, and one file may mix
+// them. Only a change of meaning needs a new version: readers pass over the members that they do not know, and a member
+// that a row lacks was not measured.
+const version = 2
 
 // A Row is the result of one run, and one line of a results file.
 type Row struct {
@@ -160,7 +161,21 @@ func parseRow(line []byte) (Row, error) {
 	case row.Solved() != (row.Verdict == "true" || row.Verdict == "false"):
 		return row, fmt.Errorf("status %q does not go with verdict %q", row.Status, row.Verdict)
 	}
-	return row, nil
+	return upgraded(row), nil
+}
+
+// upgraded returns a row as the present version says it.
+func upgraded(row Row) Row {
+	if row.Version == 1 {
+		switch row.Solver {
+		case "rounds": // in version 1 this is the whole portfolio
+			row.Solver = "auto"
+		case "auto": // and this is another program
+			row.Solver = "other-auto"
+		}
+	}
+	row.Version = version
+	return row
 }
 
 // Latest returns one row for each run: its last, in the place of its first.

@@ -13,8 +13,11 @@ import (
 	"sabot/cmd/sabot/internal/tool"
 )
 
-// The fixture is what version 1 wrote. It is never regenerated: users keep such files.
-const fixture = "../../testdata/results-v1.jsonl"
+// The fixtures are what each version wrote. They are never regenerated: users keep such files.
+const (
+	fixture         = "../../testdata/results-v1.jsonl"
+	version2Fixture = "../../testdata/results-v2.jsonl"
+)
 
 func TestVersion1StillOpens(t *testing.T) {
 	rows, torn, err := ReadFile(fixture)
@@ -23,7 +26,7 @@ func TestVersion1StillOpens(t *testing.T) {
 	}
 	spec := family.Spec{Family: "random", Params: family.Values{"size": "8", "blocks": "2", "density": "1"}, Seed: 1}
 	want := Row{
-		Version: 1, Run: Run{Question: Question{Instance: "random-8-density1-1", Spec: spec}, As: "sdl", Solver: "rounds"},
+		Version: version, Run: Run{Question: Question{Instance: "random-8-density1-1", Spec: spec}, As: "sdl", Solver: "auto"},
 		Timeout: 10, MemoryLimit: 4 << 30, Status: tool.Answered, Verdict: "true",
 		Seconds: 0.012434, CPUSeconds: 0.005852, PeakBytes: 13504512, Sabot: "0.1.0",
 	}
@@ -33,12 +36,18 @@ func TestVersion1StillOpens(t *testing.T) {
 }
 
 // A row that is written again has all that it had, and no method that it did not have.
-func TestVersion1OpensWhole(t *testing.T) {
-	stored, err := os.ReadFile(fixture)
+func TestEachVersionOpensWhole(t *testing.T) {
+	opensWhole(t, fixture, strings.NewReplacer(`"version":1`, `"version":2`, `"solver":"rounds"`, `"solver":"auto"`))
+	opensWhole(t, version2Fixture, strings.NewReplacer())
+}
+
+func opensWhole(t *testing.T, path string, upgrade *strings.Replacer) {
+	t.Helper()
+	stored, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, _, err := ReadFile(fixture)
+	rows, _, err := ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,8 +57,22 @@ func TestVersion1OpensWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if !bytes.Equal(written.Bytes(), stored) {
+	if written.String() != upgrade.Replace(string(stored)) {
 		t.Errorf("the rows are now\n%s", &written)
+	}
+}
+
+func TestEachRowIsReadByItsOwnVersion(t *testing.T) {
+	for members, want := range map[string]string{
+		`"version":1,"solver":"rounds"`:                    "auto",
+		`"version":1,"solver":"auto","command":"./auto"`:   "other-auto",
+		`"version":2,"solver":"rounds"`:                    "rounds",
+		`"version":2,"solver":"auto","a_later_column":[1]`: "auto",
+	} {
+		row, err := parseRow([]byte(`{` + members + `,"instance":"a","status":"timeout"}`))
+		if err != nil || row.Solver != want {
+			t.Errorf("%s: got %q, %v, want %q", members, row.Solver, err, want)
+		}
 	}
 }
 
@@ -84,7 +107,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		"digraph { a -> b }":         "f:1: not a row of results",
 		"{\n\"nodes\": []}":          "f:2: not a row of results",
 		"\n{\"nodes\": []}":          "f:2: not a row of results",
-		`{"version":2,"timeout":{}}`: "f:1: results of version 2 need a newer sabot",
+		`{"version":3,"timeout":{}}`: "f:1: results of version 3 need a newer sabot",
 		`{"version":1,"instance":"a","solver":"b","status":"timeout","verdict":"true"}`: "does not go with",
 		strings.Repeat("x", 2*maxLine): "f:1: not a row of results",
 	} {

@@ -72,7 +72,7 @@ func (s *Sweep) AddSolvers(solvers []string, syntax tool.Syntax) error {
 	}
 	s.runsSabot = solvers == nil || s.Engines != nil
 	namedCommand := regexp.MustCompile(`(?s)^(?:([\w.+-]+)=)?(.*)`)
-	taken := []string{"rounds", "qbf", "explicit", "bdd", "solve", "check"}
+	taken := []string{"auto", "rounds", "qbf", "explicit", "bdd", "solve", "check"}
 	for _, text := range solvers {
 		if text == "sabot" {
 			s.runsSabot = true

@@ -24,7 +24,7 @@ const tooDeep tool.Status = "too deep"
 // newPanel returns sabot and another tool or, if that has no command, all of sabot's own ways to decide the kind.
 func newPanel(kind instance.Kind, other tool.Tool, timeout time.Duration) panel {
 	own := panel{
-		{"rounds", engine(sabot.Options{AllStates: true})},
+		{"auto", engine(sabot.Options{AllStates: true})},
 		{"explicit", engine(sabot.Options{AllStates: true, Engine: sabot.Explicit})},
 		{"qbf", engine(sabot.Options{AllStates: true, Engine: sabot.QBF, MaxDepth: new(unrolledRounds)})},
 	}

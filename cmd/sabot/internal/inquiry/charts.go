@@ -40,7 +40,7 @@ type chartInquiry struct {
 func (p *Pipeline) RunCharts(ctx context.Context, request ChartRequest) (process.Code, error) {
 	c := &chartInquiry{ChartRequest: request, quiet: p.Quiet}
 	engine := sabot.BDD
-	if c.Options.Engine != nil && *c.Options.Engine != sabot.Rounds {
+	if c.Options.Engine != nil && *c.Options.Engine != sabot.Auto && *c.Options.Engine != sabot.Rounds {
 		engine = *c.Options.Engine
 	}
 	in := &Inquiry{

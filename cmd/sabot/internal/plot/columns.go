@@ -69,11 +69,11 @@ func (c column) values(rows []bench.Row) []string {
 	return values
 }
 
-// Where keeps the rows that meet a condition such as "solver=rounds,qbf" or "size=4..8".
+// Where keeps the rows that meet a condition such as "solver=auto,qbf" or "size=4..8".
 func Where(rows []bench.Row, condition string) ([]bench.Row, error) {
 	name, text, ok := strings.Cut(condition, "=")
 	if !ok {
-		return nil, fmt.Errorf("--where %q is not like solver=rounds", condition)
+		return nil, fmt.Errorf("--where %q is not like solver=auto", condition)
 	}
 	c, err := findColumn(strings.TrimSpace(name))
 	if err != nil {
