@@ -36,7 +36,8 @@ func eachUnrolling(t *testing.T, oneIn int, check func(*qbf.Formula, bool) error
 		}
 		for depth := range 4 {
 			for s, want := range truth(t, c.Model, logic.Bound(c.Formula, depth)) {
-				in, err := Encode(t.Context(), c.Model, c.Formula, Request{State: logic.State(s), Depth: depth})
+				request := Request{State: logic.State(s), Depth: depth, MaxGates: DefaultMaxGates}
+				in, err := Encode(t.Context(), c.Model, c.Formula, request)
 				if err == nil {
 					err = check(in.Formula, want)
 				}

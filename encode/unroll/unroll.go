@@ -29,11 +29,12 @@ const Full = math.MaxInt
 // DefaultMaxGates is the estimated size past which an unrolling is refused. A gate takes about 100 bytes to build.
 const DefaultMaxGates = deepen.DefaultMaxGates
 
-// A Request says what to unroll.
+// A Request says what to unroll. Request{State: m.Initial(), Depth: Full} asks what a check of the formula does.
+// The zero value is refused: it would ask for no rounds, at a state that need not be the initial one.
 type Request struct {
-	State    logic.State
-	Depth    int // the bound put on every unbounded path, or Full
-	MaxGates int // 0 for DefaultMaxGates
+	State    logic.State // where the play starts
+	Depth    int         // the bound put on every unbounded path, or Full
+	MaxGates int         // 0 for DefaultMaxGates
 }
 
 // An Instance is an unrolled game. Its variables are named after their operator, round, player and switch.
@@ -45,7 +46,13 @@ type Instance struct {
 // Encode returns the QBF that is true exactly when f, with "<=Depth" on its unbounded paths, holds at the state.
 // If that is too large, the error is a *TooLargeError.
 func Encode(ctx context.Context, m *logic.Model, f *logic.Formula, r Request) (*Instance, error) {
-	if r.State < 0 || int(r.State) >= m.NumStates() || r.Depth < 0 {
+	switch {
+	case r == Request{}:
+		return nil, errors.New(
+			"the request is empty: give a State and a Depth, or set MaxGates too if depth 0 at state 0 is meant")
+	case r.State == logic.NoState:
+		return nil, errors.New("the request names no state: in a model without an initial one, choose it")
+	case r.State < 0 || int(r.State) >= m.NumStates() || r.Depth < 0:
 		return nil, errors.New("the state or the depth is out of range")
 	}
 	b, t, err := newBoard(m, f)

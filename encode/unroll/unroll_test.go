@@ -54,7 +54,7 @@ func TestRandomUnrollingsMatchTheExplicitEngine(t *testing.T) {
 		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
 		depth := int(seed % 4)
 		for s, want := range truth(t, m, logic.Bound(f, depth)) {
-			in, err := Encode(t.Context(), m, f, Request{State: logic.State(s), Depth: depth})
+			in, err := Encode(t.Context(), m, f, Request{State: logic.State(s), Depth: depth, MaxGates: DefaultMaxGates})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -194,7 +194,7 @@ func TestFullDepthIsEquivalent(t *testing.T) {
 }
 
 func encode(t testing.TB, m *logic.Model, f *logic.Formula, depth int) *Instance {
-	in, err := Encode(t.Context(), m, f, Request{State: max(m.Initial(), 0), Depth: depth})
+	in, err := Encode(t.Context(), m, f, Request{State: max(m.Initial(), 0), Depth: depth, MaxGates: DefaultMaxGates})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -246,7 +246,7 @@ func TestTheDepthThatFitsDoes(t *testing.T) {
 
 func TestNestedEquivalencesAreRefusedEvenAtDepthZero(t *testing.T) {
 	f := logic.MustParse(strings.Repeat("<demon 1> F (p <-> ", 60) + "p" + strings.Repeat(")", 60))
-	_, err := Encode(t.Context(), clique(t, 3), f, Request{})
+	_, err := Encode(t.Context(), clique(t, 3), f, Request{MaxGates: DefaultMaxGates})
 	if refusal, ok := errors.AsType[*TooLargeError](err); !ok || refusal.Fits != -1 {
 		t.Errorf("got %v", err)
 	}
