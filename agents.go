@@ -7,6 +7,7 @@ import (
 
 	"sabot/encode/agents"
 	"sabot/internal/notes"
+	"sabot/internal/work"
 	"sabot/logic"
 	"sabot/logic/ispl"
 	"sabot/logic/modelio"
@@ -23,6 +24,7 @@ type AgentOptions struct {
 	// Uniform lets each agent of a coalition choose by its present local state alone, and asks the coalition to win
 	// from every reachable state that some member cannot tell from the present one.
 	Uniform bool
+	Stats   func(logic.DepthStats) // for the QBF engine: as in Options
 }
 
 // An AgentResult says whether a formula holds in all initial states of a multi-agent model.
@@ -31,6 +33,7 @@ type AgentResult struct {
 	Engine  Engine // that gave the outcome
 	Reason  error  // why it is Unknown: ErrMaxDepth, the context's cause, a limit of the engine, or another logic
 	Elapsed time.Duration
+	Work    time.Duration // as in Result
 }
 
 // An AgentExplanation is a witness, a counterexample or a table of winning actions.
@@ -90,7 +93,9 @@ func NewAgentChecker(m *ispl.Model, o AgentOptions) (*AgentChecker, error) {
 // that an external solver failed. A formula of a logic that is not supported is Unknown, with that as its Reason.
 func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult, error) {
 	start := time.Now()
-	answer, err := c.decider.Decide(ctx, f)
+	var answer agents.Answer
+	var err error
+	spent := work.Measure(ctx, func(ctx context.Context) { answer, err = c.decider.Decide(ctx, f) })
 	if answer.Verdict != logic.Unknown {
 		c.notes.Remember(f, answer.Verdict == logic.Holds)
 	}
@@ -99,6 +104,7 @@ func (c *AgentChecker) Check(ctx context.Context, f *ispl.Formula) (AgentResult,
 		Engine:  symbolicEngines[answer.Method],
 		Reason:  answer.Reason,
 		Elapsed: time.Since(start),
+		Work:    spent,
 	}, err
 }
 

@@ -3,8 +3,10 @@ package sabot
 import (
 	"context"
 	"io"
+	"time"
 
 	games "sabot/encode/charts"
+	"sabot/internal/work"
 	"sabot/logic"
 	"sabot/logic/charts"
 	"sabot/qbf"
@@ -18,6 +20,7 @@ type ChartOptions struct {
 	MaxDepth *int
 	Jobs     int
 	Solver   string
+	Stats    func(logic.DepthStats) // for the QBF engine: as in Options, but questions that run at once call it at once
 }
 
 // A ChartChecker answers questions about one specification. An error from its methods means bad input: when time runs
@@ -35,8 +38,9 @@ type ChartQuestion = games.Question
 type ChartResult struct {
 	Verdict logic.Verdict
 	Engine  Engine
-	Depth   int   // the events that the QBF engine unrolled
-	Reason  error // why it is Unknown
+	Depth   int           // the events that the QBF engine unrolled
+	Reason  error         // why it is Unknown
+	Work    time.Duration // as in Result; the monitor counts none
 	// Unmet is an existential chart that no run satisfies, if that is why the verdict is false.
 	Unmet *charts.Chart
 	// Finding is what the monitor found in the trace that it was given, for Monitor and Step.
@@ -73,7 +77,13 @@ func NewChartChecker(spec *charts.Spec, o ChartOptions) (*ChartChecker, error) {
 	return &ChartChecker{checker: games.NewChecker(spec, options), engine: symbolicEngine(o.Engine)}, nil
 }
 
-func (c *ChartChecker) result(a games.Answer, err error) (ChartResult, error) {
+// result has the checker answer, and measures its work.
+func (c *ChartChecker) result(
+	ctx context.Context, ask func(context.Context) (games.Answer, error),
+) (ChartResult, error) {
+	var a games.Answer
+	var err error
+	spent := work.Measure(ctx, func(ctx context.Context) { a, err = ask(ctx) })
 	if err != nil {
 		return ChartResult{}, err
 	}
@@ -82,6 +92,7 @@ func (c *ChartChecker) result(a games.Answer, err error) (ChartResult, error) {
 		Engine:  c.engine,
 		Depth:   a.Depth,
 		Reason:  a.Reason,
+		Work:    spent,
 		Unmet:   a.Unmet,
 		Finding: a.Finding,
 		answer:  a,
@@ -91,7 +102,9 @@ func (c *ChartChecker) result(a games.Answer, err error) (ChartResult, error) {
 // Monitor says whether a trace satisfies the universal charts. It reads no further than a forbidden event, and keeps
 // only the trace's loop in memory. Name is what messages call the trace.
 func (c *ChartChecker) Monitor(ctx context.Context, name string, trace io.Reader) (ChartResult, error) {
-	return c.result(c.checker.Monitor(ctx, name, trace))
+	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
+		return c.checker.Monitor(ctx, name, trace)
+	})
 }
 
 // Consistent says whether some run satisfies the universal charts, and for each existential one, some such run
@@ -126,12 +139,14 @@ func (c *ChartChecker) Check(ctx context.Context, automata ...*charts.Automaton)
 // Step says whether no event of a finite trace is forbidden, and the system can then reach, by events that are allowed
 // and not forbidden, a point where none of its own is allowed.
 func (c *ChartChecker) Step(ctx context.Context, name string, trace io.Reader) (ChartResult, error) {
-	return c.result(c.checker.Step(ctx, name, trace))
+	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
+		return c.checker.Step(ctx, name, trace)
+	})
 }
 
 // Realize says whether a correct automaton exists.
 func (c *ChartChecker) Realize(ctx context.Context) (ChartResult, error) {
-	return c.result(c.checker.Realize(ctx))
+	return c.result(ctx, c.checker.Realize)
 }
 
 // ChartBounds say what automata RealizeWithin looks for.
@@ -144,7 +159,9 @@ type ChartBounds struct {
 // RealizeWithin says whether correct automata exist within bounds. It is false only if Realize is, and Unknown if
 // the bounds allow none.
 func (c *ChartChecker) RealizeWithin(ctx context.Context, b ChartBounds) (ChartResult, error) {
-	return c.result(c.checker.RealizeWithin(ctx, games.Bounds(b)))
+	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
+		return c.checker.RealizeWithin(ctx, games.Bounds(b))
+	})
 }
 
 // ConsistentQuestion is the question of Consistent.
@@ -172,7 +189,9 @@ func (c *ChartChecker) StepQuestion(ctx context.Context, name string, trace io.R
 
 // Ask answers a question.
 func (c *ChartChecker) Ask(ctx context.Context, q *ChartQuestion) (ChartResult, error) {
-	return c.result(c.checker.Ask(ctx, q))
+	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
+		return c.checker.Ask(ctx, q)
+	})
 }
 
 // Unroll returns a formula without universal variables. It is true exactly if traces of at most depth events, their

@@ -8,6 +8,7 @@ import (
 
 	"sabot/encode/portfolio"
 	"sabot/encode/symbolic"
+	"sabot/logic"
 	"sabot/qbf/external"
 )
 
@@ -45,6 +46,7 @@ func (o Options) portfolioOptions() (portfolio.Options, error) {
 		MaxDepth: -1,
 		Certify:  o.Certify,
 		Progress: o.Progress,
+		Stats:    o.Stats,
 	}
 	if o.MaxDepth != nil {
 		translated.MaxDepth = *o.MaxDepth
@@ -94,7 +96,7 @@ func (o AgentOptions) symbolicOptions() (symbolic.Options, error) {
 	case !slices.Contains(symbolicEngines, engine):
 		return symbolic.Options{}, fmt.Errorf("there is no engine %d", engine)
 	}
-	return newSymbolicOptions(engine, o.MaxDepth, o.Jobs, o.Solver)
+	return newSymbolicOptions(engine, o.MaxDepth, o.Jobs, o.Solver, o.Stats)
 }
 
 // symbolicOptions checks the options for charts, and translates them.
@@ -107,12 +109,14 @@ func (o ChartOptions) symbolicOptions() (symbolic.Options, error) {
 		err := errors.New("a maximum depth is for the qbf engine, and is a number of events from 0 up")
 		return symbolic.Options{}, err
 	}
-	return newSymbolicOptions(engine, o.MaxDepth, o.Jobs, o.Solver)
+	return newSymbolicOptions(engine, o.MaxDepth, o.Jobs, o.Solver, o.Stats)
 }
 
-func newSymbolicOptions(engine Engine, maxDepth *int, jobs int, solver string) (symbolic.Options, error) {
+func newSymbolicOptions(
+	engine Engine, maxDepth *int, jobs int, solver string, stats func(logic.DepthStats),
+) (symbolic.Options, error) {
 	method := symbolic.Method(slices.Index(symbolicEngines, engine))
-	options := symbolic.Options{Method: method, MaxDepth: symbolic.Unbounded, Jobs: jobs}
+	options := symbolic.Options{Method: method, MaxDepth: symbolic.Unbounded, Jobs: jobs, Stats: stats}
 	if maxDepth != nil {
 		options.MaxDepth = *maxDepth
 	}

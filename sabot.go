@@ -25,6 +25,9 @@ type Options struct {
 	Certify   bool   // keep the proofs of the verdicts; only Auto and Rounds can
 	// Progress is told what has been shown so far. It may be called from any goroutine, and should return quickly.
 	Progress func(logic.Outcome)
+	// Stats is told of each QBF that a game is unrolled to, once it is solved. It is called as Progress is, one call at
+	// a time.
+	Stats func(logic.DepthStats)
 }
 
 // An Answer is what was found out about a formula at one state, or at all of them together.
@@ -39,6 +42,9 @@ type Result struct {
 	States  []Answer // with AllStates: by state
 	Reason  error    // why an answer is Unknown: ErrMaxDepth, ErrAboveLimit, the context's cause, or a limit of the engine
 	Elapsed time.Duration
+	// Work is what all the methods have counted, as the time that their steps take on a usual machine. With one job and
+	// no external solver it is the same on every run. The explicit engine counts none.
+	Work time.Duration
 	// Certificate proves the verdicts, with Certify. It is nil if there are none, or if ctx ended before it was made.
 	// For a threshold it proves the verdicts with that budget and with a millionth less. If that search
 	// was cut short, it proves that the best plan found wins; with AllStates, only for a single round.
@@ -121,7 +127,7 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Answer: found.Answers[0], Reason: found.Reason, model: c.model}
+	result := Result{Answer: found.Answers[0], Reason: found.Reason, Work: found.Work, model: c.model}
 	if c.model.Initial() == logic.NoState {
 		result.Answer = portfolio.Everywhere(found.Answers)
 	}

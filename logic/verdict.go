@@ -42,4 +42,6 @@ type DepthStats struct {
 
 	Work time.Duration // as the meter counts it, which is the same on every machine
 	Time time.Duration // on the clock
+
+	Tried *Formula // in the search for a "?": the formula with the number that is being tried; otherwise nil
 }

@@ -73,6 +73,7 @@ func addChartFlags(flags *pflag.FlagSet) *chartFlags {
 	addJobsFlag(flags, &c.Options.Jobs, "let the qbf engine use `N` threads (default: one for each core)")
 	addLimitFlags(flags, &c.pipeline.Limits)
 	flags.BoolVar(&c.pipeline.JSON, "json", false, "print the result as a JSON object")
+	flags.BoolVar(&c.pipeline.Stats, "stats", false, statsUsage)
 	flags.BoolVarP(&c.pipeline.Quiet, "quiet", "q", false, "print no notes")
 	return c
 }

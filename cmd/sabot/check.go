@@ -68,6 +68,7 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 	flags.StringArrayVarP(&c.files, "file", "f", nil, formulaFilesUsage)
 	flags.BoolVar(&o.AllStates, "all-states", false, "list the states where each formula holds")
 	flags.BoolVar(&c.pipeline.JSON, "json", false, "print one JSON object for each formula")
+	flags.BoolVar(&c.pipeline.Stats, "stats", false, statsUsage)
 	addTimeoutFlag(flags, &c.pipeline.Timeout)
 	flags.Func("max-depth", "look at most `K` rounds ahead", cli.Set(&o.MaxDepth, parseRounds))
 	addJobsFlag(flags, &o.Jobs, threadsUsage)

@@ -58,16 +58,16 @@ func examplesIn(page string) (examples []example) {
 }
 
 var (
-	seconds = regexp.MustCompile(`"seconds":[-+.e\d]+`)
+	seconds = regexp.MustCompile(`"(seconds|work)":[-+.e\d]+`)
 	needs   = regexp.MustCompile(`<!-- needs (\S+) -->`)
 	notes   = regexp.MustCompile(`(?m)^note: .*\n`)
 )
 
 // matches compares an output with the page's. There, a line of "..." stands for any lines, and "..." within a line for
-// any part of it. Times in JSON may differ.
+// any part of it. Times and work in JSON may differ.
 func (e example) matches(output string) bool {
 	tidy := func(text string) []string {
-		return strings.Split(strings.TrimSpace(seconds.ReplaceAllString(text, `"seconds":0`)), "\n")
+		return strings.Split(strings.TrimSpace(seconds.ReplaceAllString(text, `"$1":0`)), "\n")
 	}
 	var pattern strings.Builder
 	for _, line := range tidy(e.output) {

@@ -23,6 +23,7 @@ import (
 const (
 	threadsUsage      = "use `N` threads (default: one for each core)"
 	formulaFilesUsage = "read formulas from this `FILE`, one a line, with # comments"
+	statsUsage        = "print the method, work and time on standard error, and a row for each QBF that is solved"
 )
 
 // addJobsFlag declares -j, which leaves jobs as it is unless it is given. It reads 0 as one for each core.

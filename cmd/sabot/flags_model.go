@@ -91,7 +91,7 @@ var (
 	agentFlagNames  = []string{"uniform", "strategy"}
 	commonFlagNames = []string{
 		"file", "all-states", "json", "timeout", "max-depth", "jobs", "engine", "solver", "explain", "max-memory",
-		"quiet", "encoding", "depth", "format", "output", "max-gates", "max-states",
+		"quiet", "encoding", "depth", "format", "output", "max-gates", "max-states", "stats",
 	}
 )
 

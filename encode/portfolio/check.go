@@ -31,12 +31,13 @@ const (
 // Options configure a portfolio.
 type Options struct {
 	Engine   Engine
-	Jobs     int                 // methods that may run at once; 0 is one for each core
-	MaxDepth int                 // rounds to look ahead at most, or negative for no limit
-	Effort   time.Duration       // unless it is 0, the counted work after which a Check gives up
-	Certify  bool                // prove the verdicts, which only Auto and Rounds can
-	Solver   external.Command    // for QBF, in place of the built-in solver
-	Progress func(logic.Outcome) // if not nil, is told what has been shown so far
+	Jobs     int                    // methods that may run at once; 0 is one for each core
+	MaxDepth int                    // rounds to look ahead at most, or negative for no limit
+	Effort   time.Duration          // unless it is 0, the counted work after which a Check gives up
+	Certify  bool                   // prove the verdicts, which only Auto and Rounds can
+	Solver   external.Command       // for QBF, in place of the built-in solver
+	Progress func(logic.Outcome)    // if not nil, is told what has been shown so far
+	Stats    func(logic.DepthStats) // if not nil, is told of each QBF that the method qbf has solved
 }
 
 // A Portfolio decides formulas on one model, and keeps for each what it learnt from those before. It is not safe for
@@ -68,6 +69,7 @@ type Result struct {
 	Answers []Answer      // in the order of the states
 	Reason  error         // why some answer is Unknown
 	Proofs  []*cert.Proof // with Certify, unless the context ended before they were made
+	Work    time.Duration // that all the methods have counted, with that on the proofs
 }
 
 // ErrMaxDepth is the Reason of a search that reached MaxDepth.
@@ -79,11 +81,15 @@ func (p *Portfolio) Check(ctx context.Context, f *logic.Formula, states []logic.
 	if err := p.validate(f, states); err != nil {
 		return Result{}, err
 	}
-	c := &check{Portfolio: p, meter: work.New(ctx), formula: f, states: states}
-	if p.options.Effort == 0 {
-		return c.result()
-	}
-	c.meter.Within(int64(p.options.Effort), func() { result, err = c.result() })
+	spent := work.Measure(ctx, func(ctx context.Context) {
+		c := &check{Portfolio: p, meter: work.New(ctx), formula: f, states: states}
+		if p.options.Effort == 0 {
+			result, err = c.result()
+		} else {
+			c.meter.Within(int64(p.options.Effort), func() { result, err = c.result() })
+		}
+	})
+	result.Work = spent
 	return result, err
 }
 
@@ -117,7 +123,7 @@ func (p *Portfolio) validate(f *logic.Formula, states []logic.State) error {
 type check struct {
 	*Portfolio
 	meter   *work.Meter
-	formula *logic.Formula
+	formula *logic.Formula // nil under Verdicts
 	states  []logic.State
 
 	reason  error          // the first why a question was left open
@@ -200,6 +206,7 @@ type decider func(*logic.Formula, []logic.State) ([]Answer, error)
 // decide is the decider that puts a question to the methods.
 func (c *check) decide(f *logic.Formula, states []logic.State) ([]Answer, error) {
 	c.last = c.ask(f, states)
+	c.last.stats = c.statsFor(f)
 	err := c.last.decide(c.meter)
 	if err != nil && !errors.Is(err, limit.ErrTooLarge) {
 		return nil, err
@@ -212,6 +219,17 @@ func (c *check) decide(f *logic.Formula, states []logic.State) ([]Answer, error)
 		c.reason = cmp.Or(c.reason, err, c.meter.Err(), ErrMaxDepth)
 	}
 	return answers, nil
+}
+
+// statsFor returns the callback for the rows of one question, or nil. In the search for a "?", they name the question.
+func (c *check) statsFor(f *logic.Formula) func(logic.DepthStats) {
+	if c.options.Stats == nil || c.formula == nil || c.formula == f {
+		return c.options.Stats
+	}
+	return func(row logic.DepthStats) {
+		row.Tried = f
+		c.options.Stats(row)
+	}
 }
 
 // glanceEffort is the work of a glance.

@@ -68,7 +68,7 @@ func (c *check) answersWithoutLimit() ([]Answer, error) {
 	}
 	options := c.options
 	options.Certify = false
-	unlimited := &check{Portfolio: New(m, options), meter: c.meter}
+	unlimited := &check{Portfolio: New(m, options), meter: c.meter, formula: c.formula}
 	return unlimited.decide(withoutTotal(c.formula), c.states)
 }
 

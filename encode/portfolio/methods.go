@@ -21,6 +21,7 @@ type question struct {
 	formula *logic.Formula
 	states  []logic.State
 	sheet   sheet.Sheet
+	stats   func(logic.DepthStats) // may be nil
 
 	// Each of these is worked out once, by the first method that needs it.
 	searches    func() (*rounds.Question, error)
@@ -112,7 +113,7 @@ func byNesting(q *question) time.Duration {
 const maxRivalGates = 1 << 21
 
 func bySmallUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error {
-	options := unroll.Options{Jobs: q.options.Jobs, MaxGates: maxRivalGates}
+	options := unroll.Options{Jobs: q.options.Jobs, MaxGates: maxRivalGates, Stats: q.stats}
 	outcomes, err := unroll.New(q.model, options).CheckUnder(meter, q.formula, q.states)
 	answers.RecordAll(outcomes)
 	if err == nil && !answers.IsComplete() {
@@ -123,7 +124,7 @@ func bySmallUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error
 
 func byUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error {
 	o := q.options
-	options := unroll.Options{Jobs: o.Jobs, MaxDepth: o.MaxDepth, Solver: o.Solver, Progress: o.Progress}
+	options := unroll.Options{Jobs: o.Jobs, MaxDepth: o.MaxDepth, Solver: o.Solver, Progress: o.Progress, Stats: q.stats}
 	outcomes, err := unroll.New(q.model, options).CheckUnder(meter, q.formula, q.states)
 	answers.RecordAll(outcomes)
 	return err

@@ -37,11 +37,17 @@ type Meter struct {
 	due     int64 // the value of spent at which to charge next
 	limit   int64 // the value of spent at which to stop
 	refused bool  // the account has given no more credit
+
+	tally    *tally // nil unless the work is measured
+	reported int64  // the part of spent that the tally knows of, from this meter or from those that charge it
+	inner    *Meter // the last that was made to charge this one
 }
 
 // New returns a meter that stops when a context ends. Its step is a nanosecond.
 func New(ctx context.Context) *Meter {
-	return &Meter{ctx: ctx, step: time.Nanosecond, limit: math.MaxInt64}
+	m := &Meter{ctx: ctx, step: time.Nanosecond, limit: math.MaxInt64}
+	m.joinTally()
+	return m
 }
 
 // In returns a meter that counts in other steps, charges them to m, and stops when m does.
@@ -54,11 +60,17 @@ func (m *Meter) In(step time.Duration) *Meter {
 // ChargeTo is In for a meter that outlives the one that it charges. It keeps its count, and what it still owes to
 // that same meter, so that many short tasks add up.
 func (m *Meter) ChargeTo(outer *Meter, step time.Duration) {
+	m.reportAll()
+	outer.inner.reportAll()
+	outer.inner = m
 	charged := m.spent
 	if m.account == outer && m.step == step {
 		charged = m.charged
 	}
-	*m = Meter{ctx: outer.ctx, account: outer, step: step, spent: m.spent, charged: charged, limit: math.MaxInt64}
+	*m = Meter{
+		ctx: outer.ctx, account: outer, step: step, spent: m.spent, charged: charged, limit: math.MaxInt64,
+		tally: outer.tally, reported: m.spent,
+	}
 }
 
 // Context ends when the meter is stopped from outside, but knows nothing of limits. It is for calls that cannot count.
@@ -111,6 +123,7 @@ func (m *Meter) Within(steps int64, do func()) {
 
 // settle charges the account, and finds out when that is due again.
 func (m *Meter) settle() {
+	m.report()
 	credit := batch
 	if m.account != nil {
 		owed := time.Duration(m.spent-m.charged) * m.step
@@ -125,7 +138,9 @@ func (m *Meter) settle() {
 func (m *Meter) stepsIn(work time.Duration) int64 { return int64((work + m.step - 1) / m.step) }
 
 func (m *Meter) charge(work time.Duration) time.Duration {
-	m.spent += m.stepsIn(work)
+	steps := m.stepsIn(work)
+	m.spent += steps
+	m.reported += steps
 	if !m.Spend(0) {
 		return 0
 	}

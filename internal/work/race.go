@@ -27,6 +27,7 @@ type race struct {
 	end     func() // cancels ctx
 	won     atomic.Bool
 	running sync.WaitGroup
+	tally   *tally // that of the meter
 
 	billing sync.Mutex
 	meter   *Meter // is charged with the work of all the workers
@@ -44,7 +45,7 @@ func Race(meter *Meter, jobs int, first Worker) bool {
 	if jobs <= 0 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
-	r := &race{meter: meter, idle: jobs - 1}
+	r := &race{meter: meter, tally: meter.tally, idle: jobs - 1}
 	r.ctx, r.end = context.WithCancel(meter.ctx)
 	defer r.end()
 	r.bill(0)
@@ -78,7 +79,9 @@ func (r *race) run(w Worker, meter *Meter) {
 	defer r.release()
 	t := &Turn{Meter: meter, race: r, share: w.Share, left: w.Share}
 	meter.account = t
+	meter.tally = r.tally
 	w.Run(t)
+	meter.reportAll()
 	t.finish()
 }
 

@@ -126,6 +126,7 @@ func (m *Manager) RunUnder(meter *work.Meter, do func()) error {
 	m.meter.ChargeTo(meter, step)
 	m.pollAt = m.steps
 	err := work.Try(do)
+	m.meter.Count(int(m.steps - m.meter.Spent()))
 	m.held = m.held[:0]
 	m.stopped = false
 	return err

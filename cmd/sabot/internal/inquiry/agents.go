@@ -39,6 +39,7 @@ type agentInquiry struct {
 // Agents returns the inquiry for a request.
 func (p *Pipeline) Agents(request AgentRequest) *Inquiry {
 	a := &agentInquiry{AgentRequest: request, quiet: p.Quiet, teller: tell.Agents{Model: request.Model}}
+	a.Options.Stats = p.statsCallback()
 	in := &Inquiry{prepare: a.prepare, decide: a.decide, conclude: a.conclude}
 	if a.Explain || a.AllStates || a.WriteStrategies != nil {
 		in.support = a.support

@@ -39,6 +39,7 @@ type chartInquiry struct {
 // RunCharts prints the report on a request.
 func (p *Pipeline) RunCharts(ctx context.Context, request ChartRequest) (process.Code, error) {
 	c := &chartInquiry{ChartRequest: request, quiet: p.Quiet}
+	c.Options.Stats = p.statsCallback()
 	engine := sabot.BDD
 	if c.Options.Engine != nil && *c.Options.Engine != sabot.Auto && *c.Options.Engine != sabot.Rounds {
 		engine = *c.Options.Engine

@@ -40,6 +40,7 @@ func (p *Pipeline) Graph(request GraphRequest) *Inquiry {
 	g := &graphInquiry{GraphRequest: request, quiet: p.Quiet}
 	g.Options.Certify = g.needsStrategy() || g.CertificatePath != ""
 	g.Options.Progress = p.clock.Update
+	g.Options.Stats = p.statsCallback()
 	in := &Inquiry{prepare: g.load, decide: g.decide, abandon: g.abandon, conclude: g.conclude}
 	if g.needsStrategy() {
 		in.support = g.support

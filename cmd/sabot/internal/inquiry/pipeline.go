@@ -23,9 +23,10 @@ import (
 // here and nowhere else: the limits on time and memory, Ctrl-C, progress, text or JSON, and the exit code.
 type Pipeline struct {
 	limits.Limits
-	JSON, Quiet bool
+	JSON, Quiet, Stats bool
 
 	clock progress.Clock
+	stats openTable
 	code  process.Code
 }
 
@@ -118,6 +119,7 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 
 	start := time.Now()
 	r := report{Report: in.questions[i]}
+	p.beginStats(&r.Report)
 	stopped, err := in.decide.run(ctx, share, i, &r)
 	if stopped {
 		r.Reason = err
@@ -128,6 +130,7 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 		return r, err
 	}
 	r.Elapsed = time.Since(start)
+	p.endStats(&r.Report)
 
 	hasEvidence := r.Verdict != logic.Unknown || r.partial
 	if in.support == nil || !hasEvidence {

@@ -71,7 +71,7 @@ func compareRows(a, b bench.Row, by []column) int {
 	return 0
 }
 
-// seriesName returns a name such as "rounds on sdl, grid, demon 2".
+// seriesName returns a name such as "auto on sdl, grid, demon 2".
 func seriesName(row bench.Row, by []column) string {
 	var name string
 	for _, c := range by {

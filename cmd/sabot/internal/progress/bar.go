@@ -63,10 +63,7 @@ func (b *Bar) show(remark string) {
 }
 
 // Say prints a line that stays.
-func (b *Bar) Say(text string) {
-	b.Clear()
-	fmt.Fprintln(os.Stderr, phrase.Printable(text))
-}
+func (b *Bar) Say(text string) { b.line.say(text) }
 
 // Clear takes the bar off the screen, until a later step.
 func (b *Bar) Clear() { b.line.clear() }

@@ -79,6 +79,15 @@ func (c *Clock) Shown() logic.Outcome {
 	return c.outcome
 }
 
+// Say prints lines that stay. The clock is drawn again below them.
+func (c *Clock) Say(lines ...string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, text := range lines {
+		c.line.say(text)
+	}
+}
+
 // End clears the line for the formula's result.
 func (c *Clock) End() {
 	c.mu.Lock()

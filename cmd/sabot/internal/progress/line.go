@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"golang.org/x/term"
+
+	"sabot/cmd/sabot/internal/phrase"
 )
 
 // A line is the last line of the terminal, which is drawn again and again.
@@ -35,6 +37,12 @@ func (l *line) draw(text string) {
 	}
 	fmt.Fprint(os.Stderr, "\r", text, "\x1b[K")
 	l.drawn = true
+}
+
+// say prints a text that stays, in the line's place.
+func (l *line) say(text string) {
+	l.clear()
+	fmt.Fprintln(os.Stderr, phrase.Printable(text))
 }
 
 func (l *line) clear() {

@@ -10,9 +10,27 @@ type Answer struct {
 	Engine  string  `json:"engine"`
 	Depth   int     `json:"depth"`
 	Seconds float64 `json:"seconds"`
+	Work    float64 `json:"work,omitempty"`   // counted, in nominal seconds
 	Method  string  `json:"method,omitempty"` // that gave the verdict, if there is one
 	Reason  string  `json:"reason,omitempty"` // why something is unknown
 	Shown   string  `json:"shown,omitempty"`  // what is known of an unknown verdict
+
+	Stats []DepthStats `json:"stats,omitzero"` // with --stats
+}
+
+// DepthStats are the size of one QBF that was solved, and what that took.
+type DepthStats struct {
+	Tried     string  `json:"tried,omitempty"` // the formula with a number in place of its "?"
+	Depth     int     `json:"depth"`
+	Instance  int     `json:"instance"` // counts from 1, for each formula tried, depth and method
+	Method    string  `json:"method"`
+	Blocks    int     `json:"blocks"`
+	Variables int     `json:"variables"`
+	Gates     int     `json:"gates"`
+	Kept      int     `json:"kept"`
+	Learnt    int     `json:"learnt"`
+	Work      float64 `json:"work"`
+	Seconds   float64 `json:"seconds"`
 }
 
 // A GraphReport is what check says of a formula on a graph.

@@ -22,6 +22,7 @@ func (a Agents) Result(r *Report, result sabot.AgentResult) {
 	r.Engine = result.Engine.String()
 	r.method = r.Engine
 	r.Depth = result.Depth
+	r.work = result.Work
 	r.Reason = result.Reason
 	if result.Bounded != logic.Unknown {
 		rounds := phrase.Plural(result.Depth, "round")

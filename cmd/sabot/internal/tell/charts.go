@@ -24,6 +24,7 @@ func (c Charts) Result(r *Report, result sabot.ChartResult) {
 	r.Verdict = result.Verdict
 	r.method = result.Engine.String()
 	r.Depth = result.Depth
+	r.work = result.Work
 	r.Reason = result.Reason
 	r.charts.Roles = c.Roles
 	if result.Unmet != nil {

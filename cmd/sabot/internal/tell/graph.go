@@ -26,6 +26,7 @@ func (g Graph) Result(r *Report, f *logic.Formula, result sabot.Result) {
 	r.Verdict = result.Verdict
 	r.method = result.Method
 	r.Depth = result.Depth
+	r.work = result.Work
 	r.Reason = result.Reason
 	initial := g.model.Initial()
 	if initial == logic.NoState {

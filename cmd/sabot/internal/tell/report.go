@@ -32,6 +32,9 @@ type Report struct {
 	details []string // lines of text under the verdict
 	story   []string // and under those, the lines of --explain
 
+	work  time.Duration       // that was counted
+	stats []schema.DepthStats // nil without --stats
+
 	// The kind says which of these has the JSON members that follow those of schema.Answer.
 	kind   modelKind
 	graph  schema.GraphReport
@@ -101,7 +104,9 @@ func (r *Report) jsonObject() any {
 		Verdict: r.Verdict.String(),
 		Engine:  r.Engine,
 		Depth:   r.Depth,
-		Seconds: float64(r.Elapsed.Microseconds()) / 1e6,
+		Seconds: seconds(r.Elapsed),
+		Work:    r.work.Seconds(),
+		Stats:   r.stats,
 		Shown:   r.shown,
 	}
 	if r.State != "" {
