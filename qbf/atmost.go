@@ -13,6 +13,11 @@ func (c *Circuit) AtMost(terms []Weighted, limit int64) Lit {
 	return budget.AtMost(budgetGates{c}, terms, limit)
 }
 
+// AtMostInOrder is AtMost for a list that grows at its front: the gates of the shorter list serve again.
+func (c *Circuit) AtMostInOrder(terms []Weighted, limit int64) Lit {
+	return budget.AtMostInOrder(budgetGates{c}, terms, limit)
+}
+
 type budgetGates struct{ c *Circuit }
 
 func (budgetGates) Const(value bool) Lit { return Const(value) }

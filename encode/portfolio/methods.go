@@ -113,7 +113,7 @@ func byNesting(q *question) time.Duration {
 const maxRivalGates = 1 << 21
 
 func bySmallUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error {
-	options := unroll.Options{Jobs: q.options.Jobs, MaxGates: maxRivalGates, Stats: q.stats}
+	options := unroll.Options{Jobs: q.options.Jobs, MaxGates: maxRivalGates, Afresh: true, Stats: q.stats}
 	outcomes, err := unroll.New(q.model, options).CheckUnder(meter, q.formula, q.states)
 	answers.RecordAll(outcomes)
 	if err == nil && !answers.IsComplete() {

@@ -43,13 +43,13 @@ func (g *Game) DeepenTerm(ctx context.Context, t *Term, o Options) (logic.Outcom
 		return u.holdsInitially(g, t, depth, horizon)
 	}, enough)
 	o.MaxDepth = min(o.MaxDepth, enough)
-	return o.deepen(ctx, goal, 0)
+	return o.deepen(ctx, goal)
 }
 
 // DeepenPaths decides whether one of the queries has a path.
 func (g *Game) DeepenPaths(ctx context.Context, queries []Query, o Options) (logic.Outcome, error) {
 	paths := func(u *Unroller, depth int, _ Horizon) (qbf.Lit, error) { return u.Paths(g, queries, depth) }
-	return o.deepen(ctx, &deepen.Goal{Claim: claim(paths, Pessimistic, g.enoughSteps(queries))}, 1)
+	return o.deepen(ctx, &deepen.Afresh{Claim: claim(paths, Pessimistic, g.enoughSteps(queries))})
 }
 
 // enoughSteps returns a length within which each query has a path if it has any, or Unbounded if the states are too
@@ -72,29 +72,24 @@ func (g *Game) DeepenPlays(ctx context.Context, goal Reactivity, o Options) (log
 	plays := func(u *Unroller, depth int, horizon Horizon) (qbf.Lit, error) {
 		return u.Plays(g, goal, depth, horizon)
 	}
-	return o.deepen(ctx, bothHorizons(plays, Unbounded), 1)
+	return o.deepen(ctx, bothHorizons(plays, Unbounded))
 }
 
-func (o Options) deepen(ctx context.Context, goal *deepen.Goal, firstDepth int) (logic.Outcome, error) {
-	loop := deepen.Loop{
-		Solver:     deepen.Solver{Jobs: o.Jobs, External: o.Solver},
-		FirstDepth: firstDepth,
-		MaxDepth:   o.MaxDepth,
-		Next:       deepen.ByHalf,
-		Stats:      o.Stats,
+func (o Options) deepen(ctx context.Context, goal *deepen.Afresh) (logic.Outcome, error) {
+	game := deepen.Game{Questions: 1, Afresh: func() []deepen.Question { return deepen.Ask(goal) }}
+	options := deepen.Options{Solver: deepen.Solver{Jobs: o.Jobs, External: o.Solver}, MaxDepth: o.MaxDepth, Stats: o.Stats}
+	outcomes, err := deepen.Decide(work.New(ctx), game, options)
+	if err == nil && outcomes[0].Verdict == logic.Unknown {
+		return outcomes[0], ErrDepth
 	}
-	outcome, err := loop.Decide(work.New(ctx), goal)
-	if err == nil && outcome.Verdict == logic.Unknown {
-		return outcome, ErrDepth
-	}
-	return outcome, err
+	return outcomes[0], err
 }
 
 // An unrollFunc writes a question out to a depth, and returns whether the answer is yes.
 type unrollFunc func(u *Unroller, depth int, horizon Horizon) (qbf.Lit, error)
 
-func bothHorizons(unroll unrollFunc, enough int) *deepen.Goal {
-	return &deepen.Goal{Claim: claim(unroll, Pessimistic, enough), Opposite: claim(unroll, Optimistic, enough)}
+func bothHorizons(unroll unrollFunc, enough int) *deepen.Afresh {
+	return &deepen.Afresh{Claim: claim(unroll, Pessimistic, enough), Opposite: claim(unroll, Optimistic, enough)}
 }
 
 // claim returns the unrollings under a horizon. From the depth enough on, they are exact.

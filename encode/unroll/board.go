@@ -15,6 +15,7 @@ type board struct {
 	model *logic.Model
 	arena *logic.Arena
 	*envelope.Envelope
+	nodes  []*term.Node
 	isCTL  []bool // by node ID: no operator in it has a budget
 	known  map[nodeAt]logic.Verdict
 	depths map[depthKey]BrDepth
@@ -29,19 +30,27 @@ type nodeAt struct {
 func newBoard(m *logic.Model, f *logic.Formula) (*board, term.Term, error) {
 	table := term.NewTable(m)
 	t, err := table.Add(f)
+	return boardOf(m, table.Nodes()), t, err
+}
+
+// another returns a board that shares no cache with b, for another goroutine.
+func (b *board) another() *board { return boardOf(b.model, b.nodes) }
+
+func boardOf(m *logic.Model, nodes []*term.Node) *board {
 	b := &board{
 		model:    m,
 		arena:    m.Arena(),
-		Envelope: envelope.Of(m.Arena(), table.Nodes()),
+		nodes:    nodes,
+		Envelope: envelope.Of(m.Arena(), nodes),
 		known:    map[nodeAt]logic.Verdict{},
 		depths:   map[depthKey]BrDepth{},
 	}
 	isNotCTL := func(arg term.Term) bool { return !b.isCTL[arg.ID] }
-	for _, n := range table.Nodes() { // each comes after its operands
+	for _, n := range nodes { // each comes after its operands
 		hasBudget := n.Rules != round.Rules{}
 		b.isCTL = append(b.isCTL, !hasBudget && !slices.ContainsFunc(n.Args, isNotCTL))
 	}
-	return b, t, err
+	return b
 }
 
 // isConnective reports whether n only joins its operands' values at one position.

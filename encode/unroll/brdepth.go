@@ -87,8 +87,11 @@ func (b *board) deepest(t term.Term) BrDepth {
 	return deepest
 }
 
-// isUnbounded reports whether n is a U or an R without a bound.
-func isUnbounded(n *term.Node) bool { return n.Kind > term.Next && n.Bound == term.Unbounded }
+// isPath reports whether n is a U or an R.
+func isPath(n *term.Node) bool { return n.Kind > term.Next }
+
+// isUnbounded reports whether n is a path without a bound.
+func isUnbounded(n *term.Node) bool { return isPath(n) && n.Bound == term.Unbounded }
 
 // A depthKey is all that a brDepth depends on.
 type depthKey struct {

@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"sabot/encode/internal/deepen"
+	"sabot/internal/collect"
 	"sabot/internal/game/term"
 	"sabot/internal/work"
 	"sabot/logic"
+	"sabot/qbf"
 )
 
 // Options steer an Engine.
@@ -16,28 +18,22 @@ type Options struct {
 	Jobs     int                    // for the embedded solver; 0 for one a core
 	MaxDepth int                    // negative for none
 	Solver   []string               // an external solver's command, in place of the embedded one; see package external
+	Afresh   bool                   // the embedded solver too gets a new instance for each depth, and none that grows
 	Progress func(logic.Outcome)    // called after each depth that leaves the verdict open
 	Stats    func(logic.DepthStats) // called for each depth that is solved, one call at a time
-	MaxGates int                    // of an unrolling; 0 for DefaultMaxGates
+	MaxGates int                    // of an instance; 0 for DefaultMaxGates
 }
 
-// An Engine checks formulas on one model by solving their unrollings at depth 0, 1, 2, …
+// An Engine checks formulas on one model by solving their QBFs at depth 0, 1, 2, …
 type Engine struct {
-	model    *logic.Model
-	loop     deepen.Loop
-	maxGates int
+	model   *logic.Model
+	options Options
 }
 
 // New returns an engine for a model.
 func New(m *logic.Model, options Options) *Engine {
-	loop := deepen.Loop{
-		Solver:   deepen.Solver{Jobs: options.Jobs, External: options.Solver},
-		MaxDepth: options.MaxDepth,
-		Next:     deepen.ByOne,
-		Progress: options.Progress,
-		Stats:    options.Stats,
-	}
-	return &Engine{model: m, loop: loop, maxGates: options.MaxGates}
+	options.MaxGates = cmp.Or(options.MaxGates, DefaultMaxGates)
+	return &Engine{model: m, options: options}
 }
 
 // Check returns the outcome of f at each state. When ctx ends, or the depth reaches MaxDepth, the open ones are Unknown
@@ -60,22 +56,38 @@ func (e *Engine) CheckUnder(meter *work.Meter, f *logic.Formula, states []logic.
 }
 
 func (e *Engine) decide(meter *work.Meter, b *board, t term.Term, states []logic.State) ([]logic.Outcome, error) {
+	o := e.options
+	options := deepen.Options{
+		Solver:   deepen.Solver{Jobs: o.Jobs, External: o.Solver},
+		MaxDepth: o.MaxDepth,
+		Progress: o.Progress,
+		Stats:    o.Stats,
+	}
 	formula := b.guarded(meter, t)
 	if formula != nil {
-		holds, err := e.loop.Solver.Solve(meter, formula)
-		if err != nil {
-			return make([]logic.Outcome, len(states)), err
-		}
-		return slices.Repeat([]logic.Outcome{{Verdict: logic.VerdictOf(holds)}}, len(states)), nil
+		outcomes, err := deepen.Decide(meter, exactly(formula), options)
+		return slices.Repeat(outcomes, len(states)), err
 	}
-	solePath := soleUnbounded(t)
-	questions := make([]deepen.Question, len(states))
-	for i, s := range states {
-		q := &question{board: b, formula: t, start: s, solePath: solePath, maxGates: e.maxGates}
-		q.goals = map[*term.Node]*deepen.Goal{}
-		questions[i] = q.show
+	game := deepen.Game{
+		Questions: len(states),
+		Afresh:    func() []deepen.Question { return ask(b.another(), t, states, e.afreshGoal) },
+		Whole:     func() (int, bool) { return b.another().wholeDepth(t, states) },
 	}
-	return e.loop.Run(meter, questions...)
+	if !o.Afresh {
+		game.Growing = func() []deepen.Question { return e.askGrowing(b.another(), t, states) }
+	}
+	return deepen.Decide(meter, game, options)
+}
+
+// exactly returns the game of one question, whose answer is the value of a QBF.
+func exactly(f *qbf.Formula) deepen.Game {
+	claim := func(*work.Meter, int) (deepen.Instance, error) {
+		instance := deepen.Instance{Formula: f}
+		instance.IfTrue.Verdict = logic.Holds
+		instance.IfFalse.Verdict = logic.Fails
+		return instance, nil
+	}
+	return deepen.Game{Questions: 1, Afresh: func() []deepen.Question { return deepen.Ask(&deepen.Afresh{Claim: claim}) }}
 }
 
 // A question is one formula at one state. Each operator or count that lies outside all others is a goal of its own.
@@ -84,8 +96,19 @@ type question struct {
 	formula  term.Term
 	start    logic.State
 	solePath *term.Node // the formula's one outermost unbounded path, if there is just one
-	maxGates int
-	goals    map[*term.Node]*deepen.Goal
+	goals    map[*term.Node]deepen.Goal
+	newGoal  goalMaker
+}
+
+type goalMaker func(*question, *term.Node) deepen.Goal
+
+func ask(b *board, t term.Term, states []logic.State, newGoal goalMaker) []deepen.Question {
+	solePath := soleUnbounded(t)
+	return collect.Map(states, func(s logic.State) deepen.Question {
+		q := &question{board: b, formula: t, start: s, solePath: solePath, newGoal: newGoal}
+		q.goals = map[*term.Node]deepen.Goal{}
+		return q.show
+	})
 }
 
 // show returns what one depth shows of the formula.
@@ -124,22 +147,57 @@ func (q *question) evaluate(valueOfGoal func(*term.Node) logic.Verdict) logic.Ve
 	return valueOf(q.formula)
 }
 
-// goal returns the goal of an operator. One claim is that its seeker wins. The opposite, that she never does, is much
-// the harder.
-func (q *question) goal(n *term.Node) *deepen.Goal {
+func (q *question) goal(n *term.Node) deepen.Goal {
 	if q.goals[n] == nil {
-		seekerWins := term.Term{Node: n, Negated: n.Kind == term.Release}
-		q.goals[n] = &deepen.Goal{Claim: q.claim(seekerWins), Opposite: q.claim(seekerWins.Not()), OppositeLags: true}
+		q.goals[n] = q.newGoal(q, n)
 	}
 	return q.goals[n]
 }
 
+// askGrowing puts all questions to one instance, so that what is learnt for one state serves the others.
+func (e *Engine) askGrowing(b *board, t term.Term, states []logic.State) []deepen.Question {
+	g := b.newGrowth(t, e.options.MaxDepth, e.options.MaxGates)
+	if g == nil {
+		return nil
+	}
+	return ask(b, t, states, func(q *question, n *term.Node) deepen.Goal {
+		goal := &deepen.Growing{Instance: &g.instance, Start: g.start(n, q.start), ShowsBounded: n == q.solePath}
+		if isPath(n) {
+			goal.Enough = g.enoughRounds(n)
+		}
+		return goal
+	})
+}
+
+// afreshGoal has one claim that the operator's seeker wins. The opposite, that she never does, is much the harder.
+func (e *Engine) afreshGoal(q *question, n *term.Node) deepen.Goal {
+	seekerWins := term.Term{Node: n, Negated: n.Kind == term.Release}
+	return &deepen.Afresh{
+		Claim:        q.claim(seekerWins, e.options.MaxGates),
+		Opposite:     q.claim(seekerWins.Not(), e.options.MaxGates),
+		OppositeLags: true,
+	}
+}
+
+// wholeDepth returns the depth at which no path of t is cut short, and whether the instances are small there.
+func (b *board) wholeDepth(t term.Term, states []logic.State) (depth int, isSmall bool) {
+	depth = b.deepest(t).Int()
+	for n := range t.Nodes() {
+		if isPath(n) && n.Bound != term.Unbounded {
+			depth = max(depth, min(n.Bound, b.brDepth(n, b.Whole).Int()))
+		}
+	}
+	u := b.unroller(work.New(context.Background()), states[0], depth)
+	u.sound = true
+	return depth, u.estimate(t, depth) <= deepen.MaxWholeGates
+}
+
 // claim returns the sound unrollings of an operator or of its negation, with what they show of the operator.
-func (q *question) claim(t term.Term) deepen.Claim {
+func (q *question) claim(t term.Term, maxGates int) deepen.Claim {
 	return func(meter *work.Meter, depth int) (deepen.Instance, error) {
 		u := q.unroller(meter, q.start, depth)
 		u.sound = true
-		if err := u.checkSize(t, q.maxGates); err != nil {
+		if err := u.checkSize(t, maxGates); err != nil {
 			return deepen.Instance{}, err
 		}
 		instance := deepen.Instance{Formula: u.formula(t)}

@@ -15,7 +15,7 @@ import (
 // serial returns whether the demon's picks leave every state an arc, or under obstruct the traveller's.
 // It reads the setting before the move, so it may make picks in earlier rounds, but none in this one.
 func (u *unroller) serial(m *move) qbf.Lit {
-	slices.SortFunc(m.cuts, func(a, b cut) int { return a.compare(b.Switch) })
+	m.sortCuts()
 	if m.op.Kind == term.Now { // a dead end gets a loop
 		return qbf.True
 	}

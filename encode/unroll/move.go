@@ -33,7 +33,9 @@ type cut struct {
 
 func (c cut) compare(x logic.Switch) int { return cmp.Compare(c.Switch, x) }
 
-// spares returns whether the demon does not pick a switch.
+func (m *move) sortCuts() { slices.SortFunc(m.cuts, func(a, b cut) int { return a.compare(b.Switch) }) }
+
+// spares returns whether the demon does not pick a switch. The cuts must be sorted.
 func (m *move) spares(x logic.Switch) qbf.Lit {
 	i, found := slices.BinarySearchFunc(m.cuts, x, cut.compare)
 	if !found {
@@ -53,7 +55,16 @@ func (m *move) players() [2]*pickList { return [2]*pickList{&m.demon, &m.angel} 
 
 // play adds a round after p. The next position keeps only the locations at wanted states, or all if wanted is nil.
 func (u *unroller) play(op *operator, number int, p *position, wanted layer) *move {
-	m := &move{op: op, round: number, from: p, stepped: qbf.True}
+	m, seen := u.pickAll(op, number, p)
+	if op.Kind != term.Now {
+		u.step(m, seen, wanted)
+	}
+	return m
+}
+
+// pickAll adds the picks of a round after p. It also returns the setting that the traveller then sees.
+func (u *unroller) pickAll(op *operator, number int, p *position) (m *move, seen *setting) {
+	m = &move{op: op, round: number, from: p, stepped: qbf.True}
 	m.demon.Player = op.Rules.Demon
 	m.angel.Player = op.Rules.Angel
 	teamLevel := p.level
@@ -68,17 +79,14 @@ func (u *unroller) play(op *operator, number int, p *position, wanted layer) *mo
 		}
 	}
 	m.next = &position{setting: p.setting, locations: p.locations, level: opponentLevel, nested: true}
-	seen := p.setting // by the traveller
+	seen = p.setting
 	if op.Rules != (round.Rules{}) {
 		seen = &setting{scope: p.setting.scope.After(op.Node), before: p.setting, move: m}
 	}
 	if !op.Rules.Static() { // under obstruct, the cuts are undone after the step
 		m.next.setting = seen
 	}
-	if op.Kind != term.Now {
-		u.step(m, seen, wanted)
-	}
-	return m
+	return m, seen
 }
 
 func (op *operator) hasTeam() bool { return op.Rules.Demon.Team || op.Rules.Angel.Team }
@@ -210,11 +218,15 @@ func (b *board) isLink(x logic.Switch) bool {
 
 // pick returns a new variable that says whether a player turns a switch in a move.
 func (u *unroller) pick(m *move, player *pickList, x logic.Switch, cost logic.Cost) qbf.Lit {
-	var words string
-	if u.named {
-		words = u.describePick(player == &m.demon, x)
+	var l qbf.Lit
+	switch {
+	case u.newPick != nil:
+		l = u.newPick(player, x)
+	case u.named:
+		l = u.choice(m.op, m.round, player.level, u.describePick(player == &m.demon, x))
+	default:
+		l = u.choice(m.op, m.round, player.level)
 	}
-	l := u.choice(m.op, m.round, player.level, words)
 	player.picks = append(player.picks, qbf.Weighted{Lit: l, Weight: int64(cost)})
 	return l
 }

@@ -18,7 +18,8 @@ type setting struct {
 	rows  map[logic.State][]qbf.Lit // parallel to the board's rows: whether each arc is there
 	whole *view                     // of all states
 
-	before *setting // this setting is that before, changed by move;
+	given  func(logic.Switch) qbf.Lit // if set, has the values in place of the file
+	before *setting                   // this setting is that before, changed by move;
 	move   *move
 	oneOf  []option // or it is one of several
 }
@@ -100,6 +101,9 @@ func (s *setting) has(x logic.Switch) bool {
 func (u *unroller) valueOf(in *setting, x logic.Switch) qbf.Lit {
 	if in.before != nil {
 		return u.change(in, x)
+	}
+	if in.given != nil {
+		return in.given(x)
 	}
 	if in.oneOf == nil {
 		return qbf.Const(u.arena.On(x))

@@ -89,7 +89,8 @@ type unroller struct {
 
 	gates
 	prefix    qbf.Prenexer
-	named     bool // names and legend are wanted
+	newPick   func(*pickList, logic.Switch) qbf.Lit // if set, makes the variables of picks, and the prefix is not used
+	named     bool                                  // names and legend are wanted
 	names     qbf.Names
 	legend    []string
 	operators int // so far

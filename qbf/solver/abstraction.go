@@ -24,6 +24,12 @@ type abstraction struct {
 	method  string
 	replier *replier  // optional
 	rules   [2][]rule // by the player whom they make win, if a strategy is wanted
+
+	isAssumed []bool    // by node: it is an input of the first block, and keeps the value that it has
+	cost      []float32 // by node, for justify
+	// referee, if set, is shown each whole play. It returns a condition under which the last player has reached its
+	// goal. Or it reports false, and has then told that player's solver why not.
+	referee func() ([]qbf.Lit, bool)
 }
 
 // A block is the solver of one block of the prefix, with what it exchanges with the others.
@@ -32,10 +38,13 @@ type block struct {
 	tracked  []qbf.Var // the gates of this level that inner blocks see, each after its arguments
 	inputs   []leaf
 	outer    []leaf
-	nodeOf   []qbf.Var // by variable of the solver, for outer
+	nodeOf   []qbf.Var // by variable of the solver, for inputs and outer
 	assumed  []sat.Lit
 	// preferred literals are played as far as the conditions allow, and the earlier before the later.
 	preferred []qbf.Lit
+	// duties speak of this block and outer ones. A player whose move breaks one has lost, whatever the output.
+	duties  []qbf.Lit
+	allDone qbf.Lit // their conjunction, or False if that has not been built
 }
 
 // abstract decides f by abstraction refinement.
@@ -59,29 +68,42 @@ func (a *abstraction) run() answer {
 	if f.Output.Var() == 0 {
 		return a.turn.constant(f)
 	}
+	winner, _, ok := a.refine()
+	if !ok {
+		return answer{}
+	}
+	return a.won(winner)
+}
+
+// refine plays until one player wins, unless it is stopped. The literals of the condition speak of the first block
+// alone. They all hold now, and the winner wins whenever they do.
+func (a *abstraction) refine() (winner qbf.Quantifier, condition []qbf.Lit, ok bool) {
+	f := a.problem
 	last := int32(len(f.Prefix) - 1)
 	level := int32(0)
 	for {
-		var winner qbf.Quantifier
-		var condition []qbf.Lit // all hold now, and the winner wins whenever they do
 		switch a.play(level) {
 		case sat.Unknown:
-			return answer{}
+			return 0, nil, false
 		case sat.Unsat:
 			winner = f.Prefix[level].Quantifier.Dual()
 			condition = a.blocks[level].core(a.value)
 			a.note(winner, condition, nil)
+			if level == 0 {
+				return winner, condition, true
+			}
 		case sat.Sat:
 			if level < last {
 				level++
 				continue
 			}
-			if a.replier != nil {
-				a.replier.improve(a.turn, a.value)
-			}
 			winner = f.Prefix[level].Quantifier
-			condition = []qbf.Lit{goal(f, winner)}
+			condition, ok = a.endPlay(winner)
+			if !ok {
+				continue
+			}
 		}
+		condition = a.appendDuties(condition, winner, level)
 		level = a.levels.deepest(condition)
 		for level > 0 && f.Prefix[level].Quantifier == winner {
 			condition = a.project(condition, level)
@@ -89,10 +111,40 @@ func (a *abstraction) run() answer {
 			level = a.levels.deepest(condition)
 		}
 		if level < 0 || f.Prefix[level].Quantifier == winner {
-			return a.won(winner)
+			return winner, condition, true
 		}
 		a.forbid(condition, level)
 	}
+}
+
+// endPlay returns the condition under which the last player has won a whole play, or false if it must move again.
+func (a *abstraction) endPlay(player qbf.Quantifier) ([]qbf.Lit, bool) {
+	if a.referee != nil {
+		return a.referee()
+	}
+	if a.replier != nil {
+		a.replier.improve(a.turn, a.value)
+	}
+	return []qbf.Lit{goal(a.problem, player)}, true
+}
+
+// appendDuties appends that a player has done its duties in the blocks up to a level.
+func (a *abstraction) appendDuties(condition []qbf.Lit, player qbf.Quantifier, upTo int32) []qbf.Lit {
+	for level := range upTo + 1 {
+		if len(a.blocks[level].duties) > 0 && a.Prefix[level].Quantifier == player {
+			condition = append(condition, a.allDone(level))
+		}
+	}
+	return condition
+}
+
+func (a *abstraction) allDone(level int32) qbf.Lit {
+	b := &a.blocks[level]
+	if b.allDone == qbf.False {
+		b.allDone = a.Circuit.And(b.duties...)
+		a.levels.extend(a.Circuit)
+	}
+	return b.allDone
 }
 
 // won returns the answer when a player wins from the start, or with the move that it has made in the first block.
@@ -143,6 +195,13 @@ func (a *abstraction) play(level int32) sat.Result {
 	for _, l := range b.outer {
 		b.assumed = append(b.assumed, l.lit.Is(a.value[l.node]))
 	}
+	if level == 0 && a.isAssumed != nil {
+		for _, l := range b.inputs {
+			if a.isAssumed[l.node] {
+				b.assumed = append(b.assumed, l.lit.Is(a.value[l.node]))
+			}
+		}
+	}
 	result := b.solve(a.turn)
 	if result == sat.Sat {
 		for _, l := range b.inputs {
@@ -161,10 +220,16 @@ func (a *abstraction) evaluate(gate qbf.Var) {
 	a.value[gate] = !slices.ContainsFunc(a.Circuit.Args(gate), isFalse)
 }
 
-// hope returns the goal of a block's player, with each literal of an inner input taken for true.
+// hope returns that a block's player wins from that block on, with each literal of an inner input taken for true.
 func (a *abstraction) hope(level int32) qbf.Lit {
+	last := int32(len(a.Prefix) - 1)
+	wins := a.Circuit.And(a.allDone(last), goal(a.problem, a.Prefix[last].Quantifier))
+	for inner := last - 1; inner >= level; inner-- {
+		wins = a.Circuit.And(a.allDone(inner), wins.Not())
+	}
+	a.levels.extend(a.Circuit)
 	isInner := func(v qbf.Var) bool { return a.levels[v] > level }
-	hope := a.walker.hope(a.Circuit, goal(a.problem, a.Prefix[level].Quantifier), isInner, 0)
+	hope := a.walker.hope(a.Circuit, wins, isInner, 0)
 	a.levels.extend(a.Circuit)
 	a.turn.spend(16 * len(a.walker.nodes))
 	return hope
@@ -207,12 +272,12 @@ func (a *abstraction) track(level int32) {
 	b.nodeOf = grown(b.nodeOf, int(b.MaxVar())+1)
 	var roots []qbf.Lit
 	for _, l := range b.leaves {
+		b.nodeOf[l.lit.Var()] = l.node
 		if a.levels[l.node] == level {
 			b.inputs = append(b.inputs, l)
 		} else {
 			b.outer = append(b.outer, l)
 			roots = append(roots, l.node.Lit())
-			b.nodeOf[l.lit.Var()] = l.node
 		}
 	}
 	b.leaves = b.leaves[:0]

@@ -33,7 +33,24 @@ func AtMost[L any](g Gates[L], terms []Term[L], limit int64) L {
 	if limit < 0 {
 		return g.Const(false)
 	}
-	c := normalise(terms, limit)
+	return normalise(terms, limit).encode(g)
+}
+
+// AtMostInOrder is AtMost without sorting the terms by weight. The diagram may be wider, but it has that of each
+// suffix of the terms as a part. So where equal gates are shared, one more term at the front adds few.
+func AtMostInOrder[L any](g Gates[L], terms []Term[L], limit int64) L {
+	if limit < 0 {
+		return g.Const(false)
+	}
+	c := constraint[L]{terms, limit}
+	within, ok := c.diagram(g, MaxDiagramWidth*len(terms))
+	if ok {
+		return within
+	}
+	return AtMost(g, terms, limit)
+}
+
+func (c constraint[L]) encode(g Gates[L]) L {
 	within, ok := c.diagram(g, MaxDiagramWidth*len(c.terms))
 	if ok {
 		return within

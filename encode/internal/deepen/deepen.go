@@ -1,103 +1,108 @@
-// Package deepen decides games by solving ever deeper unrollings of them as QBFs. Graphs, multi-agent models and charts
-// share its loop and its way to call a solver. Each supplies only a Goal: the instances of a depth, and what their
-// values show.
+// Package deepen decides games by solving their QBFs at one depth after another. Graphs, multi-agent models and charts
+// share its loop and its ways to call a solver.
 //
-// An unrolling has to cut off the plays that outlast it. If it counts them against a claim, a true instance proves the
-// claim in the whole game. So each depth tries a claim and its opposite, until one of them is proved.
+// A game is first of all one instance that grows, for which its model supplies the circuit of a round: see Growing.
+// The model can also write it out to a depth, for a solver that starts afresh each time: see Afresh. That is all that
+// an external solver can take, and it runs beside the growing instance as a rival.
 package deepen
 
 import (
-	"time"
-
+	"sabot/encode/internal/sheet"
 	"sabot/internal/work"
 	"sabot/logic"
 )
 
-// DefaultMaxGates is the size past which an unrolling is refused. A gate takes about 100 bytes to build.
-const DefaultMaxGates = 50_000_000
-
-// A Loop says which depths to try, and with which solver.
-type Loop struct {
-	Solver     Solver
-	FirstDepth int
-	MaxDepth   int                    // the last to be tried; negative for none
-	Next       func(depth int) int    // ByOne or ByHalf
-	Progress   func(logic.Outcome)    // if not nil, is called whenever a depth leaves a question open
-	Stats      func(logic.DepthStats) // if not nil, is called for each instance that is solved
+// A Goal is what one series of depths decides. It keeps what is carried from one depth to the next.
+type Goal interface {
+	// Verdict returns what the passes so far have proved.
+	Verdict() logic.Verdict
+	try(*Pass) logic.Outcome
 }
-
-// ByOne skips no depth, and so finds the least that decides.
-func ByOne(depth int) int { return depth + 1 }
-
-// ByHalf goes 0, 1, 2, 4, 7, 11, …
-func ByHalf(depth int) int { return depth + 1 + depth/2 }
 
 // A Question says what one depth shows of something that depends on goals, which it has the pass try.
 type Question func(*Pass) logic.Outcome
 
+// Ask returns the one question whether a goal holds.
+func Ask(g Goal) []Question {
+	return []Question{func(p *Pass) logic.Outcome { return p.Try(g) }}
+}
+
 // A Pass is the work on one question at one depth.
 type Pass struct {
-	depth  int
-	isLast bool
-	solver Solver
-	meter  *work.Meter // counts in nanoseconds
-	stats  func(logic.DepthStats)
-	err    error // once it is set, nothing more is tried
+	*series
+	depth int
+	err   error // once it is set, nothing more is tried
 }
 
-// Decide is Run for a question that is one goal.
-func (l Loop) Decide(meter *work.Meter, g *Goal) (logic.Outcome, error) {
-	outcomes, err := l.Run(meter, func(p *Pass) logic.Outcome { return p.Try(g) })
-	return outcomes[0], err
+// Try returns what the depth of the pass shows of a goal. A goal that has its verdict is not solved again.
+func (p *Pass) Try(g Goal) logic.Outcome {
+	if !p.mayTry(g) {
+		return logic.Outcome{Verdict: g.Verdict()}
+	}
+	return g.try(p)
 }
 
-// Run deepens until each question has its verdict, or MaxDepth has been tried. All go deeper together, so that a hard
-// one does not keep the easy ones from their verdicts. The outcomes hold even with an error, which is the meter's, a
-// goal's or the solver's.
-func (l Loop) Run(meter *work.Meter, questions ...Question) ([]logic.Outcome, error) {
-	meter = meter.In(time.Nanosecond)
-	outcomes := make([]logic.Outcome, len(questions))
-	for depth := l.capped(l.FirstDepth); ; depth = l.capped(l.Next(depth)) {
-		allDecided := true
-		for i, question := range questions {
-			if outcomes[i].Verdict != logic.Unknown {
+func (p *Pass) mayTry(g Goal) bool { return p.err == nil && g.Verdict() == logic.Unknown }
+
+// A series takes some questions through some depths.
+type series struct {
+	questions   []Question
+	first, last int // depths; last is negative for none
+	next        func(depth int) int
+	isRival     bool // it has nothing to say but a verdict, or a bounded one
+
+	solver  Solver
+	meter   *work.Meter // counts in nanoseconds
+	answers sheet.Sheet
+	stats   func(logic.DepthStats) // may be nil
+}
+
+// byOne skips no depth, and so finds the least that decides.
+func byOne(depth int) int { return depth + 1 }
+
+// doubling goes 0, 1, 2, 4, 8, … Where nothing is kept, all the smaller depths then cost less than the last.
+func doubling(depth int) int { return max(1, 2*depth) }
+
+// run deepens until each question has its verdict, or the last depth has been tried. All go deeper together, so that a
+// hard one does not keep the easy ones from their verdicts. An error is the meter's, a goal's or the solver's.
+func (s *series) run() error {
+	for depth := s.capped(s.first); ; depth = s.capped(s.next(depth)) {
+		for i := range s.questions {
+			if s.answers.Entry(i).Verdict != logic.Unknown {
 				continue
 			}
-			if err := l.pass(meter, depth, question, &outcomes[i]); err != nil {
-				return outcomes, err
+			if err := s.pass(i, depth); err != nil {
+				return err
 			}
-			allDecided = allDecided && outcomes[i].Verdict != logic.Unknown
 		}
-		if allDecided || depth == l.MaxDepth {
-			return outcomes, nil
+		if s.answers.IsComplete() || depth == s.last {
+			return nil
 		}
 	}
 }
 
-func (l Loop) capped(depth int) int {
-	if l.MaxDepth < 0 {
+func (s *series) capped(depth int) int {
+	if s.last < 0 {
 		return depth
 	}
-	return min(depth, l.MaxDepth)
+	return min(depth, s.last)
 }
 
-// pass puts a question at a depth, and updates its outcome. A pass that fails before it has shown anything leaves the
-// outcome of the depth before.
-func (l Loop) pass(meter *work.Meter, depth int, question Question, outcome *logic.Outcome) error {
-	p := &Pass{depth: depth, isLast: depth == l.MaxDepth, solver: l.Solver, meter: meter, stats: l.Stats}
-	shown := question(p)
+// pass puts the i-th question at a depth, and records its outcome. A pass that fails before it has shown anything
+// leaves the outcome of the depth before.
+func (s *series) pass(i, depth int) error {
+	p := &Pass{series: s, depth: depth}
+	shown := s.questions[i](p)
 	shown.Depth = depth
 	isDecided := shown.Verdict != logic.Unknown
-	if p.err == nil || isDecided || shown.Bounded != logic.Unknown {
-		*outcome = shown
+	if isDecided || shown.Bounded != logic.Unknown || p.err == nil && !s.isRival {
+		s.answers.Record(i, shown)
 	}
 	switch {
-	case p.err != nil && meter.Stopped():
-		return meter.Err()
+	case s.meter.Stopped():
+		return s.meter.Err()
 	case isDecided: // so a goal that has failed was not needed
 		return nil
-	case p.err == nil && l.Progress != nil:
-		l.Progress(shown)
 	}
 	return p.err
 }

@@ -29,14 +29,22 @@ func (s *script) claim(meter *work.Meter, depth int) (Instance, error) {
 	return Instance{Formula: f, IfTrue: logic.Outcome{Verdict: s.verdict}}, nil
 }
 
-func TestBothClaimsAreTriedUpToTheMaximumDepth(t *testing.T) {
-	claim, opposite := &script{provedAt: never}, &script{provedAt: never, cost: time.Second}
-	loop := Loop{FirstDepth: 1, MaxDepth: 9, Next: ByHalf}
-	outcome, err := loop.Decide(work.New(t.Context()), &Goal{Claim: claim.claim, Opposite: opposite.claim})
-	if err != nil || outcome != (logic.Outcome{Depth: 9}) {
-		t.Errorf("got %v, %v", outcome, err)
+func gameOf(goals ...Goal) Game {
+	var questions []Question
+	for _, g := range goals {
+		questions = append(questions, Ask(g)...)
 	}
-	want := []int{1, 2, 4, 7, 9}
+	return Game{Questions: len(goals), Afresh: func() []Question { return questions }}
+}
+
+func TestBothClaimsAreTriedAtDoublingDepthsUpToTheMaximum(t *testing.T) {
+	claim, opposite := &script{provedAt: never}, &script{provedAt: never, cost: time.Second}
+	game := gameOf(&Afresh{Claim: claim.claim, Opposite: opposite.claim})
+	outcomes, err := Decide(work.New(t.Context()), game, Options{MaxDepth: 9})
+	if err != nil || outcomes[0] != (logic.Outcome{Depth: 9}) {
+		t.Errorf("got %v, %v", outcomes, err)
+	}
+	want := []int{0, 1, 2, 4, 8, 9}
 	if !slices.Equal(claim.tried, want) || !slices.Equal(opposite.tried, want) {
 		t.Errorf("tried %v and %v, want %v", claim.tried, opposite.tried, want)
 	}
@@ -46,17 +54,17 @@ func TestAHardOppositeLagsByItsWork(t *testing.T) {
 	for _, c := range []struct {
 		maxDepth int
 		want     logic.Outcome
-		tries    int
+		tried    []int
 	}{
-		{maxDepth: -1, want: logic.Outcome{Verdict: logic.Holds, Depth: 25}, tries: 3},
-		{maxDepth: 20, want: logic.Outcome{Verdict: logic.Fails, Depth: 20}, tries: 7},
+		{maxDepth: -1, want: logic.Outcome{Verdict: logic.Holds, Depth: 32}, tried: []int{0}},
+		{maxDepth: 20, want: logic.Outcome{Verdict: logic.Fails, Depth: 20}, tried: []int{0, 20}},
 	} {
 		claim := &script{provedAt: 25, verdict: logic.Holds, cost: time.Second}
 		opposite := &script{provedAt: 6, verdict: logic.Fails, cost: 10 * time.Second}
-		goal := &Goal{Claim: claim.claim, Opposite: opposite.claim, OppositeLags: true}
-		outcome, err := Loop{MaxDepth: c.maxDepth, Next: ByOne}.Decide(work.New(t.Context()), goal)
-		if err != nil || outcome != c.want || len(opposite.tried) != c.tries {
-			t.Errorf("up to %d: got %v, %v after the opposite at %v", c.maxDepth, outcome, err, opposite.tried)
+		game := gameOf(&Afresh{Claim: claim.claim, Opposite: opposite.claim, OppositeLags: true})
+		outcomes, err := Decide(work.New(t.Context()), game, Options{MaxDepth: c.maxDepth})
+		if err != nil || outcomes[0] != c.want || !slices.Equal(opposite.tried, c.tried) {
+			t.Errorf("up to %d: got %v, %v after the opposite at %v", c.maxDepth, outcomes, err, opposite.tried)
 		}
 	}
 }
@@ -64,17 +72,14 @@ func TestAHardOppositeLagsByItsWork(t *testing.T) {
 func TestAStoppedLoopKeepsTheEasyVerdicts(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	loop := Loop{MaxDepth: -1, Next: ByOne, Progress: func(o logic.Outcome) {
-		if o.Depth == 5 {
+	options := Options{MaxDepth: -1, Progress: func(o logic.Outcome) {
+		if o.Depth == 8 {
 			cancel()
 		}
 	}}
-	ask := func(s *script) Question {
-		goal := &Goal{Claim: s.claim}
-		return func(p *Pass) logic.Outcome { return p.Try(goal) }
-	}
-	outcomes, err := loop.Run(work.New(ctx), ask(&script{provedAt: never}), ask(&script{provedAt: 2, verdict: logic.Holds}))
-	want := []logic.Outcome{{Depth: 5}, {Verdict: logic.Holds, Depth: 2}}
+	hard, easy := &script{provedAt: never}, &script{provedAt: 2, verdict: logic.Holds}
+	outcomes, err := Decide(work.New(ctx), gameOf(&Afresh{Claim: hard.claim}, &Afresh{Claim: easy.claim}), options)
+	want := []logic.Outcome{{Depth: 8}, {Verdict: logic.Holds, Depth: 2}}
 	if !errors.Is(err, context.Canceled) || !slices.Equal(outcomes, want) {
 		t.Errorf("got %v, %v; want %v", outcomes, err, want)
 	}

@@ -1,0 +1,61 @@
+package unroll
+
+import (
+	"testing"
+
+	"sabot/encode/internal/deepen"
+	"sabot/internal/work"
+	"sabot/logic"
+	"sabot/logic/generate"
+)
+
+// grow decides f with the growing instance alone. It returns nil if that does not take f.
+func grow(meter *work.Meter, m *logic.Model, f *logic.Formula, states []logic.State, maxDepth int) ([]logic.Outcome, error) {
+	b, t, err := newBoard(m, f)
+	if err != nil {
+		return nil, err
+	}
+	questions := New(m, Options{MaxDepth: maxDepth}).askGrowing(b, t, states)
+	if questions == nil {
+		return nil, nil
+	}
+	game := deepen.Game{Questions: len(states), Growing: func() []deepen.Question { return questions }}
+	return deepen.Decide(meter, game, deepen.Options{MaxDepth: maxDepth, Solver: deepen.Solver{Jobs: 1}})
+}
+
+func TestTheGrowingInstanceMatchesTheExplicitEngine(t *testing.T) {
+	declined := 0
+	for seed := range 3 * *seeds {
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
+		outcomes, err := grow(work.New(t.Context()), m, f, allStates(m), -1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if outcomes == nil {
+			declined++
+			continue
+		}
+		for s, want := range truth(t, m, f) {
+			if outcomes[s].Verdict != logic.VerdictOf(want) {
+				t.Fatalf("seed %d: %v at state %d is not %v", seed, f, s, outcomes[s].Verdict)
+			}
+		}
+	}
+	if declined > int(*seeds)/10 {
+		t.Errorf("it declined %d formulas", declined)
+	}
+}
+
+func TestTheGrowingInstanceConforms(t *testing.T) {
+	for _, c := range cases(t) {
+		outcomes, err := grow(work.New(t.Context()), c.Model, c.Formula, c.States, -1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for s, o := range outcomes {
+			if o.Verdict != c.Want[s] {
+				t.Errorf("%s at state %d: got %v, want %v", c.Name, s, o.Verdict, c.Want[s])
+			}
+		}
+	}
+}
