@@ -95,12 +95,12 @@ func blocksOf(rules round.Rules) (blocks []qbf.Quantifier) {
 // start returns the predicate that has the value of n at a state in the file's setting. At depth k + 1, a path has k
 // rounds.
 func (g *growth) start(n *term.Node, s logic.State) *solver.Predicate {
-	if !isPath(n) {
-		return g.predicate(n, s)
-	}
 	build := func(body *solver.Body) qbf.Lit {
 		r := g.newRound(body)
-		return r.path(n, s, r.next.Recur)
+		if isPath(n) {
+			return r.path(n, s, r.next.Recur)
+		}
+		return r.operandNode(n, s)
 	}
 	return &solver.Predicate{Lasting: n.Kind == term.Release, Build: build}
 }

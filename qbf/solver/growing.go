@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"time"
 
 	"sabot/internal/limit"
 	"sabot/internal/work"
@@ -20,6 +21,7 @@ type Growing struct {
 	// MaxGates, if it is positive, limits the circuits of all predicates together.
 	MaxGates int
 
+	meter  work.Meter
 	turn   turn
 	bodies []*Body
 	built  int // the nodes with which they began
@@ -47,16 +49,17 @@ type Predicate struct {
 	lemmas []*lemma
 }
 
-// A Size counts what a Growing has built and learnt.
+// A Size counts what a Growing has built, learnt and done.
 type Size struct {
 	Blocks, Variables, Gates int
-	Lemmas                   int // that it has now
-	Learnt                   int // all that it has ever had
+	Lemmas                   int           // that it has now
+	Learnt                   int           // all that it has ever had
+	Work                     time.Duration // as its meter has counted it
 }
 
 // Size returns the sums over all predicates that have been built.
 func (g *Growing) Size() Size {
-	size := Size{Lemmas: g.lemmas, Learnt: g.learnt}
+	size := Size{Lemmas: g.lemmas, Learnt: g.learnt, Work: time.Duration(g.meter.Spent()) * stepTime}
 	for _, b := range g.bodies {
 		size.Blocks += len(b.predicate.Blocks)
 		size.Variables += b.Circuit.Len() - 1 - b.Circuit.NumGates()
@@ -70,7 +73,8 @@ func (g *Growing) Size() Size {
 //
 // An error is the meter's, limit.ErrMaxDepth or a limit.ErrTooLarge. What was learnt stays.
 func (g *Growing) Solve(meter *work.Meter, p *Predicate, depth int) (value bool, upTo int, err error) {
-	g.turn = turn{contest: new(contest), meter: meter.In(stepTime)}
+	g.meter.ChargeTo(meter, stepTime)
+	g.turn = turn{contest: new(contest), meter: &g.meter}
 	var found *lemma
 	err = work.Try(func() { found = g.solveAndPromote(p, nil, depth) })
 	if err != nil {

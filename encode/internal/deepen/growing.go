@@ -48,7 +48,6 @@ func (g *Growing) measure(p *Pass) (tell func()) {
 		return func() {}
 	}
 	before := g.Instance.Size()
-	spent := p.meter.Spent()
 	start := time.Now()
 	return func() {
 		size := g.Instance.Size()
@@ -60,7 +59,7 @@ func (g *Growing) measure(p *Pass) (tell func()) {
 			Gates:     size.Gates,
 			Kept:      before.Lemmas,
 			Learnt:    size.Learnt - before.Learnt,
-			Work:      time.Duration(p.meter.Spent() - spent),
+			Work:      size.Work - before.Work,
 			Time:      time.Since(start),
 		})
 	}
