@@ -17,14 +17,17 @@ var crosscheckCommand = &cli.Command{
 	Summary: "compare another checker or QBF solver with sabot",
 	About: `The cases are seeded random ones, aimed at where checkers go wrong, or those in the files and folders:
 QBFs, and models with their formulas in NAME.txt beside them. A case on which the answers part is shrunk,
-and saved with the command that replays it. Without --against, sabot's own engines are compared.
+and saved with the command that replays it. Without --against, sabot's own engines are compared: auto,
+explicit and qbf on tiny cases, and then rounds and qbf on a quarter as many games of 10 to 40 states.
 
 COMMAND runs without a shell. A checker's has {model}, with {formula} or {formula_file}, and may have
 {initial}. It answers with exit code 0 for true and 1 for false, unless a flag says otherwise. A command
 without {model} is a QBF solver: its file comes last, or in the place of {qdimacs}, {qcir} or {dimacs}.
 
-The exit code is 0 if all cases agree, 1 on a disagreement, and else 3 if a case lacks an answer.`,
+The exit code is 0 if all cases agree, 1 on a disagreement, and else 3 if a case lacks an answer. A large
+game that is too hard for an engine is only counted.`,
 	Examples: `sabot crosscheck --cases 1000
+sabot crosscheck --only large --logic sul --with all
 sabot crosscheck --logic sdl --against './mychecker {model} {formula}'
 sabot crosscheck --against depqbf --cases 1000 --junit report.xml
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
@@ -39,10 +42,11 @@ func addCrosscheckFlags(flags *pflag.FlagSet) *crosscheck.Options {
 		"the first group of this `REGEXP` lists the states where the formula holds")
 	flags.Func("timeout", "the `TIME` that an answer may take (default 10s)", cli.Set(&o.Timeout, limits.ParseTime))
 	flags.IntVarP(&o.Cases, "cases", "n", 200, "draw `N` cases")
+	flags.StringVar(&o.Only, "only", "", "compare sabot's own engines on games of one `SIZE`: tiny or large")
 	flags.Uint64Var(&o.Seed, "seed", 1, "the `SEED` of the cases")
 	flags.StringVar(&o.Logic, "logic", "",
 		"draw from this `LOGIC`: sdl, scl, sul, ol, ctl, mixed, or qbf (default: mixed, or qbf for a solver)")
-	flags.IntVar(&o.Games.States, "states", 5, "a model has at most `N` states")
+	flags.IntVar(&o.Games.States, "states", 5, "a tiny model has at most `N` states")
 	flags.IntVar(&o.Games.Changeable, "changeable", 7, "the players can afford to change at most `N` of its pairs")
 	flags.IntVar(&o.Games.Depth, "depth", 3, "temporal operators nest at most `N` deep")
 	flags.IntVar(&o.Variables, "variables", 10, "a QBF has at most `N` variables")

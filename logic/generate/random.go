@@ -44,15 +44,18 @@ type RandomOptions struct {
 	Plain      bool // only what other checkers have too: whole costs, no inf on an edge, no bounds, no W, no @
 	// Features may be drawn beyond the paper's models and formulas. A case has about half of them.
 	Features Features
+	// MinStates, if it is not 0, asks for a model of that many states or more in which plays are long: edges lead to
+	// nearby states, and atoms hold in few. States is raised to it.
+	MinStates int
 }
 
-// Random draws a tiny model with the atoms p and q, and a formula that is valid on it. A seed gives the same case on
+// Random draws a small model with the atoms p and q, and a formula that is valid on it. A seed gives the same case on
 // every platform.
 //
 // The cases are aimed at where checkers go wrong. States have few edges, so that last edges matter. Budgets are sums
 // of the model's costs, or just miss one. Goals look at the edges, so that they depend on what has been changed.
 func Random(seed uint64, options RandomOptions) (*logic.Model, *logic.Formula) {
-	options.States = cmp.Or(options.States, 5)
+	options.States = max(cmp.Or(options.States, 5), options.MinStates)
 	options.Changeable = cmp.Or(options.Changeable, 7)
 	options.Depth = cmp.Or(options.Depth, 3)
 	c := &randomCase{dice: newDice(seed, 0), RandomOptions: options, unit: logic.Unit}
@@ -100,7 +103,7 @@ func (c *randomCase) unaffordable() logic.Cost {
 }
 
 func (c *randomCase) drawModel() *logic.Model {
-	n := 1 + max(c.IntN(c.States), c.IntN(c.States))
+	n := c.drawSize()
 	parts := logic.Parts{Names: stateNames(n), AbsentCost: c.unaffordable()}
 	parts.Edges = c.drawEdges(n)
 	c.drawPrices(&parts)
@@ -116,6 +119,30 @@ func (c *randomCase) drawModel() *logic.Model {
 	return model
 }
 
+// spreadOut reports whether the model is one in which plays are long.
+func (c *randomCase) spreadOut() bool { return c.MinStates > 0 }
+
+func (c *randomCase) drawSize() int {
+	if c.spreadOut() {
+		return c.between(c.MinStates, c.States)
+	}
+	return 1 + max(c.IntN(c.States), c.IntN(c.States))
+}
+
+// drawTargets returns the states, of n, to which s may have an edge, in a random order. In a model that is spread out
+// they lie near s on a ring, and mostly ahead.
+func (c *randomCase) drawTargets(s, n int) []int {
+	const behind, ahead = 1, 4
+	if !c.spreadOut() {
+		return c.Perm(n)
+	}
+	targets := c.Perm(min(n, behind+1+ahead))
+	for i, step := range targets {
+		targets[i] = (s + n - behind + step) % n
+	}
+	return targets
+}
+
 // drawEdges gives each of n states up to three edges and, in a logic with an angel, up to two absent ones.
 func (c *randomCase) drawEdges(n int) []logic.Edge {
 	hasAngel := c.Logic == Mixed || c.Logic == SCL || c.Logic == SUL
@@ -126,7 +153,7 @@ func (c *randomCase) drawEdges(n int) []logic.Edge {
 		if hasAngel {
 			listed += oneOf(c, 0, 1, 1, 2)
 		}
-		for i, t := range c.Perm(n)[:min(n, listed)] {
+		for i, t := range c.drawTargets(int(s), n)[:min(n, listed)] {
 			edges = append(edges, logic.Edge{From: s, To: logic.State(t), Absent: i >= present})
 		}
 	}
@@ -155,7 +182,11 @@ func (c *randomCase) drawPrices(p *logic.Parts) {
 
 // drawStates draws some of n states, and seldom none or all.
 func (c *randomCase) drawStates(n int) []logic.State {
-	count := c.between(1, max(1, n-1))
+	most := n - 1
+	if c.spreadOut() {
+		most = n / 4
+	}
+	count := c.between(1, max(1, most))
 	if c.chance(4) {
 		count = oneOf(c, 0, n)
 	}

@@ -18,7 +18,13 @@ func TestRandomCasesAreValidAndReadBack(t *testing.T) {
 		if seed >= 1500 {
 			options.Features = generate.AllFeatures
 		}
+		if seed%11 == 0 {
+			options.MinStates = 1 + int(seed%13)
+		}
 		m, f := generate.Random(seed, options)
+		if m.NumStates() < options.MinStates {
+			t.Fatalf("seed %d: %d states", seed, m.NumStates())
+		}
 		if err := m.Validate(f); err != nil {
 			t.Fatalf("seed %d: %v: %v", seed, f, err)
 		}

@@ -71,10 +71,12 @@ func withoutWaiting(_ context.Context, m *logic.Model, f *logic.Formula) (*logic
 	return m, other, other != f
 }
 
-// withoutFixpoints finds verdicts that one step does not settle.
-func withoutFixpoints(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
-	other := logic.Bound(f, 1)
-	return m, other, other != f
+// withRounds finds verdicts that so many rounds do not settle.
+func withRounds(rounds int) corner {
+	return func(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+		other := logic.Bound(f, rounds)
+		return m, other, other != f
+	}
 }
 
 // withoutLastingCuts finds verdicts that would change if the demon's cuts came back after each step.

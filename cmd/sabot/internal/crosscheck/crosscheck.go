@@ -38,6 +38,9 @@ const (
 	disagreement outcome = "disagreement"
 )
 
+// undecided is the outcome of a large game that is too hard for an engine, which is no fault.
+const undecided outcome = "undecided"
+
 // A result is what a panel said of a case.
 type result struct {
 	Case    instance.Instance
@@ -71,7 +74,8 @@ func (p panel) Ask(ctx context.Context, c instance.Instance) (result, error) {
 func (r *result) add(answer tool.Answer) {
 	index := len(r.Answers)
 	failed := answer.Status != tool.Answered && answer.Status != tooDeep
-	if failed && r.Outcome == agreement {
+	crashesAfterAHardCase := answer.Status == tool.Crashed && r.lacksOnlyTimeOrRoom()
+	if failed && r.Outcome == agreement || crashesAfterAHardCase {
 		r.Outcome = outcome(answer.Status)
 		r.Culprit = index
 	}
@@ -84,6 +88,11 @@ func (r *result) add(answer tool.Answer) {
 		}
 	}
 	r.Answers = append(r.Answers, answer)
+}
+
+// lacksOnlyTimeOrRoom reports whether the outcome is that a checker met one of its limits.
+func (r *result) lacksOnlyTimeOrRoom() bool {
+	return r.Outcome == outcome(tool.TimedOut) || r.Outcome == outcome(tool.GaveUp)
 }
 
 // contradict reports whether two answers differ and, if their verdicts do not, at which state.

@@ -21,7 +21,7 @@ func (g Games) corners() []corner {
 	common := []corner{withBudgets(-1), withBudgets(logic.Unit), withoutWaiting}
 	switch g.Logic {
 	case generate.CTL:
-		return []corner{withoutWaiting, withoutFixpoints}
+		return []corner{withoutWaiting, withRounds(1)}
 	case generate.OL:
 		return append(common, withoutLastEdges)
 	case generate.SCL:
@@ -81,6 +81,17 @@ func (g Games) draw(r *rand.Rand) (*logic.Model, *logic.Formula) {
 	return m, g.fragment.fit(f)
 }
 
+// drawValid draws until the model takes the formula. An attack graph does not take every path that the fragment may
+// put in.
+func (g Games) drawValid(r *rand.Rand) (*logic.Model, *logic.Formula) {
+	for {
+		m, f := g.draw(r)
+		if m.Validate(f) == nil {
+			return m, f
+		}
+	}
+}
+
 // aimedAt draws games until the verdict of one rests on a corner. After maxDraws it takes any.
 func (g Games) aimedAt(ctx context.Context, r *rand.Rand, c corner) (*logic.Model, *logic.Formula) {
 	for range maxDraws - 1 {
@@ -96,10 +107,7 @@ func (g Games) aimedAt(ctx context.Context, r *rand.Rand, c corner) (*logic.Mode
 // withFeatures draws a game beyond the paper's. If it is aimed, its budgets are just enough.
 func (g Games) withFeatures(ctx context.Context, r *rand.Rand, aimed bool) (*logic.Model, *logic.Formula) {
 	for draws := 1; ; draws++ {
-		m, f := g.draw(r)
-		if m.Validate(f) != nil { // an attack graph does not take every path that the fragment may put in
-			continue
-		}
+		m, f := g.drawValid(r)
 		if !aimed || draws >= maxDraws {
 			return m, f
 		}

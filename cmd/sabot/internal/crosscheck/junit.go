@@ -7,12 +7,14 @@ import (
 )
 
 // A junitSuite gathers results for JUnit XML, where a disagreement is a failure and a missing verdict an error.
+// An undecided game is skipped.
 type junitSuite struct {
 	XMLName  xml.Name   `xml:"testsuite"`
 	Name     string     `xml:"name,attr"`
 	Tests    int        `xml:"tests,attr"`
 	Failures int        `xml:"failures,attr"`
 	Errors   int        `xml:"errors,attr"`
+	Skipped  int        `xml:"skipped,attr,omitempty"`
 	Cases    []testCase `xml:"testcase"`
 }
 
@@ -22,10 +24,11 @@ type testCase struct {
 	Seconds string   `xml:"time,attr"`
 	Failure *problem `xml:"failure"`
 	Error   *problem `xml:"error"`
+	Skipped *problem `xml:"skipped"`
 }
 
 type problem struct {
-	Type    outcome `xml:"type,attr"`
+	Type    outcome `xml:"type,attr,omitempty"`
 	Message string  `xml:"message,attr"`
 	Text    string  `xml:",chardata"`
 }
@@ -37,10 +40,14 @@ func (s *junitSuite) Add(p panel, r result) {
 	if r.Outcome != agreement {
 		message := p[r.Culprit].Name + ": " + say(r.Answers[r.Culprit], r.Case)
 		found := &problem{Type: r.Outcome, Message: message, Text: p.Describe(r)}
-		if r.Outcome == disagreement {
+		switch r.Outcome {
+		case disagreement:
 			s.Failures++
 			c.Failure = found
-		} else {
+		case undecided:
+			s.Skipped++
+			c.Skipped = &problem{Message: message}
+		default:
 			s.Errors++
 			c.Error = found
 		}
@@ -48,8 +55,11 @@ func (s *junitSuite) Add(p panel, r result) {
 	s.Cases = append(s.Cases, c)
 }
 
-// Write writes the suite as a document.
-func (s *junitSuite) Write(w io.Writer) error {
+// junitSuites has a suite for each comparison.
+type junitSuites []junitSuite
+
+// Write writes the suites as a document.
+func (s junitSuites) Write(w io.Writer) error {
 	text, err := xml.MarshalIndent(s, "  ", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s<testsuites>\n%s\n</testsuites>\n", xml.Header, text)

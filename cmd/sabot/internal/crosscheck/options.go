@@ -23,6 +23,7 @@ type Options struct {
 	Timeout time.Duration // for one answer
 	Jobs    int
 	Quiet   bool
+	Only    string // "tiny" or "large" for one of the two comparisons of sabot's own engines, or empty for both
 
 	// These shape the random cases.
 	Cases         int
@@ -54,11 +55,25 @@ func (o *Options) validate() error {
 		return usage.Errorf("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
 	case o.Against == "" && o.Syntax != tool.Syntax{Format: o.Syntax.Format}:
 		return usage.Errorf("name the other tool with --against")
+	case o.Only != "" && o.Only != onlyTiny && o.Only != onlyLarge:
+		return usage.Errorf("--only takes %s or %s; not %q", onlyTiny, onlyLarge, o.Only)
 	}
 	return nil
 }
 
-// A comparison is Options with what follows from them.
+// The values of Only.
+const (
+	onlyTiny  = "tiny"
+	onlyLarge = "large"
+)
+
+// Beside the tiny cases, the large games are fewer and get less time, which keeps a run quick.
+const (
+	casesPerLargeGame = 4
+	largeTimeDivisor  = 10
+)
+
+// A comparison is Options with what follows from them: one panel, and its cases.
 type comparison struct {
 	Options
 	other    tool.Tool // with only a Format, if there is no --against
@@ -66,6 +81,43 @@ type comparison struct {
 	panel    panel
 	drawCase func(i int) (instance.Instance, error)
 	inputs   []string // the files of the cases
+	large    bool     // the panel is that of the large games
+}
+
+// newComparisons returns the comparison that the options ask for and, for sabot's own engines on games, that of the
+// large games.
+func newComparisons(ctx context.Context, o Options, paths []string) ([]*comparison, error) {
+	o.Only = strings.ToLower(o.Only)
+	c, err := newComparison(ctx, o, paths)
+	if err != nil {
+		return nil, err
+	}
+	ownGames := c.Against == "" && c.kind == instance.Game
+	switch {
+	case !ownGames && c.Only != "":
+		return nil, usage.Errorf("--only is for sabot's own engines on games, not for --against or QBFs")
+	case !ownGames || c.Only == onlyTiny:
+		return []*comparison{c}, nil
+	case c.Only == onlyLarge:
+		return []*comparison{c.ofLargeGames(ctx)}, nil
+	}
+	return []*comparison{c, c.ofLargeGames(ctx)}, nil
+}
+
+// ofLargeGames returns the comparison of rounds and qbf: on the same files, or else on large games of the same logic.
+func (c *comparison) ofLargeGames(ctx context.Context) *comparison {
+	large := *c
+	large.large = true
+	timeout := c.Timeout
+	if c.inputs == nil {
+		large.drawCase = func(i int) (instance.Instance, error) { return c.Games.LargeCase(ctx, c.Seed, i+1), nil }
+	}
+	if c.inputs == nil && c.Only == "" {
+		large.Cases = 1 + (c.Cases-1)/casesPerLargeGame
+		timeout /= largeTimeDivisor
+	}
+	large.panel = newLargePanel(timeout)
+	return &large
 }
 
 // newComparison checks the options, and chooses the panel and the cases: those in the paths, or else random ones.

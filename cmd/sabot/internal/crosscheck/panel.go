@@ -46,6 +46,14 @@ func newPanel(kind instance.Kind, other tool.Tool, timeout time.Duration) panel 
 	return panel{{"sabot", own[0].Ask}, {name, other.Ask}}
 }
 
+// newLargePanel returns the two engines that decide large games, and share no search.
+func newLargePanel(timeout time.Duration) panel {
+	return panel{
+		{"rounds", limited(engine(sabot.Options{AllStates: true, Engine: sabot.Rounds}), timeout)},
+		{"qbf", limited(engine(sabot.Options{AllStates: true, Engine: sabot.QBF}), timeout)},
+	}
+}
+
 // limited holds one of sabot's own checkers to the rules of the others: a time limit, and a crash that is counted.
 func limited(ask oracle, timeout time.Duration) oracle {
 	return func(ctx context.Context, c instance.Instance) (answer tool.Answer, err error) {

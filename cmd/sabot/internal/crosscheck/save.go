@@ -20,17 +20,15 @@ import (
 	"sabot/qbf/verify"
 )
 
-// shrinkAndSave reports each result. Those that shrink to the same case are saved once.
-func (c *comparison) shrinkAndSave(ctx context.Context, results []result) error {
-	saved := map[string]bool{}
+// shrinkAndSave reports each result. Those that shrink to the same case are saved once: saved has their folders.
+func (c *comparison) shrinkAndSave(ctx context.Context, results []result, saved map[string]bool) error {
 	for _, r := range results {
 		title := titleOf(r)
-		status := tool.Status(r.Outcome)
-		if status == tool.Skipped {
+		if tool.Status(r.Outcome) == tool.Skipped {
 			printResult(title, c.panel.Describe(r))
 			continue
 		}
-		eachStepIsSlow := status == tool.TimedOut || status == tool.GaveUp
+		eachStepIsSlow := r.lacksOnlyTimeOrRoom()
 		if !eachStepIsSlow {
 			shrinking, cancel := context.WithTimeout(ctx, c.ShrinkTime)
 			r = c.panel.Shrink(shrinking, r, c.Games.fragment)
@@ -150,6 +148,9 @@ func (c *comparison) replayScript(dir string) []byte {
 	command := external.Command{os.Args[0], "crosscheck", dir, "--keep", "0", "--timeout", c.Timeout.String()}
 	if c.kind == instance.QBF {
 		command = append(command, "--logic", "qbf")
+	}
+	if c.large {
+		command = append(command, "--only", onlyLarge)
 	}
 	if c.Against != "" {
 		command = append(command, "--against", c.Against)
