@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 
 	"sabot/qbf"
@@ -31,4 +32,32 @@ func ExampleSolve_strategy() {
 	// true <nil>
 	// x = false, y = true
 	// x = true, y = false
+}
+
+// A guard wants to answer every attack on a door that is open. Then a round is put in front, in which the doors are
+// opened: what was learnt about the first game serves again.
+func ExampleIncremental() {
+	ctx := context.Background()
+	s := solver.NewIncremental()
+	doors := s.Inner(qbf.Exists)
+	frontOpen, backOpen := doors.Var(), doors.Var()
+	attacksFront := s.Inner(qbf.Forall).Var()
+	guardsFront := s.Inner(qbf.Exists).Var()
+	s.Add(frontOpen.Not(), attacksFront.Not(), guardsFront)
+	s.Add(backOpen.Not(), attacksFront, guardsFront.Not())
+	verdict, _ := s.Solve(ctx, frontOpen, backOpen)
+	fmt.Println(verdict)
+
+	s.Add(guardsFront.Not()) // the guard cannot leave the back door
+	verdict, _ = s.Solve(ctx, frontOpen, backOpen)
+	fmt.Println(verdict, "because the front is open:", slices.Equal(s.Core(), []qbf.Lit{frontOpen}))
+
+	opensBack := s.Outer(qbf.Forall).Var()
+	s.Add(s.Circuit.Iff(backOpen, opensBack))
+	verdict, _ = s.Solve(ctx)
+	fmt.Println(verdict)
+	// Output:
+	// true
+	// false because the front is open: true
+	// true
 }
