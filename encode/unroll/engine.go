@@ -87,7 +87,8 @@ func exactly(f *qbf.Formula) deepen.Game {
 		instance.IfFalse.Verdict = logic.Fails
 		return instance, nil
 	}
-	return deepen.Game{Questions: 1, Afresh: func() []deepen.Question { return deepen.Ask(&deepen.Afresh{Claim: claim}) }}
+	questions := deepen.Ask(&deepen.Afresh{Claim: claim})
+	return deepen.Game{Questions: 1, Afresh: func() []deepen.Question { return questions }}
 }
 
 // A question is one formula at one state. Each operator or count that lies outside all others is a goal of its own.
@@ -179,12 +180,13 @@ func (e *Engine) afreshGoal(q *question, n *term.Node) deepen.Goal {
 	}
 }
 
-// wholeDepth returns the depth at which no path of t is cut short, and whether the instances are small there.
+// wholeDepth returns the depth at which no path of t is cut short, and whether the instances are small there. Beside
+// players, a path of CTL is taken to be an operand, which is labelled to its end at any depth.
 func (b *board) wholeDepth(t term.Term, states []logic.State) (depth int, isSmall bool) {
-	depth = b.deepest(t).Int()
 	for n := range t.Nodes() {
-		if isPath(n) && n.Bound != term.Unbounded {
-			depth = max(depth, min(n.Bound, b.brDepth(n, b.Whole).Int()))
+		isOperand := b.isCTL[n.ID] && !b.isCTL[t.ID]
+		if isPath(n) && !isOperand {
+			depth = max(depth, b.enoughRounds(n))
 		}
 	}
 	u := b.unroller(work.New(context.Background()), states[0], depth)

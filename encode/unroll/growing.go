@@ -9,9 +9,9 @@ import (
 )
 
 // The instance that grows has one predicate for each operator and each state: "from here, the team can force the rest
-// of the operator". The switches are the bits of its position. Its round binds the picks, and calls a predicate for each
-// step that the traveller could then take. An operand that is a game itself is one more call. So the traveller needs no
-// variables, and nothing is built for a state until a play comes there.
+// of the operator". The switches are the bits of its position. Its round binds the picks, and calls a predicate for
+// each step that the traveller could then take. An operand that is a game itself is one more call. So the traveller
+// needs no variables, and nothing is built for a state until a play comes there.
 
 // A growth is that instance, for one formula on one model.
 type growth struct {
@@ -106,8 +106,8 @@ func (g *growth) start(n *term.Node, s logic.State) *solver.Predicate {
 }
 
 // enoughRounds returns the rounds at which a path has its value: its bound or its brDepth.
-func (g *growth) enoughRounds(n *term.Node) int {
-	rounds := min(g.brDepth(n, g.Whole).Int(), solver.Forever)
+func (b *board) enoughRounds(n *term.Node) int {
+	rounds := min(b.brDepth(n, b.Whole).Int(), solver.Forever)
 	if n.Bound != term.Unbounded {
 		return min(rounds, n.Bound)
 	}

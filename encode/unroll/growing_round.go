@@ -140,7 +140,8 @@ func (r *roundBuilder) path(n *term.Node, s logic.State, call func(*solver.Predi
 
 // operand returns whether t holds at s after the move.
 func (r *roundBuilder) operand(t term.Term, s logic.State) qbf.Lit {
-	if v := r.verdict(t, s); v != logic.Unknown {
+	v := r.verdict(t, s)
+	if v != logic.Unknown {
 		return qbf.Const(v == logic.Holds)
 	}
 	if t.Kind == term.AtMost { // one call serves all states

@@ -6,9 +6,9 @@ import (
 	"sabot/qbf"
 )
 
-// An abstraction can outlive a verdict. What its blocks have learnt are conditions under which a player wins the rest of
-// the play, and those do not depend on how the play began. So the next run may assume other values in the first block,
-// and the formula may get more variables. This file has what that takes, for an Incremental and for a Growing.
+// An abstraction can outlive a verdict. What its blocks have learnt are conditions under which a player wins the rest
+// of the play, and those do not depend on how the play began. So the next run may assume other values in the first
+// block, and the formula may get more variables. This file has what that takes, for an Incremental and for a Growing.
 
 // openAbstraction returns the abstraction of a true formula that has these blocks, and nothing in them yet.
 func openAbstraction(blocks ...qbf.Quantifier) *abstraction {

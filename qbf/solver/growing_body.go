@@ -49,7 +49,7 @@ func newBody(g *Growing, p *Predicate) *Body {
 	b.calls = map[qbf.Var]*call{}
 	a.referee = b.judge
 	a.Output = p.Build(b)
-	g.spend(400 + 20*b.Circuit.Len())
+	g.spend(1500 + 60*b.Circuit.Len())
 
 	b.needsCall = make([]bool, a.Output.Var()+1)
 	needsCall := func(l qbf.Lit) bool { return b.needsCall[l.Var()] }
@@ -88,7 +88,8 @@ type Duty struct {
 // Duty returns a new duty of a block, which asks nothing yet.
 func (b *Body) Duty(block int) Duty { return Duty{b, int32(block), b.addDuty(int32(block), qbf.True)} }
 
-// Set says what the duty asks, of the bits and of the choices up to its block. It may be set again, to cover new choices.
+// Set says what the duty asks, of the bits and of the choices up to its block. It may be set again, to cover
+// new choices.
 func (d Duty) Set(condition qbf.Lit) { d.body.tightenDuty(d.level, d.index, condition) }
 
 // A Move leads from the position of a body to the one at which it calls predicates.
@@ -120,7 +121,8 @@ func (m *Move) Bit(bit Bit) qbf.Lit {
 	l = m.after(bit)
 	m.body.turn.meter.Count(200 + 50*len(m.known)) // it may have counted all the choices again
 	m.known[bit] = l
-	if before, isRead := m.body.bits[bit]; !isRead || l != before {
+	before, isRead := m.body.bits[bit]
+	if !isRead || l != before {
 		m.changed = append(m.changed, bit)
 		m.values = append(m.values, l)
 	}

@@ -6,8 +6,8 @@ import (
 	"sabot/qbf"
 )
 
-// The referee of a body works out the output after a play. It first asks only the lemmas that are known, and then solves
-// as few calls as it can. Those may lead back to this very body, so a hearing has its own copy of the play.
+// The referee of a body works out the output after a play. It first asks only the lemmas that are known, and then
+// solves as few calls as it can. Those may lead back to this very body, so a hearing has its own copy of the play.
 
 // A use is a lemma of a called predicate, in the terms of the caller.
 type use struct {
@@ -97,6 +97,7 @@ func (b *Body) newHearing() *hearing {
 	n := len(b.needsCall)
 	h := &hearing{Body: b, depth: b.depth, truths: make([]ternary, n), visited: make([]bool, n)}
 	h.lemmas = map[qbf.Var]*lemma{}
+	b.instance.spend(700 + 10*n + len(b.at))
 	for _, m := range b.moves {
 		after := slices.Clone(b.at)
 		b.evaluateAll(m.values)
@@ -116,7 +117,8 @@ func (b *Body) newHearing() *hearing {
 
 // keepingThePlay calls a function that may put other queries to the body, and then returns to the present one.
 func (b *Body) keepingThePlay(solveOthers func()) {
-	at, depth := b.at, b.depth
+	at := b.at
+	depth := b.depth
 	runs := b.runs
 	values := slices.Clone(b.value)
 	solveOthers()

@@ -12,9 +12,9 @@ import (
 // An Incremental is a QBF that can be solved, extended and solved again. Its matrix is the conjunction of the clauses
 // that have been added, and their literals may be gates. It is solved by abstraction, on one core.
 //
-// All that has been learnt stays when the formula gets blocks, variables or gates, or is solved under other assumptions.
-// A new clause can only help the universal player. So it costs just what that player has learnt in the blocks outside
-// the clause's innermost variable, and nothing if the clause belongs to a round that was put in front.
+// All that has been learnt stays when the formula gets blocks, variables or gates, or is solved under other
+// assumptions. A new clause can only help the universal player. So it costs just what that player has learnt in the
+// blocks outside the clause's innermost variable, and nothing of the old game if it belongs to a round in front.
 //
 // It is not safe for concurrent use.
 type Incremental struct {
@@ -76,12 +76,11 @@ func (s *Incremental) Add(lits ...qbf.Lit) {
 	a.cover()
 	// The clause is a duty of the first existential block that sees all its variables.
 	level := max(a.levels[clause.Var()], 0)
-	for int(level) == len(a.Prefix) || a.Prefix[level].Quantifier == qbf.Forall {
-		if int(level) == len(a.Prefix) {
-			s.Inner(qbf.Exists)
-			break
-		}
+	if int(level) < len(a.Prefix) && a.Prefix[level].Quantifier == qbf.Forall {
 		level++
+	}
+	if int(level) == len(a.Prefix) {
+		s.Inner(qbf.Exists)
 	}
 	a.addDuty(level, clause)
 	for outer := level - 1; outer >= 0; outer -= 2 {

@@ -84,7 +84,7 @@ func (r *race) run(meter *work.Meter, growing []Question) error {
 			t.Spawn(work.Worker{Share: turn, HeadStart: headStart, Run: r.tryWhole})
 		}
 		if r.game.Afresh != nil {
-			t.Spawn(work.Worker{Share: turn / 2, HeadStart: headStart, Run: afresh})
+			t.Spawn(work.Worker{Share: turn, HeadStart: headStart, Run: afresh})
 		}
 		growingErr = r.series(t.Meter, growing).run()
 		if growingErr == nil {
