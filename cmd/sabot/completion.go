@@ -60,6 +60,8 @@ func flagChoices(command, flag string) []string {
 			return []string{"sdl", "scl"}
 		}
 		return []string{"sdl", "scl", "sul", "ol", "ctl", "mixed", "qbf"}
+	case "only":
+		return []string{"tiny", "large"}
 	case "as":
 		return instance.Forms
 	case "dialect":
