@@ -10,24 +10,24 @@ import (
 )
 
 // grow decides f with the growing instance alone. It returns nil if that does not take f.
-func grow(meter *work.Meter, m *logic.Model, f *logic.Formula, states []logic.State, maxDepth int) ([]logic.Outcome, error) {
+func grow(meter *work.Meter, m *logic.Model, f *logic.Formula, states []logic.State) ([]logic.Outcome, error) {
 	b, t, err := newBoard(m, f)
 	if err != nil {
 		return nil, err
 	}
-	questions := New(m, Options{MaxDepth: maxDepth}).askGrowing(b, t, states)
+	questions := New(m, Options{MaxDepth: -1}).askGrowing(b, t, states)
 	if questions == nil {
 		return nil, nil
 	}
 	game := deepen.Game{Questions: len(states), Growing: func() []deepen.Question { return questions }}
-	return deepen.Decide(meter, game, deepen.Options{MaxDepth: maxDepth, Solver: deepen.Solver{Jobs: 1}})
+	return deepen.Decide(meter, game, deepen.Options{MaxDepth: -1, Solver: deepen.Solver{Jobs: 1}})
 }
 
 func TestTheGrowingInstanceMatchesTheExplicitEngine(t *testing.T) {
 	declined := 0
 	for seed := range 3 * *seeds {
 		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
-		outcomes, err := grow(work.New(t.Context()), m, f, allStates(m), -1)
+		outcomes, err := grow(work.New(t.Context()), m, f, allStates(m))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,9 +46,26 @@ func TestTheGrowingInstanceMatchesTheExplicitEngine(t *testing.T) {
 	}
 }
 
+// The right side of an equivalence is first asked for at the depth that decides the left.
+func TestAGoalThatIsNeededLateKeepsItsBound(t *testing.T) {
+	for seed := range *seeds {
+		m, f := generate.Random(seed, generate.RandomOptions{Depth: 1})
+		f = &logic.Formula{Op: logic.Iff, Left: f, Right: logic.Bound(f, int(1+seed%2))}
+		outcomes, err := grow(work.New(t.Context()), m, f, allStates(m))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for s, want := range truth(t, m, f) {
+			if outcomes[s].Verdict != logic.VerdictOf(want) {
+				t.Fatalf("seed %d: %v at state %d is not %v", seed, f, s, outcomes[s].Verdict)
+			}
+		}
+	}
+}
+
 func TestTheGrowingInstanceConforms(t *testing.T) {
 	for _, c := range cases(t) {
-		outcomes, err := grow(work.New(t.Context()), c.Model, c.Formula, c.States, -1)
+		outcomes, err := grow(work.New(t.Context()), c.Model, c.Formula, c.States)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -13,7 +13,7 @@ type Growing struct {
 	Instance *solver.Growing
 	// Start has the goal's value. It puts no round in front of those that it calls, so it is asked one depth further.
 	Start *solver.Predicate
-	// Enough is the number of rounds after which the value cannot change, or solver.Forever.
+	// Enough is the number of rounds at which Start has the goal's value, or solver.Forever. More may give another.
 	Enough int
 	// ShowsBounded says that the value at a depth is the goal's Bounded verdict.
 	ShowsBounded bool
@@ -26,7 +26,8 @@ func (g *Growing) Verdict() logic.Verdict { return g.verdict }
 
 func (g *Growing) try(p *Pass) logic.Outcome {
 	tell := g.measure(p)
-	value, upTo, err := g.Instance.Solve(p.meter, g.Start, p.depth+1)
+	rounds := min(p.depth, g.Enough) // a question may first need this goal at a depth past its bound
+	value, upTo, err := g.Instance.Solve(p.meter, g.Start, rounds+1)
 	if err != nil {
 		p.err = err
 		return logic.Outcome{}
