@@ -40,7 +40,6 @@ type Predicate struct {
 	// Build returns the output of the round.
 	Build func(*Body) qbf.Lit
 	// Lasting is the value at depth 0. More rounds can turn it into the other value, but never back.
-	// Predicates that recur into one another must agree on it.
 	Lasting bool
 	// MaxDepth, if it is positive, is the greatest depth to which a Call may deepen the predicate.
 	MaxDepth int

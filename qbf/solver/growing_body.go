@@ -112,6 +112,15 @@ func (b *Body) Move(after func(Bit) qbf.Lit, isInert func(Bit) bool) *Move {
 	return m
 }
 
+// Jump returns the move to a position whose bits, from 0 on, have these values. The others stay as they are.
+func (b *Body) Jump(values []qbf.Lit) *Move {
+	m := b.Move(b.Bit, func(bit Bit) bool { return int(bit) >= len(values) })
+	for bit, l := range values {
+		m.set(Bit(bit), l)
+	}
+	return m
+}
+
 // Bit returns a bit of the position after the move.
 func (m *Move) Bit(bit Bit) qbf.Lit {
 	l, isKnown := m.known[bit]
@@ -120,13 +129,17 @@ func (m *Move) Bit(bit Bit) qbf.Lit {
 	}
 	l = m.after(bit)
 	m.body.turn.meter.Count(200 + 50*len(m.known)) // it may have counted all the choices again
+	m.set(bit, l)
+	return l
+}
+
+func (m *Move) set(bit Bit, l qbf.Lit) {
 	m.known[bit] = l
 	before, isRead := m.body.bits[bit]
 	if !isRead || l != before {
 		m.changed = append(m.changed, bit)
 		m.values = append(m.values, l)
 	}
-	return l
 }
 
 // A call is the value of a predicate after a move.
@@ -140,7 +153,8 @@ type call struct {
 
 func (c *call) recurs() bool { return c.rounds == 0 }
 
-// Recur returns the value of p after the move, with one round less to go. The body's output must be monotone in it.
+// Recur returns the value of p after the move, with one round less to go. The body's output must be monotone in it,
+// or in its negation if the two predicates differ in their Lasting.
 func (m *Move) Recur(p *Predicate) qbf.Lit { return m.call(p, 0) }
 
 // Call returns the value of p after the move, at a depth of its own: 1 or more, or Forever.

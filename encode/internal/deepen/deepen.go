@@ -34,6 +34,9 @@ type Pass struct {
 	err   error // once it is set, nothing more is tried
 }
 
+// Depth returns the number of rounds that the pass looks ahead.
+func (p *Pass) Depth() int { return p.depth }
+
 // Try returns what the depth of the pass shows of a goal. A goal that has its verdict is not solved again.
 func (p *Pass) Try(g Goal) logic.Outcome {
 	if !p.mayTry(g) {

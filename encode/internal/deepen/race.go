@@ -33,6 +33,9 @@ type Game struct {
 	Afresh func() []Question
 	// Whole, if it is not nil, returns a depth at which those are exact, and whether they are small there.
 	Whole func() (depth int, isSmall bool)
+	// AfreshSeesMore says that a depth of Afresh may decide what the same depth of Growing does not. It then goes on
+	// after the growing instance has come to the maximum depth.
+	AfreshSeesMore bool
 }
 
 const (
@@ -87,7 +90,7 @@ func (r *race) run(meter *work.Meter, growing []Question) error {
 			t.Spawn(work.Worker{Share: turn, HeadStart: headStart, Run: afresh})
 		}
 		growingErr = r.series(t.Meter, growing).run()
-		if growingErr == nil {
+		if r.answers.IsComplete() || growingErr == nil && !r.game.AfreshSeesMore {
 			t.Win()
 		}
 	}})
