@@ -159,7 +159,7 @@ func (a *arena) addBit(name string) (now, next qbf.Lit) {
 // define gives a bit its first value, and its next one.
 func (a *arena) define(now, next qbf.Lit, initially bool, value qbf.Lit) {
 	a.initial = append(a.initial, now.NotIf(!initially))
-	a.Updates = append(a.Updates, a.Circuit.Iff(next, value))
+	a.Define(next, value)
 }
 
 // arrange orders parts so that those that share events are close, which keeps the diagrams small. Next comes the part

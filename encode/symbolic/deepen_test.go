@@ -22,7 +22,7 @@ func TestATermIsExactPastEnoughRounds(t *testing.T) {
 	g := stillGame(2, 2)
 	reachesTwo := g.Until(g.SomePath(), g.Leaf(qbf.True), g.Leaf(g.Is(g.Now[0], 2)), Unbounded)
 	for _, maxDepth := range []int{-1, Unbounded} {
-		outcome, err := g.DeepenTerm(t.Context(), g.Not(reachesTwo), Options{MaxDepth: maxDepth, Jobs: 1})
+		outcome, err := g.DeepenTerm(t.Context(), g.Not(reachesTwo), AfreshAlone(maxDepth))
 		if err != nil || outcome.Verdict != logic.Holds {
 			t.Errorf("with the maximum depth %d: got %v, %v", maxDepth, outcome, err)
 		}
@@ -38,7 +38,7 @@ func TestEachQueryGetsEnoughSteps(t *testing.T) {
 	}
 	var impossible Query
 	for _, queries := range [][]Query{{takesAll, impossible}, {impossible, takesAll}} {
-		outcome, err := g.DeepenPaths(t.Context(), queries, Options{MaxDepth: Unbounded, Jobs: 1})
+		outcome, err := g.DeepenPaths(t.Context(), queries, AfreshAlone(Unbounded))
 		if err != nil || outcome.Verdict != logic.Holds {
 			t.Errorf("got %v, %v", outcome, err)
 		}

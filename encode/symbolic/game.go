@@ -33,6 +33,7 @@ type Game struct {
 
 	variables []variable
 	players   []string
+	defined   map[qbf.Var]qbf.Lit // the values that Define has given to bits of Next
 	steps     map[string]*Step
 	terms     map[string]*Term
 }
@@ -44,7 +45,13 @@ type variable struct {
 
 // NewGame returns a game without variables or players, in which every state is initial.
 func NewGame() *Game {
-	return &Game{Circuit: new(qbf.Circuit), Initial: qbf.True, steps: map[string]*Step{}, terms: map[string]*Term{}}
+	return &Game{
+		Circuit: new(qbf.Circuit),
+		Initial: qbf.True,
+		defined: map[qbf.Var]qbf.Lit{},
+		steps:   map[string]*Step{},
+		terms:   map[string]*Term{},
+	}
 }
 
 // AddVariable adds a variable with the values 0 to most, and returns its index.
@@ -65,6 +72,12 @@ func (g *Game) AddPlayer(name string, actions int) int {
 	return len(g.Action) - 1
 }
 
+// Define adds the update that a bit of Next has a value, on Now and the actions. It then needs no variable in a QBF.
+func (g *Game) Define(next, value qbf.Lit) {
+	g.Updates = append(g.Updates, g.Circuit.Iff(next, value))
+	g.defined[next.Var()] = value
+}
+
 // inputs returns a word of new inputs that can count up to most.
 func (g *Game) inputs(most int64) Word {
 	w := make(Word, bits.Len64(uint64(most)))
@@ -75,12 +88,14 @@ func (g *Game) inputs(most int64) Word {
 }
 
 // valid returns whether every variable of Now is in its range.
-func (g *Game) valid() qbf.Lit {
-	inRange := make([]qbf.Lit, len(g.Now))
+func (g *Game) valid() qbf.Lit { return g.areInRange(g.Circuit, g.Now) }
+
+func (g *Game) areInRange(c *qbf.Circuit, values []Word) qbf.Lit {
+	inRange := make([]qbf.Lit, len(values))
 	for i, v := range g.variables {
-		inRange[i] = g.AtMost(g.Now[i], v.most)
+		inRange[i] = atMost(c, values[i], v.most)
 	}
-	return g.Circuit.And(inRange...)
+	return c.And(inRange...)
 }
 
 // legal returns whether the actions are allowed, and lead to the next state.
@@ -113,13 +128,15 @@ func (g *Game) IsOneOf(w Word, values []int) qbf.Lit {
 }
 
 // AtMost returns whether w holds at most most, which fits it.
-func (g *Game) AtMost(w Word, most int64) qbf.Lit {
+func (g *Game) AtMost(w Word, most int64) qbf.Lit { return atMost(g.Circuit, w, most) }
+
+func atMost(c *qbf.Circuit, w Word, most int64) qbf.Lit {
 	fits := qbf.True
 	for i, bit := range w {
 		if most>>i&1 == 1 {
-			fits = g.Circuit.Or(bit.Not(), fits)
+			fits = c.Or(bit.Not(), fits)
 		} else {
-			fits = g.Circuit.And(bit.Not(), fits)
+			fits = c.And(bit.Not(), fits)
 		}
 	}
 	return fits

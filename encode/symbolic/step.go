@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sabot/internal/collect"
 	"sabot/qbf"
 	"sabot/qbf/bdd"
 )
@@ -33,6 +34,11 @@ func (s *Step) Dual() *Step { return s.dual }
 
 // IsSolitaire reports whether one side makes every choice, and wants to reach the target.
 func (s *Step) IsSolitaire() bool { return len(s.Blocks) == 1 && s.Blocks[0].Quantifier == qbf.Exists }
+
+// quantifiers returns those of the blocks, or their duals.
+func (s *Step) quantifiers(dual bool) []qbf.Quantifier {
+	return collect.Map(s.Blocks, func(b Block) qbf.Quantifier { return b.Quantifier.DualIf(dual) })
+}
 
 // Under returns s, which has two blocks or more, with the first block kept to a strategy: a set of states with its
 // actions. The caller keeps the strategy alive.

@@ -50,50 +50,40 @@ func (u *Unroller) holdsInitially(g *Game, t *Term, depth int, horizon Horizon) 
 	if !t.IsLocal() {
 		return qbf.False, ErrNeedsAllStates
 	}
-	// The bits that Initial fixes are constants, so that a game with one initial state begins with its own prefix.
-	start := u.firstFrame(g)
-	g.visitConjuncts(g.start(), func(l qbf.Lit) {
-		if l.Var() != 0 && !g.Circuit.IsGate(l.Var()) {
-			start.copies[l.Var()] = qbf.Const(!l.Negated())
-		}
-	})
-	start.bindState(qbf.Forall, g.Now)
-	isInitial := start.read(g.start())
-	terms := &termUnroller{Unroller: u, depth: depth, horizon: horizon}
-	holds := terms.value(t, start, false)
-	return u.Circuit.Implies(isInitial, holds), terms.err
-}
-
-// visitConjuncts calls visit for the literals that l is the conjunction of.
-func (g *Game) visitConjuncts(l qbf.Lit, visit func(qbf.Lit)) {
-	if l.Negated() || !g.Circuit.IsGate(l.Var()) {
-		visit(l)
-		return
-	}
-	for _, arg := range g.Circuit.Args(l.Var()) {
-		g.visitConjuncts(arg, visit)
-	}
+	start, at := u.write(g, place{}, []qbf.Quantifier{qbf.Forall}, (*round).start)
+	terms := &termUnroller{Unroller: u, game: g, depth: depth, horizon: horizon}
+	holds := terms.value(t, terms.visit(at), false)
+	return u.Circuit.Implies(start.duties[0], holds), terms.err
 }
 
 // A termUnroller unrolls one term. Where its methods are told that their result will be negated, they bind each
 // quantifier as its dual.
 type termUnroller struct {
 	*Unroller
+	game    *Game
 	depth   int
 	horizon Horizon
 	steps   int   // so far; they count as gates, since a step may add none
 	err     error // once it is set, what is built is garbage
 }
 
-// value returns whether t holds in the state of a frame.
-func (u *termUnroller) value(t *Term, at *frame, negated bool) qbf.Lit {
+// A visit is a place, with the frame in which conditions on its state are read.
+type visit struct {
+	place
+	*frame
+}
+
+func (u *termUnroller) visit(at place) visit { return visit{at, u.game.frameAt(u.Circuit, at.state)} }
+
+// value returns whether t holds at a place.
+func (u *termUnroller) value(t *Term, at visit, negated bool) qbf.Lit {
 	switch t.Op {
 	case Leaf:
 		return at.read(t.Lit)
 	case Not:
 		return u.value(t.Args[0], at, !negated).Not()
 	case Next:
-		return u.step(t.Step, at, negated, func(next *frame) qbf.Lit { return u.value(t.Args[0], next, negated) })
+		return u.step(t.Step, at, negated, func(next visit) qbf.Lit { return u.value(t.Args[0], next, negated) })
 	case Until:
 		return u.until(t, at, negated, min(u.depth, t.Rounds))
 	}
@@ -104,11 +94,11 @@ func (u *termUnroller) value(t *Term, at *frame, negated bool) qbf.Lit {
 	return u.Circuit.And(args...)
 }
 
-func (u *termUnroller) until(t *Term, at *frame, negated bool, rounds int) qbf.Lit {
+func (u *termUnroller) until(t *Term, at visit, negated bool, rounds int) qbf.Lit {
 	goal := u.value(t.Args[1], at, negated)
 	later := qbf.Const(u.isGranted(t, negated))
 	if rounds > 0 && goal != qbf.True {
-		later = u.step(t.Step, at, negated, func(next *frame) qbf.Lit { return u.until(t, next, negated, rounds-1) })
+		later = u.step(t.Step, at, negated, func(next visit) qbf.Lit { return u.until(t, next, negated, rounds-1) })
 	}
 	if later == qbf.False {
 		return goal
@@ -130,45 +120,32 @@ func (u *termUnroller) isGranted(t *Term, negated bool) bool {
 }
 
 // step returns whether the players of a step force a next state that meets a target.
-func (u *termUnroller) step(s *Step, from *frame, negated bool, target func(*frame) qbf.Lit) qbf.Lit {
+func (u *termUnroller) step(s *Step, from visit, negated bool, target func(visit) qbf.Lit) qbf.Lit {
 	u.steps++
 	if u.err == nil {
-		u.err = u.whyStop(from.round)
+		u.err = u.whyStop(from.rounds)
 	}
 	if u.err != nil {
 		return qbf.False
 	}
-	g := from.game
-	move := from.nextRound(g.Now)
-	for _, b := range s.Blocks {
-		for _, player := range b.Players {
-			move.bind(b.Quantifier.DualIf(negated), g.Action[player], g.players[player]+".Action")
-		}
-	}
-	last := len(s.Blocks) - 1 // this block also chooses among the next states
-	move.bindState(s.Blocks[last].Quantifier.DualIf(negated), g.Next)
-
-	won := target(move.withState(g.Next))
+	r, to := u.write(u.game, from.place, s.quantifiers(negated), func(r *round) { r.step(s) })
+	won := target(u.visit(to))
 	for i, b := range slices.Backward(s.Blocks) {
-		legal := []qbf.Lit{move.read(b.Domain)}
-		if i == last {
-			legal = append(legal, move.readWord(g.Updates)...)
-		}
 		if b.Quantifier == qbf.Exists {
-			won = u.Circuit.And(append(legal, won)...)
+			won = u.Circuit.And(r.duties[i], won)
 		} else {
-			won = u.Circuit.And(append(legal, won.Not())...).Not()
+			won = u.Circuit.Implies(r.duties[i], won)
 		}
 	}
 	return won
 }
 
-// whyStop returns nil if a step may follow a round.
-func (u *termUnroller) whyStop(round int) error {
+// whyStop returns nil if a step may follow so many rounds, of which the first chose the initial state.
+func (u *termUnroller) whyStop(rounds int) error {
 	if u.meter.Stopped() {
 		return u.meter.Err()
 	}
-	if u.hasRoomFor(u.steps) && round < maxRounds {
+	if u.hasRoomFor(u.steps) && rounds <= maxRounds {
 		return nil
 	}
 	return limit.Errorf("the unrolled game is too large: the limits are %d gates and %d rounds", u.maxGates, maxRounds)
