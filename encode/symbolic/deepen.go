@@ -103,6 +103,7 @@ func (g *Game) isSmall(steps float64) bool {
 
 // DeepenPaths decides whether one of the queries has a path.
 func (g *Game) DeepenPaths(ctx context.Context, queries []Query, o Options) (logic.Outcome, error) {
+	o.MaxDepth = min(o.MaxDepth, g.enoughSteps(queries))
 	return o.deepen(ctx, g.pathForms(queries))
 }
 
