@@ -160,13 +160,15 @@ func TestAtMostAddsExactly(t *testing.T) {
 			terms[0].Weight, terms[1].Weight = max(1, terms[0].Weight/2), max(1, terms[1].Weight/2)
 		}
 		within := c.AtMost(terms, limit)
+		inOrder := c.AtMostInOrder(terms, limit)
 		for row := 0; row < 1<<len(terms); row += 1 + int(seed%3/2)*4 {
 			sum := new(big.Int)
 			for i, term := range terms {
 				sum.Add(sum, big.NewInt(term.Weight*int64(row>>i&1)))
 			}
 			values := c.Eval(func(v Var) bool { return row>>(v-1)&1 == 1 })
-			if within.Map(values) != Const(sum.Cmp(big.NewInt(limit)) <= 0) {
+			want := Const(sum.Cmp(big.NewInt(limit)) <= 0)
+			if within.Map(values) != want || inOrder.Map(values) != want {
 				t.Fatalf("seed %d: %v, limit %d, row %b", seed, terms, limit, row)
 			}
 		}

@@ -33,7 +33,12 @@ func AtMost[L any](g Gates[L], terms []Term[L], limit int64) L {
 	if limit < 0 {
 		return g.Const(false)
 	}
-	return normalise(terms, limit).encode(g)
+	c := normalise(terms, limit)
+	within, ok := c.diagram(g, MaxDiagramWidth*len(c.terms))
+	if ok {
+		return within
+	}
+	return c.adders(g)
 }
 
 // AtMostInOrder is AtMost without sorting the terms by weight. The diagram may be wider, but it has that of each
@@ -50,14 +55,6 @@ func AtMostInOrder[L any](g Gates[L], terms []Term[L], limit int64) L {
 	return AtMost(g, terms, limit)
 }
 
-func (c constraint[L]) encode(g Gates[L]) L {
-	within, ok := c.diagram(g, MaxDiagramWidth*len(c.terms))
-	if ok {
-		return within
-	}
-	return c.adders(g)
-}
-
 // GCD returns the greatest common divisor of two weights: the unit in which to count them.
 func GCD[W ~int64 | ~uint64](a, b W) W {
 	for b != 0 {
@@ -66,7 +63,7 @@ func GCD[W ~int64 | ~uint64](a, b W) W {
 	return a
 }
 
-// A constraint has its terms heaviest first, with positive weights, and a limit that is not negative.
+// A constraint has positive weights, and a limit that is not negative. For adders, its terms must be heaviest first.
 type constraint[L any] struct {
 	terms []Term[L]
 	limit int64
