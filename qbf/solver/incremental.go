@@ -24,7 +24,7 @@ type Incremental struct {
 	a        *abstraction
 	inserted int32 // how many blocks have been put in front of the first
 	core     []qbf.Lit
-	move     []bool // by node: the values of the outermost block after the last Solve
+	move     map[qbf.Var]bool // of the outermost block, if its player has won the last Solve
 }
 
 // A Block is a run of variables of an Incremental under one quantifier.
@@ -107,7 +107,10 @@ func (s *Incremental) Solve(ctx context.Context, assumptions ...qbf.Lit) (Verdic
 	}
 	s.core = a.neededAssumptions(condition)
 	if winner == a.Prefix[0].Quantifier {
-		s.move = slices.Clone(a.value)
+		s.move = map[qbf.Var]bool{}
+		for _, v := range a.Prefix[0].Vars {
+			s.move[v] = a.value[v]
+		}
 	}
 	return True + Verdict(winner), nil
 }
@@ -134,10 +137,8 @@ func (s *Incremental) assumeAll(assumptions []qbf.Lit) error {
 func (s *Incremental) Core() []qbf.Lit { return s.core }
 
 // Value returns the value of a literal of the outermost block in the move with which its player has won the last Solve.
-// It reports false as its second result if that player has not won.
+// It reports false as its second result if that player has not won, or if the literal was not one of that block.
 func (s *Incremental) Value(l qbf.Lit) (value, ok bool) {
-	if int(l.Var()) >= len(s.move) {
-		return false, false
-	}
-	return s.move[l.Var()] != l.Negated(), true
+	value, ok = s.move[l.Var()]
+	return ok && value != l.Negated(), ok
 }

@@ -122,9 +122,16 @@ func (w *twin) check(t *testing.T, r *rand.Rand, seed uint64) {
 			move = append(move, l.NotIf(!value))
 		}
 	}
-	isKept := func(l qbf.Lit) bool { return !slices.Contains(assumptions, l.Not()) }
-	if move != nil && (w.isTrue(move) != want || len(slices.DeleteFunc(slices.Clone(move), isKept)) > 0) {
+	breaksAnAssumption := func(l qbf.Lit) bool { return slices.Contains(assumptions, l.Not()) }
+	if move != nil && (w.isTrue(move) != want || slices.ContainsFunc(move, breaksAnAssumption)) {
 		t.Fatalf("seed %d: the move %v does not win under the assumptions", seed, move)
+	}
+	for _, inner := range w.blocks[1:] {
+		for _, l := range inner.vars {
+			if _, ok := w.Value(l); ok {
+				t.Fatalf("seed %d: a variable of an inner block has a value", seed)
+			}
+		}
 	}
 }
 
@@ -141,7 +148,7 @@ func TestIncrementalMatchesSolvingFromScratch(t *testing.T) {
 	}
 }
 
-// parityGame adds "for all x there is y with the same parity", in which every x has to be met once, and returns the xs.
+// parityGame adds "for all x there is y with the same parity", in which every x has to be met once.
 func parityGame(s *Incremental, size int) {
 	differs := qbf.False
 	for _, q := range []qbf.Quantifier{qbf.Forall, qbf.Exists} {
