@@ -52,7 +52,7 @@ type series struct {
 	questions   []Question
 	first, last int // depths; last is negative for none
 	next        func(depth int) int
-	isRival     bool // it has nothing to say but a verdict, or a bounded one
+	isRival     bool // its depth alone is not worth more than another's bounded verdict
 
 	solver  Solver
 	meter   *work.Meter // counts in nanoseconds
@@ -98,7 +98,8 @@ func (s *series) pass(i, depth int) error {
 	shown := s.questions[i](p)
 	shown.Depth = depth
 	isDecided := shown.Verdict != logic.Unknown
-	if isDecided || shown.Bounded != logic.Unknown || p.err == nil && !s.isRival {
+	mayTellDepth := !s.isRival || s.answers.Entry(i).Bounded == logic.Unknown
+	if isDecided || shown.Bounded != logic.Unknown || p.err == nil && mayTellDepth {
 		s.answers.Record(i, shown)
 	}
 	switch {

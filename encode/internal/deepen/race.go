@@ -33,8 +33,8 @@ type Game struct {
 	Afresh func() []Question
 	// Whole, if it is not nil, returns a depth at which those are exact, and whether they are small there.
 	Whole func() (depth int, isSmall bool)
-	// AfreshSeesMore says that a depth of Afresh may decide what the same depth of Growing does not. It then goes on
-	// after the growing instance has come to the maximum depth.
+	// AfreshSeesMore says that a depth of Afresh often decides what the same depth of Growing does not. Once the growing
+	// instance has come to the maximum depth, it then goes on to its end, and does not get just a short try.
 	AfreshSeesMore bool
 }
 
@@ -42,6 +42,8 @@ const (
 	turn = 2 * time.Millisecond
 	// headStart is the work of the growing instance before its rivals enter. It is enough for most small games.
 	headStart = 20 * time.Millisecond
+	// lastChance is the work on what the growing instance has left open at the maximum depth.
+	lastChance = 100 * time.Millisecond
 )
 
 // Decide returns an outcome for each question. They hold even with an error, which is the meter's, a goal's or the
@@ -91,6 +93,7 @@ func (r *race) run(meter *work.Meter, growing []Question) error {
 		}
 		growingErr = r.series(t.Meter, growing).run()
 		if r.answers.IsComplete() || growingErr == nil && !r.game.AfreshSeesMore {
+			r.tryLastDepth(t.Meter)
 			t.Win()
 		}
 	}})
@@ -120,6 +123,20 @@ func (r *race) tryWhole(t *work.Turn) {
 	if s.run() == nil {
 		r.endIfComplete(t)
 	}
+}
+
+// tryLastDepth gives the open questions a short try afresh. That form can show that a play never reaches its goal at a
+// smaller depth than the lemmas need for their fixpoint.
+func (r *race) tryLastDepth(meter *work.Meter) {
+	if r.answers.IsComplete() || r.game.Afresh == nil {
+		return
+	}
+	meter.Within(int64(lastChance), func() {
+		s := r.afresh(meter)
+		s.isRival = true
+		s.first = r.MaxDepth
+		_ = s.run() // if it fails, the maximum depth is still why the questions are open
+	})
 }
 
 func (r *race) endIfComplete(t *work.Turn) {
