@@ -56,6 +56,19 @@ func boardOf(m *logic.Model, nodes []*term.Node) *board {
 // isConnective reports whether n only joins its operands' values at one position.
 func isConnective(n *term.Node) bool { return n.Kind == term.And || n.Kind == term.Iff }
 
+// isOperand reports whether a node occurs within an operator or a count.
+func (b *board) isOperand(inner *term.Node) bool {
+	hasInner := make([]bool, len(b.nodes)) // by node ID
+	for _, n := range b.nodes {
+		isAbove := slices.ContainsFunc(n.Args, func(arg term.Term) bool { return hasInner[arg.ID] })
+		if isAbove && !isConnective(n) {
+			return true
+		}
+		hasInner[n.ID] = isAbove || n == inner
+	}
+	return false
+}
+
 // verdict returns what the atoms of s alone say of t there.
 func (b *board) verdict(t term.Term, s logic.State) logic.Verdict {
 	var v logic.Verdict

@@ -97,6 +97,7 @@ type question struct {
 	formula  term.Term
 	start    logic.State
 	solePath *term.Node // the formula's one outermost unbounded path, if there is just one
+	isNested bool       // that path occurs as an operand, where it may be solved to its end at any depth
 	goals    map[*term.Node]deepen.Goal
 	newGoal  goalMaker
 }
@@ -105,8 +106,9 @@ type goalMaker func(*question, *term.Node) deepen.Goal
 
 func ask(b *board, t term.Term, states []logic.State, newGoal goalMaker) []deepen.Question {
 	solePath := soleUnbounded(t)
+	isNested := b.isOperand(solePath)
 	return collect.Map(states, func(s logic.State) deepen.Question {
-		q := &question{board: b, formula: t, start: s, solePath: solePath, newGoal: newGoal}
+		q := &question{board: b, formula: t, start: s, solePath: solePath, isNested: isNested, newGoal: newGoal}
 		q.goals = map[*term.Node]deepen.Goal{}
 		return q.show
 	})
@@ -117,7 +119,9 @@ func (q *question) show(pass *deepen.Pass) logic.Outcome {
 	bounded := map[*term.Node]logic.Verdict{}
 	verdict := q.evaluate(func(n *term.Node) logic.Verdict {
 		shown := pass.Try(q.goal(n))
-		bounded[n] = shown.Bounded
+		if n != q.solePath || !q.isNested { // else its occurrences would have different bounds
+			bounded[n] = shown.Bounded
+		}
 		return shown.Verdict
 	})
 	if verdict != logic.Unknown {

@@ -63,6 +63,44 @@ func TestAGoalThatIsNeededLateKeepsItsBound(t *testing.T) {
 	}
 }
 
+func checkUpTo(t *testing.T, m *logic.Model, f *logic.Formula, options Options) []logic.Outcome {
+	t.Helper()
+	options.Jobs = 1
+	outcomes, err := New(m, options).Check(t.Context(), f, allStates(m))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcomes
+}
+
+func TestAMaximumDepthCostsNoVerdictThatIsFoundAfresh(t *testing.T) {
+	for seed := range *seeds / 2 {
+		m, f := generate.Random(seed, withFeatures(seed, generate.RandomOptions{}))
+		depth := int(seed % 4)
+		afresh := checkUpTo(t, m, f, Options{MaxDepth: depth, Afresh: true})
+		for s, got := range checkUpTo(t, m, f, Options{MaxDepth: depth}) {
+			if got.Verdict != logic.Unknown {
+				continue
+			}
+			if afresh[s].Verdict != logic.Unknown || got.Bounded == logic.Unknown && got.Depth != depth {
+				t.Fatalf("seed %d: %v at state %d gives %v, and afresh %v", seed, f, s, got, afresh[s])
+			}
+		}
+	}
+}
+
+func TestABoundedVerdictBoundsEachOccurrenceOfThePath(t *testing.T) {
+	for seed := range *seeds / 6 {
+		m, _ := generate.Random(seed, generate.RandomOptions{Logic: generate.CTL, MinStates: 10})
+		f := logic.MustParse("EX EF p <-> EF p")
+		for s, got := range checkUpTo(t, m, f, Options{MaxDepth: 1}) {
+			if got.Bounded != logic.Unknown && got.Bounded != logic.VerdictOf(truth(t, m, logic.Bound(f, got.Depth))[s]) {
+				t.Fatalf("seed %d: state %d gives %v", seed, s, got)
+			}
+		}
+	}
+}
+
 func TestTheGrowingInstanceConforms(t *testing.T) {
 	for _, c := range cases(t) {
 		outcomes, err := grow(work.New(t.Context()), c.Model, c.Formula, c.States)
