@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"sabot/cmd/sabot/internal/cli"
 	"sabot/cmd/sabot/internal/console"
@@ -25,11 +27,11 @@ import (
 
 var solveCommand = &cli.Command{
 	Name:    "solve",
-	Args:    "FILE",
+	Args:    "[FILE]",
 	Summary: "decide a QBF or SAT instance",
-	About: `FILE is QCIR, QDIMACS or DIMACS under any name, gzipped or not; - is standard input.
-The result lines are those of the solver competitions. They include a winning
-assignment of the outermost block, if the player of that block wins.
+	About: `FILE is QCIR, QDIMACS or DIMACS under any name, gzipped or not. Without it, or for -, standard
+input is read. The result lines are those of the solver competitions. They include a
+winning assignment of the outermost block, if the player of that block wins.
 
 --certificate writes the winner's whole strategy as an AIGER circuit, which sabot verify checks.
 
@@ -45,6 +47,7 @@ type solveFlags struct {
 	jobs           int
 	certificate    string
 	qbfcert, stats bool
+	json, quiet    bool
 }
 
 func addSolveFlags(flags *pflag.FlagSet) *solveFlags {
@@ -55,53 +58,85 @@ func addSolveFlags(flags *pflag.FlagSet) *solveFlags {
 		"write the winning strategy to this `FILE`: binary AIGER if it ends in .aig, else text")
 	flags.BoolVar(&s.qbfcert, "qbfcert", false, "write the certificate as QBFcert reads it, and not as CAQE does")
 	flags.BoolVar(&s.stats, "stats", false, "say on standard error which method won, and what each rewriting removed")
+	flags.BoolVar(&s.json, "json", false, "print one JSON object, with the method, the work and the formula's size")
+	flags.BoolVarP(&s.quiet, "quiet", "q", false, "print no notes")
 	return s
 }
 
-func (s *solveFlags) validate(args []string) error {
+// path returns the file to solve.
+func (s *solveFlags) path(args []string) (string, error) {
 	switch {
-	case len(args) != 1:
-		return usage.Errorf("solve takes one file")
+	case len(args) > 1:
+		return "", usage.Errorf("solve takes one file")
+	case len(args) == 1:
+		return args[0], nil
+	case term.IsTerminal(int(os.Stdin.Fd())):
+		return "", usage.Errorf("solve needs a file, or a formula piped to it; to type one, give - as the file")
+	}
+	return "-", nil
+}
+
+func (s *solveFlags) validate(path string) error {
+	switch {
 	case s.certificate == "-":
 		return usage.Errorf("--certificate needs a file, since the result goes to standard output")
 	case s.qbfcert && (s.certificate == "" || filename.Extension(s.certificate) == "aig"):
 		return usage.Errorf("--qbfcert needs --certificate FILE.aag")
 	}
-	return output.Check(s.certificate, args[0])
+	return output.Check(s.certificate, path)
 }
 
 func (s *solveFlags) run(ctx context.Context, args []string) (process.Code, error) {
-	if err := s.validate(args); err != nil {
-		return process.BadInput, err
-	}
-	path := args[0]
-	ctx, stop := s.limits.Apply(ctx)
-	defer stop()
-	// Reading starts even if time is up, so that a small file gets the result line of its format.
-	read := func() (*format.Instance, error) { return input.QBF(path, s.limits.Memory) }
-	instance, err := limits.AwaitWith(ctx, limits.Patience, read)
-	if limits.StoppedBy(ctx, err) {
-		fmt.Fprintln(console.Stdout, "c unknown:", context.Cause(ctx), "while reading")
-		return solution.ExitCode(solver.Unknown), nil
-	}
+	path, err := s.path(args)
 	if err != nil {
 		return process.BadInput, err
 	}
+	if err := s.validate(path); err != nil {
+		return process.BadInput, err
+	}
+	ctx, stop := s.limits.Apply(ctx)
+	defer stop()
+	start := time.Now()
+	outcome, err := s.solve(ctx, path)
+	if err != nil {
+		return process.BadInput, err
+	}
+	outcome.Elapsed = time.Since(start)
+	err = output.WriteResult(ctx, "-", func(w io.Writer) error {
+		if s.json {
+			return outcome.WriteJSON(w, s.stats)
+		}
+		return outcome.WriteLines(w, s.quiet)
+	})
+	if s.stats {
+		solution.WriteStats(os.Stderr, outcome.Result)
+	}
+	if err == nil && s.certificate != "" && outcome.Verdict != solver.Unknown {
+		err = s.saveCertificate(ctx, path, outcome.Instance, outcome.Strategy)
+	}
+	return solution.ExitCode(outcome.Verdict), err
+}
+
+// solve reads a formula and decides it, as far as the limits allow.
+func (s *solveFlags) solve(ctx context.Context, path string) (*solution.Outcome, error) {
+	// Reading starts even if time is up, so that a small file gets the result line of its format.
+	read := func() (*format.Instance, error) { return input.QuietQBF(path, s.limits.Memory) }
+	instance, err := limits.AwaitWith(ctx, limits.Patience, read)
+	if limits.StoppedBy(ctx, err) {
+		return &solution.Outcome{Reason: fmt.Errorf("%w while reading", context.Cause(ctx))}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	console.Notes(s.quiet, instance.Notes...)
 	if s.qbfcert && (instance.CNF == nil || instance.CNF.Names != nil) {
-		return process.BadInput, usage.Errorf(
+		return nil, usage.Errorf(
 			"--qbfcert needs QDIMACS without large gaps between its numbers, which sabot convert writes")
 	}
 	options := solver.Options{Jobs: s.jobs, Strategy: s.certificate != ""}
 	// A solver that is slow to stop leaves the zero result, which is unknown.
 	result, _ := limits.Await(ctx, func() (solver.Result, error) { return solution.Find(ctx, instance, options), nil })
-	err = output.WriteResult(ctx, "-", func(w io.Writer) error { return solution.WriteLines(w, instance, result) })
-	if s.stats {
-		solution.WriteStats(os.Stderr, result)
-	}
-	if err == nil && s.certificate != "" && result.Verdict != solver.Unknown {
-		err = s.saveCertificate(ctx, path, instance, result.Strategy)
-	}
-	return solution.ExitCode(result.Verdict), err
+	return &solution.Outcome{Result: result, Instance: instance, Reason: context.Cause(ctx)}, nil
 }
 
 // saveCertificate leaves the exit code to the verdict if time has run out, since scripts go by that.

@@ -5,6 +5,7 @@ package solver
 
 import (
 	"context"
+	"time"
 
 	"sabot/internal/work"
 	"sabot/qbf"
@@ -42,6 +43,8 @@ type Result struct {
 	Method string
 	// Rewritings led from the formula to the one that the method decided.
 	Rewritings []Rewriting
+	// Work is what Solve or SolveCNF counted for all methods together, in nominal time. It owes nothing to the clock.
+	Work time.Duration
 }
 
 // A Rewriting says how much one technique removed from a formula. A negative count means that it added some.
@@ -52,7 +55,7 @@ type Rewriting struct {
 
 // Solve decides a circuit, which it does not change.
 func Solve(ctx context.Context, f *qbf.Formula, options Options) Result {
-	return SolveUnder(work.New(ctx), f, options)
+	return measure(ctx, func(meter *work.Meter) Result { return SolveUnder(meter, f, options) })
 }
 
 // SolveUnder is Solve under a work meter.
@@ -62,12 +65,20 @@ func SolveUnder(meter *work.Meter, f *qbf.Formula, options Options) Result {
 
 // SolveCNF decides a CNF, which it does not change.
 func SolveCNF(ctx context.Context, f *qbf.CNF, options Options) Result {
-	return SolveCNFUnder(work.New(ctx), f, options)
+	return measure(ctx, func(meter *work.Meter) Result { return SolveCNFUnder(meter, f, options) })
 }
 
 // SolveCNFUnder is SolveCNF under a work meter.
 func SolveCNFUnder(meter *work.Meter, f *qbf.CNF, options Options) Result {
 	return race(meter, options, on(decideCNF, newClausal(f))).result(f.Prefix)
+}
+
+// measure solves under a new meter, and adds the work to the result.
+func measure(ctx context.Context, solve func(*work.Meter) Result) Result {
+	var result Result
+	counted := work.Measure(ctx, func(ctx context.Context) { result = solve(work.New(ctx)) })
+	result.Work = counted
+	return result
 }
 
 // An answer is what a method found out about a problem. The zero value says that it gave up.

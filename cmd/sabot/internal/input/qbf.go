@@ -14,9 +14,14 @@ func QBFBytes(memory *limits.Memory) int64 {
 	return memory.Limit() / leastMemoryPerByte
 }
 
+// QuietQBF reads an instance within the memory limit.
+func QuietQBF(path string, memory *limits.Memory) (*format.Instance, error) {
+	return format.ReadFile(path, QBFBytes(memory))
+}
+
 // QBF reads an instance within the memory limit, and prints its notes.
 func QBF(path string, memory *limits.Memory) (*format.Instance, error) {
-	instance, err := format.ReadFile(path, QBFBytes(memory))
+	instance, err := QuietQBF(path, memory)
 	if err != nil {
 		return nil, err
 	}

@@ -24,31 +24,44 @@ var verdictWords = [...]struct{ dimacs, qdimacs, qcir string }{
 }
 
 // WriteLines writes the result lines of the competitions for the instance's format.
-func WriteLines(w io.Writer, instance *format.Instance, result solver.Result) error {
-	words := verdictWords[result.Verdict]
+func (o *Outcome) WriteLines(w io.Writer, quiet bool) error {
+	instance := o.Instance
+	if instance == nil {
+		_, err := fmt.Fprintln(w, "c unknown:", o.Reason)
+		return err
+	}
+	words := verdictWords[o.Verdict]
+	move := o.move()
 	switch instance.Format {
 	case format.DIMACS:
 		fmt.Fprintln(w, "s", words.dimacs)
-		if result.Verdict == solver.True {
-			return writeValueLines(w, satAssignment(instance, result.Assignment))
+		if o.Verdict == solver.True {
+			return writeValueLines(w, satAssignment(instance, move, quiet))
 		}
 	case format.QDIMACS:
 		fmt.Fprintln(w, "s cnf", words.qdimacs, instance.LastVariable, instance.CNF.NumClauses())
-		for _, word := range litWords(result.Assignment, instance.CNF.Names) {
+		for _, word := range litWords(move, instance.CNF.Names) {
 			fmt.Fprintln(w, "V", word, "0")
 		}
 	case format.QCIR:
 		fmt.Fprintln(w, "r", words.qcir)
-		// Variables of quantifier gates may have joined the outermost block. They come last in it.
-		declared := result.Assignment
-		for len(declared) > 0 && instance.IsNested(declared[len(declared)-1].Var()) {
-			declared = declared[:len(declared)-1]
-		}
-		if len(declared) > 0 {
-			fmt.Fprintln(w, "V", strings.Join(litWords(declared, instance.Circuit.Names), " "), "0")
+		if len(move) > 0 {
+			fmt.Fprintln(w, "V", strings.Join(litWords(move, instance.Circuit.Names), " "), "0")
 		}
 	}
 	return nil
+}
+
+// litNumbers returns literals as their file writes them. DIMACS and QDIMACS have no other names than numbers.
+func litNumbers(lits []qbf.Lit, names qbf.Names) []int {
+	numbers := make([]int, len(lits))
+	for i, l := range lits {
+		numbers[i], _ = strconv.Atoi(names.Of(l.Var()))
+		if l.Negated() {
+			numbers[i] = -numbers[i]
+		}
+	}
+	return numbers
 }
 
 func litWords(lits []qbf.Lit, names qbf.Names) []string {
@@ -68,19 +81,13 @@ const maxUnusedVariables = 100_000_000
 
 // satAssignment yields a literal for each declared variable, in order and as the file numbers it. A variable that no
 // clause has is false. These are not stored, so the memory does not grow with the header's count.
-func satAssignment(instance *format.Instance, lits []qbf.Lit) iter.Seq[int] {
-	used := make([]int, len(lits))
-	for i, l := range lits {
-		used[i], _ = strconv.Atoi(instance.CNF.Names.Of(l.Var())) // DIMACS has no other names than numbers
-		if l.Negated() {
-			used[i] = -used[i]
-		}
-	}
+func satAssignment(instance *format.Instance, lits []qbf.Lit, quiet bool) iter.Seq[int] {
+	used := litNumbers(lits, instance.CNF.Names)
 	variable := func(literal int) int { return max(literal, -literal) }
 	slices.SortFunc(used, func(a, b int) int { return cmp.Compare(variable(a), variable(b)) })
 	unused := instance.LastVariable - len(used)
 	if unused > maxUnusedVariables {
-		console.Note(fmt.Sprintf(
+		console.Notes(quiet, fmt.Sprintf(
 			"the v lines leave out the %d variables that are in no clause, which is over the limit of %d",
 			unused, maxUnusedVariables))
 		return slices.Values(used)

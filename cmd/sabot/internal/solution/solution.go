@@ -1,4 +1,5 @@
-// Package solution solves a QBF or SAT instance as it was read, and tells the result as the competitions do.
+// Package solution solves a QBF or SAT instance as it was read, and tells the result as the competitions do, or
+// in JSON.
 package solution
 
 import (
@@ -7,8 +8,10 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"sabot/cmd/sabot/internal/process"
+	"sabot/qbf"
 	"sabot/qbf/format"
 	"sabot/qbf/solver"
 )
@@ -19,6 +22,24 @@ func Find(ctx context.Context, instance *format.Instance, options solver.Options
 		return solver.SolveCNF(ctx, instance.CNF, options)
 	}
 	return solver.Solve(ctx, instance.Circuit, options)
+}
+
+// An Outcome is how a run of solve ended.
+type Outcome struct {
+	solver.Result
+	Instance *format.Instance // nil if the reading was cut short
+	Reason   error            // why the verdict is unknown
+	Elapsed  time.Duration    // in reading and solving
+}
+
+// move returns the assignment, without the variables of quantifier gates that have joined the outermost block. They
+// come last in it.
+func (o *Outcome) move() []qbf.Lit {
+	declared := o.Assignment
+	for len(declared) > 0 && o.Instance.IsNested(declared[len(declared)-1].Var()) {
+		declared = declared[:len(declared)-1]
+	}
+	return declared
 }
 
 // ExitCode returns the code that the scripts of SAT and QBF solvers expect.
