@@ -25,6 +25,7 @@ const (
 type toy struct {
 	Predicate
 	flips  [][toyBits]flipRule // by block
+	jumps  int                 // if it is positive, the move is a Jump, and only so many bits can be flipped
 	output *expression
 	values [][toyPositions]bool // by depth
 }
@@ -43,23 +44,28 @@ type expression struct {
 	callee  *toy
 	rounds  int // 0 to recur
 	bit     Bit
-	negated bool // never for a gate, nor for a call that recurs
+	negated bool // never for a gate. A call that recurs is negated if it leads to the other Lasting.
 }
 
 // drawGroup returns toys that recur into one another, and call those of the groups within.
 func drawGroup(r *rand.Rand, within []*toy) []*toy {
 	prefixes := [][]qbf.Quantifier{nil, {qbf.Exists}, {qbf.Forall}, {qbf.Exists, qbf.Forall}, {qbf.Forall, qbf.Exists}}
-	lasting := r.IntN(2) == 0
 	var group []*toy
 	for range toysInAGroup {
-		group = append(group, &toy{Predicate: Predicate{Blocks: prefixes[r.IntN(len(prefixes))], Lasting: lasting}})
+		p := Predicate{Blocks: prefixes[r.IntN(len(prefixes))], Lasting: r.IntN(2) == 0}
+		group = append(group, &toy{Predicate: p})
 	}
 	for _, p := range group {
 		p.Build = p.build
-		p.output = drawExpression(r, 3, group, within)
+		p.output = p.drawExpression(r, 3, group, within)
+		flippable := toyBits
+		if r.IntN(2) == 0 {
+			p.jumps = 1 + r.IntN(toyBits)
+			flippable = p.jumps
+		}
 		p.flips = make([][toyBits]flipRule, len(p.Blocks))
 		for block := range p.flips {
-			for bit := range toyBits {
+			for bit := range flippable {
 				p.flips[block][bit] = flipRule{r.IntN(4) > 0, Bit(r.IntN(toyBits)), r.IntN(2) == 0}
 			}
 		}
@@ -68,15 +74,16 @@ func drawGroup(r *rand.Rand, within []*toy) []*toy {
 	return group
 }
 
-func drawExpression(r *rand.Rand, height int, group, within []*toy) *expression {
+func (p *toy) drawExpression(r *rand.Rand, height int, group, within []*toy) *expression {
 	kind := r.IntN(10)
 	switch {
 	case height > 1 || height == 1 && kind < 5:
-		left := drawExpression(r, height-1, group, within)
-		right := drawExpression(r, height-1, group, within)
+		left := p.drawExpression(r, height-1, group, within)
+		right := p.drawExpression(r, height-1, group, within)
 		return &expression{args: []*expression{left, right}, isOr: r.IntN(2) == 0}
 	case kind < 5:
-		return &expression{callee: group[r.IntN(len(group))]}
+		callee := group[r.IntN(len(group))]
+		return &expression{callee: callee, negated: callee.Lasting != p.Lasting}
 	case kind < 7 && within != nil:
 		rounds := []int{1, 2, 3, Forever}[r.IntN(4)]
 		return &expression{callee: within[r.IntN(len(within))], rounds: rounds, negated: r.IntN(2) == 0}
@@ -127,12 +134,12 @@ func (e *expression) holds(at, depth int) bool {
 	case e.callee == nil:
 		return hasBit(at, e.bit) != e.negated
 	case e.rounds == 0:
-		return e.callee.valueAt(at, depth-1)
+		return e.callee.valueAt(at, depth-1) != e.negated
 	}
 	return e.callee.valueAt(at, e.rounds) != e.negated
 }
 
-// build makes the choices for a bit only when the solver asks for that bit.
+// build makes the choices for a bit only when the solver asks for that bit, unless the toy jumps.
 func (p *toy) build(b *Body) qbf.Lit {
 	c := b.Circuit
 	var duties []Duty
@@ -158,7 +165,14 @@ func (p *toy) build(b *Body) qbf.Lit {
 		}
 		return value
 	}
-	return p.output.build(c, b.Move(after, func(bit Bit) bool { return !hasChoices[bit] }))
+	if p.jumps == 0 {
+		return p.output.build(c, b.Move(after, func(bit Bit) bool { return !hasChoices[bit] }))
+	}
+	var values []qbf.Lit
+	for bit := range Bit(p.jumps) {
+		values = append(values, after(bit))
+	}
+	return p.output.build(c, b.Jump(values))
 }
 
 func (e *expression) build(c *qbf.Circuit, m *Move) qbf.Lit {
@@ -170,7 +184,7 @@ func (e *expression) build(c *qbf.Circuit, m *Move) qbf.Lit {
 	case e.callee == nil:
 		return m.Bit(e.bit).NotIf(e.negated)
 	case e.rounds == 0:
-		return m.Recur(&e.callee.Predicate)
+		return m.Recur(&e.callee.Predicate).NotIf(e.negated)
 	}
 	return m.Call(&e.callee.Predicate, e.rounds).NotIf(e.negated)
 }
@@ -182,6 +196,18 @@ func (p *toy) from(at int) *Predicate {
 		return jump.Recur(&p.Predicate)
 	}
 	return &Predicate{Lasting: p.Lasting, Build: build}
+}
+
+// wrongLemma returns a lemma that the table refutes, or nil. As values are monotone, its own level is the hardest.
+func (p *toy) wrongLemma() *lemma {
+	for _, l := range p.lemmas {
+		for at := range toyPositions {
+			if l.cube.covers(position{uint64(at)}) && l.value != p.valueAt(at, l.level) {
+				return l
+			}
+		}
+	}
+	return nil
 }
 
 // Each instance is asked at depths in any order, and some of its queries are first stopped part of the way.
@@ -210,6 +236,12 @@ func TestGrowingMatchesATableOfAllPositions(t *testing.T) {
 			}
 			if upTo <= depth || value != p.valueAt(at, upTo-1) {
 				t.Fatalf("seed %d: the value at position %d and depth %d does not last to %d", seed, at, depth, upTo-1)
+			}
+		}
+		for _, p := range toys {
+			wrong := p.wrongLemma()
+			if wrong != nil {
+				t.Fatalf("seed %d: the lemma %+v is wrong", seed, wrong)
 			}
 		}
 	}
