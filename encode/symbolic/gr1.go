@@ -14,8 +14,8 @@ import (
 
 // A Reactivity is a GR(1) goal (Piterman, Pnueli and Sa'ar) for a game with one player whose action comes first in the
 // order, and which is deterministic. In each step the environment takes one of its actions, or yields, and then the
-// system takes one of its own. The system must always have one to take. And if the environment yields and meets each
-// assumption again and again, the system must meet each guarantee again and again.
+// system takes one of its own. If the environment yields and meets each assumption again and again, the system must
+// meet each guarantee again and again. The game must give the system an action in every state, such as to idle.
 type Reactivity struct {
 	Environment, System     qbf.Lit // on Now and the action: the steps of each. No action belongs to both.
 	Assumptions, Guarantees []Condition

@@ -66,3 +66,9 @@ func (u *Unroller) write(g *Game, from place, blocks []qbf.Quantifier, play func
 	play(r)
 	return r, place{state: r.after, rounds: from.rounds + 1, level: level}
 }
+
+// start binds the first state of a play. It returns the place that has it, and whether it is initial.
+func (u *Unroller) start(g *Game, q qbf.Quantifier) (at place, isInitial qbf.Lit) {
+	r, at := u.write(g, place{}, []qbf.Quantifier{q}, (*round).start)
+	return at, r.duties[0]
+}

@@ -10,12 +10,6 @@ import (
 // This file has the bounded forms of the questions about a game with one player: a Query, and a Reactivity goal.
 // Both are about endless runs, for which a finite one can stand if it ends in a state where it has been before.
 
-// startRun binds the first state of a run. It returns the place that has it, and whether it is initial.
-func (u *Unroller) startRun(g *Game) (at place, isInitial qbf.Lit) {
-	start, at := u.write(g, place{}, solitaire, (*round).start)
-	return at, start.duties[0]
-}
-
 // whyStopRun returns nil if a run may have another round.
 func (u *Unroller) whyStopRun(g *Game) error {
 	if !u.hasRoomFor(g.Circuit.Len()) {
@@ -27,7 +21,7 @@ func (u *Unroller) whyStopRun(g *Game) error {
 // Paths returns whether one of the queries has a path of at most depth steps, the loop's included. All its variables
 // are existential.
 func (u *Unroller) Paths(g *Game, queries []Query, depth int) (qbf.Lit, error) {
-	at, walked := u.startRun(g)
+	at, walked := u.start(g, qbf.Exists)
 	watch := newPathWatch(queries, func() qbf.Lit { return qbf.False }, len(at.state))
 	var found []qbf.Lit
 	for range depth {
@@ -43,13 +37,14 @@ func (u *Unroller) Paths(g *Game, queries []Query, depth int) (qbf.Lit, error) {
 	return u.Circuit.Or(found...), nil
 }
 
-// Plays returns whether the system can force a cycle that it wins within depth steps, or, for the Optimistic horizon,
-// keep the environment from forcing one. Whoever can force such a cycle wins the game, by playing on as after its
-// start.
+// Plays returns whether, from each initial state, the system can force a cycle that it wins within depth steps, or, for
+// the Optimistic horizon, keep the environment from forcing one. Whoever can force such a cycle wins the game, by
+// playing on as after its start.
 func (u *Unroller) Plays(g *Game, goal Reactivity, depth int, horizon Horizon) (qbf.Lit, error) {
 	c := u.Circuit
 	watch := newCycleWatch(c, goal, horizon)
-	at, played := u.startRun(g)
+	at, isInitial := u.start(g, qbf.Forall)
+	played := qbf.True
 	var won []qbf.Lit
 	for range depth {
 		if err := u.whyStopRun(g); err != nil {
@@ -69,9 +64,9 @@ func (u *Unroller) Plays(g *Game, goal Reactivity, depth int, horizon Horizon) (
 		}
 	}
 	if horizon == Optimistic {
-		return c.And(played, c.Or(won...).Not()), nil
+		return c.Implies(isInitial, c.And(played, c.Or(won...).Not())), nil
 	}
-	return c.Or(won...), nil
+	return c.Implies(isInitial, c.Or(won...)), nil
 }
 
 // A cycleWatch follows a play for the player who tries to force a cycle. That player has its own conditions checked on

@@ -50,10 +50,10 @@ func (u *Unroller) holdsInitially(g *Game, t *Term, depth int, horizon Horizon) 
 	if !t.IsLocal() {
 		return qbf.False, ErrNeedsAllStates
 	}
-	start, at := u.write(g, place{}, []qbf.Quantifier{qbf.Forall}, (*round).start)
+	at, isInitial := u.start(g, qbf.Forall)
 	terms := &termUnroller{Unroller: u, game: g, depth: depth, horizon: horizon}
 	holds := terms.value(t, terms.visit(at), false)
-	return u.Circuit.Implies(start.duties[0], holds), terms.err
+	return u.Circuit.Implies(isInitial, holds), terms.err
 }
 
 // A termUnroller unrolls one term. Where its methods are told that their result will be negated, they bind each
