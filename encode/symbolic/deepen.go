@@ -161,9 +161,6 @@ func (o Options) deepen(ctx context.Context, game deepen.Game) (logic.Outcome, e
 	options := deepen.Options{Solver: solver, MaxDepth: o.MaxDepth, Stats: o.Stats}
 	outcomes, err := deepen.Decide(work.New(ctx), game, options)
 	if err == nil && outcomes[0].Verdict == logic.Unknown {
-		if outcomes[0].Depth < o.MaxDepth { // an inner term ran out of depth, and the rivals went on alone
-			return logic.Outcome{Depth: o.MaxDepth}, ErrDepth
-		}
 		return outcomes[0], ErrDepth
 	}
 	return outcomes[0], err

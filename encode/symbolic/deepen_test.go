@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"errors"
 	"testing"
 
 	"sabot/logic"
@@ -48,5 +49,22 @@ func TestEachQueryGetsEnoughSteps(t *testing.T) {
 func TestNoDepthIsEnoughWhereTheStatesAreNotCounted(t *testing.T) {
 	if steps := stillGame(1<<20, 2).enoughSteps([]Query{{}}); steps != Unbounded {
 		t.Errorf("%d steps are taken to be enough for a million states", steps)
+	}
+}
+
+// The inner term is first needed at depth 2, and takes 5 rounds there.
+func TestABoundedVerdictOutlivesAnInnerTermThatIsTooDeep(t *testing.T) {
+	g := stillGame(7, 1)
+	g.Updates = nil
+	for value := range int64(8) {
+		counts := g.Circuit.Implies(g.Is(g.Now[0], value), g.Is(g.Next[0], min(value+1, 7)))
+		g.Updates = append(g.Updates, counts)
+	}
+	reaches := func(goal *Term) *Term { return g.Until(g.SomePath(), g.Leaf(qbf.True), goal, Unbounded) }
+	term := reaches(g.And(g.Leaf(g.Is(g.Now[0], 2)), reaches(g.Leaf(g.Is(g.Now[0], 7)))))
+	outcome, err := g.DeepenTerm(t.Context(), term, Options{MaxDepth: 3, Jobs: 1})
+	want := logic.Outcome{Bounded: logic.Fails, Depth: 1}
+	if outcome != want || !errors.Is(err, ErrDepth) {
+		t.Errorf("got %+v, %v; want %+v", outcome, err, want)
 	}
 }
