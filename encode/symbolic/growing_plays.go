@@ -105,8 +105,8 @@ func (w *waitWatch) endsLap(conditions []Condition) qbf.Lit {
 	return ends
 }
 
-// overflows takes the bits of a counter, and returns whether the round takes it past the bound. It counts in unary, so
-// that one bit of a lemma can say "at least" or "at most".
+// overflows takes the bits of a counter, and returns whether the round takes it past the bound. A round that resets it
+// is not counted. It is unary, so that one bit of a lemma can say "at least" or "at most".
 func (w *waitWatch) overflows(counts, resets qbf.Lit) qbf.Lit {
 	c := w.circuit
 	below := qbf.True
