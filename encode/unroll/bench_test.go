@@ -25,19 +25,25 @@ func withOptions(o Options) decider {
 	}
 }
 
-// forgetfully is the growing instance, built anew for each depth.
-func forgetfully(ctx context.Context, m *logic.Model, f *logic.Formula) logic.Verdict {
-	b, t, _ := newBoard(m, f)
-	meter := work.New(ctx)
-	if b.guarded(meter, t) != nil { // there is only one depth
-		return withOptions(Options{})(ctx, m, f)
+// alone is the growing instance without its rivals. Unless it keeps what it has, it is built anew for each depth.
+func alone(keeps bool) decider {
+	return func(ctx context.Context, m *logic.Model, f *logic.Formula) logic.Verdict {
+		b, t, _ := newBoard(m, f)
+		meter := work.New(ctx)
+		if b.guarded(meter, t) != nil { // there is only one depth
+			return withOptions(Options{})(ctx, m, f)
+		}
+		var current deepen.Question
+		question := func(p *deepen.Pass) logic.Outcome {
+			if current == nil || !keeps {
+				current = New(m, Options{MaxDepth: -1}).askGrowing(b, t, []logic.State{m.Initial()})[0]
+			}
+			return current(p)
+		}
+		game := deepen.Game{Questions: 1, Growing: func() []deepen.Question { return []deepen.Question{question} }}
+		outcomes, _ := deepen.Decide(meter, game, deepen.Options{MaxDepth: -1})
+		return outcomes[0].Verdict
 	}
-	question := func(p *deepen.Pass) logic.Outcome {
-		return New(m, Options{MaxDepth: -1}).askGrowing(b, t, []logic.State{m.Initial()})[0](p)
-	}
-	game := deepen.Game{Questions: 1, Growing: func() []deepen.Question { return []deepen.Question{question} }}
-	outcomes, _ := deepen.Decide(meter, game, deepen.Options{MaxDepth: -1})
-	return outcomes[0].Verdict
 }
 
 // BenchmarkDeepening gives each small and each medium game 10 s on one core. It reports how many are decided, and the
@@ -47,8 +53,9 @@ func BenchmarkDeepening(b *testing.B) {
 		name   string
 		decide decider
 	}{
-		{"growing", withOptions(Options{})},
-		{"forgetting", forgetfully},
+		{"engine", withOptions(Options{})},
+		{"growing", alone(true)},
+		{"forgetting", alone(false)},
 		{"afresh", withOptions(Options{Afresh: true})},
 		{"depqbf", withOptions(Options{Solver: []string{"depqbf"}})},
 	} {

@@ -200,6 +200,7 @@ func (r *roundBuilder) extendDuties() {
 			newestFirst := slices.Concat(a.unpaid, a.picks)
 			slices.Reverse(newestFirst)
 			a.withinBudget.Set(r.AtMostInOrder(newestFirst, int64(a.Budget)))
+			r.meter.Spend(1 + len(newestFirst)/4)
 		}
 	}
 	if r.move != nil && len(r.move.endangered) > 0 && r.move.op.Kind != term.Now {
@@ -210,7 +211,8 @@ func (r *roundBuilder) extendDuties() {
 // protectStates makes it the demon's duty to leave an arc to each state at which it has new picks.
 func (r *roundBuilder) protectStates(m *move) {
 	m.sortCuts()
-	states := m.endangered
+	slices.Sort(m.endangered)
+	states := slices.Compact(m.endangered)
 	m.endangered = nil
 	if m.op.Rules.Obstruct {
 		states = statesOf(m.from.locations)
@@ -221,6 +223,7 @@ func (r *roundBuilder) protectStates(m *move) {
 		}
 		// Every state has an arc before the move. So where the demon cuts nothing, no lemma need say which.
 		spared := collect.Map(r.Row(s), func(arc logic.Arc) qbf.Lit { return r.allOf(arc, m.spares) })
+		r.meter.Spend(1 + len(spared)/4)
 		r.serialDuties[s].Set(r.Or(r.And(spared...), r.keepsArc(m, s)))
 	}
 }

@@ -1,12 +1,15 @@
 package unroll
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"sabot/encode/internal/deepen"
 	"sabot/internal/work"
 	"sabot/logic"
 	"sabot/logic/generate"
+	"sabot/logic/modelio"
 )
 
 // grow decides f with the growing instance alone. It returns nil if that does not take f.
@@ -112,5 +115,29 @@ func TestTheGrowingInstanceConforms(t *testing.T) {
 				t.Errorf("%s at state %d: got %v, want %v", c.Name, s, o.Verdict, c.Want[s])
 			}
 		}
+	}
+}
+
+func TestTheRoundOfAHubTakesLinearWork(t *testing.T) {
+	workFor := func(links int) int64 {
+		var text strings.Builder
+		text.WriteString("graph { initial=0; 1 [atoms=p]; 2 [atoms=p]")
+		for leaf := 1; leaf <= links; leaf++ {
+			fmt.Fprintf(&text, "; 0 -- %d", leaf)
+		}
+		m, err := modelio.Read(strings.NewReader(text.String()+"}"), modelio.DOT, modelio.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		meter := work.New(t.Context())
+		outcomes, err := grow(meter, m, logic.MustParse("<demon 1> X !p"), []logic.State{m.Initial()})
+		if err != nil || outcomes[0].Verdict != logic.Fails {
+			t.Fatal(outcomes, err)
+		}
+		return meter.Spent()
+	}
+	small, large := workFor(300), workFor(3000)
+	if small == 0 || large > 30*small {
+		t.Errorf("300 links took %d steps, and 3,000 took %d", small, large)
 	}
 }

@@ -56,7 +56,7 @@ type Size struct {
 	Work                     time.Duration // as its meter has counted it
 }
 
-// Size returns the sums over all predicates that have been built.
+// Size returns the sums over the predicates whose bodies it holds.
 func (g *Growing) Size() Size {
 	size := Size{Lemmas: g.lemmas, Learnt: g.learnt, Work: time.Duration(g.meter.Spent()) * stepTime}
 	for _, b := range g.bodies {
@@ -74,6 +74,9 @@ func (g *Growing) Size() Size {
 func (g *Growing) Solve(meter *work.Meter, p *Predicate, depth int) (value bool, upTo int, err error) {
 	g.meter.ChargeTo(meter, stepTime)
 	g.turn = turn{contest: new(contest), meter: &g.meter}
+	if len(g.bodies) > maxBodies {
+		g.dropBodies()
+	}
 	var found *lemma
 	err = work.Try(func() { found = g.solveAndPromote(p, nil, depth) })
 	if err != nil {
@@ -83,6 +86,18 @@ func (g *Growing) Solve(meter *work.Meter, p *Predicate, depth int) (value bool,
 		return found.value, Forever, nil
 	}
 	return found.value, found.level, nil
+}
+
+// maxBodies bounds the bodies that are kept from one call of Solve to the next. Each SAT solver takes over 30 KB.
+const maxBodies = 1 << 13
+
+// dropBodies frees all circuits and solvers. The lemmas stay, and a body is built again if they do not suffice.
+func (g *Growing) dropBodies() {
+	for _, b := range g.bodies {
+		b.predicate.body = nil
+	}
+	g.bodies = nil
+	g.built = 0
 }
 
 // solve returns a lemma that gives the value of p at a position and a depth.

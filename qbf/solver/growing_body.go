@@ -128,7 +128,7 @@ func (m *Move) Bit(bit Bit) qbf.Lit {
 		return l
 	}
 	l = m.after(bit)
-	m.body.turn.meter.Count(200 + 50*len(m.known)) // it may have counted all the choices again
+	m.body.turn.meter.Count(200)
 	m.set(bit, l)
 	return l
 }

@@ -115,7 +115,6 @@ func (l *lemma) restOn(supports []*lemma) {
 func (g *Growing) lookUp(p *Predicate, at position, depth int) (best *lemma) {
 	if p.lemmas == nil {
 		p.lemmas = []*lemma{{value: p.Lasting, lasts: true}}
-		g.lemmas++
 	}
 	g.spend(8 + len(p.lemmas))
 	for _, l := range p.lemmas {
@@ -130,10 +129,12 @@ func (g *Growing) lookUp(p *Predicate, at position, depth int) (best *lemma) {
 // learn adds a lemma, in the place of those that it makes needless.
 func (g *Growing) learn(p *Predicate, l *lemma) {
 	g.spend(2 * len(p.lemmas))
-	before := len(p.lemmas)
 	p.lemmas = slices.DeleteFunc(p.lemmas, func(old *lemma) bool {
 		if old.value != l.value || !l.holdsAt(old.level) || !l.cube.includes(old.cube) {
 			return false
+		}
+		if old.level > 0 { // the one for depth 0 was not learnt
+			g.lemmas--
 		}
 		old.replacement = l
 		old.supports = nil
@@ -141,7 +142,7 @@ func (g *Growing) learn(p *Predicate, l *lemma) {
 	})
 	p.lemmas = append(p.lemmas, l)
 	g.learnt++
-	g.lemmas += len(p.lemmas) - before
+	g.lemmas++
 }
 
 // promote raises the level of a lasting lemma, and of all that it rests on, to the length of the shortest chain of

@@ -16,15 +16,17 @@ import (
 // assumptions. A new clause can only help the universal player. So it costs just what that player has learnt in the
 // blocks outside the clause's innermost variable, and nothing of the old game if it belongs to a round in front.
 //
-// It is not safe for concurrent use.
+// Make one with NewIncremental. It takes only literals of its own Circuit, and is not safe for concurrent use.
 type Incremental struct {
 	// Circuit takes the gates. Its inputs must come from Var.
 	Circuit *qbf.Circuit
 
 	a        *abstraction
 	inserted int32 // how many blocks have been put in front of the first
-	core     []qbf.Lit
-	move     map[qbf.Var]bool // of the outermost block, if its player has won the last Solve
+	// endsInSpare says that the last block is an existential one that only holds clauses, and that no caller knows of.
+	endsInSpare bool
+	core        []qbf.Lit
+	move        map[qbf.Var]bool // of the outermost block, if its player has won the last Solve
 }
 
 // A Block is a run of variables of an Incremental under one quantifier.
@@ -43,6 +45,13 @@ func NewIncremental() *Incremental {
 func (s *Incremental) Inner(q qbf.Quantifier) Block {
 	a := s.a
 	n := len(a.Prefix)
+	if s.endsInSpare && q == qbf.Forall {
+		if n == 1 {
+			return s.Outer(q)
+		}
+		return Block{s, int32(n-2) - s.inserted}
+	}
+	s.endsInSpare = false
 	if n == 0 || a.Prefix[n-1].Quantifier != q {
 		a.Prefix = append(a.Prefix, qbf.Block{Quantifier: q})
 		a.blocks = append(a.blocks, block{})
@@ -53,6 +62,9 @@ func (s *Incremental) Inner(q qbf.Quantifier) Block {
 // Outer returns the outermost block, which it first adds unless the one that is there has this quantifier.
 func (s *Incremental) Outer(q qbf.Quantifier) Block {
 	a := s.a
+	if len(a.Prefix) == 1 && q == qbf.Exists {
+		s.endsInSpare = false
+	}
 	if len(a.Prefix) == 0 || a.Prefix[0].Quantifier != q {
 		a.Prefix = slices.Insert(a.Prefix, 0, qbf.Block{Quantifier: q})
 		a.blocks = slices.Insert(a.blocks, 0, block{})
@@ -81,6 +93,7 @@ func (s *Incremental) Add(lits ...qbf.Lit) {
 	}
 	if int(level) == len(a.Prefix) {
 		s.Inner(qbf.Exists)
+		s.endsInSpare = true
 	}
 	a.addDuty(level, clause)
 	for outer := level - 1; outer >= 0; outer -= 2 {

@@ -53,9 +53,13 @@ func (w *twin) extend(r *rand.Rand) {
 	}
 }
 
+// place puts a block at one end of the prefix. One with the same quantifier as its neighbour must be that very block.
 func (w *twin) place(b twinBlock, at int) {
-	if !slices.ContainsFunc(w.blocks, func(old twinBlock) bool { return old.Block == b.Block }) {
+	neighbour := min(at, len(w.blocks)-1)
+	if neighbour < 0 || w.blocks[neighbour].quantifier != b.quantifier {
 		w.blocks = slices.Insert(w.blocks, at, b)
+	} else if w.blocks[neighbour].Block != b.Block {
+		panic("two neighbouring blocks have the same quantifier")
 	}
 }
 
