@@ -34,6 +34,7 @@ type graphEvidence struct {
 	result      sabot.Result // with its certificate
 	explanation *narrate.Explanation
 	picture     *draw.Picture
+	rows        []schema.PlanRow // the changes of the plan, with their reasons where those are known
 }
 
 // support explains a result that the report already tells.
@@ -47,6 +48,7 @@ func (g *graphInquiry) support(ctx context.Context, i int, r *report) error {
 		return g.Questions[i].Wrap(err)
 	}
 	r.evidence.explanation = explanation
+	r.evidence.rows = tell.PlanRows(explanation)
 	if g.ReportPath != "" {
 		r.evidence.picture = draw.New(g.model, explanation, 0)
 		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, result.Elapsed)
@@ -118,7 +120,7 @@ func (g *graphInquiry) savePlan(ctx context.Context, reports []report) error {
 			continue
 		}
 		explained = true
-		own := tell.PlanRows(e)
+		own := r.evidence.rows
 		rows = append(rows, own...)
 		if len(own) == 0 {
 			formula := narrate.Formula(g.Questions[i].Formula)

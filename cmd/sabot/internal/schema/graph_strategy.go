@@ -79,20 +79,43 @@ type Switch struct {
 // A PlanRow is one change in the file of --plan. Of source, target, state and switch it has those that fit the change.
 // The members that end in "id" have the ids, and the others the names that people know.
 type PlanRow struct {
-	Formula    string              `json:"formula"`
-	When       string              `json:"when"`
-	At         string              `json:"at_id"`
-	Action     string              `json:"action"`
-	Kind       string              `json:"kind"`
-	Source     string              `json:"source,omitempty"`
-	Target     string              `json:"target,omitempty"`
-	State      string              `json:"state,omitempty"`
-	Switch     string              `json:"switch,omitempty"`
-	Edges      int                 `json:"edges,omitempty"` // that need the switch
-	Cost       json.Number         `json:"cost"`
+	Plan    int         `json:"plan,omitempty"` // with --plans: which of them, from 1
+	Formula string      `json:"formula"`
+	When    string      `json:"when"`
+	At      string      `json:"at_id"`
+	Action  string      `json:"action"`
+	Kind    string      `json:"kind"`
+	Source  string      `json:"source,omitempty"`
+	Target  string      `json:"target,omitempty"`
+	State   string      `json:"state,omitempty"`
+	Switch  string      `json:"switch,omitempty"`
+	Edges   int         `json:"edges,omitempty"` // that need the switch
+	Cost    json.Number `json:"cost"`
+	Why
 	SourceID   string              `json:"source_id,omitempty"`
 	TargetID   string              `json:"target_id,omitempty"`
 	StateID    string              `json:"state_id,omitempty"`
 	Attributes map[string][]string `json:"attributes"`
 	Derived    bool                `json:"-"` // the edge follows from other facts
+}
+
+// Why says what a change is needed for. Each member may be empty.
+type Why struct {
+	Protects  json.Number  `json:"protects,omitempty"`
+	Example   string       `json:"example,omitempty"`
+	IfRefused NumberOrNone `json:"if_refused,omitempty"`
+}
+
+// A NumberOrNone is a decimal, or None.
+type NumberOrNone string
+
+// None says that no number will do.
+const None NumberOrNone = "none"
+
+// MarshalJSON writes a number, or the string "none".
+func (n NumberOrNone) MarshalJSON() ([]byte, error) {
+	if n == None {
+		return json.Marshal(string(n))
+	}
+	return json.Marshal(json.Number(n))
 }

@@ -63,6 +63,7 @@ type planColumn struct {
 func ownColumns(rows []schema.PlanRow) []planColumn {
 	type row = schema.PlanRow
 	columns := []planColumn{
+		{name: "plan", cell: func(r row) string { return countCell(r.Plan) }, optional: true},
 		{name: "formula", cell: func(r row) string { return r.Formula }},
 		{name: "when", cell: func(r row) string { return r.When }},
 		{name: "action", cell: func(r row) string { return r.Action }},
@@ -73,6 +74,9 @@ func ownColumns(rows []schema.PlanRow) []planColumn {
 		{name: "switch", cell: func(r row) string { return r.Switch }, optional: true},
 		{name: "edges", cell: func(r row) string { return countCell(r.Edges) }, optional: true},
 		{name: "cost", cell: func(r row) string { return string(r.Cost) }},
+		{name: "protects", cell: func(r row) string { return string(r.Protects) }, optional: true},
+		{name: "example", cell: func(r row) string { return r.Example }, optional: true},
+		{name: "if_refused", cell: func(r row) string { return string(r.IfRefused) }, optional: true},
 	}
 	hasOtherID := func(r row) bool { return r.Source != r.SourceID || r.Target != r.TargetID || r.State != r.StateID }
 	if slices.ContainsFunc(rows, hasOtherID) {
