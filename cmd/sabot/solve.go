@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -38,13 +40,14 @@ winning assignment of the outermost block, if the player of that block wins.
 The exit code is 10 for true, 20 for false, 0 for unknown and 2 for bad input.`,
 	Examples: `sabot solve game.qcir
 sabot solve planning.qdimacs.gz --timeout 10s --jobs 1
+sabot generate kbkf --size 8 | sabot solve --method search --seed 3 --json
 sabot solve game.qcir --certificate game.aag --stats`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc { return addSolveFlags(flags).run },
 }
 
 type solveFlags struct {
 	limits         limits.Limits
-	jobs           int
+	options        solver.Options
 	certificate    string
 	qbfcert, stats bool
 	json, quiet    bool
@@ -53,7 +56,11 @@ type solveFlags struct {
 func addSolveFlags(flags *pflag.FlagSet) *solveFlags {
 	s := new(solveFlags)
 	addLimitFlags(flags, &s.limits)
-	addJobsFlag(flags, &s.jobs, "run `N` methods at once; 1 is deterministic (default: one for each core)")
+	addJobsFlag(flags, &s.options.Jobs, "run `N` methods at once; 1 is deterministic (default: one for each core)")
+	flags.Func("method", "run this `METHOD` alone, without rewritings: search, abstraction, local-search or expansion",
+		cli.Set(&s.options.Method, solver.ParseMethod))
+	flags.Func("seed", "vary the search by this `NUMBER`, and never the verdict (default: 0, the file's own order)",
+		cli.Set(&s.options.Seed, parseSolverSeed))
 	flags.StringVar(&s.certificate, "certificate", "",
 		"write the winning strategy to this `FILE`: binary AIGER if it ends in .aig, else text")
 	flags.BoolVar(&s.qbfcert, "qbfcert", false, "write the certificate as QBFcert reads it, and not as CAQE does")
@@ -61,6 +68,14 @@ func addSolveFlags(flags *pflag.FlagSet) *solveFlags {
 	flags.BoolVar(&s.json, "json", false, "print one JSON object, with the method, the work and the formula's size")
 	flags.BoolVarP(&s.quiet, "quiet", "q", false, "print no notes")
 	return s
+}
+
+func parseSolverSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, errors.New("a seed is one whole number, 0 or more")
+	}
+	return seed, nil
 }
 
 // path returns the file to solve.
@@ -108,6 +123,9 @@ func (s *solveFlags) run(ctx context.Context, args []string) (process.Code, erro
 		}
 		return outcome.WriteLines(w, s.quiet)
 	})
+	if outcome.Err != nil {
+		console.Notes(s.quiet, "unknown: "+outcome.Err.Error())
+	}
 	if s.stats {
 		solution.WriteStats(os.Stderr, outcome.Result)
 	}
@@ -133,10 +151,14 @@ func (s *solveFlags) solve(ctx context.Context, path string) (*solution.Outcome,
 		return nil, usage.Errorf(
 			"--qbfcert needs QDIMACS without large gaps between its numbers, which sabot convert writes")
 	}
-	options := solver.Options{Jobs: s.jobs, Strategy: s.certificate != ""}
+	options := s.options
+	options.Strategy = s.certificate != ""
+	if err := options.Check(instance.Prefix()); err != nil {
+		return nil, err
+	}
 	// A solver that is slow to stop leaves the zero result, which is unknown.
 	result, _ := limits.Await(ctx, func() (solver.Result, error) { return solution.Find(ctx, instance, options), nil })
-	return &solution.Outcome{Result: result, Instance: instance, Reason: context.Cause(ctx)}, nil
+	return &solution.Outcome{Result: result, Instance: instance, Reason: cmp.Or(result.Err, context.Cause(ctx))}, nil
 }
 
 // saveCertificate leaves the exit code to the verdict if time has run out, since scripts go by that.

@@ -48,6 +48,14 @@ type Instance struct {
 // IsNested reports whether a variable is one that a quantifier gate of a QCIR file binds, and not the file's prefix.
 func (in *Instance) IsNested(v qbf.Var) bool { return in.Format == QCIR && int(v) > in.declared }
 
+// Prefix returns the instance's blocks, whatever its format.
+func (in *Instance) Prefix() qbf.Prefix {
+	if in.CNF != nil {
+		return in.CNF.Prefix
+	}
+	return in.Circuit.Prefix
+}
+
 // Formula returns the instance as a circuit, whatever its format.
 func (in *Instance) Formula() *qbf.Formula {
 	if in.CNF != nil {

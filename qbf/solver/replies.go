@@ -35,7 +35,7 @@ func abstractWithWalks(t *turn, f *problem) answer {
 	t.lengthen(2)
 	a := newAbstraction(t, stratify(t, f))
 	if len(a.Prefix) == 2 {
-		a.method = "abstraction with local search"
+		a.method = abstractionWithWalks
 		a.replier = newReplier(a)
 		a.blocks[0].preferred = a.replier.hardestMove(a.Circuit)
 	}
@@ -44,7 +44,7 @@ func abstractWithWalks(t *turn, f *problem) answer {
 
 func newReplier(a *abstraction) *replier {
 	r := &replier{encoder: newEncoder(func(v qbf.Var) []qbf.Lit { return a.args(v, 1) })}
-	r.local.rng = rand.New(rand.NewPCG(1, 1))
+	r.local.rng = rand.New(rand.NewPCG(1, 1+a.turn.seed))
 	r.observe = r.local.add
 	reliance := map[qbf.Lit]sat.Lit{}
 	r.standIn = func(l qbf.Lit) sat.Lit {

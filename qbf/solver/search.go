@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"sabot/qbf"
@@ -58,6 +59,9 @@ func newSearch(t *turn, f *problem) *search {
 		}
 	}
 	s.order = newOrder(s.depths)
+	if t.seed != 0 {
+		s.drawPhases()
+	}
 	return s
 }
 
@@ -189,6 +193,14 @@ func (s *search) decide() bool {
 	s.decisions = append(s.decisions, len(s.trail))
 	s.assign(v.Lit().NotIf(!s.vars[v].phase), 0)
 	return true
+}
+
+// drawPhases lets the seed choose the first value to try for each variable.
+func (s *search) drawPhases() {
+	rng := rand.New(rand.NewPCG(s.turn.seed, 1))
+	for v := range s.vars {
+		s.vars[v].phase = rng.IntN(2) == 0
+	}
 }
 
 // turnPhases makes true the first value to try for each variable. At the start it is false, which suits some encodings

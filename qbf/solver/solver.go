@@ -14,7 +14,7 @@ import (
 // A Verdict is the truth value of a formula, if it was found.
 type Verdict int8
 
-// The verdicts. Unknown means that the context ended first.
+// The verdicts. Unknown means that the context ended first, unless the result's Err gives another cause.
 const (
 	Unknown Verdict = iota
 	True
@@ -29,6 +29,10 @@ type Options struct {
 	Jobs int
 	// Strategy asks for the winner's whole strategy, which takes more time and memory.
 	Strategy bool
+	// Method, unless it is Auto, runs alone. Check says whether it takes a formula.
+	Method Method
+	// Seed varies the course of a run. With 0, variables, clauses and gates are taken in the order given.
+	Seed uint64
 }
 
 // A Result is a verdict, and how it was reached.
@@ -45,6 +49,8 @@ type Result struct {
 	Rewritings []Rewriting
 	// Work is what Solve or SolveCNF counted for all methods together, in nominal time. It owes nothing to the clock.
 	Work time.Duration
+	// Err is set if the one method that was asked for does not take the formula, or gave up on it.
+	Err error
 }
 
 // A Rewriting says how much one technique removed from a formula. A negative count means that it added some.
@@ -60,7 +66,7 @@ func Solve(ctx context.Context, f *qbf.Formula, options Options) Result {
 
 // SolveUnder is Solve under a work meter.
 func SolveUnder(meter *work.Meter, f *qbf.Formula, options Options) Result {
-	return race(meter, options, on(decideCircuit, newProblem(f))).result(f.Prefix)
+	return decide(meter, options, f.Prefix, on(options.Method.onCircuit, shuffleCircuit(f, options.Seed)))
 }
 
 // SolveCNF decides a CNF, which it does not change.
@@ -70,7 +76,19 @@ func SolveCNF(ctx context.Context, f *qbf.CNF, options Options) Result {
 
 // SolveCNFUnder is SolveCNF under a work meter.
 func SolveCNFUnder(meter *work.Meter, f *qbf.CNF, options Options) Result {
-	return race(meter, options, on(decideCNF, newClausal(f))).result(f.Prefix)
+	return decide(meter, options, f.Prefix, on(options.Method.onCNF, shuffleCNF(f, options.Seed)))
+}
+
+// decide runs a method, and all that it spawns, on a formula with this prefix.
+func decide(meter *work.Meter, options Options, prefix qbf.Prefix, first method) Result {
+	if err := options.Check(prefix); err != nil {
+		return Result{Err: err}
+	}
+	result := race(meter, options, first).result(prefix)
+	if result.Verdict == Unknown && options.Method == Expansion && !meter.Stopped() {
+		result.Err = errOutgrown
+	}
+	return result
 }
 
 // measure solves under a new meter, and adds the work to the result.

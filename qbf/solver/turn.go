@@ -28,13 +28,14 @@ type turn struct {
 // A contest is what the methods of one race share.
 type contest struct {
 	wantsStrategy bool
+	seed          uint64
 	first         answer
 	unproved      atomic.Pointer[answer] // a verdict whose strategy is still being sought
 }
 
 // race runs a method and all that it spawns, and returns the first answer.
 func race(meter *work.Meter, options Options, first method) answer {
-	c := &contest{wantsStrategy: options.Strategy}
+	c := &contest{wantsStrategy: options.Strategy, seed: options.Seed}
 	work.Race(meter, options.Jobs, c.worker(first))
 	a := c.unproved.Load()
 	if a != nil && !c.first.isKnown() {

@@ -34,7 +34,9 @@ type ModelReader struct {
 	Memory  *limits.Memory
 	Quiet   bool
 
-	text *modelio.Text // of a graph, if ISPLText has had to read it; standard input cannot be read twice
+	// The text at textPath, if it had to be read to tell what it is. Standard input cannot be read twice.
+	text     *modelio.Text
+	textPath string
 }
 
 // Note prints notes, unless the reader is quiet.
@@ -61,7 +63,7 @@ func (r *ModelReader) Graph(path string) (*modelio.Graph, error) {
 	}
 	options := r.Options
 	options.MaxBytes = r.Memory.Limit()
-	if r.text != nil {
+	if r.hasText(path) {
 		return r.text.Graph(options)
 	}
 	return modelio.LoadGraph(path, options)
@@ -75,13 +77,27 @@ func (r *ModelReader) ISPLText(path string) (*modelio.Text, error) {
 	if r.Options.Format != "" || modelio.FormatOf(path) != "" {
 		return nil, nil
 	}
-	text, err := modelio.LoadText(path, modelio.Options{Encoding: r.Options.Encoding, MaxBytes: r.Memory.Limit()})
+	text, err := r.loadText(path)
 	if err != nil {
 		return nil, err
 	}
 	if HasISPLName(path) || ispl.IsModel(text.String()) {
 		return text, nil
 	}
-	r.text = text
 	return nil, nil
+}
+
+func (r *ModelReader) hasText(path string) bool { return r.text != nil && r.textPath == path }
+
+func (r *ModelReader) loadText(path string) (*modelio.Text, error) {
+	if r.hasText(path) {
+		return r.text, nil
+	}
+	text, err := modelio.LoadText(path, modelio.Options{Encoding: r.Options.Encoding, MaxBytes: r.Memory.Limit()})
+	if err != nil {
+		return nil, err
+	}
+	r.text = text
+	r.textPath = path
+	return text, nil
 }

@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"sabot/cmd/sabot/internal/console"
+	"sabot/cmd/sabot/internal/filename"
 	"sabot/cmd/sabot/internal/limits"
+	"sabot/logic/modelio"
 	"sabot/qbf/format"
 )
 
@@ -29,6 +31,23 @@ func QBF(path string, memory *limits.Memory) (*format.Instance, error) {
 		console.Note(text)
 	}
 	return instance, nil
+}
+
+// QBF returns the QBF at path, or nil if the file is a model. Graphs and formulas share the extension .dimacs.
+func (r *ModelReader) QBF(path string) (*format.Instance, error) {
+	named := modelio.FormatOf(path)
+	if r.Options.Format != "" || named != "" && named != modelio.DIMACS {
+		return nil, nil
+	}
+	_, hasQBFName := QBFFormat(filename.Extension(path))
+	if hasQBFName && named == "" {
+		return QuietQBF(path, r.Memory)
+	}
+	text, err := r.loadText(path)
+	if err != nil || !format.Recognizes(text.String()) {
+		return nil, err
+	}
+	return format.Read(strings.NewReader(text.String()), text.Name())
 }
 
 // QBFFormat returns the format of formulas that a name or an extension stands for, if any.

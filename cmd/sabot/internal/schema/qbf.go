@@ -9,6 +9,36 @@ type QBFSize struct {
 	Blocks    int    `json:"blocks"`
 }
 
+// QBFFacts are what info tells of a QBF or a SAT instance.
+type QBFFacts struct {
+	QBFSize
+	Existential int     `json:"existential"`
+	Universal   int     `json:"universal"`
+	Unused      int     `json:"unused"` // the variables that the matrix does not have
+	Prefix      []Block `json:"prefix"`
+	*ClauseFacts
+	*CircuitFacts
+}
+
+// A Block is a run of variables under one quantifier.
+type Block struct {
+	Quantifier string `json:"quantifier"`
+	Variables  int    `json:"variables"`
+}
+
+// ClauseFacts tell of a matrix of clauses.
+type ClauseFacts struct {
+	Literals       int `json:"literals"`
+	ShortestClause int `json:"shortest_clause"`
+	LongestClause  int `json:"longest_clause"`
+}
+
+// CircuitFacts tell of a matrix of gates.
+type CircuitFacts struct {
+	Arguments int `json:"arguments"`
+	Depth     int `json:"depth"` // the gates on the longest path to the output
+}
+
 // A Solution is what solve says.
 type Solution struct {
 	Verdict string  `json:"verdict"`
