@@ -91,6 +91,7 @@ func parseSource(text string) (source Source, err error) {
 	if p.token.kind != tokenEnd {
 		panic(p.unexpected("an operator"))
 	}
+	p.plainAtoms()
 	return Source{Formula: p.state(whole).Formula, Text: text[start:p.previous.end]}, nil
 }
 
@@ -109,6 +110,7 @@ type parser struct {
 	brackets           int  // that are open
 	question           int  // offset of the ?, which is never 0
 	hasEquals          bool // else no word is an attribute
+	mathAtoms          []*Formula
 }
 
 // precedence is higher for a binary connective that binds tighter, and 0 for any other.
@@ -134,6 +136,7 @@ func (p *parser) unaryPath() phrase {
 
 // binaryPath reads the U, R or W that may follow its left operand.
 func (p *parser) binaryPath(left phrase) phrase {
+	p.findTemporal()
 	if !p.token.isBinaryPath() {
 		return left
 	}
@@ -204,7 +207,7 @@ func (p *parser) unary() phrase {
 	t := p.token
 	switch {
 	case t.kind == tokenWord, t.kind == tokenQuoted:
-		return phrase{Formula: &Formula{Op: Atom, Name: p.advance().value}}
+		return p.atom()
 	case t.kind == tokenOp && t.op <= False:
 		return phrase{Formula: &Formula{Op: p.advance().op}}
 	case t.kind == tokenOp && t.op == Not:
@@ -218,9 +221,13 @@ func (p *parser) unary() phrase {
 		p.token.end = t.start + 1
 		p.advance()
 		return p.quantify(Quantifier{Dual: t.value[0] == 'E'}, t, false)
-	case t.is("<"), t.is("["):
-		q, vitamin := p.quantifier()
-		return p.quantify(q, t, vitamin)
+	case t.is("<"), t.is("["), t.is("<<"), t.is("[["):
+		q, bareUntil := p.quantifier()
+		return p.quantify(q, t, bareUntil)
+	case t.is("□"), t.is("◇"):
+		return p.modal()
+	case t.is("{"):
+		return p.bracketed("}")
 	case t.is("("):
 		return p.bracketed(")")
 	case t.is("@"):
@@ -271,8 +278,9 @@ func (p *parser) temporal() *Formula {
 	return path
 }
 
-// quantify reads the path of a quantifier that began at the token first. VITAMIN writes U without brackets.
-func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
+// quantify reads the path of a quantifier that began at the token first. VITAMIN and the paper write U without
+// brackets.
+func (p *parser) quantify(q Quantifier, first token, bareUntil bool) phrase {
 	start := p.token.start
 	name := p.text[first.start:p.previous.end]
 	noPath := func() *SyntaxError {
@@ -286,18 +294,18 @@ func (p *parser) quantify(q Quantifier, first token, vitamin bool) phrase {
 	var path phrase
 	t := p.token
 	switch {
-	case t.is("[") && !vitamin:
+	case t.is("[") && !bareUntil:
 		path = p.bracketed("]")
 	case t.is("("):
 		path = p.bracketed(")")
 	case t.isUnaryPath():
 		path = p.unaryPath()
-	case vitamin, p.prefixWord() == Now:
+	case bareUntil, p.prefixWord() == Now:
 		path = p.unary()
 	default:
 		panic(noPath())
 	}
-	if vitamin && !path.bare {
+	if bareUntil && !path.bare {
 		path = p.binaryPath(p.connectives(path, 1))
 	}
 	if !path.bare {

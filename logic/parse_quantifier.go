@@ -2,20 +2,26 @@ package logic
 
 import "strings"
 
-// quantifier reads <team vs opponents> or its dual, and reports whether it is spelt as VITAMIN's <Jn>.
-func (p *parser) quantifier() (q Quantifier, vitamin bool) {
+// quantifier reads <team vs opponents> or its dual. It reports whether U, R or W may follow without brackets: they may
+// after VITAMIN's <Jn>, and after a quantifier that is spelt as in the paper.
+func (p *parser) quantifier() (q Quantifier, bareUntil bool) {
 	opener := p.advance()
 	closer := ">"
-	q.Dual = opener.is("[")
+	q.Dual = opener.value[0] == '['
 	if q.Dual {
 		closer = "]"
 	}
-	vitamin = p.token.kind == tokenWord && strings.TrimRight(p.token.value, "0123456789") == "J"
+	if len(opener.value) == 2 || p.accept(opener.value) {
+		p.coalition(&q, closer)
+		p.findTemporal()
+		return q, true
+	}
+	vitamin := p.playerWord() == "J"
 	switch {
 	case vitamin:
 		q.Obstruct = true
 		q.Demon = p.budget(Team, p.token.start+len("J"))
-	case p.atWord("obstruct"):
+	case p.atWord("obstruct"), p.token.is("†"):
 		q.Obstruct = true
 		q.Demon = p.budget(Team, p.token.end)
 	default:
@@ -31,7 +37,12 @@ func (p *parser) quantifier() (q Quantifier, vitamin bool) {
 		panic(p.errorAt(opener.start, "obstruct has no total: its cuts are undone after each step"))
 	}
 	if p.accept(closer) {
-		return q, vitamin
+		if vitamin {
+			return q, true
+		}
+		p.findTemporal()
+		isPaperSign := func(r rune) bool { return r == '†' || r == '^' || isSuperscript(r) }
+		return q, strings.ContainsFunc(p.text[opener.start:p.previous.end], isPaperSign)
 	}
 	if q.Obstruct && (p.token.is(",") || p.atWord("vs")) {
 		panic(p.errorAt(p.token.start, obstructIsAlone))
@@ -48,33 +59,51 @@ func (p *parser) atWord(word string) bool {
 	return p.token.kind == tokenWord && strings.EqualFold(p.token.value, word)
 }
 
+// playerWord returns the current word without the digits at its end, which are a budget that has no space before it.
+func (p *parser) playerWord() string {
+	if p.token.kind != tokenWord {
+		return ""
+	}
+	return strings.TrimRight(p.token.value, "0123456789")
+}
+
 // players reads the list of one side's players.
 func (p *parser) players(q *Quantifier, side Side) {
 	for more := true; more; more = p.accept(",") {
 		var player *Player
+		name := p.playerWord()
+		isNumber := p.token.kind == tokenWord && name == ""
 		switch {
-		case p.atWord("demon"):
+		case strings.EqualFold(name, "demon"):
 			player = &q.Demon
-		case p.atWord("angel"):
+		case strings.EqualFold(name, "angel"):
 			player = &q.Angel
-		case p.atWord("obstruct"):
+		case p.atWord("obstruct"), p.token.is("†"):
 			panic(p.errorAt(p.token.start, obstructIsAlone))
-		case p.previous.is(",") && p.token.kind == tokenWord && strings.Trim(p.token.value, "0123456789") == "":
+		case p.previous.is(",") && isNumber:
 			panic(p.errorAt(p.previous.start, "a budget takes a decimal point and no commas, as in 1000.5"))
+		case isNumber, p.token.is("^"):
+			panic(p.errorAt(p.token.start,
+				"expected a player; if its symbol was lost in pasting, write demon or angel in its place"))
 		default:
 			const wanted = "a player with a budget, as in <demon 2>, <angel 1 vs demon 1> or <obstruct 2>"
 			panic(p.errorAt(p.token.start, "expected %s, found %s", wanted, p.describe(p.token)))
 		}
 		if player.Side != Unnamed {
-			panic(p.errorAt(p.token.start, "the %s is named twice", p.token.value))
+			panic(p.errorAt(p.token.start, "the %s is named twice", name))
 		}
-		*player = p.budget(side, p.token.end)
+		p.isPasted = p.isPasted || name != p.token.value
+		*player = p.budget(side, p.token.start+len(name))
 	}
 }
 
 // budget reads a player's budget, which begins at an offset, and the total that may follow or replace it.
 func (p *parser) budget(side Side, offset int) Player {
 	player := Player{Side: side}
+	if p.isRaised(offset) {
+		player.Budget, player.Asked = p.amount("budget", p.raisedBudgets(offset, 1)[0])
+		return player
+	}
 	first := p.number(offset)
 	if strings.EqualFold(first.value, "total") {
 		player.Total, player.TotalAsked = p.amount("total", p.number(first.end))

@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,7 +32,7 @@ func (p *parser) operandFollows() bool {
 	case tokenOp:
 		return t.op <= Not || t.isUnaryPath()
 	case tokenMark:
-		return strings.Contains("(<[@?", t.value)
+		return slices.Contains([]string{"(", "{", "<", "<<", "[", "[[", "□", "◇", "@", "?"}, t.value)
 	}
 	return ahead.token.kind != tokenEnd
 }

@@ -21,7 +21,7 @@ const (
 	tokenQuoted           // "any text"
 	tokenOp               // a constant, a connective or a temporal operator
 	tokenCTL              // A or E, alone or joined to X, F or G
-	tokenMark             // a bracket, <=, @, ? or a comma
+	tokenMark             // a bracket, <=, @, ?, a comma or one of the paper's signs
 )
 
 type token struct {
@@ -86,6 +86,7 @@ type scanner struct {
 	text     string
 	token    token
 	previous token
+	isPasted bool // something so far is in the notation of the paper
 }
 
 func (s *scanner) errorAt(offset int, format string, args ...any) *SyntaxError {
@@ -159,6 +160,10 @@ func (s *scanner) scan(start int) token {
 			}
 			return token{tokenMark, 0, symbol.mark, start, start + len(symbol.text)}
 		}
+	}
+	sign, found := s.scanPaperSign(start)
+	if found {
+		return sign
 	}
 	r, size := utf8.DecodeRuneInString(rest)
 	switch r {

@@ -43,6 +43,8 @@ type parser struct {
 	declarations     []token          // the name of each variable, without its agent
 	observedValues   map[string]int   // for each value of the Obsvars, a variable that has it
 	sawStrategy      bool             // in the current formula
+	openGoals        int              // of Strategy Logic, around the current token
+	copied           int              // the operators and atoms that the formula's duals repeat
 	logic            string           // "LTL" or "CTL*", if that stands before it
 }
 

@@ -94,7 +94,7 @@ func (p *parser) operand() *syntax {
 	case p.accept("~"):
 		return p.attach(&syntax{token: start}, p.binary(precBitNot))
 	case p.accept("-"):
-		zero := &syntax{token: token{number, "0", start.at, start.line}}
+		zero := &syntax{token: token{kind: number, text: "0", at: start.at, line: start.line}}
 		return p.attach(&syntax{token: start}, zero, p.binary(precSign))
 	case p.is("if"), p.is("end"), p.is("and"), p.is("or"):
 		p.failExpected("a value")

@@ -26,6 +26,8 @@ func ParseFormula(m *Model, text string) (_ *Formula, err error) {
 // statement reads a whole formula, up to its semicolon.
 func (p *parser) statement() *Formula {
 	p.sawStrategy = false
+	p.openGoals = 0
+	p.copied = 0
 	p.logic = ""
 	start := p.scanner
 	switch {
@@ -96,7 +98,7 @@ func (p *parser) skipStatement() string {
 		if text.Len() > 0 && p.at > p.previousEnd {
 			text.WriteByte(' ')
 		}
-		text.WriteString(p.text)
+		text.WriteString(p.source[p.at:p.end])
 		switch p.text {
 		case "(", "[", "<", "[[", "<<":
 			open += len(p.text)
@@ -164,15 +166,10 @@ func (p *parser) unary() *Formula {
 		}
 		p.expect(")")
 		return f
+	case p.isCoalition():
+		return p.coalition()
 	case p.isQuantifier():
 		return p.strategic()
-	case p.accept("<"):
-		f := &Formula{Kind: Coalition}
-		for more := true; more; more = p.accept(",") {
-			f.Group = append(f.Group, p.groupName())
-		}
-		p.expect(">")
-		return p.path(f)
 	case p.kind == word && p.isOperator(p.text):
 		f := p.modality()
 		if f != nil {

@@ -9,21 +9,20 @@ import (
 	"sabot/logic/ltl"
 )
 
-func (p *parser) isQuantifier() bool { return p.is("<<") || p.is("[[") }
+func (p *parser) isQuantifier() bool { return p.is("<<") || p.is("[[") || p.is("∃") || p.is("∀") }
 func (p *parser) isBinding() bool {
 	return p.is("(") && p.peek(1).kind == word && p.peek(2).text == ","
 }
 
-// quantifier reads <<x>> or [[x]].
+// quantifier reads <<x>> or [[x]], or ∃x or ∀x.
 func (p *parser) quantifier() (name token, universal bool) {
-	universal = p.next().text == "[["
+	opener := p.next().text
 	name = p.name("the name of a strategy")
-	if universal {
-		p.expect("]]")
-	} else {
-		p.expect(">>")
+	closer, isBracket := closers[opener]
+	if isBracket {
+		p.expect(closer)
 	}
-	return name, universal
+	return name, opener == "[[" || opener == "∀"
 }
 
 // strategic reads quantifiers and bindings in any order, then the goal.
@@ -48,7 +47,9 @@ func (p *parser) strategic() *Formula {
 		bound[agent.text] = strategy
 		f.Prefix[strategy].Agents = append(f.Prefix[strategy].Agents, agent.text)
 	}
+	p.openGoals++
 	p.path(f)
+	p.openGoals--
 	p.checkBindings(start, f.Prefix, bound)
 	return f
 }

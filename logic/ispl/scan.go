@@ -41,8 +41,9 @@ const (
 
 type token struct {
 	kind tokenKind
-	text string
-	at   int // byte offset
+	text string // in ASCII, if it is one of the papers' signs or in their letters
+	end  int    // byte offset
+	at   int    // byte offset
 	line int
 }
 
@@ -92,11 +93,40 @@ func (s *scanner) failExpected(what string) {
 // next moves to the next token, and returns the one that it leaves.
 func (s *scanner) next() token {
 	left := s.token
-	s.previousEnd = left.at + len(left.text)
+	s.previousEnd = left.end
 	at, line := s.skipSpace(s.previousEnd, left.line)
 	kind, size := classify(s.source[at:])
-	s.token = token{kind, s.source[at : at+size], at, line}
+	s.token = token{kind: kind, text: s.source[at : at+size], at: at, end: at + size, line: line}
+	if size > 0 && s.text[0] >= utf8.RuneSelf {
+		s.respell()
+	}
 	return left
+}
+
+// paperSigns are what the papers print, each before its prefixes, and what ISPL writes for it.
+var paperSigns = [...]struct{ sign, text string }{
+	{"⟨⟨", "<<"}, {"⟩⟩", ">>"}, {"⟪", "<<"}, {"⟫", ">>"}, {"⟦", "[["}, {"⟧", "]]"}, {"⟨", "<"}, {"⟩", ">"},
+	{"¬", "!"}, {"∧", "and"}, {"∨", "or"}, {"→", "->"}, {"↔", "<->"}, {"⊤", "true"}, {"⊥", "false"}, {"≤", "<="},
+}
+
+// respell reads the current token again, if it is such a sign or begins a word in a mathematical font.
+func (s *scanner) respell() {
+	rest := s.source[s.at:]
+	for _, paper := range paperSigns {
+		if strings.HasPrefix(rest, paper.sign) {
+			s.kind, _ = classify(paper.text)
+			s.text = paper.text
+			s.end = s.at + len(paper.sign)
+			return
+		}
+	}
+	inMathWord := func(r rune) bool { return logic.IsMathLetter(r) || r == '_' || '0' <= r && r <= '9' }
+	size := len(rest) - len(strings.TrimLeftFunc(rest, inMathWord))
+	if size > 0 {
+		s.kind = word
+		s.text = logic.PlainLetters(rest[:size])
+		s.end = s.at + size
+	}
 }
 
 func (s *scanner) skipSpace(at, line int) (int, int) {

@@ -104,9 +104,11 @@ func blocksOf(prefix []Strategy) ([]Strategy, error) {
 	return blocks, nil
 }
 
-// negatedPath returns the operator and the arguments of the negation of a path other than U.
+// negatedPath returns the operator and the arguments of the negation of a path.
 func negatedPath(path Path, args []*Formula) (Path, []*Formula) {
 	switch path {
+	case Until:
+		return Release, []*Formula{negation(args[0]), negation(args[1])}
 	case Release:
 		return Until, []*Formula{negation(args[0]), negation(args[1])}
 	case WeakUntil:

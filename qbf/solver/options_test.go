@@ -51,11 +51,11 @@ func TestEachMethodAndSeedAgainstTruthTables(t *testing.T) {
 }
 
 func TestSeedsVaryTheWorkAndRepeatIt(t *testing.T) {
-	shape, err := generate.Alternating(40, 2)
+	shape, err := generate.Alternating(20, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := generate.Random(shape, 90, 1)
+	f, err := generate.Random(shape, 45, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -96,7 +96,8 @@ func (f *QBF) WriteText(w io.Writer) error {
 	if f.Blocks == 0 {
 		t.line("blocks", "0")
 	} else {
-		sizes := collect.Map(f.Prefix, func(b schema.Block) string { return fmt.Sprint(b.Quantifier, " ", b.Variables) })
+		size := func(b schema.Block) string { return fmt.Sprint(b.Quantifier, " ", b.Variables) }
+		sizes := collect.Map(f.Prefix, size)
 		t.line("blocks", "%d: %s", f.Blocks, phrase.Shorten(strings.Join(sizes, ", "), phrase.FormulaWidth))
 	}
 	if f.ClauseFacts != nil {
