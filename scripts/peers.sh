@@ -9,7 +9,7 @@ set -eu
 out=${1:?usage: scripts/peers.sh FOLDER SOLVER...}
 shift
 timeout=${TIMEOUT:-10}
-mkdir -p "$out/unrolled"
+mkdir -p "$out"
 . "$(dirname "$0")/program.sh"
 find_sabot "$out"
 for solver; do
@@ -17,27 +17,33 @@ for solver; do
 	set -- "$@" --solver "$solver"
 done
 
-for size in fan-win:8 grid:4 herd:3 attack:8 network:100 service:20 repair:15 resilience:8 duel:12 escort:10; do
-	"$SABOT" generate "${size%:*}" --size "${size#*:}" --seeds 2 --dir "$out/games" 2>/dev/null
-done
+# games DEPTH WORD... writes games for sabot, and unrolls them for the peers.
+games() {
+	depth=$1
+	shift
+	"$SABOT" generate "$@" --dir "$out/games"
+	"$SABOT" generate "$@" --depth "$depth" --format qcir --dir "$out/unrolled"
+}
 
-# Each game is unrolled for 8 rounds, or on until the bounded game has the same verdict. That is far short of brDepth,
-# and the unrolling is not timed, so the peers get the easier question.
-for model in "$out"/games/*.json; do
-	formula=${model%.json}.txt depth=8
-	verdict=$("$SABOT" check "$model" -f "$formula" --quiet | cut -d ' ' -f 1)
-	while "$SABOT" check "$model" "$(sed -E "/^#/d; s/> ([FG]) /> \\1<=$depth /" "$formula")" --quiet | grep -qv "^$verdict"; do
-		depth=$((depth + 1))
-	done
-	"$SABOT" encode "$model" -f "$formula" --depth "$depth" --quiet -o "$out/unrolled/$(basename "$model" .json).qcir"
-done
+# The depth is 8, or else the least at which the bounded game has the whole game's verdict; the comparison below checks
+# that. It is far short of brDepth, and the unrolling is not timed, so the peers get the easier question.
+games 8 grid --size 4 --seeds 2
+games 8 herd --size 3 --seeds 2
+games 8 attack resilience --size 8 --seeds 2
+games 8 network --size 100 --seeds 2
+games 8 service --size 20 --seeds 2
+games 8 repair --size 15 --seeds 2
+games 8 escort --size 10 --seeds 2
+games 8 duel --size 12 --seed 1
+games 23 duel --size 12 --seed 2
+games 9 fan-win --size 8
 "$SABOT" bench "$out/games" --engine auto --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" bench "$out/unrolled" "$@" --timeout "${timeout}s" -o "$out/games.jsonl"
 "$SABOT" plot cactus "$out/games.jsonl" --by solver --title "Generated games" -o "$out/cactus-games.svg"
 "$SABOT" plot csv "$out/games.jsonl" | awk -F , -v limit="$timeout" '
 	NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
 	{
-		game = $column["instance"]; sub(/.*\//, "", game); sub(/\.(json|qcir).*/, "", game)
+		game = $column["instance"]; sub(/.*\//, "", game); sub(/\.(json|qcir).*/, "", game); sub(/-depth[0-9]+/, "", game)
 		solved = $column["status"] == "solved"
 		seconds = solved ? $column["seconds"] : limit
 		if ($column["solver"] == "auto") ours[game] = seconds

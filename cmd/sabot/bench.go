@@ -34,14 +34,22 @@ the same command again does the runs that are missing.
 
 A --solver is a checker if its command has {model}, with {formula} or {formula_file}. Else it is a QBF
 solver, whose file comes last or in the place of {qdimacs} or {qcir}, and which gets a game unrolled.
+With --depth, every solver gets the bounded game, whether that is of a family or in a file.
 
 The exit code is 1 if two verdicts contradict each other, and else 0.`,
 	Examples: `sabot bench grid --size 3..8 --seeds 10 --engine auto,explicit -o grid.jsonl
 sabot bench random --size 12 --density 1..6 --seeds 20 --as qbf,sdl,scl -o density.jsonl
+sabot bench grid --size 4 --depth 1..8 --solver sabot --solver depqbf --cpu-limit 10s -o depth.jsonl
 sabot bench instances/ --solver sabot --solver depqbf --timeout 1m --shard 2/8 -o part2.jsonl`,
 	Words: family.Names,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc { return addBenchFlags(flags).run },
 }
+
+const (
+	unset time.Duration = -1
+	// clockPerCPU lets a run use its CPU time on a busy machine, and still ends one that waits for ever.
+	clockPerCPU = 5
+)
 
 type benchFlags struct {
 	sweep         bench.Sweep
@@ -52,15 +60,20 @@ type benchFlags struct {
 }
 
 func addBenchFlags(flags *pflag.FlagSet) *benchFlags {
-	b := &benchFlags{sweep: bench.Sweep{Timeout: 10 * time.Second, Memory: 4 << 30, Parallel: 1}}
+	b := &benchFlags{sweep: bench.Sweep{Timeout: unset, Memory: 4 << 30, Parallel: 1}}
 	s := &b.sweep
 	addSelectionFlags(flags, &b.selection)
 	flags.StringSliceVar(&s.Forms, "as", []string{"qbf"}, "pose each QBF in these `FORMS`: qbf, sdl, scl")
 	flags.StringSliceVar(&s.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: auto, rounds, qbf, "+
 		"explicit, or bdd for ISPL and charts (default: auto or bdd, unless --solver is given)")
+	flags.StringSliceVar(&s.Methods, "method", nil,
+		"run these `METHODS` of sabot solve: auto (the default), search, abstraction, local-search or expansion")
 	flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 	addSyntaxFlags(flags, &b.syntax)
-	flags.Func("timeout", "the `TIME` that a run may take (default 10s)", cli.Set(&s.Timeout, limits.ParseTime))
+	flags.Func("timeout", "the `TIME` on the clock that a run may take (default: 10s, or 5 times --cpu-limit if more)",
+		cli.Set(&s.Timeout, limits.ParseTime))
+	flags.Func("cpu-limit", "the CPU `TIME` that a run's processes may take together (default: no limit)",
+		cli.Set(&s.CPULimit, limits.ParseTime))
 	flags.Func("max-memory", "the `SIZE` that a run's processes may take (default 4G)",
 		cli.Set(&s.Memory, limits.ParseSize))
 	flags.BoolVar(&s.Retry, "retry", false, "repeat the runs that gave no verdict")
@@ -82,6 +95,9 @@ func (b *benchFlags) run(ctx context.Context, args []string) (process.Code, erro
 // plan checks the command line, and returns the runs of this shard.
 func (b *benchFlags) plan(args []string) ([]bench.Job, error) {
 	s := &b.sweep
+	if s.Timeout == unset {
+		s.Timeout = max(bench.DefaultTimeout, clockPerCPU*s.CPULimit)
+	}
 	shard, isShard := bench.ParseShard(b.shard)
 	switch {
 	case len(args) == 0:
@@ -95,6 +111,7 @@ func (b *benchFlags) plan(args []string) ([]bench.Job, error) {
 	}
 	s.Forms = distinctLower(s.Forms)
 	s.Engines = distinctLower(s.Engines)
+	s.Methods = distinctLower(s.Methods)
 	err := cmp.Or(
 		instance.CheckForms(s.Forms...),
 		s.AddSolvers(b.solvers, b.syntax),
@@ -109,6 +126,9 @@ func (b *benchFlags) plan(args []string) ([]bench.Job, error) {
 	}
 	if !external.LimitsMemory {
 		console.Notes(s.Quiet, "this system does not limit the memory of a run")
+	}
+	if s.CPULimit > 0 && !limits.StopsAtCPULimit {
+		console.Notes(s.Quiet, "this system does not stop a run at --cpu-limit, but counts it as a timeout")
 	}
 	jobs, err := s.Jobs()
 	return shard.Of(jobs), err

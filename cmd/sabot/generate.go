@@ -3,17 +3,24 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"sabot/cmd/sabot/internal/cli"
 	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/family"
+	"sabot/cmd/sabot/internal/input"
 	"sabot/cmd/sabot/internal/instance"
+	"sabot/cmd/sabot/internal/limits"
 	"sabot/cmd/sabot/internal/phrase"
 	"sabot/cmd/sabot/internal/usage"
+	"sabot/logic"
+	"sabot/qbf/format"
 )
 
 var generateCommand = &cli.Command{
@@ -22,15 +29,22 @@ var generateCommand = &cli.Command{
 	Summary: "write seeded games, QBFs and charts",
 	About: `A game is a model, and its formula in NAME.txt beside it. The same parameters and seed give the same
 instance on every platform. Each parameter takes a list such as 3,5 or 4..12 or 1..6:0.5 or 4..64:x2.
-'sabot generate --list' shows the families with their parameters.`,
+'sabot generate --list' shows the families with their parameters.
+
+In the format qdimacs, qcir or dimacs a game is unrolled, for --depth rounds or else to brDepth. A comment
+at the top of the file has the verdict of that bounded game, to which 'sabot bench' holds every solver.`,
 	Examples: `sabot generate grid --size 8 --seed 3 -o grid.json
 sabot generate attack duel --size 10..40:10 --seeds 5 --dir games
+sabot generate grid herd --size 3,4 --depth 2..8 --seeds 5 --format qdimacs --dir set
 sabot generate random --prefix a10e20 --density 4.5 -o random.qdimacs
 sabot generate kbkf --size 4 --as sdl -o kbkf.dot
 sabot generate memory 4 -o memory.puml`,
 	Words:   family.Names,
 	NoFiles: true,
-	Setup:   func(flags *pflag.FlagSet) cli.RunFunc { return cli.Simple(addGenerateFlags(flags).run) },
+	Setup: func(flags *pflag.FlagSet) cli.RunFunc {
+		g := addGenerateFlags(flags)
+		return withinMemory(g.memory, g.run)
+	},
 }
 
 type generateFlags struct {
@@ -38,16 +52,22 @@ type generateFlags struct {
 	form      string
 	to        instance.Destination
 	list      bool
+	timeout   time.Duration
+	memory    *limits.Memory
 }
 
 func addGenerateFlags(flags *pflag.FlagSet) *generateFlags {
-	g := new(generateFlags)
+	g := &generateFlags{timeout: time.Minute}
 	addSelectionFlags(flags, &g.selection)
 	flags.StringVar(&g.form, "as", "qbf", "write a QBF in this `FORM`: qbf, or reduced to an sdl or scl game")
 	flags.StringVarP(&g.to.Path, "output", "o", "",
 		"write one instance to this `FILE`, whose extension gives the format (default: standard output)")
 	flags.StringVar(&g.to.Dir, "dir", "", "write each instance in this `FOLDER`, as FAMILY-SIZE-SEED")
-	flags.StringVar(&g.to.Format, "format", "", "a model `FORMAT`, or qdimacs or qcir (default: json or qdimacs)")
+	flags.StringVar(&g.to.Format, "format", "",
+		"a model `FORMAT`, or qdimacs, qcir or dimacs, which unroll a game (default: json or qdimacs)")
+	flags.Func("timeout", "leave the verdict of an unrolled game unknown after this `TIME` (default 1m)",
+		cli.Set(&g.timeout, limits.ParseTime))
+	g.memory = addMemoryFlag(flags)
 	flags.BoolVar(&g.list, "list", false, "list the families")
 	return g
 }
@@ -65,7 +85,10 @@ func (g *generateFlags) run(ctx context.Context, names []string) error {
 	if err := cmp.Or(err, instance.CheckForms(g.form)); err != nil {
 		return err
 	}
+	hasDepth := func(spec family.Spec) bool { return spec.Depth() != nil }
 	switch {
+	case g.selection.Depths() != nil && !slices.ContainsFunc(specs, hasDepth):
+		return usage.Errorf("--depth is for games on graphs, and no family named is one")
 	case g.to.Dir != "" && g.to.Path != "":
 		return usage.Errorf("give --output or --dir, not both")
 	case g.to.Dir == "" && len(specs) > 1:
@@ -94,5 +117,33 @@ func (g *generateFlags) generate(ctx context.Context, spec family.Spec) error {
 	if err != nil {
 		return err
 	}
+	to, isQBF := input.QBFFormat(strings.ToLower(g.to.FormatName()))
+	if isQBF && in.Kind() == instance.Game {
+		in, err = g.unroll(ctx, spec, in, to)
+	}
+	if err != nil {
+		return err
+	}
 	return g.to.Save(ctx, in)
+}
+
+// unroll returns a game as a QBF, labelled with its verdict.
+func (g *generateFlags) unroll(
+	ctx context.Context, spec family.Spec, game instance.Instance, to format.Format,
+) (instance.Instance, error) {
+	unrolled, err := game.Unrolled(ctx, to)
+	if err != nil {
+		return unrolled, err
+	}
+	deciding, stop := limits.Limits{Timeout: g.timeout, Memory: g.memory}.Apply(ctx)
+	defer stop()
+	verdict, err := game.Decide(deciding)
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
+		return unrolled, err
+	}
+	if verdict == logic.Unknown {
+		console.Note(fmt.Sprintf("the verdict of %s is unknown; a higher --timeout may find it", game.Name))
+	}
+	origin, err := json.Marshal(spec)
+	return unrolled.Labelled(instance.Label{Spec: origin, Verdict: verdict}), err
 }

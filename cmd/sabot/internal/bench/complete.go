@@ -75,6 +75,9 @@ func (s *Sweep) pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
 func (s *Sweep) settles(row Row, job Job) bool {
 	changed := row.SHA256 != job.SHA256 || row.Command != job.Command || row.Syntax != job.Syntax
 	hasMoreTime := row.Status == tool.TimedOut && row.Timeout < s.Timeout.Seconds()
+	if row.OutOfCPU() {
+		hasMoreTime = s.CPULimit == 0 || row.CPULimit < s.CPULimit.Seconds()
+	}
 	hasMoreMemory := row.Status == tool.OutOfMemory && row.MemoryLimit < s.Memory
 	retried := s.Retry && !row.Solved()
 	return !changed && !hasMoreTime && !hasMoreMemory && !retried

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,10 @@ import (
 	"sabot/cmd/sabot/internal/family"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
+	"sabot/cmd/sabot/internal/usage"
+	"sabot/internal/collect"
+	"sabot/logic"
+	"sabot/qbf/solver"
 )
 
 // A Job is a run that is still to do.
@@ -15,6 +20,7 @@ type Job struct {
 	Run
 	file   *instance.File // nil for a generated instance
 	kind   instance.Kind  // in the form that is posed
+	known  logic.Verdict  // from the label of its file
 	solver tool.Tool
 }
 
@@ -60,14 +66,46 @@ func (s *Sweep) questions() ([]Job, error) {
 		questions = append(questions, Job{Run: Run{Question: question}, kind: f.Kind})
 	}
 	for _, file := range s.files {
-		digest, err := file.Digest()
+		question, err := questionIn(file)
 		if err != nil {
 			return nil, err
 		}
-		question := Question{Instance: file.Name, SHA256: digest}
-		questions = append(questions, Job{Run: Run{Question: question}, file: &file, kind: file.Kind})
+		questions = append(questions, s.atEachDepth(question)...)
+	}
+	isGame := func(job Job) bool { return job.kind == instance.Game }
+	if s.depths != nil && !slices.ContainsFunc(questions, isGame) {
+		return nil, usage.Errorf("--depth is for games on graphs, and no family or file named is one")
 	}
 	return questions, nil
+}
+
+// questionIn returns the job for a file. An unrolled game has the parameters and the verdict of its label.
+func questionIn(file instance.File) (Job, error) {
+	digest, err := file.Digest()
+	if err != nil {
+		return Job{}, err
+	}
+	label := file.Label()
+	question := Question{Instance: file.Name, SHA256: digest}
+	if label.Spec != nil {
+		if err := json.Unmarshal(label.Spec, &question.Spec); err != nil {
+			return Job{}, fmt.Errorf("%s: the comment that names the instance is damaged: %w", file.Path, err)
+		}
+	}
+	return Job{Run: Run{Question: question}, file: &file, kind: file.Kind, known: label.Verdict}, nil
+}
+
+// atEachDepth returns the game in a file at each of the depths, and any other question as it is.
+func (s *Sweep) atEachDepth(question Job) []Job {
+	if s.depths == nil || question.kind != instance.Game {
+		return []Job{question}
+	}
+	return collect.Map(s.depths, func(depth string) Job {
+		job := question
+		job.Instance += "-depth" + depth
+		job.Params = family.Values{"depth": depth}
+		return job
+	})
 }
 
 // forms returns a QBF in each of its forms, and a multi-agent model with each of its formulas.
@@ -109,15 +147,18 @@ func eachFormula(model Job) ([]Job, error) {
 	return posed, nil
 }
 
-// sabotRuns returns a run of a posed question for each of sabot's engines that takes it.
+// sabotRuns returns a run of a posed question for each of sabot's engines or methods that takes it.
 func (s *Sweep) sabotRuns(posed Job) []Job {
 	if !s.runsSabot {
 		return nil
 	}
 	if posed.kind == instance.QBF {
-		posed.Solver = "solve"
-		posed.solver = tool.Tool{Command: []string{s.Self, "solve", "--jobs", "1", "--stats"}, Solver: true}
-		return []Job{posed}
+		return collect.Map(s.methods, func(method solver.Method) Job {
+			command := []string{s.Self, "solve", "--method", method.String(), "--jobs", "1", "--quiet", "--json"}
+			posed.Solver = solverName(method)
+			posed.solver = tool.Tool{Command: command, Solver: true}
+			return posed
+		})
 	}
 	var jobs []Job
 	for _, engine := range s.enginesFor(posed.kind) {

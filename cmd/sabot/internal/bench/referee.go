@@ -26,8 +26,8 @@ func (r *referee) see(row Row) string {
 		return ""
 	}
 	if row.Expected != "" {
-		return fmt.Sprintf("%s is %s by construction, but %s says %s",
-			row.Instance, row.Expected, row.Label(), row.Verdict)
+		return fmt.Sprintf("%s is %s %s, but %s says %s",
+			row.Instance, row.Expected, row.whyExpected(), row.Label(), row.Verdict)
 	}
 	if r.first == nil {
 		r.first = map[string]Row{}
@@ -42,6 +42,13 @@ func (r *referee) see(row Row) string {
 	}
 	return fmt.Sprintf("on %s, %s says %s but %s says %s",
 		row.Instance, first.Label(), first.answer(), row.Label(), row.answer())
+}
+
+func (r Row) whyExpected() string {
+	if r.SHA256 != "" {
+		return "by its file's comment"
+	}
+	return "by construction"
 }
 
 func (r Row) answer() string {

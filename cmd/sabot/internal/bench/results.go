@@ -28,19 +28,25 @@ type Row struct {
 	Version int `json:"version"`
 	Run
 
-	Timeout     float64 `json:"timeout"`      // in seconds
-	MemoryLimit int64   `json:"memory_limit"` // in bytes
+	Timeout     float64 `json:"timeout"`             // in seconds
+	CPULimit    float64 `json:"cpu_limit,omitempty"` // likewise
+	MemoryLimit int64   `json:"memory_limit"`        // in bytes
 
-	Status     tool.Status `json:"status"`
-	Verdict    string      `json:"verdict"`             // "true", "false" or "unknown"
-	Threshold  string      `json:"threshold,omitempty"` // of a formula with "?": a number, or "none"
-	Method     string      `json:"method,omitempty"`    // of sabot's, that gave the verdict
-	Expected   string      `json:"expected,omitempty"`  // the verdict that a crafted instance is known to have
-	Detail     string      `json:"detail,omitempty"`    // why there is no verdict
-	Seconds    float64     `json:"seconds"`
-	CPUSeconds float64     `json:"cpu_seconds"`
-	PeakBytes  int64       `json:"peak_bytes"`
-	Sabot      string      `json:"sabot"` // the release that ran the sweep
+	Status    tool.Status `json:"status"`
+	Verdict   string      `json:"verdict"`             // "true", "false" or "unknown"
+	Threshold string      `json:"threshold,omitempty"` // of a formula with "?": a number, or "none"
+	Method    string      `json:"method,omitempty"`    // of sabot's, that gave the verdict
+	Expected  string      `json:"expected,omitempty"`  // the verdict that the instance is known to have
+	Detail    string      `json:"detail,omitempty"`    // why there is no verdict
+
+	Depth *int     `json:"depth,omitempty"` // the parameter, or else the depth at which sabot had the verdict
+	Work  *float64 `json:"work,omitempty"`  // that sabot counted, in nominal seconds
+	Size
+
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	PeakBytes  int64   `json:"peak_bytes"`
+	Sabot      string  `json:"sabot"` // the release that ran the sweep
 }
 
 // A Question is what has one right verdict: a generated instance, or a file.
@@ -76,6 +82,11 @@ func (r Run) Label() string {
 
 // Solved reports whether the run gave a verdict.
 func (r Row) Solved() bool { return r.Status == tool.Answered }
+
+// OutOfCPU reports whether the run was ended by its limit on CPU time.
+func (r Row) OutOfCPU() bool {
+	return r.Status == tool.TimedOut && r.CPULimit > 0 && r.CPUSeconds >= r.CPULimit
+}
 
 // rowStart begins every row and occurs nowhere else, since a string escapes its quotes.
 const rowStart = `{"version":`

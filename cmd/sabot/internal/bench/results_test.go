@@ -17,6 +17,7 @@ import (
 const (
 	fixture         = "../../testdata/results-v1.jsonl"
 	version2Fixture = "../../testdata/results-v2.jsonl"
+	measuresFixture = "../../testdata/results-v2-measures.jsonl"
 )
 
 func TestVersion1StillOpens(t *testing.T) {
@@ -39,6 +40,7 @@ func TestVersion1StillOpens(t *testing.T) {
 func TestEachVersionOpensWhole(t *testing.T) {
 	opensWhole(t, fixture, strings.NewReplacer(`"version":1`, `"version":2`, `"solver":"rounds"`, `"solver":"auto"`))
 	opensWhole(t, version2Fixture, strings.NewReplacer())
+	opensWhole(t, measuresFixture, strings.NewReplacer())
 }
 
 func opensWhole(t *testing.T, path string, upgrade *strings.Replacer) {

@@ -1,8 +1,8 @@
 package bench
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"os"
@@ -12,8 +12,6 @@ import (
 
 	"sabot/cmd/sabot/internal/filename"
 	"sabot/cmd/sabot/internal/instance"
-	"sabot/cmd/sabot/internal/schema"
-	"sabot/cmd/sabot/internal/solution"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/logic"
 	"sabot/qbf/external"
@@ -27,7 +25,10 @@ func (s *Sweep) run(ctx context.Context, job Job) (Row, error) {
 		return Row{}, err
 	}
 	defer os.RemoveAll(dir)
-	row := Row{Version: version, Run: job.Run, Timeout: s.Timeout.Seconds(), MemoryLimit: s.Memory, Sabot: s.Release}
+	row := Row{
+		Version: version, Run: job.Run, Depth: job.Depth(), Sabot: s.Release,
+		Timeout: s.Timeout.Seconds(), CPULimit: s.CPULimit.Seconds(), MemoryLimit: s.Memory,
+	}
 	first := job.solver
 	unrolled := filepath.Join(dir, "unrolled."+job.solver.Format)
 	if job.needsUnrolling() {
@@ -56,18 +57,22 @@ func (s *Sweep) run(ctx context.Context, job Job) (Row, error) {
 	if staged.known != logic.Unknown {
 		row.Expected = staged.known.String()
 	}
-	if !job.isSabots() || !row.Solved() {
-		return row, nil
-	}
-	row.Method = methodOf(job.kind, answer.Run)
-	if job.kind == instance.Game {
-		err = row.readThreshold(answer.Run.Stdout)
+	switch {
+	case job.isSabots() && (row.Solved() || job.gaveUpSolving(answer)):
+		err = row.readReport(job.kind, answer.Run.Stdout)
+	case job.kind == instance.QBF:
+		row.Size = s.sizeIn(ctx, staged.path)
 	}
 	return row, err
 }
 
 // isSabots reports whether the job is for one of sabot's own engines.
 func (job Job) isSabots() bool { return job.Command == "" }
+
+// gaveUpSolving reports whether sabot solve has said "unknown", for which its exit code is 0.
+func (job Job) gaveUpSolving(answer tool.Answer) bool {
+	return job.kind == instance.QBF && answer.Status == tool.Unreadable
+}
 
 // needsUnrolling reports whether the job gives a game to a QBF solver.
 func (job Job) needsUnrolling() bool { return job.solver.Solver && job.kind == instance.Game }
@@ -77,6 +82,7 @@ func (job Job) needsUnrolling() bool { return job.solver.Solver && job.kind == i
 func (s *Sweep) solveUnrolled(ctx context.Context, row *Row, t tool.Tool, file string, encode tool.Answer) tool.Answer {
 	switch {
 	case encode.Verdict == logic.Holds: // which is how exit code 0 reads
+		row.Size = s.sizeIn(ctx, file)
 		return s.measure(ctx, row, t, t.Command.On(file))
 	case encode.Status == tool.TimedOut, encode.Status == tool.OutOfMemory:
 		return tool.Answer{Status: encode.Status, Detail: "in sabot encode, before the solver started"}
@@ -84,42 +90,22 @@ func (s *Sweep) solveUnrolled(ctx context.Context, row *Row, t tool.Tool, file s
 	return tool.Answer{Status: tool.Skipped, Detail: "sabot encode wrote no QBF: " + encode.Detail}
 }
 
-// methodOf returns the method that a run of sabot's names, or "". It is in the statistics of solve, and in the JSON of
-// the other commands.
-func methodOf(kind instance.Kind, run external.Result) string {
-	if kind == instance.QBF {
-		return solution.MethodIn(string(run.Stderr))
-	}
-	var answer schema.Answer
-	if err := json.Unmarshal(run.Stdout, &answer); err != nil {
-		return ""
-	}
-	return answer.Method
-}
-
-// readThreshold takes the answer to a formula with "?" from check's JSON, as its exit code is 0 whatever that is.
-func (r *Row) readThreshold(output []byte) error {
-	var report schema.GraphReport
-	if err := json.Unmarshal(output, &report); err != nil || report.Threshold == nil {
-		return err
-	}
-	r.Verdict = report.Verdict
-	r.Threshold = "none"
-	if report.Budget != nil {
-		r.Threshold = report.Budget.String()
-	}
-	return nil
-}
-
 // measure runs a command for the time that the row has left, and adds to the row what it took.
 func (s *Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command external.Command) tool.Answer {
-	spent := time.Duration(row.Seconds * float64(time.Second))
-	t.Limits = external.Options{Timeout: max(s.Timeout-spent, time.Nanosecond), Memory: s.Memory}
+	t.Limits = external.Options{Timeout: leftOf(s.Timeout, row.Seconds), Memory: s.Memory}
+	if s.CPULimit > 0 {
+		t.CPU = leftOf(s.CPULimit, row.CPUSeconds)
+	}
 	answer := t.Run(ctx, command, nil)
 	row.Seconds = addTime(row.Seconds, answer.Run.Wall)
 	row.CPUSeconds = addTime(row.CPUSeconds, answer.Run.CPU)
 	row.PeakBytes = max(row.PeakBytes, answer.Run.PeakMemory)
 	return answer
+}
+
+// leftOf returns what so many seconds leave of a limit. That is never 0, which would mean no limit.
+func leftOf(limit time.Duration, seconds float64) time.Duration {
+	return max(limit-time.Duration(seconds*float64(time.Second)), time.Nanosecond)
 }
 
 // addTime rounds the sum to microseconds.
@@ -131,13 +117,15 @@ func addTime(seconds float64, d time.Duration) float64 {
 type staging struct {
 	files   []tool.File
 	command external.Command
-	known   logic.Verdict // by construction, or Unknown
+	path    string        // of the model or the QBF
+	known   logic.Verdict // by construction or by a label, or Unknown
 }
 
 func (job Job) stage(t tool.Tool, dir string) (s staging, err error) {
 	asItIs := job.file != nil && job.As == "" && job.Formula == 0 && job.readsAsItIs(t)
 	var in instance.Instance
-	if asItIs {
+	isBounded := job.kind == instance.Game && job.Depth() != nil // which takes a look at the model
+	if asItIs && !isBounded {
 		in.Formula = job.file.Formula
 	} else {
 		in, err = job.instance()
@@ -148,16 +136,19 @@ func (job Job) stage(t tool.Tool, dir string) (s staging, err error) {
 	if !job.isSabots() && in.Formula != nil && in.Formula.Question() != nil {
 		return s, errors.New("only sabot's engines answer a formula with ?")
 	}
-	s.known = in.Known
+	s.known = cmp.Or(in.Known, job.known)
 	if !asItIs {
 		s.files, s.command, err = t.Stage(in, dir)
+		if err == nil {
+			s.path = filepath.Join(dir, s.files[len(s.files)-1].Name)
+		}
 		return s, err
 	}
-	path := job.file.Path
-	if strings.HasPrefix(path, "-") { // which would pass for a flag
-		path = "./" + path
+	s.path = job.file.Path
+	if strings.HasPrefix(s.path, "-") { // which would pass for a flag
+		s.path = "./" + s.path
 	}
-	s.files, s.command, err = t.StageFile(path, in.Formula, dir)
+	s.files, s.command, err = t.StageFile(s.path, in.Formula, dir)
 	return s, err
 }
 
@@ -175,12 +166,19 @@ func (job Job) readsAsItIs(t tool.Tool) bool {
 	return t.Format == ""
 }
 
-func (job Job) instance() (instance.Instance, error) {
-	load := job.Spec.Make
-	if job.file != nil {
-		load = job.file.Load
+func (job Job) load() (instance.Instance, error) {
+	if job.file == nil {
+		return job.Make()
 	}
-	in, err := load()
+	in, err := job.file.Load()
+	if err != nil {
+		return in, err
+	}
+	return job.Bound(in), nil
+}
+
+func (job Job) instance() (instance.Instance, error) {
+	in, err := job.load()
 	if err != nil {
 		return in, err
 	}

@@ -16,14 +16,20 @@ import (
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/cmd/sabot/internal/usage"
+	"sabot/qbf/solver"
 )
+
+// DefaultTimeout is the time on the clock for a run.
+const DefaultTimeout = 10 * time.Second
 
 // A Sweep puts every instance, in every form, to every solver that takes it.
 type Sweep struct {
 	Forms   []string // of instance.Forms, for the QBFs
 	Engines []string // sabot's; if there are none, its default for each kind of model
+	Methods []string // of sabot solve; if there are none, its default
 
 	Timeout  time.Duration
+	CPULimit time.Duration // 0 for none
 	Memory   int64
 	Retry    bool // repeat every run that gave no verdict
 	Parallel int  // runs at once
@@ -34,6 +40,8 @@ type Sweep struct {
 
 	specs     []family.Spec
 	files     []instance.File
+	depths    []string // of the games among the files
+	methods   []solver.Method
 	runsSabot bool
 	others    []otherSolver
 }
@@ -59,20 +67,35 @@ func (s *Sweep) AddInstances(args []string, selection *family.Selection) (err er
 	if err != nil {
 		return err
 	}
+	s.depths = selection.Depths()
 	s.files, err = instance.Find(paths, console.Note)
 	return err
 }
 
-// AddSolvers checks the Engines, and adds solvers that are each written COMMAND, NAME=COMMAND or just sabot.
+// AddSolvers checks the Engines and the Methods, and adds solvers that are each written COMMAND,
+// NAME=COMMAND or just sabot.
 func (s *Sweep) AddSolvers(solvers []string, syntax tool.Syntax) error {
 	for _, engine := range s.Engines {
 		if _, err := sabot.ParseEngine(engine); err != nil {
 			return usage.Errorf("--engine does not take %q: %v", engine, err)
 		}
 	}
-	s.runsSabot = solvers == nil || s.Engines != nil
 	namedCommand := regexp.MustCompile(`(?s)^(?:([\w.+-]+)=)?(.*)`)
 	taken := []string{"auto", "rounds", "qbf", "explicit", "bdd", "solve", "check"}
+	for _, name := range s.Methods {
+		method, err := solver.ParseMethod(name)
+		if err != nil {
+			return usage.Errorf("--method: %v", err)
+		}
+		if !slices.Contains(s.methods, method) {
+			s.methods = append(s.methods, method)
+			taken = append(taken, solverName(method))
+		}
+	}
+	if s.methods == nil {
+		s.methods = []solver.Method{solver.Auto}
+	}
+	s.runsSabot = solvers == nil || s.Engines != nil || s.Methods != nil
 	for _, text := range solvers {
 		if text == "sabot" {
 			s.runsSabot = true
@@ -92,6 +115,14 @@ func (s *Sweep) AddSolvers(solvers []string, syntax tool.Syntax) error {
 		s.others = append(s.others, otherSolver{name: name, syntax: syntax.Words().String(), Tool: t})
 	}
 	return nil
+}
+
+// solverName returns what the rows call sabot solve with a method.
+func solverName(method solver.Method) string {
+	if method == solver.Auto {
+		return "solve"
+	}
+	return "solve-" + method.String()
 }
 
 // A Shard is one of the parts into which a sweep is split, to run on several machines.

@@ -21,6 +21,7 @@ var Params = []Param{
 	{"size", "the family's n"},
 	{"demon", "the demon's budget"},
 	{"angel", "the angel's budget"},
+	{"depth", "the rounds of a game: each F, G, U, R and W without a bound gets <=depth"},
 	{"blocks", "how many alternating quantifier blocks share the variables of a random QBF"},
 	{"prefix", "a random QBF's blocks, in place of --size and --blocks: " +
 		"a10e20, or a10:2e20:3 with literals per clause"},
@@ -80,7 +81,7 @@ func (f Family) takes(param string) bool {
 }
 
 func gameFamily(f generate.Family) Family {
-	defaults := Values{"size": strconv.Itoa(f.Size)}
+	defaults := Values{"size": strconv.Itoa(f.Size), "depth": ""}
 	if f.Demon > 0 {
 		defaults["demon"] = f.Demon.String()
 	}

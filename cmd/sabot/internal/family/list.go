@@ -25,6 +25,7 @@ func WriteList(w io.Writer) {
 	}
 	fmt.Fprintln(w, "\nNETWORK-RECIPE, such as ring-repair, asks a recipe on about n states.",
 		"It takes --size, and --demon and --angel for its budgets.")
+	fmt.Fprintln(w, "Every game takes --depth.")
 	fmt.Fprintln(w, "Networks:")
 	for _, network := range generate.Networks() {
 		fmt.Fprintf(w, "  %-11s %s\n", network.Name, network.About)

@@ -1,9 +1,12 @@
 package family
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sabot/logic"
 )
 
 // A Selection is the lists of parameters and seeds on a command line. The zero value selects the defaults.
@@ -16,8 +19,24 @@ type Selection struct {
 func (s *Selection) AddValues(param, list string) error {
 	values, err := extend(s.lists[param], list)
 	s.setValues(param, values)
+	if err == nil && param == "depth" {
+		return checkDepths(values)
+	}
 	return err
 }
+
+func checkDepths(values []string) error {
+	for _, text := range values {
+		depth, err := strconv.Atoi(text)
+		if err != nil || depth < 0 || depth > logic.MaxBound {
+			return fmt.Errorf("a depth is a whole number of rounds, from 0 to %d; not %q", logic.MaxBound, text)
+		}
+	}
+	return nil
+}
+
+// Depths returns the depths that are listed.
+func (s *Selection) Depths() []string { return s.lists["depth"] }
 
 func (s *Selection) setValues(param string, values []string) {
 	if s.lists == nil {

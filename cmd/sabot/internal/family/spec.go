@@ -23,8 +23,29 @@ func (s Spec) Make() (instance.Instance, error) {
 		return instance.Instance{}, err
 	}
 	in, err := f.draw(s.Params, s.Seed)
+	if err != nil {
+		return in, err
+	}
 	in.Name = s.Name()
-	return in, err
+	return s.Bound(in), nil
+}
+
+// Depth returns the parameter of that name, or nil if there is none.
+func (s Spec) Depth() *int {
+	depth, err := strconv.Atoi(s.Params["depth"])
+	if err != nil {
+		return nil
+	}
+	return &depth
+}
+
+// Bound returns a game within the Depth, if there is one.
+func (s Spec) Bound(in instance.Instance) instance.Instance {
+	depth := s.Depth()
+	if depth == nil || in.Kind() != instance.Game {
+		return in
+	}
+	return in.Within(*depth)
 }
 
 // Name returns FAMILY-SIZE-SEED, with any other parameter that is not at its default before the seed.

@@ -17,7 +17,8 @@ var errTooMany = fmt.Errorf("a sweep has at most %d instances", maxSweep)
 func sweep(families []Family, lists map[string][]string, seeds []string) ([]Spec, error) {
 	for _, p := range Params {
 		takes := func(f Family) bool { return f.takes(p.Name) }
-		if lists[p.Name] != nil && !slices.ContainsFunc(families, takes) {
+		isForFilesToo := p.Name == "depth" // so the command has to see that it has a game
+		if lists[p.Name] != nil && !isForFilesToo && !slices.ContainsFunc(families, takes) {
 			return nil, fmt.Errorf("--%s is not a parameter of any family named", p.Name)
 		}
 	}

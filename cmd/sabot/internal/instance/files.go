@@ -14,6 +14,7 @@ import (
 	"sabot/logic"
 	"sabot/logic/modelio"
 	"sabot/qbf/format"
+	"sabot/qbf/stream"
 )
 
 // A File is an instance on disk. A model with several formulas is a File for each.
@@ -194,6 +195,24 @@ func (f File) Load() (Instance, error) {
 		return in, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	return in, nil
+}
+
+// labelBytes is how much of a file is searched for its Label.
+const labelBytes = 4096
+
+// Label returns what "sabot generate" has noted in a QBF, or the zero Label. A fault in the file is left to those who
+// read all of it.
+func (f File) Label() Label {
+	if f.Kind != QBF {
+		return Label{}
+	}
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return Label{}
+	}
+	defer file.Close()
+	head, _ := stream.ReadAll(io.LimitReader(file, labelBytes), format.MaxBytes) // gzip complains of the cut
+	return labelIn(head)
 }
 
 // Digest changes when the file or the formula does.

@@ -42,6 +42,9 @@ type Instance struct {
 	Program string // in ISPL, with its formulas
 	Charts  *generate.Question
 	Known   logic.Verdict // by construction, or Unknown
+
+	Comments []string  // of a QBF
+	bounding *bounding // of a game, after Within
 }
 
 // Kind returns the type of the instance.
@@ -84,7 +87,8 @@ func (in Instance) Format(name string) (string, error) {
 	}
 	if in.Circuit != nil {
 		name = cmp.Or(name, "qcir")
-	} else if strings.EqualFold(name, "cnf") {
+	}
+	if strings.EqualFold(name, "cnf") {
 		name = "dimacs"
 	}
 	f, err := format.Named(cmp.Or(name, "qdimacs"))
@@ -102,9 +106,9 @@ func (in Instance) Write(w io.Writer, name string) error {
 	case in.Model != nil:
 		return modelio.Write(w, in.Model, modelio.Format(name))
 	case in.CNF != nil:
-		return format.WriteCNF(w, in.CNF, qbfFormat, nil)
+		return format.WriteCNF(w, in.CNF, qbfFormat, in.Comments)
 	case in.Circuit != nil:
-		return format.Write(w, in.Circuit, qbfFormat, nil)
+		return format.Write(w, in.Circuit, qbfFormat, in.Comments)
 	case in.Charts != nil:
 		_, err = io.WriteString(w, in.Charts.Spec.String())
 		return err

@@ -34,10 +34,13 @@ type Destination struct {
 	Format string // if empty, that of the path's extension, or else the instance's own
 }
 
+// FormatName returns the name of the format that is asked for, or "".
+func (d Destination) FormatName() string { return cmp.Or(d.Format, filename.Extension(d.Path)) }
+
 // Save writes an instance, and beside it the files that go with it.
 func (d Destination) Save(ctx context.Context, in Instance) error {
 	path := d.Path
-	format, err := in.Format(cmp.Or(d.Format, filename.Extension(path)))
+	format, err := in.Format(d.FormatName())
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package plot
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"sabot/cmd/sabot/internal/bench"
@@ -14,8 +13,8 @@ import (
 type Options struct {
 	Title string
 	X     string   // the parameter along a scaling or phase chart
+	Y     string   // the measure of each run
 	By    []string // the columns that tell series apart
-	CPU   bool     // show CPU time, not time on the clock
 	LogX  bool
 }
 
@@ -28,14 +27,16 @@ type Chart struct {
 type panel struct {
 	x, y     axis
 	series   []series
-	limit    float64 // the time limit, if a run reached it
-	diagonal bool    // both axes are times, and points are not joined
-	common   bool    // its one series stands for all of the chart's
+	ceiling  ceiling
+	diagonal bool // both axes show the measure, and points are not joined
+	common   bool // its one series stands for all of the chart's
 }
 
 type axis struct {
 	label string
 	log   bool
+	whole bool // it counts something
+	share bool // it runs from 0 to 1
 }
 
 type series struct {
@@ -46,7 +47,7 @@ type series struct {
 // A point is a value at x, within a range from low to high.
 type point struct {
 	x, y, low, high float64
-	atLeast         bool // y is the limit, since the runs did not finish
+	atLeast         bool // y is the ceiling, since the runs did not finish
 }
 
 // Kinds lists the kinds of chart.
@@ -54,79 +55,50 @@ var Kinds = []string{"cactus", "scatter", "scaling", "phase"}
 
 // New lays out a chart of one of the Kinds, from at least one row.
 func New(kind string, rows []bench.Row, o Options) (*Chart, error) {
+	g, err := o.gauge(rows)
+	if err != nil {
+		return nil, err
+	}
+	rows, err = g.measured(rows)
+	if err != nil {
+		return nil, err
+	}
 	var panels []panel
-	var err error
 	switch kind {
 	case "cactus":
-		panels, err = o.cactus(rows)
+		panels, err = o.cactus(rows, g)
 	case "scatter":
-		panels, err = o.scatter(rows)
+		panels, err = o.scatter(rows, g)
 	case "scaling":
-		panels, err = o.along(rows, o.medianTime)
+		panels, err = o.along(rows, g.median(rows))
 	case "phase":
-		panels, err = o.phase(rows)
+		panels, err = o.phase(rows, g)
 	default:
 		err = fmt.Errorf("unknown chart %q", kind)
 	}
 	return &Chart{o.Title, panels}, err
 }
 
-// resolution is the least time shown. It keeps a time of 0 on a logarithmic axis.
-const resolution = 0.001
-
-// seconds returns a run's time, which is infinite if it gave no verdict.
-func (o Options) seconds(r bench.Row) float64 {
-	switch {
-	case !r.Solved():
-		return math.Inf(1)
-	case o.CPU:
-		return max(r.CPUSeconds, resolution)
-	}
-	return max(r.Seconds, resolution)
-}
-
-func (o Options) timeAxis(prefix string) axis {
-	if o.CPU {
-		return axis{prefix + "CPU seconds", true}
-	}
-	return axis{prefix + "seconds", true}
-}
-
-// timeLimit returns the time at which unfinished runs are drawn, or 0 if all finished.
-func timeLimit(rows []bench.Row) float64 {
-	longest := 0.0
-	for _, row := range rows {
-		if !row.Solved() {
-			longest = max(longest, row.Timeout, resolution)
-		}
-	}
-	return longest
-}
-
-// cactus shows how many instances each series solves within each time.
-func (o Options) cactus(rows []bench.Row) ([]panel, error) {
+// cactus shows how many instances each series solves within each value of the measure.
+func (o Options) cactus(rows []bench.Row, measure gauge) ([]panel, error) {
 	groups, err := o.groups(rows)
-	p := panel{x: axis{"instances solved", o.LogX}, y: o.timeAxis(""), limit: timeLimit(rows)}
+	p := panel{x: axis{label: "instances solved", log: o.LogX, whole: true}, y: measure.axis}
+	if measure.limit != nil {
+		p.ceiling = measure.ceiling(rows)
+	}
 	for _, g := range groups {
 		var points []point
-		for i, t := range o.sortedTimes(g.rows) {
-			if !math.IsInf(t, 1) {
-				points = append(points, point{x: float64(i + 1), y: t, low: t, high: t})
-			}
+		solved := slices.DeleteFunc(slices.Clone(g.rows), func(r bench.Row) bool { return !r.Solved() })
+		for i, y := range measure.sorted(solved) {
+			points = append(points, point{x: float64(i + 1), y: y, low: y, high: y})
 		}
 		p.series = append(p.series, series{fmt.Sprintf("%s (%d of %d)", g.name, len(points), len(g.rows)), points})
 	}
 	return []panel{p}, err
 }
 
-func (o Options) sortedTimes(rows []bench.Row) []float64 {
-	times := collect.Map(rows, o.seconds)
-	slices.Sort(times)
-	return times
-}
-
-// scatter sets the times of two series against each other, instance by instance.
-func (o Options) scatter(rows []bench.Row) ([]panel, error) {
+// scatter sets the measures of two series against each other, instance by instance.
+func (o Options) scatter(rows []bench.Row, g gauge) ([]panel, error) {
 	groups, err := o.groups(rows)
 	if err != nil {
 		return nil, err
@@ -138,7 +110,10 @@ func (o Options) scatter(rows []bench.Row) ([]panel, error) {
 	}
 	across := groups[0]
 	up := groups[1]
-	p := panel{x: o.timeAxis(across.name + ", "), y: o.timeAxis(up.name + ", "), limit: timeLimit(rows), diagonal: true}
+	p := panel{
+		x: g.labelled(across.name + ", "), y: g.labelled(up.name + ", "),
+		ceiling: g.ceiling(rows), diagonal: true,
+	}
 	partners := map[string]bench.Row{} // by question
 	for _, row := range across.rows {
 		partners[row.Question.Key()] = row
@@ -149,8 +124,8 @@ func (o Options) scatter(rows []bench.Row) ([]panel, error) {
 		if !paired {
 			continue
 		}
-		y := p.finite(o.seconds(row))
-		pt := point{x: p.finite(o.seconds(partner)), y: y, low: y, high: y, atLeast: !row.Solved() || !partner.Solved()}
+		y := p.ceiling.finite(g.of(row))
+		pt := point{x: p.ceiling.finite(g.of(partner)), y: y, low: y, high: y, atLeast: !g.has(row) || !g.has(partner)}
 		verdict := jointVerdict(partner, row)
 		byVerdict[verdict] = append(byVerdict[verdict], pt)
 	}
@@ -176,12 +151,4 @@ func jointVerdict(a, b bench.Row) string {
 		return disagreement
 	}
 	return a.Verdict
-}
-
-// finite puts an unfinished run at the limit.
-func (p panel) finite(seconds float64) float64 {
-	if math.IsInf(seconds, 1) {
-		return p.limit
-	}
-	return seconds
 }

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"sabot/cmd/sabot/internal/bench"
 	"sabot/cmd/sabot/internal/family"
+	"sabot/internal/collect"
 	"sabot/logic/modelio"
 )
 
@@ -20,13 +22,25 @@ type column struct {
 	of    func(bench.Row) string
 }
 
+var familyColumn = column{name: "family", of: func(r bench.Row) string { return r.Family }}
+
+// parameters returns a column for each parameter, as it was asked for.
+func parameters() []column {
+	return collect.Map(family.Params, func(p family.Param) column {
+		return column{p.Name, true, func(r bench.Row) string { return r.Params[p.Name] }}
+	})
+}
+
 func columns() []column {
-	all := []column{
-		{name: "instance", of: func(r bench.Row) string { return r.Instance }},
-		{name: "family", of: func(r bench.Row) string { return r.Family }},
-	}
-	for _, p := range family.Params {
-		all = append(all, column{p.Name, true, func(r bench.Row) string { return r.Params[p.Name] }})
+	all := []column{{name: "instance", of: func(r bench.Row) string { return r.Instance }}, familyColumn}
+	for _, c := range parameters() {
+		switch c.name {
+		case "depth": // is among the measures
+		case "blocks":
+			all = append(all, column{c.name, true, blocksOf})
+		default:
+			all = append(all, c)
+		}
 	}
 	return append(all, []column{
 		{name: "seed", of: func(r bench.Row) string { return strconv.FormatUint(r.Seed, 10) }},
@@ -39,7 +53,29 @@ func columns() []column {
 		{name: "peak_bytes", of: func(r bench.Row) string { return strconv.FormatInt(r.PeakBytes, 10) }},
 		{name: "timeout", of: func(r bench.Row) string { return decimal(r.Timeout) }},
 		{name: "method", of: func(r bench.Row) string { return r.Method }},
+		{name: "depth", of: func(r bench.Row) string { return optional(r.Depth) }},
+		{name: "work", of: func(r bench.Row) string { return optional(r.Work) }},
+		{name: "variables", of: func(r bench.Row) string { return optional(r.Variables) }},
+		{name: "clauses", of: func(r bench.Row) string { return optional(r.Clauses) }},
+		{name: "gates", of: func(r bench.Row) string { return optional(r.Gates) }},
+		{name: "cpu_limit", of: func(r bench.Row) string { return decimal(r.CPULimit) }},
 	}...)
+}
+
+// blocksOf returns the parameter of a random QBF, whatever its form, and else the blocks that were counted.
+func blocksOf(r bench.Row) string { return cmp.Or(r.Params["blocks"], optional(r.Blocks)) }
+
+// optional returns "" for a number that was not measured.
+func optional[N int | float64](n *N) string {
+	if n == nil {
+		return ""
+	}
+	return decimal(float64(*n))
+}
+
+// isWhole reports whether the column holds only whole numbers.
+func (c column) isWhole(rows []bench.Row) bool {
+	return !slices.ContainsFunc(rows, func(r bench.Row) bool { return strings.Contains(c.of(r), ".") })
 }
 
 func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
@@ -95,8 +131,8 @@ func Where(rows []bench.Row, condition string) ([]bench.Row, error) {
 // firstFew returns as many names as a message lists.
 func firstFew(names []string) []string { return names[:min(len(names), 12)] }
 
-// WriteTable writes the rows as CSV, with a column for each parameter that one of them has.
-func WriteTable(w io.Writer, rows []bench.Row) error {
+// WriteRows writes the rows as CSV, with a column for each parameter that one of them has.
+func WriteRows(w io.Writer, rows []bench.Row) error {
 	used := slices.DeleteFunc(columns(), func(c column) bool {
 		return c.param && !slices.ContainsFunc(rows, func(r bench.Row) bool { return c.of(r) != "" })
 	})

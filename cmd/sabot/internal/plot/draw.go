@@ -67,6 +67,7 @@ func (c *Chart) Write(w io.Writer, format string) error {
 	tiles := plot.Align(plots, draw.Tiles{Rows: len(plots), Cols: 1, PadY: margin}, area)
 	for i, p := range plots {
 		p[0].Draw(tiles[i][0])
+		c.panels[i].drawLabels(p[0], tiles[i][0])
 	}
 	top := plots[0][0].DataCanvas(tiles[0][0]).Max.Y
 	legend.Draw(draw.Crop(page, panelWidth-margin, 0, 0, top-page.Max.Y))
@@ -183,7 +184,7 @@ func (c *Chart) legend() (plot.Legend, vg.Point) {
 	if unfinished {
 		legend.Add("unfinished", &plotter.Scatter{GlyphStyle: unfinishedStyle(guideColour)})
 	}
-	if p.limit > 0 {
+	if p.ceiling.isLimit {
 		legend.Add("time limit", &plotter.Line{LineStyle: guideStyle()})
 	}
 	return legend, legend.Rectangle(draw.Canvas{}).Size().Add(vg.Point{Y: 6 * margin})

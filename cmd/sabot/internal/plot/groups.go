@@ -16,7 +16,7 @@ type group struct {
 }
 
 // groups splits the rows into series: by Options.By, or else by solver and by those of the others that vary.
-func (o Options) groups(rows []bench.Row, others ...string) ([]group, error) {
+func (o Options) groups(rows []bench.Row, others ...column) ([]group, error) {
 	by, err := o.groupingColumns(rows, others)
 	if err != nil {
 		return nil, err
@@ -38,20 +38,23 @@ func (o Options) groups(rows []bench.Row, others ...string) ([]group, error) {
 	return groups, nil
 }
 
-func (o Options) groupingColumns(rows []bench.Row, others []string) ([]column, error) {
-	always := o.By
+func (o Options) groupingColumns(rows []bench.Row, others []column) ([]column, error) {
+	names := o.By
 	if o.By == nil {
-		always = []string{"solver", "as"}
+		names = []string{"solver", "as"}
 	} else {
 		others = nil
 	}
 	var by []column
-	for _, name := range slices.Concat(always, others) {
+	for _, name := range names {
 		c, err := findColumn(name)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(always, name) || len(c.values(rows)) > 1 {
+		by = append(by, c)
+	}
+	for _, c := range others {
+		if len(c.values(rows)) > 1 {
 			by = append(by, c)
 		}
 	}
@@ -82,7 +85,7 @@ func seriesName(row bench.Row, by []column) string {
 		switch {
 		case c.name == "as":
 			name += " on " + value
-		case c.param || c.name == "seed":
+		case c.param || c.name == "seed" || slices.Contains(Measures(), c.name):
 			name += ", " + c.name + " " + value
 		default:
 			name += ", " + value

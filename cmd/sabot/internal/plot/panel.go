@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -38,16 +39,15 @@ func (p panel) plot() *plot.Plot {
 
 // setAxes widens the ranges that the series have given to the axes, and sets their labels and ticks.
 func (p panel) setAxes(out *plot.Plot) {
-	if p.limit > 0 {
-		include(&out.Y, p.limit, p.limit)
+	if p.ceiling.at > 0 {
+		include(&out.Y, p.ceiling.at, p.ceiling.at)
 	}
 	if p.diagonal {
 		include(&out.X, out.Y.Min, out.Y.Max)
 		include(&out.Y, out.X.Min, out.X.Max)
 	}
-	if !p.y.log { // it shows a share
-		out.Y.Min = 0
-		out.Y.Max = 1
+	if p.y.share {
+		include(&out.Y, 0, 1)
 	}
 	p.x.apply(&out.X)
 	p.y.apply(&out.Y)
@@ -78,16 +78,17 @@ func (p panel) addGuides(out *plot.Plot) {
 	line := func(x0, y0, x1, y1 float64, style draw.LineStyle) {
 		out.Add(&plotter.Line{XYs: plotter.XYs{{X: x0, Y: y0}, {X: x1, Y: y1}}, LineStyle: style})
 	}
-	if p.limit > 0 {
-		line(out.X.Min, p.limit, out.X.Max, p.limit, guideStyle())
+	limit := p.ceiling.at
+	if p.ceiling.isLimit {
+		line(out.X.Min, limit, out.X.Max, limit, guideStyle())
 	}
 	if p.diagonal {
 		solid := guideStyle()
 		solid.Dashes = nil
 		line(out.X.Min, out.Y.Min, out.X.Max, out.Y.Max, solid)
 	}
-	if p.diagonal && p.limit > 0 {
-		line(p.limit, out.Y.Min, p.limit, out.Y.Max, guideStyle())
+	if p.diagonal && p.ceiling.isLimit {
+		line(limit, out.Y.Min, limit, out.Y.Max, guideStyle())
 	}
 }
 
@@ -123,9 +124,21 @@ func (s series) plotters(i int, joined bool) []plot.Plotter {
 	return append(plotters, marks)
 }
 
-// apply gives an axis its label, its scale and a range that is not empty.
+// drawLabels names the axes. The library would keep room for a label as if it stood halfway between the least and the
+// greatest value, which on a logarithmic axis is near the end, and so squeeze the panel.
+func (p panel) drawLabels(out *plot.Plot, tile draw.Canvas) {
+	data := out.DataCanvas(tile)
+	style := out.X.Label.TextStyle
+	style.YAlign = draw.YBottom
+	tile.FillText(style, vg.Point{X: data.Center().X, Y: tile.Min.Y}, graphic(p.x.label))
+	style.Rotation = math.Pi / 2
+	style.YAlign = draw.YTop
+	tile.FillText(style, vg.Point{X: tile.Min.X - margin/2, Y: data.Center().Y}, graphic(p.y.label))
+}
+
+// apply gives an axis its scale and a range that is not empty.
 func (a axis) apply(out *plot.Axis) {
-	out.Label.Text = graphic(a.label)
+	out.Label.Text = " " // keeps room for drawLabels
 	out.Label.TextStyle.Font = sans(11)
 	out.Tick.Label.Font = sans(10)
 	if out.Min > out.Max { // nothing was solved
@@ -142,31 +155,9 @@ func (a axis) apply(out *plot.Axis) {
 		out.Min--
 		out.Max++
 	}
-}
-
-// logTicks leaves out those beyond the axis, for whose labels the plot would keep room.
-func logTicks(low, high float64) []plot.Tick {
-	ticks := plot.LogTicks{Prec: -1}.Ticks(low, high)
-	return slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < low || t.Value > high })
-}
-
-// ticksAt marks sorted values, and labels those that leave room.
-func ticksAt(values []float64, log bool) plot.ConstantTicks {
-	place := func(x float64) float64 {
-		if log {
-			return math.Log(x)
-		}
-		return x
+	if a.whole && !a.log {
+		out.Tick.Marker = plot.TickerFunc(wholeTicks)
+		out.Min = math.Floor(out.Min)
+		out.Max = math.Ceil(out.Max)
 	}
-	ticks := make(plot.ConstantTicks, len(values))
-	last := math.Inf(-1) // the place of the last label
-	room := (place(values[len(values)-1]) - place(values[0])) / 16
-	for i, x := range values {
-		ticks[i].Value = x
-		if place(x)-last >= room {
-			ticks[i].Label = decimal(x)
-			last = place(x)
-		}
-	}
-	return ticks
 }

@@ -3,7 +3,6 @@ package plot
 import (
 	"bytes"
 	"encoding/xml"
-	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -42,19 +41,7 @@ func TestPoints(t *testing.T) {
 		"phase": "a,2,0.667,0.667,0.667,false; b,2,0.667,0.667,0.667,false; b,10,1,0.333,1,false; " +
 			"a,2,5,0.001,10,false; b,2,2,1,3,false; b,10,10,4,10,true",
 	} {
-		chart, err := New(kind, rows, Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got []string
-		for _, p := range chart.panels {
-			for _, s := range p.series {
-				for _, pt := range s.points {
-					got = append(got, fmt.Sprintf("%s,%.3g,%.3g,%.3g,%.3g,%v", s.name, pt.x, pt.y, pt.low, pt.high, pt.atLeast))
-				}
-			}
-		}
-		if got := strings.Join(got, "; "); got != want {
+		if got := pointsOf(t, kind, rows, Options{}); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", kind, got, want)
 		}
 	}

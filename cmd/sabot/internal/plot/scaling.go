@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"sabot/cmd/sabot/internal/bench"
+	"sabot/internal/collect"
 )
 
 // A statistic sums up the runs at one value of a parameter. It also sets the panel's vertical axis. It reports
@@ -26,7 +28,7 @@ func (o Options) along(rows []bench.Row, statistics ...statistic) ([]panel, erro
 	if err != nil {
 		return nil, err
 	}
-	panels := slices.Repeat([]panel{{x: axis{x.name, o.LogX}}}, len(statistics))
+	panels := slices.Repeat([]panel{{x: axis{label: x.name, log: o.LogX, whole: x.isWhole(rows)}}}, len(statistics))
 	for _, g := range groups {
 		at := map[float64][]bench.Row{}
 		for _, row := range g.rows {
@@ -53,35 +55,35 @@ func (o Options) along(rows []bench.Row, statistics ...statistic) ([]panel, erro
 	return panels, nil
 }
 
-// parameter returns the column for the horizontal axis, and the names of the others that describe an instance.
-func (o Options) parameter(rows []bench.Row) (x column, others []string, err error) {
-	var varying []string
-	for _, c := range columns() {
-		if !c.param {
-			continue
-		}
+// parameter returns the column for the horizontal axis, and the others that describe an instance.
+func (o Options) parameter(rows []bench.Row) (x column, others []column, err error) {
+	varying := slices.DeleteFunc(parameters(), func(c column) bool {
 		given := slices.DeleteFunc(c.values(rows), func(value string) bool { return value == "" })
-		if len(given) > 1 {
-			varying = append(varying, c.name)
-		}
+		return len(given) < 2
+	})
+	names := collect.Map(varying, func(c column) string { return c.name })
+	usual, err := defaultParameter(names)
+	if o.X == "" && err != nil {
+		return x, nil, err
 	}
-	name := o.X
-	if name == "" {
-		name, err = defaultParameter(varying)
-		if err != nil {
-			return x, nil, err
-		}
+	x, err = findColumn(cmp.Or(o.X, usual))
+	along := x.name
+	if slices.Contains(names, along) {
+		x = varying[slices.Index(names, along)] // a depth that was asked for, and not one that a search came to
+	} else if slices.Contains(Measures(), along) {
+		along = usual // which the size of a QBF, say, stands in for
 	}
-	x, err = findColumn(name)
-	others = slices.DeleteFunc(varying, func(other string) bool { return other == x.name })
-	return x, append([]string{"family"}, others...), err
+	others = slices.DeleteFunc(varying, func(other column) bool { return other.name == along })
+	return x, append([]column{familyColumn}, others...), err
 }
 
-// defaultParameter returns the size if that varies, or else the only parameter that does.
+// defaultParameter returns the size if that varies, or else the depth, or else the only parameter that does.
 func defaultParameter(varying []string) (string, error) {
 	switch {
 	case slices.Contains(varying, "size"):
 		return "size", nil
+	case slices.Contains(varying, "depth"):
+		return "depth", nil
 	case len(varying) == 1:
 		return varying[0], nil
 	case len(varying) == 0:
@@ -90,22 +92,25 @@ func defaultParameter(varying []string) (string, error) {
 	return "", fmt.Errorf("choose the horizontal axis with --x: %s", strings.Join(varying, " or "))
 }
 
-// medianTime ranges over the quartiles. Unfinished runs count as slower than all others.
-func (o Options) medianTime(p *panel, rows []bench.Row) (point, bool) {
-	p.y = o.timeAxis("median ")
-	p.limit = max(p.limit, timeLimit(rows))
-	times := o.sortedTimes(rows)
-	n := len(times)
-	median := (times[(n-1)/2] + times[n/2]) / 2
-	quarter := (n - 1) / 4
-	low := times[quarter]
-	high := times[n-1-quarter]
-	return point{y: p.finite(median), low: p.finite(low), high: p.finite(high), atLeast: math.IsInf(median, 1)}, true
+// median ranges over the quartiles. Unfinished runs count as higher than all others.
+func (g gauge) median(all []bench.Row) statistic {
+	top := g.ceiling(all)
+	return func(p *panel, rows []bench.Row) (point, bool) {
+		p.y = g.labelled("median ")
+		p.ceiling = top
+		values := g.sorted(rows)
+		n := len(values)
+		median := (values[(n-1)/2] + values[n/2]) / 2
+		quarter := (n - 1) / 4
+		low := top.finite(values[quarter])
+		high := top.finite(values[n-1-quarter])
+		return point{y: top.finite(median), low: low, high: high, atLeast: math.IsInf(median, 1)}, true
+	}
 }
 
 // phase shows the share of true instances among those that any solver decided, since one solver alone may finish
 // only the false ones. The share ranges over what the undecided instances could make it.
-func (o Options) phase(rows []bench.Row) ([]panel, error) {
+func (o Options) phase(rows []bench.Row, g gauge) ([]panel, error) {
 	verdicts := map[string]string{}
 	for _, row := range rows {
 		if row.Solved() {
@@ -113,7 +118,7 @@ func (o Options) phase(rows []bench.Row) ([]panel, error) {
 		}
 	}
 	shareTrue := func(p *panel, rows []bench.Row) (point, bool) {
-		p.y = axis{label: "share of true instances"}
+		p.y = axis{label: "share of true instances", share: true}
 		count := map[string]float64{}
 		for _, row := range rows {
 			count[verdicts[row.Question.Key()]]++
@@ -123,7 +128,7 @@ func (o Options) phase(rows []bench.Row) ([]panel, error) {
 		all := float64(len(rows))
 		return point{y: yes / (yes + no), low: yes / all, high: (all - no) / all}, yes+no > 0
 	}
-	panels, err := o.along(rows, shareTrue, o.medianTime)
+	panels, err := o.along(rows, shareTrue, g.median(rows))
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -47,27 +46,13 @@ func ExitCode(v solver.Verdict) process.Code {
 	return [...]process.Code{solver.Unknown: 0, solver.True: 10, solver.False: 20}[v]
 }
 
-// decidedBy begins the line of the statistics that names the method.
-const decidedBy = "decided by "
-
-// MethodIn returns the method that a text names, if WriteStats wrote a part of it, and else "".
-func MethodIn(text string) string {
-	for line := range strings.Lines(text) {
-		method, found := strings.CutPrefix(line, decidedBy)
-		if found {
-			return strings.TrimSpace(method)
-		}
-	}
-	return ""
-}
-
 // WriteStats says which method won, and what each rewriting removed.
 func WriteStats(w io.Writer, result solver.Result) {
 	if result.Verdict == solver.Unknown {
 		fmt.Fprintln(w, "no method finished")
 		return
 	}
-	fmt.Fprintln(w, decidedBy+result.Method)
+	fmt.Fprintln(w, "decided by", result.Method)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if len(result.Rewritings) > 0 {
 		fmt.Fprintln(table, "removed by\tvariables\tclauses\tgates")
