@@ -53,16 +53,29 @@ func (m *Model) Having(attribute, value string) ([]State, error) {
 			return []State{s}, nil
 		}
 	}
-	key := [2]string{attribute, value}
-	cached, known := m.having.Load(key)
+	key := Formula{Op: Attribute, Name: attribute, Value: value}
+	return scanOnce(m, key, func() ([]State, error) { return m.scanFor(attribute, value) })
+}
+
+// scanOnce returns what a pass over the states finds out for a formula without operands, and keeps it for next time.
+func scanOnce[T any](m *Model, key Formula, scan func() (T, error)) (T, error) {
+	cached, known := m.scanned.Load(key)
 	if known {
-		return cached.([]State), nil
+		return cached.(T), nil
 	}
-	states, err := m.scanFor(attribute, value)
+	found, err := scan()
 	if err == nil {
-		m.having.Store(key, states)
+		m.scanned.Store(key, found)
 	}
-	return states, err
+	return found, err
+}
+
+// valuesOf returns what a state has for an attribute, which is in the model's spelling.
+func (m *Model) valuesOf(attribute string, s State) []string {
+	if strings.EqualFold(attribute, "id") {
+		return []string{m.Name(s)}
+	}
+	return m.StateAttributes().Values(attribute, int(s))
 }
 
 // scanFor answers Having by looking at every state.
@@ -88,13 +101,8 @@ func (m *Model) scanFor(typed, value string) ([]State, error) {
 	if isLabel {
 		states = slices.Clone(m.parts.Labels[value])
 	}
-	attributes := m.StateAttributes()
 	for s := range State(m.NumStates()) {
-		values := attributes.Values(attribute, int(s))
-		if isID {
-			values = []string{m.Name(s)}
-		}
-		if slices.ContainsFunc(values, isMatch) {
+		if slices.ContainsFunc(m.valuesOf(attribute, s), isMatch) {
 			states = append(states, s)
 		}
 	}
@@ -172,7 +180,7 @@ func number(text string) *big.Rat {
 	return x
 }
 
-// Where returns the states where an atom, an @state or an ATTR=value holds. It reports false for any other formula, for
+// Where returns the states where an atom, an @state or a comparison holds. It reports false for any other formula, for
 // a name that the model lacks, and for "removed", which play changes.
 func (m *Model) Where(f *Formula) ([]State, bool) {
 	switch f.Op {
@@ -182,7 +190,7 @@ func (m *Model) Where(f *Formula) ([]State, bool) {
 		s, err := m.Lookup(f.Name)
 		return []State{s}, err == nil
 	case Attribute:
-		states, err := m.Having(f.Name, f.Value)
+		states, err := m.Matching(f)
 		return states, err == nil
 	}
 	return nil, false

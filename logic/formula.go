@@ -14,10 +14,11 @@ const (
 	Or         // Left | Right
 	Implies    // Left -> Right
 	Iff        // Left <-> Right
-	Attribute  // the state's attribute Name has Value
-	AtMost     // Left holds in at most Count states
+	Attribute  // the state's attribute Name has Value, or is a number in that Relation to it
+	AtMost     // Left holds in at most Count states; or, with a Name, that attribute of them adds up to at most Sum
 	Everywhere // Left holds in every state
 	Somewhere  // Left holds in some state
+	Connected  // from every state where Left holds, a path leads to every other
 	Now        // Left holds after one round's picks, and no step
 	Next       // X Left
 	Finally    // F Left
@@ -31,10 +32,25 @@ const (
 func (op Op) IsPath() bool { return op >= Now }
 
 // IsCount reports whether op looks at all the states, and not only at the traveller's.
-func (op Op) IsCount() bool { return op == AtMost || op == Everywhere || op == Somewhere }
+func (op Op) IsCount() bool { return AtMost <= op && op <= Connected }
 
 // NegatesLeft reports whether making the left operand true can only make op false.
-func (op Op) NegatesLeft() bool { return op == Not || op == Implies || op == AtMost }
+func (op Op) NegatesLeft() bool { return op == Not || op == Implies || op == AtMost || op == Connected }
+
+// A Relation is how an attribute compares to a value.
+type Relation uint8
+
+// The relations. All but Equal are between numbers.
+const (
+	Equal Relation = iota
+	Less
+	LessOrEqual
+	Greater
+	GreaterOrEqual
+)
+
+// String returns the sign, as a formula has it.
+func (r Relation) String() string { return [...]string{"=", "<", "<=", ">", ">="}[r] }
 
 // A Side says for whom a player plays.
 type Side uint8
@@ -79,13 +95,26 @@ type Quantifier struct {
 type Formula struct {
 	Op          Op
 	Bounded     bool     // the path looks at positions 0 to Bound only
-	CountAsked  bool     // the count is written "?"
-	Name        string   // of an Atom, At or Attribute
+	CountAsked  bool     // the number of AtMost is written "?"
+	Relation    Relation // of an Attribute
+	Name        string   // of an Atom, At or Attribute; the attribute after "by" of an AtMost
 	Value       string   // of an Attribute
 	Left, Right *Formula // a unary connective has only Left
 	Quantifier  Quantifier
 	Bound       int
-	Count       int // of AtMost
+	Count       int  // of an AtMost without a Name
+	Sum         Cost // of an AtMost with one
+}
+
+// IsWeighted reports whether f is an atmost that adds up an attribute.
+func (f *Formula) IsWeighted() bool { return f.Op == AtMost && f.Name != "" }
+
+// Limit returns the number of an atmost, in the terms of [Model.Weights]: without "by", a state weighs Unit.
+func (f *Formula) Limit() Cost {
+	if f.IsWeighted() {
+		return f.Sum
+	}
+	return Cost(f.Count) * Unit
 }
 
 // DependsOnState reports whether the traveller's state can matter to the value of f. It cannot if all the atoms stand

@@ -93,7 +93,7 @@ type Model struct {
 	ids   nameIndex
 	arena *Arena
 
-	having sync.Map // what Having has found, by attribute and value
+	scanned sync.Map // see scanOnce
 }
 
 // NewModel checks the parts and takes ownership of them.

@@ -12,7 +12,7 @@ import (
 const (
 	// MaxLength bounds the bytes of a formula.
 	MaxLength = 64 << 20
-	// MaxOperators bounds its connectives and temporal operators, which take 128 bytes each.
+	// MaxOperators bounds its connectives and temporal operators, which take 144 bytes each.
 	MaxOperators = 10_000_000
 	// MaxNesting bounds its height and its brackets, so that the engines can recurse on it.
 	MaxNesting = 50_000
@@ -81,7 +81,7 @@ func parseSource(text string) (source Source, err error) {
 		return Source{}, &SyntaxError{Line: 1, Column: 1, Cause: cause}
 	}
 	defer place.Catch(&err)
-	p := parser{scanner: scanner{text: text}, hasEquals: strings.Contains(text, "=")}
+	p := parser{scanner: scanner{text: text}}
 	p.advance()
 	if p.token.kind == tokenEnd {
 		return Source{}, nil
@@ -107,9 +107,8 @@ type phrase struct {
 type parser struct {
 	scanner
 	nesting, operators int
-	brackets           int  // that are open
-	question           int  // offset of the ?, which is never 0
-	hasEquals          bool // else no word is an attribute
+	brackets           int // that are open
+	question           int // offset of the ?, which is never 0
 	mathAtoms          []*Formula
 }
 
@@ -201,7 +200,7 @@ func (p *parser) unary() phrase {
 	switch p.prefixWord() {
 	case Now:
 		return p.now()
-	case AtMost, Everywhere, Somewhere:
+	case AtMost, Everywhere, Somewhere, Connected:
 		return p.counting()
 	}
 	t := p.token

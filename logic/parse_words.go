@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// This file reads the forms that have no keyword or symbol of their own: now, the counting words and ATTR=value.
+// This file reads the forms that have no keyword or symbol of their own: now, the counting words and comparisons.
 
 // prefixWord returns the operator that the current word stands for, or Atom if it stands for none. These words are
 // operators only in front of an operand, where an atom cannot be, so models may use them as atoms.
@@ -48,7 +48,7 @@ func (p *parser) counting() phrase {
 	word := p.token
 	f := &Formula{Op: p.prefixWord()}
 	if f.Op == AtMost {
-		f.Count, f.CountAsked = p.stateCount(p.number(word.end))
+		p.limit(f, p.number(word.end))
 	} else {
 		p.advance()
 	}
@@ -57,67 +57,128 @@ func (p *parser) counting() phrase {
 	return counted
 }
 
-func (p *parser) stateCount(number token) (count int, asked bool) {
-	if number.value == "?" {
+// limit gives an atmost its number, and reads the "by ATTR" that may follow it.
+func (p *parser) limit(f *Formula, number token) {
+	f.Name = p.weighedBy()
+	switch {
+	case number.value == "?":
 		p.ask(number)
-		return 0, true
+		f.CountAsked = true
+	case f.IsWeighted():
+		f.Sum, _ = p.amount("sum", number)
+	default:
+		f.Count = p.stateCount(number)
 	}
+}
+
+// weighedBy reads "by" and an attribute, if they come next. No name can follow an atom, so "by" may still be one.
+func (p *parser) weighedBy() string {
+	if p.token.kind != tokenWord || p.token.value != "by" || p.atAttribute() {
+		return ""
+	}
+	ahead := p.scanner
+	ahead.advance()
+	if ahead.token.kind != tokenWord && ahead.token.kind != tokenQuoted {
+		return ""
+	}
+	p.advance()
+	name, end := p.attributeName()
+	if name == "" {
+		panic(p.errorAt(p.token.start, "by takes an attribute, as in atmost 500 by demand p"))
+	}
+	p.token.end = end
+	p.advance()
+	return name
+}
+
+func (p *parser) stateCount(number token) int {
 	count, err := strconv.Atoi(number.value)
 	if err != nil || count < 0 || count > MaxBound {
-		panic(p.errorAt(number.start, "atmost takes a whole number from 0 to %d, or ?, as in atmost 3 p", MaxBound))
+		const examples = "as in atmost 3 p; with an attribute it takes any, as in atmost 2.5 by demand p"
+		panic(p.errorAt(number.start, "atmost takes a whole number from 0 to %d, or ?, %s", MaxBound, examples))
 	}
-	return count, false
+	return count
 }
 
 func inAttributeName(r rune) bool { return inWord(r) || r == '.' }
 func inValue(r rune) bool         { return inWord(r) || r == '.' || r == '+' || r == '-' }
 
-// comparison looks at the text from the current token on. If it is a name and then =, == or !=, it returns the name,
-// that sign, and the offset after it.
-func (p *parser) comparison() (name, sign string, end int) {
-	if !p.hasEquals || !p.token.canBeName() {
-		return "", "", 0
+// attributeName returns the name that begins with the current token, which may go on after dots, and its end.
+func (p *parser) attributeName() (name string, end int) {
+	if p.token.kind == tokenQuoted {
+		return p.token.value, p.token.end
 	}
-	name = p.token.value
-	end = p.token.end
-	if p.token.kind != tokenQuoted {
-		end = p.span(end, inAttributeName)
-		name = p.text[p.token.start:end]
-	}
-	end = p.span(end, unicode.IsSpace)
-	for _, sign := range [...]string{"==", "!=", "="} {
-		rest, found := strings.CutPrefix(p.text[end:], sign)
-		if found && !strings.HasPrefix(rest, ">") {
-			return name, sign, end + len(sign)
-		}
-	}
-	return "", "", 0
+	end = p.span(p.token.end, inAttributeName)
+	return p.text[p.token.start:end], end
 }
 
-func (p *parser) atAttribute() bool {
-	_, sign, _ := p.comparison()
-	return sign != ""
+// signs are what may stand between an attribute and its value. Each comes before its prefixes.
+var signs = [...]struct {
+	text     string
+	relation Relation
+}{
+	{"==", Equal}, {"!=", Equal}, {"=", Equal},
+	{"<=", LessOrEqual}, {"≤", LessOrEqual}, {"<", Less}, {">=", GreaterOrEqual}, {"≥", GreaterOrEqual}, {">", Greater},
 }
+
+// A comparison is a name and the sign after it.
+type comparison struct {
+	name, sign string
+	relation   Relation
+	end        int // the offset after the sign
+}
+
+// comparison looks at the text from the current token on. Its result has no sign unless that is a name and then one.
+func (p *parser) comparison() comparison {
+	if !p.token.canBeName() {
+		return comparison{}
+	}
+	name, end := p.attributeName()
+	end = p.span(end, unicode.IsSpace)
+	for _, sign := range &signs {
+		rest, found := strings.CutPrefix(p.text[end:], sign.text)
+		if !found {
+			continue
+		}
+		isArrow := strings.HasPrefix(rest, ">")
+		isBound := sign.relation != Equal && p.token.kind != tokenWord && p.token.kind != tokenQuoted // as in F<=3
+		isBracket := sign.relation == Less && !beginsWithNumber(rest)                                 // or <->
+		if isArrow || isBound || isBracket {
+			break
+		}
+		return comparison{name, sign.text, sign.relation, end + len(sign.text)}
+	}
+	return comparison{}
+}
+
+func beginsWithNumber(text string) bool {
+	unsigned, _ := cutSign(strings.TrimLeftFunc(text, unicode.IsSpace))
+	return unsigned != "" && (unsigned[0] == '.' || isDigits(unsigned[:1]))
+}
+
+func (p *parser) atAttribute() bool { return p.comparison().sign != "" }
 
 func (p *parser) attribute() phrase {
 	offset := p.token.start
-	name, sign, end := p.comparison()
-	start := p.span(end, unicode.IsSpace)
-	end = p.span(start, inValue)
+	c := p.comparison()
+	start := p.span(c.end, unicode.IsSpace)
+	end := p.span(start, inValue)
 	if end > start && strings.HasPrefix(p.text[end-1:], "->") {
 		end--
 	}
 	rest := p.text[start:]
 	switch {
+	case c.relation != Equal && number(p.text[start:end]) == nil:
+		panic(p.errorAt(start, "%s takes a number, as in demand%[1]s200", c.sign))
 	case end > start:
 		p.token = token{tokenWord, 0, p.text[start:end], start, end}
 	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "“"):
 		p.token = p.scan(start)
 	default:
-		panic(p.errorAt(start, `the value of %.40s is missing: write a word, a number or "any text"`, name))
+		panic(p.errorAt(start, `the value of %.40s is missing: write a word, a number or "any text"`, c.name))
 	}
-	has := phrase{Formula: &Formula{Op: Attribute, Name: name, Value: p.advance().value}}
-	if sign == "!=" {
+	has := phrase{Formula: &Formula{Op: Attribute, Name: c.name, Relation: c.relation, Value: p.advance().value}}
+	if c.sign == "!=" {
 		p.count()
 		return p.join(&Formula{Op: Not}, offset, has)
 	}

@@ -81,10 +81,15 @@ func (p *printer) formula(f *Formula) {
 		p.word(f.Name, consistsOf(f.Name, inWord))
 	case Attribute:
 		p.attribute(f)
-	case AtMost, Everywhere, Somewhere:
+	case AtMost, Everywhere, Somewhere, Connected:
 		p.WriteString(spelling[f.Op] + " ")
 		if f.Op == AtMost {
-			p.WriteString(amount(Cost(f.Count)*Unit, f.CountAsked) + " ")
+			p.WriteString(amount(f.Limit(), f.CountAsked) + " ")
+		}
+		if f.IsWeighted() {
+			p.WriteString("by ")
+			p.attributeName(f.Name)
+			p.WriteByte(' ')
 		}
 		p.unaryOperand(f.Left)
 	case Not:
@@ -151,11 +156,15 @@ func (p *printer) operand(f *Formula, bracketed bool) {
 }
 
 func (p *printer) attribute(f *Formula) {
-	first, _, _ := strings.Cut(f.Name, ".")
-	startsWithWord := consistsOf(first, inWord) && !isReserved(first)
-	p.word(f.Name, startsWithWord && consistsOf(f.Name, inAttributeName))
-	p.WriteByte('=')
+	p.attributeName(f.Name)
+	p.WriteString(f.Relation.String())
 	p.word(f.Value, consistsOf(f.Value, inValue))
+}
+
+func (p *printer) attributeName(name string) {
+	first, _, _ := strings.Cut(name, ".")
+	startsWithWord := consistsOf(first, inWord) && !isReserved(first)
+	p.word(name, startsWithWord && consistsOf(name, inAttributeName))
 }
 
 // isReserved reports whether the scanner would take a word for something other than a name.

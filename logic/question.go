@@ -16,7 +16,8 @@ func (f *Formula) Question() *Formula {
 }
 
 // NegatesQuestion reports whether the subformula with the "?" stands under an odd number of negations, so that making
-// it true can only make f false. The left of an implication and the operand of atmost count as negated.
+// it true can only make f false. The left of an implication and the operands of atmost and
+// connected count as negated.
 func (f *Formula) NegatesQuestion() bool {
 	question := f.Question()
 	seen := map[*Formula]bool{}
@@ -34,7 +35,7 @@ func (f *Formula) NegatesQuestion() bool {
 	return negates(f, false)
 }
 
-// WithBudget returns f with a number in place of its "?". For the count of atmost it is rounded down to a whole one.
+// WithBudget returns f with a number in place of its "?". For a count of states it is rounded down to a whole one.
 func WithBudget(f *Formula, budget Cost) *Formula {
 	return Rewrite(f, func(g *Formula) {
 		for _, p := range []*Player{&g.Quantifier.Demon, &g.Quantifier.Angel} {
@@ -47,9 +48,11 @@ func WithBudget(f *Formula, budget Cost) *Formula {
 				p.TotalAsked = false
 			}
 		}
-		if g.CountAsked {
+		if g.CountAsked && g.IsWeighted() {
+			g.Sum = min(budget, MaxCost)
+		} else if g.CountAsked {
 			g.Count = int(min(budget/Unit, MaxBound))
-			g.CountAsked = false
 		}
+		g.CountAsked = false
 	})
 }

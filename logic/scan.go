@@ -52,7 +52,7 @@ var symbols = [...]struct {
 // spelling is how each connective is printed.
 var spelling = [...]string{
 	True: "true", False: "false", Not: "!", And: "&", Or: "|", Implies: "->", Iff: "<->",
-	AtMost: "atmost", Everywhere: "everywhere", Somewhere: "somewhere", Now: "now",
+	AtMost: "atmost", Everywhere: "everywhere", Somewhere: "somewhere", Connected: "connected", Now: "now",
 	Next: "X", Finally: "F", Globally: "G", Until: "U", Release: "R", WeakUntil: "W",
 }
 

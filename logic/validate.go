@@ -20,7 +20,12 @@ func (m *Model) Validate(f *Formula) error {
 		var err error
 		switch {
 		case g.Op == Attribute:
-			_, err = m.Having(g.Name, g.Value)
+			_, err = m.Matching(g)
+		case g.IsWeighted():
+			_, err = m.Weights(g)
+		case g.Op == Connected && m.Gates() != nil:
+			err = fmt.Errorf("%.60s: the model has AND states or facts, where nobody walks from one state to another; "+
+				"ask what is gained with EF or AG, or read the model with --plain", g)
 		case g.Op == Atom:
 			err = m.validateAtom(g.Name)
 		case g.Op == At:

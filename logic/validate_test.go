@@ -22,6 +22,16 @@ func TestValidateAttributesRemovalAndGates(t *testing.T) {
 		{plain, "kind=User & port=22.0 & !removed", "<nil>"},
 		{plain, "kind=Usr", `no state has kind="Usr"; did you mean "User"?`},
 		{plain, "kind=User & knd=User", `unknown attribute "knd"; did you mean kind?`},
+		{plain, "port>100 & PORT<=22 & connected load<0 & atmost ? by load true", "<nil>"},
+		{plain, "kind>1", "kind>1: no state has a number for kind"},
+		{plain, "lod>1", `unknown attribute "lod"; did you mean load?`},
+		{plain, "atmost 1 by lod true", `unknown attribute "lod"; did you mean load?`},
+		{plain, "atmost 1 by label true", "no state has it"},
+		{plain, "atmost 1 by kind true", `in the state "a", "User" is not a number`},
+		{plain, "atmost 1 by port true", `in the state "b", "80, 22" is not a number`},
+		{plain, "atmost 1 by debt true", `in the state "b", -1 is negative`},
+		{plain, "atmost 1 by bytes true", "the sum is above the limit of 10^12"},
+		{gated, "<demon 1> now connected true", "the model has AND states"},
 		{plain, "Removed", `unknown atom "Removed"; did you mean removed?`},
 		{plain, "<angel total ?> F true", logic.ErrPowerlessAngel.Error()},
 		{parallel, "<angel 1> now true", logic.ErrPowerlessAngel.Error()},
@@ -40,9 +50,12 @@ func TestValidateAttributesRemovalAndGates(t *testing.T) {
 		{gated, "E(true U @b)", oneTraveller},
 	} {
 		parts := logic.Parts{
-			Names:           []string{"a", "b"},
-			Edges:           []logic.Edge{{From: 0, To: 1, Cost: 1}, {From: 1, To: 1, Cost: 1}},
-			StateAttributes: logic.Table{"kind": {{"User"}}, "port": {nil, {"80", "22"}}},
+			Names: []string{"a", "b"},
+			Edges: []logic.Edge{{From: 0, To: 1, Cost: 1}, {From: 1, To: 1, Cost: 1}},
+			StateAttributes: logic.Table{
+				"kind": {{"User"}}, "port": {nil, {"80", "22"}}, "load": {{"2.5"}},
+				"debt": {{"1"}, {"-1"}}, "bytes": {{"1e12"}, {"1"}},
+			},
 		}
 		c.edit(&parts)
 		m, err := logic.NewModel(parts)

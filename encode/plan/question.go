@@ -171,6 +171,8 @@ func (r *reader) read(f *logic.Formula, want bool, at setting) *goal {
 	case err == nil && !t.Temporal && !hasPath(f):
 		g.met = r.evaluate(t, want)
 		r.places += size(f) - 1
+	case f.IsWeighted():
+		r.declined = true
 	case f.Op == logic.Atom:
 		g.kind = removed
 	case f.Op == logic.Not:

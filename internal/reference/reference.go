@@ -66,6 +66,12 @@ func Switches(t testing.TB) []Case {
 	return readCases(t, modelio.Options{}, "switches", "cases.jsonl")
 }
 
+// Answers returns the cases, also decided by brute force, that have connected, sums of attributes and comparisons.
+func Answers(t testing.TB) []Case {
+	t.Helper()
+	return readCases(t, modelio.Options{}, "answers", "formulas.jsonl")
+}
+
 func readCases(t testing.TB, o modelio.Options, folder string, files ...string) []Case {
 	t.Helper()
 	var cases []Case

@@ -14,6 +14,7 @@ import (
 
 func TestConformance(t *testing.T) { checkCases(t, reference.Conformance(t)) }
 func TestSwitches(t *testing.T)    { checkCases(t, reference.Switches(t)) }
+func TestAnswers(t *testing.T)     { checkCases(t, reference.Answers(t)) }
 
 func checkCases(t *testing.T, cases []reference.Case) {
 	for _, c := range cases {

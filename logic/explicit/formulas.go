@@ -38,7 +38,7 @@ func (e *Engine) compute(f *logic.Formula, p *position) truth {
 	case logic.Atom:
 		return e.atom(f.Name, p)
 	case logic.Attribute:
-		states, err := e.model.Having(f.Name, f.Value)
+		states, err := e.model.Matching(f)
 		if err != nil {
 			panic(abort{err})
 		}
@@ -50,7 +50,13 @@ func (e *Engine) compute(f *logic.Formula, p *position) truth {
 		}
 		return e.among(state)
 	case logic.AtMost:
-		return e.constant(e.eval(f.Left, p).count() <= f.Count)
+		weights, err := e.model.Weights(f)
+		if err != nil {
+			panic(abort{err})
+		}
+		return e.constant(e.eval(f.Left, p).weight(weights) <= f.Limit())
+	case logic.Connected:
+		return e.constant(e.connects(p, e.eval(f.Left, p)))
 	case logic.Everywhere:
 		return e.constant(e.eval(f.Left, p).count() == e.model.NumStates())
 	case logic.Somewhere:
@@ -136,4 +142,46 @@ func (t truth) count() int {
 		}
 	}
 	return count
+}
+
+// weight adds up the weights of the states in which t holds.
+func (t truth) weight(weights []logic.Cost) logic.Cost {
+	var sum logic.Cost
+	for s, holds := range t {
+		if holds {
+			sum += weights[s]
+		}
+	}
+	return sum
+}
+
+// connects reports whether every member can be reached from every other.
+func (e *Engine) connects(p *position, members truth) bool {
+	for from, isMember := range members {
+		if !isMember {
+			continue
+		}
+		reached := e.reached(p, logic.State(from))
+		for to := range members {
+			if members[to] && !reached[to] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// reached returns the states to which a path of any length leads from s.
+func (e *Engine) reached(p *position, s logic.State) truth {
+	e.poll()
+	reached := e.among(s)
+	for queue := []logic.State{s}; len(queue) > 0; queue = queue[1:] {
+		for _, a := range p.arcsFrom(queue[0]) {
+			if !reached[a.To] {
+				reached[a.To] = true
+				queue = append(queue, a.To)
+			}
+		}
+	}
+	return reached
 }

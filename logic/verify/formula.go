@@ -98,6 +98,9 @@ func (r *reader) read(from *logic.Formula) (*formula, error) {
 	if q.Demon.Asked || q.Demon.TotalAsked || q.Angel.Asked || q.Angel.TotalAsked || from.CountAsked {
 		return nil, errors.New(`it has a "?"`)
 	}
+	if from.Op == logic.Connected || from.IsWeighted() {
+		return nil, errors.New("no rule covers it")
+	}
 	f := &formula{Formula: from}
 	r.subformulas = append(r.subformulas, f)
 	var err error
@@ -129,7 +132,7 @@ func (r *reader) readConnective(f *formula) (err error) {
 		f.states = make([]logic.State, 1)
 		f.states[0], err = r.model.Lookup(f.Name)
 	case logic.Attribute:
-		f.states, err = r.model.Having(f.Name, f.Value)
+		f.states, err = r.model.Matching(f.Formula)
 	case logic.Iff:
 		if r.equivalences[r.of(f)] == nil {
 			r.equivalences[r.of(f)] = new(memos)

@@ -18,6 +18,7 @@ type meanings struct {
 
 type nameKey struct {
 	op          logic.Op
+	relation    logic.Relation
 	name, value string
 }
 
@@ -57,7 +58,7 @@ func (m *meanings) compute(f *formula) meaning {
 	case logic.False:
 		return -truth
 	case logic.Atom, logic.At, logic.Attribute:
-		return number(m, &m.names, nameKey{f.Op, f.Name, f.Value})
+		return number(m, &m.names, nameKey{f.Op, f.Relation, f.Name, f.Value})
 	case logic.Not:
 		return -m.of(f.left)
 	case logic.And:

@@ -43,6 +43,9 @@ func isSmall(f *logic.Formula) bool {
 }
 
 func (c *converter) desugar(f *logic.Formula) Term {
+	if f.Op == logic.Connected || f.IsWeighted() {
+		return c.fail(fmt.Errorf("%.60s: only the explicit engine decides this", f))
+	}
 	switch f.Op {
 	case logic.True:
 		return c.and()
@@ -57,11 +60,11 @@ func (c *converter) desugar(f *logic.Formula) Term {
 		}
 		return c.intern(Node{Kind: Atom, States: []logic.State{s}}, "@"+f.Name)
 	case logic.Attribute:
-		states, err := c.model.Having(f.Name, f.Value)
+		states, err := c.model.Matching(f)
 		if err != nil {
 			return c.fail(err)
 		}
-		return c.intern(Node{Kind: Atom, States: states}, fmt.Sprintf("=%q%q", f.Name, f.Value))
+		return c.intern(Node{Kind: Atom, States: states}, fmt.Sprintf("%v%q%q", f.Relation, f.Name, f.Value))
 	case logic.AtMost:
 		if f.CountAsked {
 			return c.fail(errAsked)

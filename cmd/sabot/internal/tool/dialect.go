@@ -34,7 +34,8 @@ var operators = [...]string{
 	logic.True: "true", logic.False: "false", logic.Atom: "atom", logic.At: "state", logic.Attribute: "attribute",
 	logic.Not: "!", logic.And: "&", logic.Or: "|", logic.Implies: "->", logic.Iff: "<->",
 	logic.AtMost: "atmost", logic.Everywhere: "everywhere", logic.Somewhere: "somewhere",
-	logic.Now: "now", logic.Next: "X", logic.Finally: "F", logic.Globally: "G",
+	logic.Connected: "connected",
+	logic.Now:       "now", logic.Next: "X", logic.Finally: "F", logic.Globally: "G",
 	logic.Until: "U", logic.Release: "R", logic.WeakUntil: "W",
 }
 
@@ -66,7 +67,7 @@ func (d Dialect) has(f *logic.Formula) bool {
 		return false
 	}
 	switch f.Op {
-	case logic.At, logic.Attribute, logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Now:
+	case logic.At, logic.Attribute, logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected, logic.Now:
 		return false
 	case logic.Iff:
 		return d == NuSMV
@@ -129,16 +130,17 @@ func (d Dialect) printOperand(b *strings.Builder, f *logic.Formula) {
 
 // A tree is a formula in the JSON dialect.
 type tree struct {
-	Op       string  `json:"op"`
-	Name     string  `json:"name,omitempty"`
-	Value    string  `json:"value,omitempty"`
-	Count    *int    `json:"count,omitempty"`
-	Dual     bool    `json:"dual,omitempty"`
-	Obstruct bool    `json:"obstruct,omitempty"`
-	Demon    *player `json:"demon,omitempty"`
-	Angel    *player `json:"angel,omitempty"`
-	Bound    *int    `json:"bound,omitempty"`
-	Args     []tree  `json:"args,omitempty"`
+	Op       string      `json:"op"`
+	Name     string      `json:"name,omitempty"`
+	Value    string      `json:"value,omitempty"`
+	Sum      json.Number `json:"sum,omitempty"`
+	Count    *int        `json:"count,omitempty"`
+	Dual     bool        `json:"dual,omitempty"`
+	Obstruct bool        `json:"obstruct,omitempty"`
+	Demon    *player     `json:"demon,omitempty"`
+	Angel    *player     `json:"angel,omitempty"`
+	Bound    *int        `json:"bound,omitempty"`
+	Args     []tree      `json:"args,omitempty"`
 }
 
 type player struct {
@@ -163,8 +165,14 @@ func treeOf(f *logic.Formula) tree {
 		Op: operators[f.Op], Name: f.Name, Value: f.Value,
 		Dual: q.Dual, Obstruct: q.Obstruct, Demon: playerOf(q.Demon), Angel: playerOf(q.Angel),
 	}
-	if f.Op == logic.AtMost {
+	switch {
+	case f.IsWeighted():
+		t.Op = "sum" // so that a checker that knows only the count does not take it for one
+		t.Sum = json.Number(f.Sum.String())
+	case f.Op == logic.AtMost:
 		t.Count = &f.Count
+	case f.Relation != logic.Equal:
+		t.Op = f.Relation.String()
 	}
 	if f.Bounded {
 		t.Bound = &f.Bound
