@@ -1,6 +1,10 @@
 package schema
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"sabot/logic"
+)
 
 // An Explanation is the winner's plans on a graph, and one line of play.
 type Explanation struct {
@@ -97,6 +101,7 @@ type PlanRow struct {
 	StateID    string              `json:"state_id,omitempty"`
 	Attributes map[string][]string `json:"attributes"`
 	Derived    bool                `json:"-"` // the edge follows from other facts
+	Turns      logic.Switch        `json:"-"`
 }
 
 // Why says what a change is needed for. Each member may be empty.

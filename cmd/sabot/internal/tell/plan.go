@@ -17,6 +17,7 @@ func PlanRows(e *narrate.Explanation) []schema.PlanRow {
 	formula := e.Formula.String()
 	return collect.Map(e.Plan(), func(change narrate.Change) schema.PlanRow {
 		row := switchRow(e.Narrator, change.Switch)
+		row.Turns = change.Switch
 		row.Formula = formula
 		row.When = change.When
 		row.At = e.Model().Name(change.At)
