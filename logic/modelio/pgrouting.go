@@ -23,16 +23,24 @@ func (t *table) isWayBack(name string) bool {
 	return slices.Contains(wayBackColumns, "reverse_"+plain) || plain != "" && t.has(plain)
 }
 
-// wayMeasure returns the X whose column reverse_X says whether a row has a way back, or "". It is the one that prices
-// the edges, if that has such a column.
-func (g *Graph) wayMeasure(back map[string]string, o Options) string {
-	for _, name := range slices.Concat([]string{o.Cost, "cost", "capacity"}, g.costLookalikes()) {
+// wayMeasures returns each X whose columns X and reverse_X can close a row's arcs. The first is the table's own, and
+// a second is the one that prices the edges. Capacities that do so stand alone, as in pgRouting's flows.
+func (g *Graph) wayMeasures(back map[string]string, o Options) (measures []string) {
+	chosen := strings.ToLower(o.Cost)
+	if chosen == "capacity" && back[chosen] != "" {
+		return []string{chosen}
+	}
+	for _, name := range slices.Concat([]string{"cost", "capacity"}, g.costLookalikes()) {
 		measure := strings.ToLower(name)
 		if back[measure] != "" {
-			return measure
+			measures = append(measures, measure)
+			break
 		}
 	}
-	return ""
+	if back[chosen] != "" && !slices.Contains(measures, chosen) {
+		measures = append(measures, chosen)
+	}
+	return measures
 }
 
 // addWaysBack gives a table of pgRouting its meaning. There a row is an arc from source to target unless its cost is
@@ -44,13 +52,16 @@ func (g *Graph) addWaysBack(o Options) error {
 			back[reversed(c.name)] = c.name
 		}
 	}
-	measure := g.wayMeasure(back, o)
-	if measure == "" {
+	measures := g.wayMeasures(back, o)
+	if measures == nil {
 		return nil
 	}
-	origins, err := g.arcsOfRows(measure, back[measure])
+	origins, err := g.arcsOfRows(measures[0], back[measures[0]])
 	if err != nil {
 		return err
+	}
+	for _, measure := range measures[1:] {
+		origins = g.withoutNegative(origins, measure, back[measure])
 	}
 	n := len(g.links)
 	if err := g.roomFor(0, int64(len(origins)-n)); err != nil {
@@ -68,7 +79,7 @@ func (g *Graph) addWaysBack(o Options) error {
 	g.direction = directed
 	g.dialect = PgRouting
 	o.notef("as in pgRouting, %s is the way back, and a negative %s is no arc: %s of %s",
-		back[measure], measure, count(len(arcs), "arc"), count(n, "row"))
+		back[measures[0]], strings.Join(measures, " or "), count(len(arcs), "arc"), count(n, "row"))
 	return nil
 }
 
@@ -96,6 +107,18 @@ func (g *Graph) arcsOfRows(thereColumn, backColumn string) ([]arcOrigin, error) 
 		origins = push(origins, arcOrigin{row: int32(row), isBack: true})
 	}
 	return origins, nil
+}
+
+// withoutNegative leaves out the arcs that have a negative number in the column of their way.
+func (g *Graph) withoutNegative(origins []arcOrigin, thereColumn, backColumn string) []arcOrigin {
+	there := g.edges.values(thereColumn, len(g.links))
+	back := g.edges.values(backColumn, len(g.links))
+	return slices.DeleteFunc(origins, func(origin arcOrigin) bool {
+		if origin.isBack {
+			return isNegative(back[origin.row])
+		}
+		return isNegative(at(there, int(origin.row)))
+	})
 }
 
 // bothWays returns a table with a row for each arc, from one of n rows. Of X and reverse_X, an arc gets its own as X.
