@@ -41,7 +41,7 @@ const (
 	PairSwitch                    // an unlisted pair's
 )
 
-// RemovedAtom holds where the state's switch is off, unless the model has an atom of that name.
+// RemovedAtom holds where the state's switch is off, and in [Model.Removed], unless the model has an atom of that name.
 const RemovedAtom = "removed"
 
 // An Arc is a step that the traveller can take when its switches are all on. Its source and Own identify it.

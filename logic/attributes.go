@@ -44,9 +44,28 @@ func orEmpty(a Attributes) Attributes {
 }
 
 // Having returns the states whose attribute has a value, or is a list that has it. Numbers and truth values compare by
-// value. The attribute "id" is a state's id, and "label" any of its labels. It is an error if there is no such state.
-// Do not modify the result.
+// value. The attribute "id" is a state's id, and "label" any of its labels. It is an error if there is no such state,
+// unless [Parts.AllowEmpty] is set. Do not modify the result.
 func (m *Model) Having(attribute, value string) ([]State, error) {
+	states, err := m.someHaving(attribute, value)
+	if m.parts.AllowEmpty {
+		return states, nil
+	}
+	return states, err
+}
+
+// Unmatched returns the error that [Parts.AllowEmpty] spares a test of an attribute, or nil. It is nil for any other
+// formula.
+func (m *Model) Unmatched(f *Formula) error {
+	if f.Op != Attribute {
+		return nil
+	}
+	_, err := m.someHaving(f.Name, f.Value)
+	return err
+}
+
+// someHaving is Having for a caller who needs a state.
+func (m *Model) someHaving(attribute, value string) ([]State, error) {
 	if strings.EqualFold(attribute, "id") {
 		s, found := m.ids.find(m.parts.Names, value)
 		if found {

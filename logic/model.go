@@ -65,12 +65,14 @@ type Parts struct {
 	Switches     []NamedSwitch // with distinct names
 	Needs        [][]int32     // by Edge.ID-1: the Switches that the edge needs, by index; may be too short
 	RemovalCosts []Cost        // by state, 0 for no switch; if there are any, each state must have a loop of cost Inf
+	Removed      []State       // the states that are gone for good: "removed" holds there, whatever their switches are
 	Via          [][]State     // by Edge.ID-1: the states that the edge needs beside its ends; may be too short
 	Gates        []Gate        // by state; nil unless the model is an attack graph with AND states or facts
 
 	StateAttributes Attributes // by state
 	EdgeAttributes  Attributes // by Edge.ID-1
 
+	AllowEmpty bool  // an ATTR=value that no state has is false everywhere, and no error
 	Overflows  bool  // some cost of Inf stands for a sum above MaxCost
 	PriceError error // if not nil, why the prices are not known; the costs above then only stand in for them
 }
@@ -113,6 +115,11 @@ func NewModel(p Parts) (*Model, error) {
 			return nil, err
 		}
 	}
+	removed := map[string][]State{RemovedAtom: p.Removed}
+	if err := sortSets(removed, n); err != nil {
+		return nil, err
+	}
+	p.Removed = removed[RemovedAtom]
 	m := &Model{parts: p}
 	if err := m.index(); err != nil {
 		return nil, err
@@ -236,6 +243,15 @@ func (m *Model) Undirected() bool { return m.parts.Undirected }
 // Do not modify it.
 func (m *Model) Gates() []Gate { return m.parts.Gates }
 
+// Removed returns the states that are gone for good, in order. Do not modify it.
+func (m *Model) Removed() []State { return m.parts.Removed }
+
+// IsRemoved reports whether a state is gone for good.
+func (m *Model) IsRemoved(s State) bool {
+	_, found := slices.BinarySearch(m.parts.Removed, s)
+	return found
+}
+
 // Arena returns the game that is played on the model.
 func (m *Model) Arena() *Arena { return m.arena }
 
@@ -259,6 +275,7 @@ func (m *Model) Parts() Parts {
 	p.Switches = slices.Clone(p.Switches)
 	p.Needs = cloneRows(p.Needs)
 	p.RemovalCosts = slices.Clone(p.RemovalCosts)
+	p.Removed = slices.Clone(p.Removed)
 	p.Via = cloneRows(p.Via)
 	p.Gates = slices.Clone(p.Gates)
 	return p

@@ -78,10 +78,10 @@ func (m *Model) Select(name string) (State, error) {
 	}
 	attribute = strings.TrimSpace(attribute)
 	value = strings.TrimSpace(value)
-	states, err := m.Having(attribute, value)
+	states, err := m.someHaving(attribute, value)
 	unquoted, quoteErr := strconv.Unquote(value)
 	if err != nil && quoteErr == nil {
-		states, err = m.Having(attribute, unquoted)
+		states, err = m.someHaving(attribute, unquoted)
 	}
 	if err != nil {
 		return NoState, err

@@ -28,6 +28,8 @@ func addModelFlags(flags *pflag.FlagSet) *input.ModelReader {
 		cli.Append(&o.Atoms, modelio.ParseAtomRule))
 	addPriceFlags(flags, o)
 	addShapeFlags(flags, o)
+	flags.BoolVar(&o.AllowEmpty, "allow-empty", false,
+		"a rule or an ATTR=value that matches nothing is a note, and no error")
 	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
 	flags.StringVar(&o.Target, "target", "", "the CSV `COLUMN` where an edge ends")
 	flags.StringVar(&o.Nodes, "nodes", "", "a CSV `FILE` of the states' attributes")

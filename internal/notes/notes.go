@@ -20,7 +20,7 @@ type Setting struct {
 // state that the traveller can never reach, and new edges that are too dear for the demon. Remarks tells of what shows
 // only once a formula is decided.
 func (c Setting) Notes(formulas ...*logic.Formula) []string {
-	notes := c.unreachedNotes(formulas)
+	notes := append(c.unmatchedNotes(formulas), c.unreachedNotes(formulas)...)
 	for _, f := range formulas {
 		text := c.unfailingNote(f, logic.Player{})
 		if text != "" {
@@ -28,6 +28,20 @@ func (c Setting) Notes(formulas ...*logic.Formula) []string {
 		}
 	}
 	return notes
+}
+
+// unmatchedNotes tells of each test of an attribute that only --allow-empty lets pass.
+func (c Setting) unmatchedNotes(formulas []*logic.Formula) (notes []string) {
+	for _, f := range formulas {
+		for g := range f.Subformulas() {
+			err := c.Model.Unmatched(g)
+			if err != nil {
+				notes = append(notes, fmt.Sprintf("%v holds nowhere: %v", g, err))
+			}
+		}
+	}
+	slices.Sort(notes)
+	return slices.Compact(notes)
 }
 
 func (c Setting) unreachedNotes(formulas []*logic.Formula) []string {
@@ -55,7 +69,7 @@ func (c Setting) unreachedNotes(formulas []*logic.Formula) []string {
 	search := c.reachable(angel)
 	unreached := slices.DeleteFunc(names, func(name *logic.Formula) bool {
 		states, fixed := c.Model.Where(name)
-		return !fixed || slices.ContainsFunc(states, search.Reached)
+		return !fixed || c.Model.Unmatched(name) != nil || slices.ContainsFunc(states, search.Reached)
 	})
 	const shown = 5
 	var notes []string

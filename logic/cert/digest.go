@@ -21,6 +21,9 @@ func Digest(m *logic.Model) string {
 		d.numbers(arenaMark)
 		d.writeArena(m.Arena())
 	}
+	for _, s := range m.Removed() {
+		d.numbers(removedMark, int64(s))
+	}
 	d.out.Flush()
 	return "sha256:" + hex.EncodeToString(hash.Sum(nil))
 }
@@ -110,6 +113,7 @@ const (
 	arenaMark   = -1
 	addCostMark = -2
 	viaMark     = -3
+	removedMark = -4
 )
 
 func bit(b bool) int64 {

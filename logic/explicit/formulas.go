@@ -88,7 +88,7 @@ func (e *Engine) atom(name string, p *position) truth {
 	}
 	return e.where(func(s logic.State) bool {
 		x, removable := e.arena.Removal(s)
-		return removable && p.on[e.index[x]] == 0
+		return e.model.IsRemoved(s) || removable && p.on[e.index[x]] == 0
 	})
 }
 

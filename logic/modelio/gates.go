@@ -38,11 +38,11 @@ func (g *Graph) gates(o Options) ([]logic.Gate, error) {
 
 // statedGates returns the gate that the options give each state, or else the file.
 func (g *Graph) statedGates(o Options) ([]logic.Gate, error) {
-	and, err := g.picked(stateRows, o.And, "--and")
+	and, err := g.picked(stateRows, o.And, "--and", o)
 	if err != nil {
 		return nil, err
 	}
-	facts, err := g.picked(stateRows, o.Facts, "--fact")
+	facts, err := g.picked(stateRows, o.Facts, "--fact", o)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (l *listing) isWay(e logic.Edge) bool { return l.unwalked != nil && int(e.I
 // parts returns all of the model but its initial state.
 func (l *listing) parts(o Options) (p logic.Parts, err error) {
 	g := l.Graph
-	p = logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState}
+	p = logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState, AllowEmpty: o.AllowEmpty}
 	p.StateAttributes = g.nodes.attributes(len(g.ids), "atoms")
 	if g.hasWays(o) {
 		l.replication, err = g.findReplication(nil, o.Reverse)

@@ -42,6 +42,8 @@ type Options struct {
 
 	And, Facts []Rule // the states of an attack graph that need all their predecessors, and those that need none
 
+	AllowEmpty bool // a rule, or a formula's ATTR=value, that matches nothing is no error
+
 	MaxBytes int64        // if not 0, a graph that plainly needs more memory than this is refused
 	Note     func(string) // if not nil, is told what changed the model or may surprise
 

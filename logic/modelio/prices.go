@@ -48,7 +48,7 @@ func (g *pricer) priceError() error {
 }
 
 // prices returns the price of each row, and 0 where it has none. It is nil if no row has one.
-func (g *pricer) prices(p pricing, defaultCost logic.Cost) ([]logic.Cost, error) {
+func (g *pricer) prices(p pricing, defaultCost logic.Cost, o Options) ([]logic.Cost, error) {
 	t, rows := g.table(p.kind)
 	var fixed logic.Cost
 	var err error
@@ -67,7 +67,7 @@ func (g *pricer) prices(p pricing, defaultCost logic.Cost) ([]logic.Cost, error)
 	prices := slices.Repeat([]logic.Cost{fixed}, rows)
 	for _, rule := range p.rules {
 		setPrice := func(row int) { prices[row] = rule.Cost }
-		if err := g.pick(p.kind, rule.Rule, p.flag+"-where", setPrice); err != nil {
+		if err := g.pick(p.kind, rule.Rule, p.flag+"-where", o, setPrice); err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +154,7 @@ func (g *pricer) edgeCosts(o Options) ([]logic.Cost, error) {
 	if o.Cost == "" && o.DefaultCost == 0 && g.hasPlaceholderWeights() {
 		p.attributes = []string{"cost"}
 	}
-	costs, err := g.prices(p, o.DefaultCost)
+	costs, err := g.prices(p, o.DefaultCost, o)
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +207,7 @@ func (g *pricer) angelCosts(o Options, costs []logic.Cost, absent []bool) ([]log
 		kind: edgeRows, flag: "--add-cost", chosen: o.AddCost,
 		attributes: []string{"add_cost"}, optional: true,
 	}
-	addCosts, err := g.prices(p, o.DefaultCost)
+	addCosts, err := g.prices(p, o.DefaultCost, o)
 	for i := range addCosts {
 		if addCosts[i] == 0 && absent[i] && o.AddCost != "" {
 			if o.DefaultCost == 0 {
@@ -227,7 +227,7 @@ func (g *pricer) removalCosts(o Options) ([]logic.Cost, error) {
 	costs, err := g.prices(pricing{
 		kind: stateRows, flag: "--removal-cost", chosen: o.RemovalCost, rules: o.RemovalRules,
 		attributes: []string{"removal_cost"}, optional: true,
-	}, 0)
+	}, 0, o)
 	if !slices.ContainsFunc(costs, func(c logic.Cost) bool { return c != 0 }) {
 		return nil, err
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // A Rule picks the states, or the edges, whose attribute contains a match. In a list, any item may. A state's "id" is
-// its name, and an edge's "source" and "target" are the names of its ends.
+// its name, and an edge's "source" and "target" are the names of its ends. Its "target.os" is the attribute "os" of
+// its target, unless the edges have an attribute of that very name.
 type Rule struct {
 	Attribute string
 	Pattern   *regexp.Regexp
@@ -90,36 +91,63 @@ func (g *Graph) named(kind rowKind, attribute, flag string) ([]string, error) {
 	t, rows := g.table(kind)
 	names := t.names()
 	attribute = withUnderscore(attribute)
+	end, ofEnd := endAttribute(attribute)
 	switch {
 	case containsFold(names, attribute):
 		return t.values(attribute, rows), nil
 	case kind == stateRows:
 		names = append([]string{"id"}, names...)
-	case containsFold([]string{"source", "target"}, attribute):
-		return g.endNames(strings.EqualFold(attribute, "target")), nil
+	case end != "":
+		values, err := g.named(stateRows, ofEnd, flag)
+		if err != nil {
+			return nil, err
+		}
+		return g.atEnds(values, end), nil
 	}
 	hint := cmp.Or(suggest(attribute, names), "; they have "+brief(names))
 	return nil, g.errorf("%s: no %s has the attribute %q%s", flag, kind, attribute, hint)
 }
 
-// endNames returns the name of each edge's source, or of its target.
-func (g *Graph) endNames(target bool) []string {
-	names := make([]string, len(g.links))
-	for i, l := range g.links {
-		names[i] = g.ids[l.from]
-		if target {
-			names[i] = g.ids[l.to]
-		}
+// endAttribute splits "target.os" into "target" and "os". An end alone stands for its id. The end is empty if the
+// attribute names none.
+func endAttribute(attribute string) (end, ofEnd string) {
+	end, ofEnd, _ = strings.Cut(attribute, ".")
+	end = strings.ToLower(end)
+	if end != "source" && end != "target" {
+		return "", attribute
 	}
-	return names
+	return end, cmp.Or(ofEnd, "id")
 }
 
-// pick visits the rows that a rule picks. It is an error if there are none.
-func (g *Graph) pick(kind rowKind, rule Rule, flag string, visit func(row int)) error {
+// atEnds returns for each edge the value of its "source" or its "target", given the values of the states.
+func (g *Graph) atEnds(ofStates []string, end string) []string {
+	values := make([]string, len(g.links))
+	for i, l := range g.links {
+		values[i] = ofStates[l.from]
+		if end == "target" {
+			values[i] = ofStates[l.to]
+		}
+	}
+	return values
+}
+
+// pick visits the rows that a rule picks. It is an error if there are none, unless the options allow that.
+func (g *Graph) pick(kind rowKind, rule Rule, flag string, o Options, visit func(row int)) error {
+	err := g.pickSome(kind, rule, flag, visit)
+	if err != nil && o.AllowEmpty {
+		o.notef("%v", err)
+		return nil
+	}
+	return err
+}
+
+// pickSome is pick, and fails only if it visits no row.
+func (g *Graph) pickSome(kind rowKind, rule Rule, flag string, visit func(row int)) error {
 	values, err := g.named(kind, rule.Attribute, flag)
 	if err != nil {
 		return err
 	}
+	_, attribute := endAttribute(rule.Attribute)
 	found := false
 	last := ""
 	matches := false // equal values often follow each other
@@ -128,7 +156,7 @@ func (g *Graph) pick(kind rowKind, rule Rule, flag string, visit func(row int)) 
 			continue
 		}
 		if value != last {
-			items, _ := markedList(rule.Attribute, value)
+			items, _ := markedList(attribute, value)
 			last = value
 			matches = rule.Pattern.MatchString(value) || slices.ContainsFunc(items, rule.Pattern.MatchString)
 		}
@@ -146,11 +174,11 @@ func (g *Graph) pick(kind rowKind, rule Rule, flag string, visit func(row int)) 
 }
 
 // picked returns, for each row, whether one of the rules picks it.
-func (g *Graph) picked(kind rowKind, rules []Rule, flag string) ([]bool, error) {
+func (g *Graph) picked(kind rowKind, rules []Rule, flag string, o Options) ([]bool, error) {
 	_, rows := g.table(kind)
 	picked := make([]bool, rows)
 	for _, rule := range rules {
-		if err := g.pick(kind, rule, flag, func(row int) { picked[row] = true }); err != nil {
+		if err := g.pick(kind, rule, flag, o, func(row int) { picked[row] = true }); err != nil {
 			return nil, err
 		}
 	}

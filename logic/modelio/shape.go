@@ -27,11 +27,11 @@ func (g *Graph) shaped(o Options) (*Graph, error) {
 	if len(o.DropEdges)+len(o.DropStates) == 0 && !isDirectory {
 		return g, nil
 	}
-	edges, err := g.picked(edgeRows, o.DropEdges, "--drop-edges")
+	edges, err := g.picked(edgeRows, o.DropEdges, "--drop-edges", o)
 	if err != nil {
 		return nil, err
 	}
-	states, err := g.picked(stateRows, o.DropStates, "--drop-states")
+	states, err := g.picked(stateRows, o.DropStates, "--drop-states", o)
 	if err != nil {
 		return nil, err
 	}

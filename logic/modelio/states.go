@@ -28,11 +28,11 @@ func (g *Graph) atoms(o Options) (map[string][]logic.State, error) {
 		}
 	}
 	for _, rule := range o.Atoms {
-		delete(atoms, rule.Name)
+		atoms[rule.Name] = nil
 	}
 	for _, rule := range o.Atoms {
 		add := func(s int) { atoms[rule.Name] = append(atoms[rule.Name], logic.State(s)) }
-		if err := g.pick(stateRows, Rule{rule.Attribute, rule.Pattern}, "--atom "+rule.Name, add); err != nil {
+		if err := g.pick(stateRows, Rule{rule.Attribute, rule.Pattern}, "--atom "+rule.Name, o, add); err != nil {
 			return nil, err
 		}
 	}

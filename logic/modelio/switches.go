@@ -94,11 +94,12 @@ func (g *Graph) shareSwitches(b *switchboard, attribute string, o Options) error
 	if spaced {
 		o.notef("--switch %s: spaces separate its values, since a word of one also stands alone", attribute)
 	}
+	_, ofEnd := endAttribute(attribute)
 	for i, value := range values {
 		if isMissing(value) {
 			continue
 		}
-		items, isList := markedList(attribute, value)
+		items, isList := markedList(ofEnd, value)
 		if !isList && spaced {
 			items = strings.FieldsFunc(value, isListSeparator)
 		} else if !isList {

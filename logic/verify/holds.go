@@ -90,6 +90,8 @@ func (c *checker) either(a, b *formula, value bool, s logic.State) bool {
 func (c *checker) isRemoved(value bool, s logic.State) bool {
 	id, removable := c.arena.Removal(s)
 	switch {
+	case c.model.IsRemoved(s):
+		return value
 	case !removable:
 		return !value
 	case value:

@@ -94,6 +94,9 @@ func (c *converter) atom(name string) Term {
 	switch {
 	case declared:
 		return c.intern(Node{Kind: Atom, States: states}, "'"+name)
+	case name == logic.RemovedAtom && len(c.model.Removed()) > 0:
+		forGood := c.intern(Node{Kind: Atom, States: c.model.Removed()}, "'"+name)
+		return c.or(forGood, c.intern(Node{Kind: Removed}, ""))
 	case name == logic.RemovedAtom:
 		return c.intern(Node{Kind: Removed}, "")
 	}
