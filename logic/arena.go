@@ -21,6 +21,7 @@ type Arena struct {
 	named, removal, loops, pairs Switch
 
 	byName    map[string]Switch // the named switches
+	standIns  map[Pair][]Switch // those that stand for edges, by their ends
 	usersOnce sync.Once
 	users     [][]int32 // by named or state switch: the edges that need it
 }
@@ -130,6 +131,27 @@ func (a *Arena) Unlisted(s State) iter.Seq[Arc] {
 func (a *Arena) IsListed(p Pair) bool {
 	_, found := slices.BinarySearchFunc(a.model.Out(p.From), p.To, compareTarget)
 	return found
+}
+
+// Parallels returns the switches of the listed edges from one state to another. Where a named switch stands for one,
+// it is that switch.
+func (a *Arena) Parallels(p Pair) (switches []Switch) {
+	out := a.model.Out(p.From)
+	start, _ := slices.BinarySearchFunc(out, p.To, compareTarget)
+	end, _ := slices.BinarySearchFunc(out, p.To+1, compareTarget)
+	for i := start; i < end; i++ {
+		switches = append(switches, a.Own(a.model.FirstOut(p.From)+i))
+	}
+	for _, x := range a.standIns[p] {
+		e, _ := a.Edge(x)
+		own := slices.IndexFunc(out[start:end], func(listed Edge) bool { return listed.ID == e.ID })
+		if own < 0 {
+			switches = append(switches, x)
+		} else {
+			switches[own] = x
+		}
+	}
+	return switches
 }
 
 // PairArc returns the arc of a pair that is not listed.

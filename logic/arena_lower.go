@@ -72,6 +72,7 @@ func (m *Model) checkTables() error {
 func (a *Arena) indexNames() error {
 	switches := a.model.parts.Switches
 	a.byName = make(map[string]Switch, len(switches))
+	a.standIns = map[Pair][]Switch{}
 	for i, x := range switches {
 		_, taken := a.byName[x.Name]
 		if x.Cost <= 0 || taken {
@@ -82,6 +83,9 @@ func (a *Arena) indexNames() error {
 			return fmt.Errorf("switch %q stands for an edge that is out of range", x.Name)
 		}
 		a.byName[x.Name] = a.named + Switch(i)
+		if e.ID != 0 {
+			a.standIns[e.Pair()] = append(a.standIns[e.Pair()], a.named+Switch(i))
+		}
 	}
 	return nil
 }

@@ -3,57 +3,21 @@ package draw
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sabot/logic"
+	"sabot/logic/modelio"
 )
 
-// axes name the attributes that hold a state's coordinates.
-type axes struct {
-	x, y    string // the same, if one attribute has both
-	degrees bool
-	yIsDown bool
-}
-
-var knownAxes = []axes{
-	{x: "longitude", y: "latitude", degrees: true},
-	{x: "lon", y: "lat", degrees: true},
-	{x: "lng", y: "lat", degrees: true},
-	{x: "pos", y: "pos"},
-	{x: "x", y: "y"},
-	{x: "graphics.x", y: "graphics.y", yIsDown: true},
-	{x: "position.x", y: "position.y", yIsDown: true},
-}
-
-// maxCoordinate keeps sums and products of coordinates finite.
-const maxCoordinate = 1e15
-
-// read returns where a state is, to the right and down.
-func (a axes) read(attributes logic.Attributes, s logic.State) (x, y float64, ok bool) {
-	var numbers []float64
-	for _, name := range slices.Compact([]string{a.x, a.y}) {
-		text := strings.Join(attributes.Values(name, int(s)), ",")
-		for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", !", r) }) {
-			number, err := strconv.ParseFloat(word, 64)
-			if err != nil || math.IsNaN(number) || math.Abs(number) >= maxCoordinate {
-				return 0, 0, false
-			}
-			numbers = append(numbers, number)
-		}
-	}
-	if len(numbers) != 2 {
-		return 0, 0, false
-	}
-	x = numbers[0]
-	y = numbers[1]
-	if a.degrees {
+// onPage returns where a state is, to the right and down.
+func onPage(axes modelio.Axes, s logic.State) (x, y float64, ok bool) {
+	x, y, ok = axes.Read(s)
+	if axes.Degrees {
 		y = mercator(y)
 	}
-	if !a.yIsDown {
+	if !axes.YIsDown {
 		y = -y
 	}
-	return x, y, true
+	return x, y, ok
 }
 
 // mercator returns how far up a latitude lies in Mercator's projection, which keeps shapes.
@@ -68,22 +32,12 @@ func mercator(latitude float64) float64 {
 
 // place gives the states the coordinates that the file has, if it has them for most.
 func (p *Picture) place() {
-	attributes := p.Model.StateAttributes()
-	spelling := map[string]string{}
-	for _, name := range attributes.Names() {
-		spelling[strings.ToLower(name)] = name
-	}
-	for _, a := range knownAxes {
-		a.x = spelling[a.x]
-		a.y = spelling[a.y]
-		if a.x == "" || a.y == "" {
-			continue
-		}
+	for _, axes := range modelio.AxesOf(p.Model.StateAttributes(), p.Model.NumStates()) {
 		known := make([]bool, len(p.States))
 		points := map[[2]float64]bool{}
 		for i := range p.States {
 			s := &p.States[i]
-			s.X, s.Y, known[i] = a.read(attributes, s.ID)
+			s.X, s.Y, known[i] = onPage(axes, s.ID)
 			if known[i] {
 				points[[2]float64{s.X, s.Y}] = true
 			}

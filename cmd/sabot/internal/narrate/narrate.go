@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"sync"
 
 	"sabot/cmd/sabot/internal/phrase"
 	"sabot/logic"
@@ -19,7 +18,6 @@ type Narrator struct {
 	model     *logic.Model
 	arena     *logic.Arena
 	maxListed int
-	standIns  func() map[logic.Pair][]logic.Switch // the named switches that stand for edges, by their ends
 }
 
 // Limits that keep sentences readable.
@@ -30,9 +28,7 @@ const (
 
 // New returns a narrator for a model.
 func New(m *logic.Model) *Narrator {
-	n := &Narrator{DisplayNames: m.DisplayNames(), model: m, arena: m.Arena(), maxListed: maxListed}
-	n.standIns = sync.OnceValue(n.findStandIns)
-	return n
+	return &Narrator{DisplayNames: m.DisplayNames(), model: m, arena: m.Arena(), maxListed: maxListed}
 }
 
 // Model returns the model that is spoken of.

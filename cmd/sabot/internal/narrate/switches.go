@@ -53,18 +53,6 @@ func (n *Narrator) IsDerived(x logic.Switch) bool {
 	return n.attribute(x, modelio.DerivedAttribute) == "true"
 }
 
-// findStandIns looks through the named switches, which are numbered after those of the listed edges.
-func (n *Narrator) findStandIns() map[logic.Pair][]logic.Switch {
-	standIns := map[logic.Pair][]logic.Switch{}
-	for x := logic.Switch(len(n.model.Edges())); n.arena.Kind(x) == logic.NameSwitch; x++ {
-		e, standsIn := n.arena.Edge(x)
-		if standsIn {
-			standIns[e.Pair()] = append(standIns[e.Pair()], x)
-		}
-	}
-	return standIns
-}
-
 // IsLink reports whether a switch belongs to both directions of an edge.
 func (n *Narrator) IsLink(x logic.Switch) bool {
 	switch n.arena.Kind(x) {
@@ -77,25 +65,8 @@ func (n *Narrator) IsLink(x logic.Switch) bool {
 	return false
 }
 
-// Parallels returns the switches of the listed edges from one state to another. Where a named switch stands for one,
-// it is that switch.
-func (n *Narrator) Parallels(p logic.Pair) (switches []logic.Switch) {
-	out := n.model.Out(p.From)
-	first := n.model.FirstOut(p.From)
-	i, _ := slices.BinarySearchFunc(out, p.To, func(e logic.Edge, to logic.State) int { return int(e.To - to) })
-	for ; i < len(out) && out[i].To == p.To; i++ {
-		switches = append(switches, n.arena.Arc(first+i).Own)
-	}
-	for _, x := range n.standIns()[p] {
-		own := n.placeAmong(switches, x)
-		if own < 0 {
-			switches = append(switches, x)
-		} else {
-			switches[own] = x
-		}
-	}
-	return switches
-}
+// Parallels is Arena.Parallels.
+func (n *Narrator) Parallels(p logic.Pair) []logic.Switch { return n.arena.Parallels(p) }
 
 // placeAmong returns the index of the switch that belongs to the same edge as x, or -1.
 func (n *Narrator) placeAmong(switches []logic.Switch, x logic.Switch) int {
