@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/spf13/pflag"
@@ -13,6 +14,7 @@ import (
 	"sabot/cmd/sabot/internal/input"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/usage"
+	"sabot/logic"
 	"sabot/logic/modelio"
 	"sabot/qbf/format"
 )
@@ -26,11 +28,15 @@ output. The flags that fit the model are applied, so the result needs none of th
 stay in the file's order, and the states and edges keep their other attributes. A VITAMIN matrix
 has no links or switches: for a model that has, give --plain.
 
+The formats smv and ispl are the languages of NuSMV and MCMAS. They get the graph without its
+prices, and the formulas of CTL that --formula gives.
+
 A QBF or SAT instance goes between the formats qcir, qdimacs and dimacs (.cnf).`,
 	Examples: `sabot convert network.graphml network.json
 sabot convert flights.csv flights.dot --initial JFK --cost count --atom 'hawaii=id:^(HNL|OGG)$'
 sabot convert testdata/access.dot --format gml
 sabot convert testdata/access.dot edges.csv --nodes-output nodes.csv
+sabot convert testdata/access.dot access.smv --formula 'EF admin'
 sabot convert game.qcir game.qdimacs`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc {
 		c := addConvertFlags(flags)
@@ -42,6 +48,7 @@ type convertFlags struct {
 	flags               *pflag.FlagSet
 	reader              *input.ModelReader
 	output, nodesOutput string
+	formulas            []string
 	// --format sets one of these.
 	modelFormat modelio.Format
 	qbfFormat   string
@@ -50,8 +57,9 @@ type convertFlags struct {
 func addConvertFlags(flags *pflag.FlagSet) *convertFlags {
 	c := &convertFlags{flags: flags}
 	flags.StringVarP(&c.output, "output", "o", "", "write to this `FILE`; the same as OUTPUT")
-	flags.Func("format", "write this `FORMAT`: "+formatNames(modelio.Formats())+"; or qcir, qdimacs, dimacs",
+	flags.Func("format", "write this `FORMAT`: "+formatNames(modelio.OutputFormats())+"; or qcir, qdimacs, dimacs",
 		c.setFormat)
+	flags.StringArrayVar(&c.formulas, "formula", nil, "for smv and ispl, put this `FORMULA` of CTL in the file")
 	flags.StringVar(&c.nodesOutput, "nodes-output", "",
 		"for CSV and TSV, write the states as a table of their own to this `FILE`")
 	c.reader = addModelFlags(flags)
@@ -63,7 +71,7 @@ func (c *convertFlags) setFormat(name string) (err error) {
 	if isQBF {
 		c.qbfFormat = name
 	} else {
-		c.modelFormat, err = modelio.ParseFormat(name)
+		c.modelFormat, err = modelio.ParseOutputFormat(name)
 	}
 	return err
 }
@@ -77,10 +85,14 @@ func (c *convertFlags) run(ctx context.Context, args []string) error {
 		return usage.Errorf("convert takes one model and one output")
 	}
 	to, isQBF := input.QBFFormat(cmp.Or(c.qbfFormat, string(c.modelFormat), filename.Extension(c.output)))
-	if isQBF {
+	modelFormat, _ := modelio.ParseOutputFormat(cmp.Or(string(c.modelFormat), filename.Extension(c.output)))
+	switch {
+	case c.formulas != nil && (isQBF || !modelFormat.HoldsFormulas()):
+		return usage.Errorf("--formula is for the formats smv and ispl")
+	case isQBF:
 		return c.convertQBF(ctx, args[0], to)
 	}
-	return c.convertModel(ctx, args[0], cmp.Or(c.modelFormat, modelio.FormatOf(c.output)))
+	return c.convertModel(ctx, args[0], modelFormat)
 }
 
 func (c *convertFlags) convertQBF(ctx context.Context, path string, to format.Format) error {
@@ -97,11 +109,13 @@ func (c *convertFlags) convertQBF(ctx context.Context, path string, to format.Fo
 func (c *convertFlags) convertModel(ctx context.Context, path string, to modelio.Format) error {
 	switch {
 	case to == "":
-		return usage.Errorf("give the output an extension, or --format: %s", formatNames(modelio.Formats()))
+		return usage.Errorf("give the output an extension, or --format: %s", formatNames(modelio.OutputFormats()))
 	case c.nodesOutput != "" && to != modelio.CSV && to != modelio.TSV:
 		return usage.Errorf("--nodes-output is for CSV and TSV")
 	case c.nodesOutput != "" && filename.Same(c.nodesOutput, cmp.Or(c.output, "-")):
 		return usage.Errorf("the edges and the states need a file each")
+	case to.HoldsFormulas():
+		return c.convertForChecker(ctx, path, to)
 	}
 	g, err := c.reader.Graph(path)
 	if err != nil {
@@ -119,4 +133,21 @@ func (c *convertFlags) convertModel(ctx context.Context, path string, to modelio
 		writeTables := func(nodes io.Writer) error { return fitted.WriteTables(w, nodes, to) }
 		return output.Write(ctx, c.nodesOutput, writeTables, inputs...)
 	}, inputs...)
+}
+
+func (c *convertFlags) convertForChecker(ctx context.Context, path string, to modelio.Format) error {
+	var formulas []*logic.Formula
+	for _, text := range c.formulas {
+		f, err := logic.Parse(text)
+		if err != nil {
+			return fmt.Errorf("--formula %.100q: %w", text, err)
+		}
+		formulas = append(formulas, f)
+	}
+	m, err := c.reader.Model(path)
+	if err != nil {
+		return err
+	}
+	write := func(w io.Writer) error { return modelio.WriteKripke(w, m, to, formulas...) }
+	return output.Write(ctx, c.output, write, c.reader.Paths(path)...)
 }

@@ -69,7 +69,7 @@ func addSyntaxFlags(flags *pflag.FlagSet, s *tool.Syntax) {
 	flags.StringVar(&s.Format, "format", "",
 		"the `FORMAT` that the other tool reads: of models, or qdimacs, qcir or dimacs (default: json or qdimacs)")
 	flags.StringVar(&s.Dialect, "dialect", "",
-		"the `SYNTAX` of its formulas: sabot (the default), vitamin, nusmv, or json for the syntax tree")
+		"the `SYNTAX` of its formulas: sabot (the default), vitamin, nusmv, mcmas, or json for the syntax tree")
 	flags.StringVar(&s.ExitCodes, "exit-codes", "",
 		"it exits with these `TRUE,FALSE` codes (default: 0,1, or 10,20 for a QBF solver)")
 	flags.StringVar(&s.TruePattern, "true-pattern", "", "its output matches this `REGEXP` for true")

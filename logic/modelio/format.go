@@ -37,6 +37,12 @@ const (
 	YAML         Format = "yaml" // MAL's
 )
 
+// These formats are only written. They are the languages of model checkers, and hold formulas too: see [WriteKripke].
+const (
+	SMV  Format = "smv"  // NuSMV's
+	ISPL Format = "ispl" // MCMAS's
+)
+
 // A Dialect is a tool's own way of putting a graph into JSON, XML, DOT or CSV. It is recognised, and never written.
 type Dialect string
 
@@ -50,6 +56,12 @@ const (
 
 // Formats lists the formats that are both read and written.
 func Formats() []Format { return []Format{DOT, JSON, GraphML, GML, CSV, TSV, VITAMIN} }
+
+// OutputFormats lists the formats that are written.
+func OutputFormats() []Format { return append(Formats(), SMV, ISPL) }
+
+// HoldsFormulas reports whether the format is a model checker's language.
+func (f Format) HoldsFormulas() bool { return f == SMV || f == ISPL }
 
 func (f Format) isTable() bool { return f == CSV || f == TSV }
 
@@ -67,14 +79,23 @@ func InputFormats() []Format {
 }
 
 // ParseFormat returns the one of [Formats] with that name or extension, in any letter case.
-func ParseFormat(name string) (Format, error) {
+func ParseFormat(name string) (Format, error) { return parseAmong(name, Formats()) }
+
+// ParseOutputFormat is like [ParseFormat], for [OutputFormats].
+func ParseOutputFormat(name string) (Format, error) { return parseAmong(name, OutputFormats()) }
+
+func parseAmong(name string, formats []Format) (Format, error) {
+	named := Format(strings.ToLower(name))
+	if slices.Contains(formats, named) {
+		return named, nil
+	}
 	format, err := ParseInputFormat(name)
 	switch {
 	case err != nil:
-		return "", unknownFormat(name, Formats())
+		return "", unknownFormat(name, formats)
 	case !isWritten(format):
 		return "", fmt.Errorf("%s is only read, and known by its content; name one of %s",
-			format, joinFormats(Formats()))
+			format, joinFormats(formats))
 	}
 	return format, nil
 }

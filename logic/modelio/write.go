@@ -11,8 +11,13 @@ import (
 	"sabot/logic"
 )
 
-// Write writes a model so that [Read] gives it back.
-func Write(w io.Writer, m *logic.Model, format Format) error { return exportOf(m).Write(w, format) }
+// Write writes a model so that [Read] gives it back, or else as [WriteKripke] does.
+func Write(w io.Writer, m *logic.Model, format Format) error {
+	if format.HoldsFormulas() {
+		return WriteKripke(w, m, format)
+	}
+	return exportOf(m).Write(w, format)
+}
 
 // Write writes the graph. It fails if the format cannot spell one of the names, or would state unknown prices.
 func (e *Export) Write(w io.Writer, format Format) error {

@@ -72,7 +72,7 @@ func (in Instance) QBF() *qbf.Formula {
 func (in Instance) Format(name string) (string, error) {
 	switch in.Kind() {
 	case Game:
-		f, err := modelio.ParseFormat(cmp.Or(name, "json"))
+		f, err := modelio.ParseOutputFormat(cmp.Or(name, "json"))
 		return string(f), err
 	case ISPL:
 		if name != "" && !strings.EqualFold(name, "ispl") {
@@ -95,7 +95,8 @@ func (in Instance) Format(name string) (string, error) {
 	return f.String(), err
 }
 
-// Write writes all but a game's formula and the Companions, in the Format of that name.
+// Write writes all but the Companions, in the Format of that name. It leaves out a game's formula, unless the format
+// holds formulas.
 func (in Instance) Write(w io.Writer, name string) error {
 	name, err := in.Format(name)
 	if err != nil {
@@ -103,6 +104,8 @@ func (in Instance) Write(w io.Writer, name string) error {
 	}
 	qbfFormat, _ := format.Named(name)
 	switch {
+	case in.Formula != nil && modelio.Format(name).HoldsFormulas():
+		return modelio.WriteKripke(w, in.Model, modelio.Format(name), in.Formula)
 	case in.Model != nil:
 		return modelio.Write(w, in.Model, modelio.Format(name))
 	case in.CNF != nil:

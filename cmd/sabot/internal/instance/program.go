@@ -42,7 +42,20 @@ func (in Instance) NumFormulas() int { return len(cutProgram(in.Program).formula
 func (in Instance) Only(n int) Instance {
 	p := cutProgram(in.Program)
 	if 1 <= n && n <= len(p.formulas) {
-		in.Program = p.before + "\n\t" + p.formulas[n-1] + ";\n" + p.after
+		return in.Asking(p.formulas[n-1])
 	}
+	return in
+}
+
+// Asking returns a multi-agent model with one formula in the place of those that it has.
+func (in Instance) Asking(formula string) Instance {
+	p := cutProgram(in.Program)
+	in.Program = p.before + "\n\t" + formula + ";\n" + p.after
+	return in
+}
+
+// WithoutComments returns a multi-agent model without its comments.
+func (in Instance) WithoutComments() Instance {
+	in.Program = isplComment.ReplaceAllString(in.Program, "")
 	return in
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sabot/logic"
+	"sabot/logic/modelio"
 )
 
 // A Dialect is a syntax of formulas.
@@ -16,6 +17,7 @@ const (
 	Sabot   Dialect = "sabot"
 	Vitamin Dialect = "vitamin" // with every operand in brackets, since its grammars have no precedences
 	NuSMV   Dialect = "nusmv"
+	MCMAS   Dialect = "mcmas"
 	JSON    Dialect = "json" // the syntax tree, for a checker that has no parser
 )
 
@@ -23,10 +25,10 @@ const (
 func parseDialect(name string) (Dialect, error) {
 	d := Dialect(strings.ToLower(name))
 	switch d {
-	case Sabot, Vitamin, NuSMV, JSON:
+	case Sabot, Vitamin, NuSMV, MCMAS, JSON:
 		return d, nil
 	}
-	return "", fmt.Errorf("unknown dialect %q: use sabot, vitamin, nusmv or json", name)
+	return "", fmt.Errorf("unknown dialect %q: use sabot, vitamin, nusmv, mcmas or json", name)
 }
 
 // operators spells the connectives.
@@ -48,84 +50,66 @@ func (d Dialect) Print(f *logic.Formula) (string, error) {
 		encoder.SetEscapeHTML(false)
 		err := encoder.Encode(treeOf(f))
 		return strings.TrimSpace(b.String()), err
-	case Vitamin, NuSMV:
+	case NuSMV:
+		return modelio.FormulaIn(modelio.SMV, f)
+	case MCMAS:
+		return modelio.FormulaIn(modelio.ISPL, f)
+	case Vitamin:
 		for g := range f.Subformulas() {
-			if !d.has(g) {
+			if !vitaminHas(g) {
 				return "", fmt.Errorf("the %s dialect cannot say %.100s", d, g)
 			}
 		}
-		var b strings.Builder
-		d.print(&b, f)
-		return b.String(), nil
+		return inVitamin(f), nil
 	}
 	return f.String(), nil
 }
 
-// has reports whether VITAMIN or NuSMV has the outermost connective of f.
-func (d Dialect) has(f *logic.Formula) bool {
+// vitaminHas reports whether VITAMIN has the outermost connective of f.
+func vitaminHas(f *logic.Formula) bool {
 	if f.Bounded {
 		return false
 	}
 	switch f.Op {
-	case logic.At, logic.Attribute, logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected, logic.Now:
+	case logic.At, logic.Attribute, logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected, logic.Now,
+		logic.Iff:
 		return false
-	case logic.Iff:
-		return d == NuSMV
 	}
 	q := f.Quantifier
 	if q.Obstruct {
 		wholeBudget := q.Demon.Budget >= logic.Unit && q.Demon.Budget%logic.Unit == 0
-		return d == Vitamin && !q.Dual && wholeBudget
+		return !q.Dual && wholeBudget
 	}
 	isCTL := q.Demon.Side == logic.Unnamed && q.Angel.Side == logic.Unnamed
 	return isCTL && f.Op != logic.Release && f.Op != logic.WeakUntil
 }
 
-// print writes a formula that VITAMIN or NuSMV has the words for.
-func (d Dialect) print(b *strings.Builder, f *logic.Formula) {
+// inVitamin writes a formula that VITAMIN has the words for.
+func inVitamin(f *logic.Formula) string {
+	operand := func(g *logic.Formula) string {
+		if g.Left == nil {
+			return inVitamin(g)
+		}
+		return "(" + inVitamin(g) + ")"
+	}
+	quantifier := ""
 	if f.Quantifier.Obstruct {
-		fmt.Fprintf(b, "<J%v>", f.Quantifier.Demon.Budget)
+		quantifier = fmt.Sprintf("<J%v>", f.Quantifier.Demon.Budget)
 	} else if f.Op.IsPath() {
-		b.WriteString(f.Quantifier.String())
+		quantifier = f.Quantifier.String()
 	}
 	word := operators[f.Op]
 	switch {
 	case f.Op == logic.Atom:
-		b.WriteString(f.Name)
-	case f.Left == nil && d == NuSMV:
-		b.WriteString(strings.ToUpper(word))
+		return f.Name
 	case f.Left == nil:
-		b.WriteString(word)
+		return word
 	case f.Right == nil:
-		b.WriteString(word + " ")
-		d.printOperand(b, f.Left)
-	case !f.Op.IsPath():
-		d.printBinary(b, f)
-	case d == NuSMV:
-		b.WriteByte('[')
-		d.printBinary(b, f)
-		b.WriteByte(']')
-	default:
-		b.WriteByte(' ')
-		d.printBinary(b, f)
+		return quantifier + word + " " + operand(f.Left)
+	case f.Op.IsPath():
+		quantifier += " "
 	}
-}
-
-func (d Dialect) printBinary(b *strings.Builder, f *logic.Formula) {
-	d.printOperand(b, f.Left)
-	b.WriteString(" " + operators[f.Op] + " ")
-	d.printOperand(b, f.Right)
-}
-
-// printOperand writes a formula in brackets, unless it is one word.
-func (d Dialect) printOperand(b *strings.Builder, f *logic.Formula) {
-	if f.Left == nil {
-		d.print(b, f)
-		return
-	}
-	b.WriteByte('(')
-	d.print(b, f)
-	b.WriteByte(')')
+	return quantifier + operand(f.Left) + " " + word + " " + operand(f.Right)
 }
 
 // A tree is a formula in the JSON dialect.

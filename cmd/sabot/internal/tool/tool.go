@@ -60,7 +60,7 @@ func newTool(line, formatName string) (Tool, error) {
 		t.Format = f.String()
 	case formatName != "":
 		var f modelio.Format
-		f, err = modelio.ParseFormat(formatName)
+		f, err = modelio.ParseOutputFormat(formatName)
 		t.Format = string(f)
 	}
 	return t, err
@@ -123,8 +123,11 @@ func (t Tool) StageFile(path string, f *logic.Formula, dir string) ([]File, exte
 	if f == nil {
 		return nil, t.Command.Fill(values), nil
 	}
-	text, err := t.Dialect.Print(f)
 	files := []File{{"case.formula", []byte(f.String() + "\n")}}
+	if !t.TakesFormula() {
+		return files, t.Command.Fill(values), nil
+	}
+	text, err := t.Dialect.Print(f)
 	if cmp.Or(t.Dialect, Sabot) != Sabot && t.Command.Has("formula_file") {
 		files = append(files, File{"case.formula-" + string(t.Dialect), []byte(text + "\n")})
 	}
