@@ -59,17 +59,17 @@ func flagChoices(command, flag string) []string {
 		if command == "reduce" {
 			return []string{"sdl", "scl"}
 		}
-		return []string{"sdl", "scl", "sul", "ol", "ctl", "mixed", "qbf"}
+		return []string{"sdl", "scl", "sul", "ol", "ctl", "mixed", "qbf", "atl", "ltl", "ctlstar"}
 	case "only":
 		return []string{"tiny", "large"}
 	case "as":
 		return instance.Forms
 	case "dialect":
-		return []string{"sabot", "vitamin", "nusmv", "json"}
+		return []string{"sabot", "vitamin", "nusmv", "mcmas", "json"}
 	case "value":
 		return []string{"true", "false"}
 	case "with":
-		return listedWords(crosscheck.Additions + ", all, none")
+		return listedWords(crosscheck.Additions + ", " + crosscheck.AgentAdditions + ", all, none")
 	case "without":
 		return listedWords(crosscheck.Features)
 	case "x":
@@ -90,7 +90,7 @@ func formatChoices(command string) []string {
 	case "encode":
 		return qbfFormats
 	}
-	return append(listedWords(formatNames(modelio.Formats())), qbfFormats...)
+	return append(listedWords(formatNames(modelio.OutputFormats())), qbfFormats...)
 }
 
 func listedWords(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }

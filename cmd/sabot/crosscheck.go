@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"runtime"
 	"time"
 
@@ -16,20 +17,28 @@ var crosscheckCommand = &cli.Command{
 	Args:    "[FILE|FOLDER...] [--against COMMAND]",
 	Summary: "compare another checker or QBF solver with sabot",
 	About: `The cases are seeded random ones, aimed at where checkers go wrong, or those in the files and folders:
-QBFs, and models with their formulas in NAME.txt beside them. A case on which the answers part is shrunk,
-and saved with the command that replays it. Without --against, sabot's own engines are compared: auto,
-explicit and qbf on tiny cases, and then rounds and qbf on a quarter as many games of 10 to 40 states.
+QBFs, ISPL models, and graphs with their formulas in NAME.txt beside them. Each formula is a case. One on
+which the answers part is shrunk, and saved with the command that replays it. Without --against, sabot's
+own engines are compared. For games these are auto, explicit and qbf on tiny cases, and then rounds and
+qbf on a quarter as many games of 10 to 40 states.
 
 COMMAND runs without a shell. A checker's has {model}, with {formula} or {formula_file}, and may have
 {initial}. It answers with exit code 0 for true and 1 for false, unless a flag says otherwise. A command
 without {model} is a QBF solver: its file comes last, or in the place of {qdimacs}, {qcir} or {dimacs}.
+The assignment that it prints is checked too. With the --logic of a game, it gets unrolled games.
+
+An ISPL model, or a graph in --format ispl or smv, holds its formula. The file comes last or in the place
+of {model}, and the answer is read as MCMAS or NuSMV prints it, unless a flag says otherwise.
 
 The exit code is 0 if all cases agree, 1 on a disagreement, and else 3 if a case lacks an answer. A large
 game that is too hard for an engine is only counted.`,
 	Examples: `sabot crosscheck --cases 1000
 sabot crosscheck --only large --logic sul --with all
 sabot crosscheck --logic sdl --against './mychecker {model} {formula}'
-sabot crosscheck --against depqbf --cases 1000 --junit report.xml
+sabot crosscheck --against 'depqbf --qdo' --cases 1000 --junit report.xml
+sabot crosscheck --against depqbf --logic sdl --rounds 4
+sabot crosscheck --against mcmas --logic atl --with knowledge,fairness
+sabot crosscheck --against NuSMV --format smv
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc { return addCrosscheckFlags(flags).Compare },
 }
@@ -45,14 +54,18 @@ func addCrosscheckFlags(flags *pflag.FlagSet) *crosscheck.Options {
 	flags.StringVar(&o.Only, "only", "", "compare sabot's own engines on games of one `SIZE`: tiny or large")
 	flags.Uint64Var(&o.Seed, "seed", 1, "the `SEED` of the cases")
 	flags.StringVar(&o.Logic, "logic", "",
-		"draw from this `LOGIC`: sdl, scl, sul, ol, ctl, mixed, or qbf (default: mixed, or qbf for a solver)")
+		"draw from this `LOGIC`: sdl, scl, sul, ol, ctl, mixed; atl, ltl, ctl* (ctlstar) on ISPL; "+
+			"or qbf (default: mixed, or qbf for a solver)")
 	flags.IntVar(&o.Games.States, "states", 5, "a tiny model has at most `N` states")
 	flags.IntVar(&o.Games.Changeable, "changeable", 7, "the players can afford to change at most `N` of its pairs")
 	flags.IntVar(&o.Games.Depth, "depth", 3, "temporal operators nest at most `N` deep")
-	flags.IntVar(&o.Variables, "variables", 10, "a QBF has at most `N` variables")
+	flags.IntVar(&o.Variables, "variables", 50, "a QBF has at most `N` variables")
+	flags.IntVar(&o.Rounds, "rounds", 0,
+		fmt.Sprintf("unroll games for a QBF solver to `N` rounds (default %d)", crosscheck.DefaultRounds))
 	flags.StringSliceVar(&o.Without, "without", nil, "leave these `FEATURES` out of formulas: "+crosscheck.Features)
 	flags.StringSliceVar(&o.With, "with", nil, "also draw these `FEATURES`: "+crosscheck.Additions+
-		"; or all or none (default: none, but all for sabot's own engines on mixed)")
+		"; for ISPL "+crosscheck.AgentAdditions+
+		"; or all or none (default: none, but all for sabot's own engines on mixed and ISPL)")
 	flags.BoolVar(&o.Extensions, "extensions", false,
 		"also give the other tool bounds, W, @state, decimal costs and inf")
 	flags.IntVar(&o.Keep, "keep", 3, "shrink and save the first `N` disagreements, and as many kinds of failure")

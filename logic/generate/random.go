@@ -49,16 +49,21 @@ type RandomOptions struct {
 	MinStates int
 }
 
+// WithDefaults returns the options with the sizes that [Random] uses.
+func (o RandomOptions) WithDefaults() RandomOptions {
+	o.States = max(cmp.Or(o.States, 5), o.MinStates)
+	o.Changeable = cmp.Or(o.Changeable, 7)
+	o.Depth = cmp.Or(o.Depth, 3)
+	return o
+}
+
 // Random draws a small model with the atoms p and q, and a formula that is valid on it. A seed gives the same case on
 // every platform.
 //
 // The cases are aimed at where checkers go wrong. States have few edges, so that last edges matter. Budgets are sums
 // of the model's costs, or just miss one. Goals look at the edges, so that they depend on what has been changed.
 func Random(seed uint64, options RandomOptions) (*logic.Model, *logic.Formula) {
-	options.States = max(cmp.Or(options.States, 5), options.MinStates)
-	options.Changeable = cmp.Or(options.Changeable, 7)
-	options.Depth = cmp.Or(options.Depth, 3)
-	c := &randomCase{dice: newDice(seed, 0), RandomOptions: options, unit: logic.Unit}
+	c := &randomCase{dice: newDice(seed, 0), RandomOptions: options.WithDefaults(), unit: logic.Unit}
 	if !c.Plain {
 		c.unit = oneOf(c, logic.Unit, logic.Unit, logic.Unit, logic.Unit/10, 1_000_003*logic.Unit)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sabot/qbf"
@@ -82,4 +83,29 @@ func (r Result) Answer() (value, ok bool) {
 		}
 	}
 	return yes, yes != no
+}
+
+// Assignment returns the literals on a solver's lines that begin with "V", as in QDIMACS and QCIR, or with "v", as in
+// DIMACS. It is nil if there are none, or if the output was too long to keep whole.
+func (r Result) Assignment() ([]int, error) {
+	if len(r.Stdout) >= maxOutput {
+		return nil, nil
+	}
+	var literals []int
+	for line := range strings.Lines(string(r.Stdout)) {
+		words := strings.Fields(line)
+		if len(words) == 0 || !strings.EqualFold(words[0], "v") {
+			continue
+		}
+		for _, word := range words[1:] {
+			literal, err := strconv.Atoi(word)
+			if err != nil {
+				return nil, fmt.Errorf("the assignment has %.100q, which is no literal", word)
+			}
+			if literal != 0 {
+				literals = append(literals, literal)
+			}
+		}
+	}
+	return literals, nil
 }

@@ -19,6 +19,8 @@ type RandomOptions struct {
 	Extras bool
 	// Teams makes most operators those of coalitions.
 	Teams bool
+	// NoRedStates leaves out that section, and NoComplement the operator ~. Some builds of MCMAS 1.3 crash on them.
+	NoRedStates, NoComplement bool
 }
 
 // Random returns a small model with formulas, the same for the same seed. Between them the models have every part of
@@ -115,7 +117,7 @@ func (g *random) agent(a agent) {
 	}
 	g.declarations("Obsvars", own.filter(func(v variable) bool { return v.observable }))
 	g.declarations("Vars", own.filter(func(v variable) bool { return !v.observable }))
-	if g.oneIn(2) {
+	if g.oneIn(2) && !g.NoRedStates {
 		g.linef("  RedStates:\n    %s;\n  end RedStates", g.condition(seen, false, 1))
 	}
 	g.linef("  Actions = {%s};\n  Protocol:", strings.Join(a.actions, ", "))
@@ -203,6 +205,9 @@ func (g *random) assigned(v variable, seen view) string {
 
 func (g *random) bits(seen view, depth int) string {
 	name := pick(g, "", "~") + pick(g, seen.filter(variable.isBoolean)...).name
+	if g.NoComplement {
+		name = strings.TrimPrefix(name, "~")
+	}
 	if depth == 0 || g.oneIn(3) {
 		return name
 	}

@@ -102,6 +102,7 @@ type tally struct {
 	keep     int
 	counts   map[outcome]int
 	tooDeep  int             // cases in which the qbf engine took no part
+	checked  int             // cases in which the last checker gave a winning assignment
 	failures map[string]bool // the kinds that are kept
 	kept     []result
 	suite    junitSuite
@@ -111,6 +112,9 @@ func (t *tally) add(r result) {
 	t.counts[r.Outcome]++
 	if r.Answers[len(r.Answers)-1].Status == tooDeep {
 		t.tooDeep++
+	}
+	if r.Answers[len(r.Answers)-1].Detail == assignmentWins {
+		t.checked++
 	}
 	if r.Outcome == agreement || r.Outcome == undecided {
 		return
@@ -146,6 +150,9 @@ func (c *comparison) printSummary(t *tally) {
 		if count(status) > 0 {
 			summary += fmt.Sprintf(", %d %s", count(status), status)
 		}
+	}
+	if t.checked > 0 {
+		summary += "; " + phrase.Plural(t.checked, "assignment") + " confirmed"
 	}
 	fmt.Fprintln(console.Stdout, summary)
 	if t.tooDeep > 0 {

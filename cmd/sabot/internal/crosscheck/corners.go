@@ -1,7 +1,9 @@
 package crosscheck
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"sabot/logic"
@@ -12,17 +14,17 @@ import (
 // false if it plays none in the game itself. Where their verdicts differ, the game's verdict rests on the rule.
 type corner func(context.Context, *logic.Model, *logic.Formula) (*logic.Model, *logic.Formula, bool)
 
-// restsOn returns a state whose verdict rests on the corner, or NoState.
-func restsOn(ctx context.Context, c corner, m *logic.Model, f *logic.Formula) logic.State {
+// restsOn returns a state whose verdict rests on the corner, or NoState if it finds none within some memory.
+func restsOn(ctx context.Context, c corner, m *logic.Model, f *logic.Formula, memory int) logic.State {
 	otherModel, otherFormula, ok := c(ctx, m, f)
 	if !ok {
 		return logic.NoState
 	}
-	holds := truth(ctx, m, f, aimMemory)
+	holds := truth(ctx, m, f, memory)
 	if holds == nil {
 		return logic.NoState
 	}
-	other := truth(ctx, otherModel, otherFormula, 2*aimMemory)
+	other := truth(ctx, otherModel, otherFormula, 2*memory)
 	for s := range min(len(holds), len(other)) {
 		if holds[s] != other[s] {
 			return logic.State(s)
@@ -77,6 +79,20 @@ func withRounds(rounds int) corner {
 		other := logic.Bound(f, rounds)
 		return m, other, other != f
 	}
+}
+
+// withRoundsAsStates finds verdicts that need more rounds than there are states, which are enough in CTL.
+func withRoundsAsStates(ctx context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	return withRounds(m.NumStates())(ctx, m, f)
+}
+
+// withTwoPicks finds verdicts that need a move of three picks or more, if all that the players can afford costs alike.
+func withTwoPicks(_ context.Context, m *logic.Model, f *logic.Formula) (*logic.Model, *logic.Formula, bool) {
+	price := slices.MinFunc(m.Edges(), func(a, b logic.Edge) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
+	return requantified(m, f, func(q *logic.Quantifier) {
+		q.Demon.Budget = min(q.Demon.Budget, price.Plus(price))
+		q.Angel.Budget = min(q.Angel.Budget, price.Plus(price))
+	})
 }
 
 // withoutLastingCuts finds verdicts that would change if the demon's cuts came back after each step.

@@ -73,10 +73,14 @@ func (p panel) Ask(ctx context.Context, c instance.Instance) (result, error) {
 // add takes in the answer of the panel's next checker.
 func (r *result) add(answer tool.Answer) {
 	index := len(r.Answers)
-	failed := answer.Status != tool.Answered && answer.Status != tooDeep
+	failed := answer.Status != tool.Answered && answer.Status != tooDeep && answer.Status != refuted
 	crashesAfterAHardCase := answer.Status == tool.Crashed && r.lacksOnlyTimeOrRoom()
 	if failed && r.Outcome == agreement || crashesAfterAHardCase {
 		r.Outcome = outcome(answer.Status)
+		r.Culprit = index
+	}
+	if answer.Status == refuted && r.Outcome != disagreement {
+		r.Outcome = disagreement
 		r.Culprit = index
 	}
 	for _, earlier := range r.Answers {

@@ -33,7 +33,7 @@ func TestPlantedFaultsAreCaughtAndShrunk(t *testing.T) {
 		for i := range cases {
 			cases[i] = games.Case(t.Context(), seed+1, i+1)
 		}
-		for _, planted := range []fault{noFault, fleetingCuts, lastEdgeCut, angelSecond, angelSees, angelUndoes, angelFirst, budgetOver, budgetUnder, nestedOnOrigin} {
+		for _, planted := range []fault{noFault, fleetingCuts, lastEdgeCut, angelSecond, angelSees, angelUndoes, angelFirst, budgetOver, budgetUnder, nestedOnOrigin, roundsAsStates, twoPicks} {
 			p := against(planted)
 			var caught []result
 			err := p.Run(t.Context(), len(cases), 2, func(i int) (instance.Instance, error) { return cases[i], nil }, func(r result) {
@@ -49,7 +49,7 @@ func TestPlantedFaultsAreCaughtAndShrunk(t *testing.T) {
 			for _, r := range caught[:min(len(caught), 3)] {
 				r = p.Shrink(t.Context(), r, fragment{})
 				again, _ := p.Ask(t.Context(), r.Case)
-				if sizes = append(sizes, r.Case.Model.NumStates()); again.Outcome != disagreement || r.Case.Model.NumStates() > 4 {
+				if sizes = append(sizes, r.Case.Model.NumStates()); again.Outcome != disagreement || r.Case.Model.NumStates() > 4 && planted != roundsAsStates && planted != twoPicks {
 					t.Errorf("seed %d, %s: shrunk to\n%s", seed+1, planted, p.Describe(again))
 				}
 			}
@@ -62,7 +62,7 @@ func TestCasesKeepToTheirDialect(t *testing.T) {
 	for _, c := range []struct {
 		logic   generate.Logic
 		dialect tool.Dialect
-	}{{generate.OL, tool.Vitamin}, {generate.CTL, tool.Vitamin}, {generate.CTL, tool.NuSMV}} {
+	}{{generate.OL, tool.Vitamin}, {generate.CTL, tool.Vitamin}, {generate.CTL, tool.NuSMV}, {generate.CTL, tool.MCMAS}} {
 		fr, err := newFragment(c.logic, c.dialect, []string{"G"})
 		if err != nil {
 			t.Fatal(err)
@@ -93,10 +93,14 @@ func TestASolverThatIgnoresThePrefixIsCaughtAndShrunk(t *testing.T) {
 		}
 		return solve(ctx, instance.Instance{Circuit: &f})
 	}
-	for _, qbfs := range []randomQBFs{{Format: format.QDIMACS}, {Format: format.QCIR}} {
+	for _, qbfs := range []randomQBFs{{10, format.QDIMACS, time.Minute}, {10, format.QCIR, time.Minute}} {
 		caught := 0
 		for i := range 40 {
-			r, err := p.Ask(t.Context(), qbfs.Case(1, i))
+			c, err := qbfs.Case(t.Context(), 1, 2*i)
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := p.Ask(t.Context(), c)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -21,6 +21,8 @@ const (
 	budgetOver     fault = "budgets are one too large"
 	budgetUnder    fault = "budgets are one too small"
 	nestedOnOrigin fault = "operands are read on the unchanged model"
+	roundsAsStates fault = "a fixpoint stops after as many rounds as there are states"
+	twoPicks       fault = "a move has at most two picks"
 )
 
 // A double checks unbounded formulas on models of up to 8 states, written apart from sabot's engines.
@@ -30,6 +32,7 @@ type double struct {
 	n      int
 	origin edges
 	memo   map[position]states
+	cutOff map[countdown]states
 }
 
 type (
@@ -39,10 +42,14 @@ type (
 		f *logic.Formula
 		g edges
 	}
+	countdown struct {
+		position
+		rounds int
+	}
 )
 
 func doubleVerdict(m *logic.Model, f *logic.Formula, planted fault) bool {
-	d := double{m: m, fault: planted, n: m.NumStates(), memo: map[position]states{}}
+	d := double{m: m, fault: planted, n: m.NumStates(), memo: map[position]states{}, cutOff: map[countdown]states{}}
 	for _, e := range m.Edges() {
 		if !e.Absent {
 			d.origin |= 1 << (8*e.From + e.To)
@@ -81,6 +88,10 @@ func (d *double) path(f *logic.Formula, start edges) {
 		d.memo[position{f, start}] = d.force(f.Quantifier, start, func(g edges) states { return operand(f.Left, g) })
 		return
 	}
+	if d.fault == roundsAsStates {
+		d.memo[position{f, start}] = d.within(f, start, d.n)
+		return
+	}
 	var first states
 	if f.Op == logic.Globally || f.Op == logic.Release {
 		first = 255
@@ -97,13 +108,33 @@ func (d *double) path(f *logic.Formula, start edges) {
 		for i := 0; i < len(graphs); i++ {
 			g := graphs[i]
 			a, b, next := operand(f.Left, g), operand(f.Right, g), d.force(f.Quantifier, g, later)
-			now := [...]states{logic.Finally: a | next, logic.Globally: a & next, logic.Until: b | a&next, logic.Release: b & (a | next)}[f.Op]
+			now := unfold(f.Op, a, b, next)
 			changed, value[g] = changed || now != value[g], now
 		}
 	}
 	for g, v := range value {
 		d.memo[position{f, g}] = v
 	}
+}
+
+// within is the value of a path that looks at the present position and so many more.
+func (d *double) within(f *logic.Formula, g edges, rounds int) states {
+	key := countdown{position{f, g}, rounds}
+	if value, ok := d.cutOff[key]; ok {
+		return value
+	}
+	var next states
+	if rounds > 0 {
+		next = d.force(f.Quantifier, g, func(g edges) states { return d.within(f, g, rounds-1) })
+	} else if f.Op == logic.Globally || f.Op == logic.Release {
+		next = 255
+	}
+	d.cutOff[key] = unfold(f.Op, d.eval(f.Left, g), d.eval(f.Right, g), next)
+	return d.cutOff[key]
+}
+
+func unfold(op logic.Op, a, b, next states) states {
+	return [...]states{logic.Finally: a | next, logic.Globally: a & next, logic.Until: b | a&next, logic.Release: b & (a | next)}[op]
 }
 
 // picks returns the subsets of some pairs that a player can afford.
@@ -119,6 +150,9 @@ func (d *double) picks(p logic.Player, from edges) []edges {
 		}
 		price := d.m.Edge(logic.Pair{From: logic.State(bit / 8), To: logic.State(bit % 8)}).Cost
 		for i := range picks {
+			if d.fault == twoPicks && bits.OnesCount64(uint64(picks[i])) == 2 {
+				continue
+			}
 			if cost := costs[i].Plus(price); cost <= p.Budget {
 				picks, costs = append(picks, picks[i]|1<<bit), append(costs, cost)
 			}

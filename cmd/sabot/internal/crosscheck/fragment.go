@@ -59,14 +59,14 @@ func newFragment(l generate.Logic, d tool.Dialect, without []string) (fragment, 
 	switch {
 	case d == tool.Vitamin && l == generate.OL:
 		without = append(without, "iff", "duals", "ctl", "zero")
-	case d == tool.Vitamin && l == generate.CTL:
+	case (d == tool.Vitamin || d == tool.MCMAS) && l == generate.CTL:
 		without = append(without, "iff", "r", "w", "constants")
 	case d == tool.NuSMV && l == generate.CTL:
 		without = append(without, "r", "w")
 	case d == tool.Vitamin:
 		return fragment{}, errors.New("the vitamin dialect needs --logic ol or --logic ctl")
-	case d == tool.NuSMV:
-		return fragment{}, errors.New("the nusmv dialect needs --logic ctl")
+	case d == tool.NuSMV, d == tool.MCMAS:
+		return fragment{}, fmt.Errorf("the %s dialect needs --logic ctl", d)
 	}
 	fr := fragment{l, map[string]bool{}}
 	for _, name := range without {

@@ -39,34 +39,48 @@ const (
 	aimMemory = 64 << 10
 )
 
-// Case returns the i-th case of a seed. The cases take turns: one is not aimed, one is for each corner, and one is a
-// gadget if both players move. An aimed case starts in a state whose verdict rests on its corner, as a tool may
-// answer for that state alone. With Features, every other set of turns has them.
-func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
-	r := rand.New(rand.NewPCG(seed, uint64(i)))
-	corners := g.corners()
-	turns := 1 + len(corners)
+// An aim draws a game whose verdict rests on some rule. The lap counts the aim's earlier turns.
+type aim func(ctx context.Context, r *rand.Rand, lap int) (*logic.Model, *logic.Formula)
+
+// aims returns what the cases are drawn by: no aim, each corner, a gadget if both players move, and the chores.
+func (g Games) aims() []aim {
+	aims := []aim{func(_ context.Context, r *rand.Rand, _ int) (*logic.Model, *logic.Formula) { return g.draw(r) }}
+	for _, c := range g.corners() {
+		aims = append(aims, func(ctx context.Context, r *rand.Rand, _ int) (*logic.Model, *logic.Formula) {
+			return aimedAt(ctx, r, c, g.draw, aimMemory)
+		})
+	}
 	if g.hasGadgets() {
-		turns++
+		aims = append(aims, func(_ context.Context, r *rand.Rand, lap int) (*logic.Model, *logic.Formula) {
+			m, f := simultaneous(r, lap)
+			return m, g.fragment.fit(f)
+		})
 	}
+	return append(aims, g.choreAims()...)
+}
+
+// Case returns the i-th case of a seed. The aims take turns. An aimed case starts in a state whose verdict rests on its
+// rule, as a tool may answer for that state alone. With Features, every other lap has them.
+func (g Games) Case(ctx context.Context, seed uint64, i int) instance.Instance {
+	r := seeded(seed, i)
+	plain := g
+	plain.Features = 0
+	aims := plain.aims()
+	lap := i / len(aims)
 	c := instance.Instance{Name: caseName(seed, i)}
-	if g.Features != 0 && i/turns%2 == 0 {
-		c.Model, c.Formula = g.withFeatures(ctx, r, i%2 == 0)
-		return c
+	if g.Features != 0 {
+		if lap%2 == 0 {
+			c.Model, c.Formula = g.withFeatures(ctx, r, i%2 == 0)
+			return c
+		}
+		lap /= 2
 	}
-	g.Features = 0
-	turn := i % turns
-	switch {
-	case turn == 0:
-		c.Model, c.Formula = g.draw(r)
-	case turn <= len(corners):
-		c.Model, c.Formula = g.aimedAt(ctx, r, corners[turn-1])
-	default:
-		c.Model, c.Formula = simultaneous(r)
-		c.Formula = g.fragment.fit(c.Formula)
-	}
+	c.Model, c.Formula = aims[i%len(aims)](ctx, r, lap)
 	return c
 }
+
+// seeded returns the draws of the i-th case of a seed.
+func seeded(seed uint64, i int) *rand.Rand { return rand.New(rand.NewPCG(seed, uint64(i))) }
 
 func caseName(seed uint64, i int) string { return fmt.Sprintf("case-%d-%d", seed, i) }
 
@@ -93,15 +107,17 @@ func (g Games) drawValid(r *rand.Rand) (*logic.Model, *logic.Formula) {
 }
 
 // aimedAt draws games until the verdict of one rests on a corner. After maxDraws it takes any.
-func (g Games) aimedAt(ctx context.Context, r *rand.Rand, c corner) (*logic.Model, *logic.Formula) {
+func aimedAt(
+	ctx context.Context, r *rand.Rand, c corner, draw func(*rand.Rand) (*logic.Model, *logic.Formula), memory int,
+) (*logic.Model, *logic.Formula) {
 	for range maxDraws - 1 {
-		m, f := g.draw(r)
-		start := restsOn(ctx, c, m, f)
+		m, f := draw(r)
+		start := restsOn(ctx, c, m, f, memory)
 		if start != logic.NoState {
 			return startingAt(m, start), f
 		}
 	}
-	return g.draw(r)
+	return draw(r)
 }
 
 // withFeatures draws a game beyond the paper's. If it is aimed, its budgets are just enough.
@@ -111,7 +127,7 @@ func (g Games) withFeatures(ctx context.Context, r *rand.Rand, aimed bool) (*log
 		if !aimed || draws >= maxDraws {
 			return m, f
 		}
-		start := restsOn(ctx, withBudgets(-1), m, f)
+		start := restsOn(ctx, withBudgets(-1), m, f, aimMemory)
 		if start != logic.NoState {
 			return startingAt(m, start), f
 		}

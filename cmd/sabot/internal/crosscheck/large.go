@@ -53,7 +53,7 @@ func (g Games) isPromising(ctx context.Context, m *logic.Model, f *logic.Formula
 	steered := standIn(f, true)
 	isLong := func(f *logic.Formula) bool {
 		valid := m.Validate(logic.Bound(f, fewRounds)) == nil // an attack graph has no rounds
-		return valid && restsOn(ctx, withRounds(fewRounds), m, f) != logic.NoState
+		return valid && restsOn(ctx, withRounds(fewRounds), m, f, aimMemory) != logic.NoState
 	}
 	contested := g.Logic == generate.CTL || demonMayGain(ctx, m, unplayed, steered) || angelMayGain(ctx, m, f)
 	return contested && (isLong(unplayed) || isLong(steered))

@@ -3,17 +3,13 @@ package crosscheck
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
-	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/cmd/sabot/internal/usage"
-	"sabot/logic/generate"
-	"sabot/qbf/format"
 )
 
 // Options say whom to compare on which cases, and what to keep. They are the flags of the command.
@@ -31,6 +27,7 @@ type Options struct {
 	Logic         string
 	Games         Games // of which only the sizes are given
 	Variables     int   // of a QBF
+	Rounds        int   // for which a game is unrolled for a QBF solver; DefaultRounds if 0
 	With, Without []string
 	Extensions    bool
 
@@ -39,6 +36,9 @@ type Options struct {
 	Folder     string // for the saved cases
 	JUnit      string // the path of the XML report, or empty
 }
+
+// DefaultRounds keeps the unrolled games within the reach of common solvers.
+const DefaultRounds = 3
 
 // The limits on random cases are far above what the engines decide in time.
 const (
@@ -49,7 +49,7 @@ const (
 func (o *Options) validate() error {
 	g := o.Games
 	switch {
-	case min(o.Cases, o.Variables, g.States, g.Changeable, g.Depth) < 1 || o.Timeout <= 0 || o.Keep < 0:
+	case min(o.Cases, o.Variables, g.States, g.Changeable, g.Depth) < 1 || o.Timeout <= 0 || min(o.Keep, o.Rounds) < 0:
 		return usage.Errorf("counts, sizes and --timeout must be positive")
 	case max(o.Variables, g.States, g.Changeable) > maxCaseSize || g.Depth > maxCaseDepth:
 		return usage.Errorf("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
@@ -95,7 +95,7 @@ func newComparisons(ctx context.Context, o Options, paths []string) ([]*comparis
 	ownGames := c.Against == "" && c.kind == instance.Game
 	switch {
 	case !ownGames && c.Only != "":
-		return nil, usage.Errorf("--only is for sabot's own engines on games, not for --against or QBFs")
+		return nil, usage.Errorf("--only is for sabot's own engines on games, not for --against, QBFs or ISPL")
 	case !ownGames || c.Only == onlyTiny:
 		return []*comparison{c}, nil
 	case c.Only == onlyLarge:
@@ -125,22 +125,36 @@ func newComparison(ctx context.Context, o Options, paths []string) (*comparison,
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
+	files, err := findCases(paths)
+	if err != nil {
+		return nil, err
+	}
 	c := &comparison{Options: o, other: tool.Tool{Format: o.Syntax.Format}}
 	c.Logic = strings.ToLower(c.Logic)
-	if c.Logic == "qbf" {
+	c.Rounds = cmp.Or(c.Rounds, DefaultRounds)
+	_, isAboutAgents := agentLogics[c.Logic]
+	switch {
+	case c.Logic == "qbf":
 		c.kind = instance.QBF
+	case isAboutAgents:
+		c.kind = instance.ISPL
+	case files != nil:
+		c.kind = files[0].Kind
 	}
 	if c.Against != "" {
-		if err := c.prepareOther(); err != nil {
+		if err := c.prepareOther(c.Logic == "" && files == nil); err != nil {
 			return nil, err
 		}
 	}
-	var err error
 	switch {
-	case len(paths) > 0:
-		err = c.useFiles(paths)
+	case o.Rounds != 0 && !c.unrolls():
+		err = usage.Errorf("--rounds is for games that go to a QBF solver, as with --against depqbf --logic sdl")
+	case files != nil:
+		err = c.useFiles(files)
 	case c.kind == instance.QBF:
-		err = c.useRandomQBFs()
+		err = c.useRandomQBFs(ctx)
+	case c.kind == instance.ISPL:
+		err = c.useRandomSystems(ctx)
 	default:
 		err = c.useRandomGames(ctx)
 	}
@@ -149,76 +163,4 @@ func newComparison(ctx context.Context, o Options, paths []string) (*comparison,
 	}
 	c.panel = newPanel(c.kind, c.other, c.Timeout)
 	return c, output.Check(c.JUnit, c.inputs...)
-}
-
-func (c *comparison) prepareOther() (err error) {
-	line := c.Against
-	if c.kind == instance.QBF {
-		line = strings.ReplaceAll(line, "{model}", "{file}")
-	}
-	c.other, err = c.Syntax.Tool(line)
-	if err != nil {
-		return err
-	}
-	c.other.Limits.Timeout = c.Timeout
-	asksForGames := (c.Logic != "" && c.Logic != "qbf") || c.Syntax.StatesPattern != ""
-	switch {
-	case c.other.Solver && asksForGames:
-		return usage.Errorf("a checker's command needs {model}, and {formula} or {formula_file}")
-	case c.other.Solver:
-		c.kind = instance.QBF
-	case !c.other.TakesFormula():
-		return usage.Errorf("a checker's command needs {formula} or {formula_file}; for a QBF solver, add --logic qbf")
-	}
-	return nil
-}
-
-func (c *comparison) useFiles(paths []string) error {
-	files, err := instance.Find(paths, console.Note)
-	if err != nil {
-		return err
-	}
-	if len(files) == 0 {
-		return usage.Errorf("the files hold no case")
-	}
-	if c.Against == "" && files[0].Kind == instance.QBF {
-		c.kind = instance.QBF
-	}
-	for _, file := range files {
-		c.inputs = append(c.inputs, file.Path, file.FormulaPath)
-		if file.Formula != nil && file.Formula.Question() != nil {
-			return fmt.Errorf("%s: a formula with ? has no verdict to compare", file.FormulaPath)
-		}
-		if file.Kind != c.kind {
-			return fmt.Errorf("%s is no %s; compare one kind of case at a time", file.Path, c.kind)
-		}
-	}
-	c.Cases = len(files)
-	c.drawCase = func(i int) (instance.Instance, error) { return files[i].Load() }
-	return nil
-}
-
-func (c *comparison) useRandomQBFs() error {
-	written, err := format.Named(cmp.Or(c.other.Format, "qdimacs"))
-	qbfs := randomQBFs{Variables: c.Variables, Format: written}
-	c.drawCase = func(i int) (instance.Instance, error) { return qbfs.Case(c.Seed, i+1), nil }
-	return err
-}
-
-func (c *comparison) useRandomGames(ctx context.Context) (err error) {
-	c.Games.Logic, err = generate.ParseLogic(cmp.Or(c.Logic, "mixed"))
-	if err != nil {
-		return fmt.Errorf("%w, qbf", err) // the error ends with a list of the logics
-	}
-	if c.With == nil && c.Against == "" && c.Games.Logic == generate.Mixed {
-		c.With = []string{"all"}
-	}
-	c.Games.Features, err = parseAdditions(c.With)
-	if err != nil {
-		return err
-	}
-	c.Games.Plain = c.Against != "" && !c.Extensions
-	c.Games.fragment, err = newFragment(c.Games.Logic, c.other.Dialect, c.Without)
-	c.drawCase = func(i int) (instance.Instance, error) { return c.Games.Case(ctx, c.Seed, i+1), nil }
-	return err
 }

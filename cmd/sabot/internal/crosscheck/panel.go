@@ -11,6 +11,7 @@ import (
 	"sabot/cmd/sabot/internal/solution"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/logic"
+	"sabot/logic/ispl"
 	"sabot/qbf/format"
 	"sabot/qbf/solver"
 )
@@ -28,9 +29,16 @@ func newPanel(kind instance.Kind, other tool.Tool, timeout time.Duration) panel 
 		{"explicit", engine(sabot.Options{AllStates: true, Engine: sabot.Explicit})},
 		{"qbf", engine(sabot.Options{AllStates: true, Engine: sabot.QBF, MaxDepth: new(unrolledRounds)})},
 	}
-	if kind == instance.QBF {
+	switch {
+	case kind == instance.QBF:
 		own = panel{{"solve", solve}, {"check on sdl", reduced("sdl")}, {"check on scl", reduced("scl")}}
-	} else if other.Command != nil {
+	case kind == instance.ISPL:
+		own = panel{
+			{"bdd", agentEngine(sabot.AgentOptions{})},
+			{"explicit", agentEngine(sabot.AgentOptions{Engine: new(sabot.Explicit)})},
+			{"qbf", agentEngine(sabot.AgentOptions{Engine: new(sabot.QBF), MaxDepth: new(unrolledRounds)})},
+		}
+	case other.Command != nil:
 		own[0].Ask = engine(sabot.Options{AllStates: other.Reading.States != nil})
 	}
 	for i := range own {
@@ -43,7 +51,13 @@ func newPanel(kind instance.Kind, other tool.Tool, timeout time.Duration) panel 
 	if name == "sabot" {
 		name = "the other sabot"
 	}
-	return panel{{"sabot", own[0].Ask}, {name, other.Ask}}
+	ask := other.Ask
+	if other.Solver && kind == instance.Game {
+		ask = unroller{solver: other}.Ask
+	} else if other.Solver {
+		ask = withAssignment(other)
+	}
+	return panel{{"sabot", own[0].Ask}, {name, ask}}
 }
 
 // newLargePanel returns the two engines that decide large games, and share no search.
@@ -93,11 +107,8 @@ func engine(options sabot.Options) oracle {
 		if err != nil {
 			return tool.Answer{}, fmt.Errorf("%s: %w", c.Name, err)
 		}
-		if errors.Is(checked.Reason, sabot.ErrMaxDepth) {
-			return tool.Answer{Status: tooDeep}, nil
-		}
 		if checked.Reason != nil {
-			return tool.Answer{Status: tool.GaveUp, Detail: checked.Reason.Error()}, nil
+			return undecidedFor(checked.Reason), nil
 		}
 		answer := tool.Answer{Status: tool.Answered, Verdict: checked.Verdict}
 		for _, at := range checked.States {
@@ -105,6 +116,34 @@ func engine(options sabot.Options) oracle {
 		}
 		return answer, nil
 	}
+}
+
+// agentEngine returns the oracle that checks the one formula of a multi-agent model with some options.
+func agentEngine(options sabot.AgentOptions) oracle {
+	options.Jobs = 1
+	return func(ctx context.Context, c instance.Instance) (tool.Answer, error) {
+		m, err := ispl.Parse(c.Name, c.Program)
+		if err != nil {
+			return tool.Answer{}, err
+		}
+		own, err := sabot.NewAgentChecker(m, options)
+		if err != nil {
+			return tool.Answer{}, err
+		}
+		checked, err := own.Check(ctx, m.Formulas[0])
+		if checked.Reason != nil {
+			return undecidedFor(checked.Reason), err
+		}
+		return tool.Answer{Status: tool.Answered, Verdict: checked.Verdict}, err
+	}
+}
+
+// undecidedFor returns the answer of an engine that has a reason to give no verdict.
+func undecidedFor(reason error) tool.Answer {
+	if errors.Is(reason, sabot.ErrMaxDepth) {
+		return tool.Answer{Status: tooDeep}
+	}
+	return tool.Answer{Status: tool.GaveUp, Detail: reason.Error()}
 }
 
 // reduced returns the oracle that checks a QBF as a game, in one of the [instance.Forms].
@@ -120,9 +159,11 @@ func reduced(form string) oracle {
 
 // solve is the oracle of sabot's QBF solver.
 func solve(ctx context.Context, c instance.Instance) (tool.Answer, error) {
-	solved := solution.Find(ctx, &format.Instance{CNF: c.CNF, Circuit: c.Circuit}, solver.Options{Jobs: 1})
+	in := &format.Instance{CNF: c.CNF, Circuit: c.Circuit}
+	solved := solution.Find(ctx, in, solver.Options{Jobs: 1})
 	if solved.Verdict == solver.Unknown {
 		return tool.Answer{Status: tool.GaveUp}, nil
 	}
-	return tool.Answer{Status: tool.Answered, Verdict: logic.VerdictOf(solved.Verdict == solver.True)}, nil
+	answer := tool.Answer{Status: tool.Answered, Verdict: logic.VerdictOf(solved.Verdict == solver.True)}
+	return checkAssignment(ctx, in, solved.Assignment, answer), nil
 }

@@ -1,37 +1,99 @@
 package crosscheck
 
 import (
-	"cmp"
+	"context"
 	"math/rand/v2"
+	"time"
 
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/qbf"
 	"sabot/qbf/format"
+	"sabot/qbf/generate"
+	"sabot/qbf/solver"
 )
 
 // randomQBFs draws random QBFs, about as often true as false.
 //
-// They are aimed at where solvers go wrong, within what the formats' standards allow: blocks of one variable and of
-// many, unused variables, unit clauses, repeated literals, tautologies, and universal literals that reduction may or
-// may not drop.
+// Half of them are aimed at where solvers misread a formula, within what the formats' standards allow: blocks of one
+// variable and of many, unused variables, unit clauses, repeated literals, tautologies, and universal literals that
+// reduction may or may not drop. The others are critical, and need search and learning.
 type randomQBFs struct {
-	Variables int           // at most; 10 if 0
-	Format    format.Format // QCIR draws circuits, and DIMACS has no universal variable
+	Variables int           // at most
+	Format    format.Format // QCIR draws circuits too, and DIMACS has no universal variable
+	Timeout   time.Duration // for finding a critical formula
 }
 
+// fewVariables is the most that one case in four has. Special cases of a solver's code are met more often in those.
+const fewVariables = 10
+
 // Case returns the i-th case of a seed.
-func (g randomQBFs) Case(seed uint64, i int) instance.Instance {
-	r := rand.New(rand.NewPCG(seed, uint64(i)))
-	limit := cmp.Or(g.Variables, 10)
+func (g randomQBFs) Case(ctx context.Context, seed uint64, i int) (c instance.Instance, err error) {
+	r := seeded(seed, i)
+	c.Name = caseName(seed, i)
+	limit := g.Variables
+	switch i % 4 {
+	case 0:
+		limit = min(limit, fewVariables)
+	case 1, 3:
+		c.CNF, err = g.critical(ctx, r)
+		return c, err
+	}
 	n := 1 + max(r.IntN(limit), r.IntN(limit))
-	c := instance.Instance{Name: caseName(seed, i)}
 	prefix := g.prefix(r, n)
 	if g.Format == format.QCIR {
 		c.Circuit = circuit(r, prefix, n)
 	} else {
 		c.CNF = clauses(r, prefix, n)
 	}
-	return c
+	return c, nil
+}
+
+// critical draws random clauses until they make the formula false, and returns it with or without the last of them.
+// So each verdict is a close one, which a wrongly learnt clause or cube can turn. If sabot's solver runs out of time
+// on the way, the case is the formula that it did not finish.
+func (g randomQBFs) critical(ctx context.Context, r *rand.Rand) (*qbf.CNF, error) {
+	shape := g.shape(r)
+	seed := r.Uint64()
+	ctx, cancel := context.WithTimeout(ctx, g.Timeout)
+	defer cancel()
+	holds := 0 // the most clauses with which the formula is known to hold
+	fails := 0 // the fewest with which it is known to fail, or 0
+	for fails != holds+1 {
+		count := (holds + fails) / 2
+		if fails == 0 {
+			count = 2*holds + shape.NumVars()
+		}
+		f, err := generate.Random(shape, count, seed)
+		if err != nil {
+			return nil, err
+		}
+		switch solver.SolveCNF(ctx, f, solver.Options{Jobs: 1}).Verdict {
+		case solver.True:
+			holds = count
+		case solver.False:
+			fails = count
+		default:
+			return f, nil
+		}
+	}
+	return generate.Random(shape, oneOf(r, holds, fails), seed)
+}
+
+// shape draws up to four blocks. The innermost has most of the variables, as each outer one doubles the search.
+func (g randomQBFs) shape(r *rand.Rand) generate.Shape {
+	const mostOuterBlocks, outerShare, innerWidth = 3, 5, 3
+	n := g.Variables - r.IntN((g.Variables+1)/2)
+	outerBlocks := r.IntN(min(n, 1+mostOuterBlocks))
+	if g.Format == format.DIMACS {
+		outerBlocks = 0
+	}
+	var shape generate.Shape
+	for left := outerBlocks; left > 0; left-- {
+		size := max(1, n/(outerShare*outerBlocks))
+		shape = append(shape, generate.Block{Quantifier: qbf.Exists.DualIf(left%2 == 1), Size: size, Width: 1})
+	}
+	inner := n - shape.NumVars()
+	return append(shape, generate.Block{Quantifier: qbf.Exists, Size: inner, Width: min(inner, innerWidth)})
 }
 
 // prefix binds the variables 1 to n in a random order, the innermost existentially.

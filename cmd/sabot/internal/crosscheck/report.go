@@ -7,10 +7,11 @@ import (
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/internal/collect"
+	"sabot/logic/ispl"
 )
 
 // shownLines is how much of a case's file a description shows.
-const shownLines = 30
+const shownLines = 50
 
 // Describe returns a case, and what each checker said of it.
 func (p panel) Describe(r result) string {
@@ -19,6 +20,10 @@ func (p panel) Describe(r result) string {
 	b.WriteString(shortFile(c))
 	if c.Formula != nil {
 		fmt.Fprintf(&b, "formula: %.2000s\n", c.Formula)
+	}
+	if c.Kind() == instance.ISPL && b.Len() == 0 {
+		m, _ := ispl.Parse(c.Name, c.Program) // as sabot has done before it answered
+		fmt.Fprintf(&b, "formula: %.2000s\n", m.Formulas[0])
 	}
 	for i, answer := range r.Answers {
 		fmt.Fprintf(&b, "%s: %s\n", p[i].Name, say(answer, c))

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"sabot"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/phrase"
@@ -61,6 +63,8 @@ func sizeInWords(c instance.Instance) string {
 		signs := c.Circuit.Circuit.Polarities(c.Circuit.Output)
 		used := c.Circuit.Prefix.Filter(func(v qbf.Var) bool { return signs[v] != 0 })
 		return phrase.Plural(used.Count(qbf.Exists)+used.Count(qbf.Forall), "variable")
+	case c.Kind() == instance.ISPL:
+		return phrase.Plural(strings.Count(c.Program, "\n"), "line")
 	}
 	return phrase.Plural(c.Model.NumStates(), "state")
 }
@@ -68,7 +72,7 @@ func sizeInWords(c instance.Instance) string {
 // save writes a case as the other tool got it, with sabot's certificate, a script that replays it, and a log.
 // It returns the report with which the log begins.
 func (c *comparison) save(ctx context.Context, r result, dir string) (string, error) {
-	files, command, err := c.other.Stage(r.Case, dir)
+	files, command, err := c.stage(ctx, r.Case, dir)
 	if err != nil {
 		return "", err
 	}
@@ -98,6 +102,27 @@ func (c *comparison) save(ctx context.Context, r result, dir string) (string, er
 	return report, nil
 }
 
+// stage is like [tool.Tool.Stage]. If the other tool gets a game in a form that sabot cannot read back as one, the
+// game's own files come last.
+func (c *comparison) stage(
+	ctx context.Context, in instance.Instance, dir string,
+) (files []tool.File, command external.Command, err error) {
+	posed := in
+	if c.unrolls() {
+		posed, err = c.unroller().unrolled(ctx, in)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	files, command, err = c.other.Stage(posed, dir)
+	isTranslated := c.unrolls() || c.kind == instance.Game && c.formulaIsInFile()
+	if err != nil || !isTranslated {
+		return files, command, err
+	}
+	own, _, err := tool.Tool{}.Stage(in, dir)
+	return append(files, own...), command, err
+}
+
 // prove returns the files that prove sabot's verdict on a case, which is staged in a file, and the lines of the
 // report that say how to verify them in dir.
 func (c *comparison) prove(
@@ -105,6 +130,9 @@ func (c *comparison) prove(
 ) (files []tool.File, report string) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
+	if c.kind == instance.ISPL {
+		return nil, secondOpinion(ctx, in, filepath.Join(dir, staged.Name))
+	}
 	verifying := func(model, proof string) external.Command {
 		return external.Command{"sabot", "verify", filepath.Join(dir, model), filepath.Join(dir, proof)}
 	}
@@ -125,6 +153,16 @@ func (c *comparison) prove(
 	}
 	report += fmt.Sprintf("valid certificate: %v\n", verifying(model, certificateFile))
 	return append(files, evidence...), report
+}
+
+// secondOpinion returns the lines of a report on a multi-agent model at a path, for which there are no certificates.
+func secondOpinion(ctx context.Context, in instance.Instance, path string) string {
+	answer, err := agentEngine(sabot.AgentOptions{Engine: new(sabot.Explicit)})(ctx, in)
+	if err != nil {
+		answer = undecidedFor(err)
+	}
+	return fmt.Sprintf("sabot's explicit engine: %s\nexplanation: %v\n",
+		say(answer, in), external.Command{"sabot", "check", path, "--explain"})
 }
 
 // strategyEvidence returns the winning strategy for the QBF in a file, once the verifier has accepted it.

@@ -45,6 +45,8 @@ func editsOf(c instance.Instance, fr fragment) []edit {
 		return clauseEdits(c.CNF)
 	case c.Circuit != nil:
 		return circuitEdits(c.Circuit)
+	case c.Kind() == instance.ISPL:
+		return systemEdits(c)
 	}
 	return gameEditor{m: c.Model, f: c.Formula, fragment: fr}.edits()
 }

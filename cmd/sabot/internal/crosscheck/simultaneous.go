@@ -35,12 +35,12 @@ func gadgets() []gadget {
 	}
 }
 
-// simultaneous draws a gadget, with random prices and a random order of states.
-func simultaneous(r *rand.Rand) (*logic.Model, *logic.Formula) {
+// simultaneous draws the gadget whose lap it is, with random prices and a random order of states.
+func simultaneous(r *rand.Rand, lap int) (*logic.Model, *logic.Formula) {
 	order := r.Perm(gadgetStates)
 	at := func(s logic.State) logic.State { return logic.State(order[s]) }
 	all := gadgets()
-	g := all[r.IntN(len(all))]
+	g := all[lap%len(all)]
 	add := logic.Cost(1+r.IntN(3)) * logic.Unit
 	cut := logic.Cost(1+r.IntN(3)) * logic.Unit
 	dear := add + cut // more than either budget
