@@ -247,7 +247,7 @@ func makesClaim(c *cert.Certificate, claim cert.Claim) bool {
 }
 
 func TestConformanceCasesAreCertified(t *testing.T) {
-	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t)) {
+	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t), reference.Answers(t)) {
 		certificate := reread(t, certified(t, c.Model, c.Formula, true).Certificate)
 		if err := sabot.Verify(t.Context(), c.Model, certificate); err != nil {
 			t.Fatalf("%s: %v", c.Name, err)

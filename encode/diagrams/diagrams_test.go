@@ -32,7 +32,7 @@ func verdicts(outcomes []logic.Outcome) (all []logic.Verdict) {
 }
 
 func TestReferenceCases(t *testing.T) {
-	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t)) {
+	for _, c := range slices.Concat(reference.Conformance(t), reference.Switches(t), reference.Answers(t)) {
 		outcomes, err := check(t.Context(), c.Model, c.Formula, c.States)
 		if err != nil || !slices.Equal(verdicts(outcomes), c.Want) {
 			t.Errorf("%s: got %v, %v, want %v", c.Name, outcomes, err, c.Want)

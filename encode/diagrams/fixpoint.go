@@ -70,8 +70,11 @@ func (b *board) evaluate(n *term.Node, r reach) value {
 		left, right := args[0], args[1]
 		return b.byState(func(s logic.State) bdd.Node { return b.gates().Ite(left[s], right[s], right[s].Not()) })
 	case term.AtMost:
-		few := b.fewOf(args[0], n.Bound)
+		few := b.newTally(args[0], n.Scale.Weights).within(0, n.Scale.Limit)
 		return b.byState(func(logic.State) bdd.Node { return few })
+	case term.Connected:
+		joined := envelope.Connected(b.meter, b.Envelope, b.gates(), b.presentIn(b.care(r)), args[0])
+		return b.byState(func(logic.State) bdd.Node { return joined })
 	case term.Gained:
 		return b.gained(args[0], b.care(r))
 	case term.Now, term.Next:
@@ -87,10 +90,15 @@ func (b *board) evaluate(n *term.Node, r reach) value {
 	return b.fixpoint(n, args[0], args[1], b.care(inner))
 }
 
-func (b *board) gained(operand value, care bdd.Node) value {
-	gains := envelope.NewGains(b.Envelope, b.gates(), func(s logic.State) []bdd.Node {
+// presentIn returns a function that gives, for each arc of a state, the settings of a care set in which it is there.
+func (b *board) presentIn(care bdd.Node) func(logic.State) []bdd.Node {
+	return func(s logic.State) []bdd.Node {
 		return collect.Map(b.present[s], func(there bdd.Node) bdd.Node { return b.And(there, care) })
-	})
+	}
+}
+
+func (b *board) gained(operand value, care bdd.Node) value {
+	gains := envelope.NewGains(b.Envelope, b.gates(), b.presentIn(care))
 	return b.byState(func(s logic.State) bdd.Node {
 		mark := b.Mark()
 		start := make([]bdd.Node, len(operand))

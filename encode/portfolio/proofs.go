@@ -136,10 +136,8 @@ func (c *check) tellingNumbers(t *Threshold, state logic.State, endless bool) []
 	switch {
 	case !t.Exact() && !passedLimit:
 		return c.bestPlanned(state)
-	case t.Turns() && t.Count:
-		return []logic.Cost{t.Budget - logic.Unit, t.Budget}
 	case t.Turns():
-		return []logic.Cost{t.Budget - 1, t.Budget} // no budget lies between these
+		return []logic.Cost{t.Budget - 1, t.Budget} // no number lies between these
 	case t.Count:
 		return []logic.Cost{0, logic.MaxCost}
 	case endless:

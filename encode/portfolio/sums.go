@@ -24,10 +24,24 @@ const maxSums = 1024
 
 // candidates returns the values to try for the "?" of a formula.
 func candidates(m *logic.Model, f *logic.Formula) (subsetSums, error) {
+	if f.Question().IsWeighted() {
+		return sumsOfWeights(m, f.Question())
+	}
 	if f.Question().CountAsked {
 		return subsetSums{sums: []logic.Cost{0}, step: logic.Unit, length: int64(m.NumStates()) + 1}, nil
 	}
 	copies, err := payments(m, f)
+	return sumsOf(copies), err
+}
+
+// sumsOfWeights returns all that an atmost with "by" can add up to.
+func sumsOfWeights(m *logic.Model, f *logic.Formula) (subsetSums, error) {
+	weights, err := m.Weights(f)
+	copies := map[logic.Cost]int64{}
+	for _, weight := range weights {
+		copies[weight]++
+	}
+	delete(copies, 0)
 	return sumsOf(copies), err
 }
 

@@ -12,7 +12,7 @@ type Threshold struct {
 	// Lower is the least number that could give the other verdict. It is Budget unless the search was cut short,
 	// or has passed logic.MaxCost.
 	Lower logic.Cost
-	// Count says that the "?" is that of atmost. The numbers are then states times logic.Unit, and print as whole ones.
+	// Count says that the "?" is that of atmost. The numbers are then sums of logic.Model.Weights.
 	Count bool
 }
 

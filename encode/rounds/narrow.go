@@ -68,10 +68,10 @@ func signed(t term.Term, seen map[term.Term]bool, visit func(term.Term)) {
 		return
 	}
 	for _, a := range t.Args {
-		if t.Kind != term.AtMost {
+		if !t.IsCount() {
 			signed(term.Term{Node: a.Node, Negated: a.Negated != t.Negated}, seen, visit)
 		}
-		if t.Kind == term.AtMost || t.Kind == term.Iff {
+		if t.IsCount() || t.Kind == term.Iff {
 			signed(term.Term{Node: a.Node, Negated: a.Negated == t.Negated}, seen, visit)
 		}
 	}

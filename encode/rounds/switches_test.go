@@ -20,7 +20,7 @@ func TestSwitchesAgreeWithTheExplicitEngine(t *testing.T) {
 }
 
 func TestTheReferenceCasesOfSwitches(t *testing.T) {
-	for _, c := range reference.Switches(t) {
+	for _, c := range append(reference.Switches(t), reference.Answers(t)...) {
 		e := New(c.Model, Options{MaxDepth: -1, Certify: true})
 		if got := verdicts(t, e, c.Formula, c.States); !slices.Equal(got, c.Want) {
 			t.Fatalf("%s is %v, want %v", c.Name, got, c.Want)

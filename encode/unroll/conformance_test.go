@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
@@ -25,7 +26,7 @@ var full = flag.Bool("full", false, "run every conformance case, not a sample")
 const patience = 20 * time.Second
 
 func cases(t *testing.T) []reference.Case {
-	return append(reference.Conformance(t), reference.Switches(t)...)
+	return slices.Concat(reference.Conformance(t), reference.Switches(t), reference.Answers(t))
 }
 
 // eachUnrolling gives check every state of one conformance case in so many, at depths 0 to 3, with its truth.
@@ -155,7 +156,7 @@ func within(f *logic.Formula, k int, under bool) *logic.Formula {
 		g = logic.Formula{Op: logic.And,
 			Left: &logic.Formula{Op: logic.Implies, Left: f.Left, Right: f.Right}, Right: &logic.Formula{Op: logic.Implies, Left: f.Right, Right: f.Left}}
 		return within(&g, k, under)
-	case logic.Not, logic.Implies, logic.AtMost:
+	case logic.Not, logic.Implies, logic.AtMost, logic.Connected:
 		g.Left, g.Right = within(f.Left, k, !under), within(f.Right, k, under)
 		return &g
 	}

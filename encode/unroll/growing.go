@@ -44,7 +44,8 @@ func (b *board) newGrowth(t term.Term, maxDepth, maxGates int) *growth {
 	}
 	gatesForGains := labelGates * b.model.NumStates() * len(b.model.Edges())
 	for n := range t.Nodes() {
-		if n.Kind == term.Gained && gatesForGains > maxGates || !g.hasSmallTotals(n) {
+		sweeps := n.Kind == term.Gained || n.Kind == term.Connected
+		if sweeps && gatesForGains > maxGates || !g.hasSmallTotals(n) {
 			return nil
 		}
 	}
@@ -64,7 +65,7 @@ func (g *growth) bit(f feature) solver.Bit {
 // predicate returns that of an operator, a count or the gains, at a state. For a path it is the value of the next round
 // and all after it, and leaves out the operands at the state itself.
 func (g *growth) predicate(n *term.Node, s logic.State) *solver.Predicate {
-	if n.Kind == term.AtMost { // it is the same in all states
+	if n.IsCount() { // it is the same in all states
 		s = 0
 	}
 	key := nodeAt{int32(n.ID), s}

@@ -75,8 +75,8 @@ func (r *roundBuilder) isInert(bit solver.Bit) bool {
 // build returns the output of the predicate for n at s.
 func (r *roundBuilder) build(n *term.Node, s logic.State) qbf.Lit {
 	switch n.Kind {
-	case term.AtMost:
-		return r.fewOf(r.atEveryState(n.Args[0]), n.Bound)
+	case term.AtMost, term.Connected:
+		return r.countOf(n, r.before, r.atEveryState(n.Args[0]))
 	case term.Gained:
 		return r.allGained(r.before, surelyAt(s), r.atEveryState(n.Args[0]))
 	}
@@ -144,7 +144,7 @@ func (r *roundBuilder) operand(t term.Term, s logic.State) qbf.Lit {
 	if v != logic.Unknown {
 		return qbf.Const(v == logic.Holds)
 	}
-	if t.Kind == term.AtMost { // one call serves all states
+	if t.IsCount() { // one call serves all states
 		s = 0
 	}
 	key := nodeAt{int32(t.ID), s}

@@ -87,9 +87,9 @@ func (u *unroller) labelNode(n *term.Node, v *view) []qbf.Lit {
 		labelOf = func(s logic.State) qbf.Lit { return qbf.Const(u.verdict(term.Term{Node: n}, s) == logic.Holds) }
 	case term.Removed:
 		labelOf = func(s logic.State) qbf.Lit { return u.removed(v.setting, s) }
-	case term.AtMost:
-		few := u.fewOf(u.label(n.Args[0], u.wholeView(v.setting)), n.Bound)
-		labelOf = func(logic.State) qbf.Lit { return few }
+	case term.AtMost, term.Connected:
+		holds := u.countOf(n, v.setting, u.label(n.Args[0], u.wholeView(v.setting)))
+		labelOf = func(logic.State) qbf.Lit { return holds }
 	case term.Gained:
 		operand := u.label(n.Args[0], u.wholeView(v.setting))
 		labelOf = func(s logic.State) qbf.Lit { return u.allGained(v.setting, surelyAt(s), operand) }

@@ -207,11 +207,14 @@ func (e *estimator) overAllStates(n *term.Node, operand extent) extent {
 	} else if !e.choosesState(n) {
 		x.perSwitch *= states
 	}
-	if n.Kind == term.Gained {
+	switch n.Kind {
+	case term.Gained:
 		x.perSwitch += states * labelGates
 		x.gains = 1
-	} else {
-		x.perSwitch += 2 * min(float64(n.Bound+1), qbf.MaxDiagramWidth)
+	case term.Connected:
+		x.perSwitch += 2 * states * labelGates // in both directions
+	default:
+		x.perSwitch += 2 * min(float64(n.Scale.Limit/n.Scale.Unit+1), qbf.MaxDiagramWidth)
 	}
 	return x
 }

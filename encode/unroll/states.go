@@ -29,16 +29,17 @@ func (u *unroller) atEveryState(t term.Term, p *position, negative bool) []qbf.L
 
 // choosesState reports whether a count is encoded by letting its opponent name a state: one copy then does for all.
 func (u *unroller) choosesState(n *term.Node) bool {
-	return n.Kind == term.AtMost && n.Bound == 0 && n.Args[0].Temporal && !u.isLabelled(n)
+	return n.Kind == term.AtMost && n.Scale.AllowsNone() && n.Args[0].Temporal && !u.isLabelled(n)
 }
 
-// atMost returns whether the operand of a count holds in no more states than its bound.
-func (u *unroller) atMost(n *term.Node, p *position, negative bool) qbf.Lit {
-	if n.Bound >= u.model.NumStates() {
+// count returns whether an AtMost or a Connected holds at p. The gates of Connected read their operand with both signs,
+// but their value only ever falls as it rises, and that is all that its quantifiers need.
+func (u *unroller) count(n *term.Node, p *position, negative bool) qbf.Lit {
+	if n.Kind == term.AtMost && n.Scale.AllowsAll() {
 		return qbf.True
 	}
 	if !u.choosesState(n) {
-		return u.fewOf(u.atEveryState(n.Args[0], p, !negative), n.Bound)
+		return u.countOf(n, p.setting, u.atEveryState(n.Args[0], p, !negative))
 	}
 	u.operators++
 	op := &operator{Node: n, id: u.operators}
@@ -57,14 +58,19 @@ func (u *unroller) atMost(n *term.Node, p *position, negative bool) qbf.Lit {
 	return u.value(n.Args[0].Not(), at, negative)
 }
 
-// fewOf returns whether at most so many of the values are true.
-func (u *unroller) fewOf(values []qbf.Lit, most int) qbf.Lit {
+// countOf returns whether a count holds in a setting, given its operand by state.
+func (u *unroller) countOf(n *term.Node, in *setting, operand []qbf.Lit) qbf.Lit {
+	if n.Kind == term.Connected {
+		return envelope.Connected(u.meter, u.Envelope, u.gates, u.presentIn(in), operand)
+	}
+	most := n.Scale.Limit
 	var open []qbf.Weighted
-	for _, l := range values {
+	for s, l := range operand {
+		weight := n.Scale.Weights[s]
 		if l == qbf.True {
-			most--
-		} else if l != qbf.False {
-			open = append(open, qbf.Weighted{Lit: l, Weight: 1})
+			most -= weight
+		} else if l != qbf.False && weight > 0 {
+			open = append(open, qbf.Weighted{Lit: l, Weight: int64(weight)})
 		}
 	}
 	if most < 0 {
@@ -79,6 +85,9 @@ func (u *unroller) allGained(in *setting, from []location, operand []qbf.Lit) qb
 	for _, at := range from {
 		start[at.state] = at.there
 	}
-	present := func(s logic.State) []qbf.Lit { return u.present(in, s) }
-	return envelope.NewGains(u.Envelope, u.gates, present).All(u.meter, start, operand)
+	return envelope.NewGains(u.Envelope, u.gates, u.presentIn(in)).All(u.meter, start, operand)
+}
+
+func (u *unroller) presentIn(in *setting) func(logic.State) []qbf.Lit {
+	return func(s logic.State) []qbf.Lit { return u.present(in, s) }
 }

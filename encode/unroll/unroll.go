@@ -191,8 +191,8 @@ func (u *unroller) nodeValue(n *term.Node, p *position, negative bool) qbf.Lit {
 		both := u.And(u.value(left, p, negative), u.value(right, p, negative))
 		neither := u.And(u.value(left.Not(), p, negative), u.value(right.Not(), p, negative))
 		return u.Or(both, neither)
-	case term.AtMost:
-		return u.atMost(n, p, negative)
+	case term.AtMost, term.Connected:
+		return u.count(n, p, negative)
 	case term.Gained:
 		return u.allGained(p.setting, p.locations, u.atEveryState(n.Args[0], p, negative))
 	case term.Now, term.Next:

@@ -1,5 +1,7 @@
 package cert
 
+import "sabot/logic"
+
 // CuttingPlanes is the rule of a lemma that has a Refutation: the one player of a single round has no winning move.
 const CuttingPlanes Rule = "cutting-planes"
 
@@ -17,13 +19,27 @@ type Refutation struct {
 
 // A Fact says that a subformula holds in a state. Subformulas count from 0 for the proof's formula. Each comes before
 // those of its left operand, and these before those of its right.
+//
+// Between "connected φ" and φ come NumStrays more, which are written nowhere. Call the states where φ holds members, and
+// take them by their Turn. The second of these subformulas holds in each member but the first that has no path to an
+// earlier member. The third is the same for a path from one. The first is the disjunction of those two.
 type Fact struct {
 	Formula int `json:"formula"`
 	State   int `json:"state"` // index in States
 }
 
+// NumStrays counts the subformulas that come between "connected" and its operand.
+const NumStrays = 3
+
+// Turn gives each state a different number. Those with the lowest are spread evenly through a file, so that in a graph
+// that is listed from one end to the other, every state has some earlier one nearby.
+func Turn(s logic.State) uint32 {
+	const goldenShare = 0x9e3779b9 // of 2^32; it is odd, so no two products are the same
+	return uint32(s) * goldenShare
+}
+
 // A Way says that for a subformula about some path, one of the shortest from a state begins with the arc whose own
-// switch is Via. Each state has one such way at most.
+// switch is Via. Each state has one such way at most. The paths of "connected" are those to its first member.
 type Way struct {
 	Formula int     `json:"formula"`
 	State   int     `json:"state"`
@@ -42,13 +58,15 @@ const (
 	// BeyondRow is a clause whose Fact is a path. Its first literal denies an AG at the path's start, and the others
 	// say that AG at its ends.
 	BeyondRow RowKind = "beyond"
-	// CutRow is a clause whose Fact is a path, and whose Literals may be ways.
+	// CutRow is a clause whose Fact is a path or a "connected", and whose Literals may be ways. For the latter, no
+	// ways lead from the member States[0] to the member States[1], or to an earlier one.
 	CutRow RowKind = "cut"
 	// LinkRow has two ways along one link, and then its switch. At most one way is true, and only if the switch is on.
 	LinkRow RowKind = "link"
 	// BudgetRow says that the player can pay for those of the Literals that are true.
 	BudgetRow RowKind = "budget"
 	// CountRow says that if Fact is true, enough of the Literals are. Without the i-th, States[i] counts against it.
+	// Each weighs what its state does. Without a Unit, that is logic.Unit.
 	CountRow RowKind = "count"
 	// ReplyRow says that if Fact is true, the player of that nested round cannot afford to make all the Literals true.
 	ReplyRow RowKind = "reply"
@@ -59,8 +77,8 @@ type Row struct {
 	Kind     RowKind   `json:"kind"`
 	Fact     Literal   `json:"fact,omitzero"` // 0 stands for "the move wins"
 	Literals []Literal `json:"literals,omitzero"`
-	States   []int     `json:"states,omitzero"` // of a reply, if any: the only ones needed to make a count high
-	Unit     int64     `json:"unit,omitzero"`   // of a budget or a reply: costs are rounded to so many millionths
+	States   []int     `json:"states,omitzero"` // of a reply or a clause: witnesses of a high count, or of a split
+	Unit     int64     `json:"unit,omitzero"`   // costs or weights are rounded to so many millionths; see CountRow
 	Paid     int       `json:"paid,omitzero"`   // of a reply: the first so many Literals are paid for in any case
 }
 

@@ -19,14 +19,16 @@ const (
 	Gates                              // AND states and facts; such a case has only now, EF and AG
 	Totals
 	Now
-	Counting   // atmost, everywhere and somewhere
-	Attributes // ATTR=value
+	Counting     // atmost, everywhere and somewhere
+	Attributes   // ATTR=value
+	Connectivity // connected
+	Numbers      // comparisons, and atmost by an attribute
 
 	ModelFeatures = Links | ParallelEdges | NamedSwitches | Removal | AddCosts
-	AllFeatures   = ModelFeatures | Gates | Totals | Now | Counting | Attributes
+	AllFeatures   = ModelFeatures | Gates | Totals | Now | Counting | Attributes | Connectivity | Numbers
 )
 
-const kindAttribute = "kind"
+const kindAttribute, loadAttribute = "kind", "load"
 
 func (c *randomCase) has(f Features) bool { return c.drawn&f != 0 }
 
@@ -42,7 +44,7 @@ func (c *randomCase) drawFeatures() {
 		}
 	}
 	if c.has(Gates) {
-		c.drawn &^= Links
+		c.drawn &^= Links | Connectivity
 	}
 }
 
@@ -86,8 +88,15 @@ func (c *randomCase) addFeatures(p *logic.Parts) {
 	if c.has(Gates) {
 		c.addGates(p)
 	}
+	attributes := logic.Table{}
 	if c.has(Attributes) {
-		c.addAttributes(p)
+		attributes[kindAttribute] = c.drawKinds(len(p.Names))
+	}
+	if c.has(Numbers) {
+		attributes[loadAttribute] = c.drawLoads(len(p.Names))
+	}
+	if len(attributes) > 0 {
+		p.StateAttributes = attributes
 	}
 }
 
@@ -100,12 +109,26 @@ func (c *randomCase) addGates(p *logic.Parts) {
 	p.Gates[c.IntN(len(p.Gates))] = logic.AndGate
 }
 
-func (c *randomCase) addAttributes(p *logic.Parts) {
-	var kinds [][]string
-	for range p.Names {
+func (c *randomCase) drawKinds(states int) (kinds [][]string) {
+	for range states {
 		kinds = append(kinds, oneOf(c, []string{"user"}, []string{"web server"}, []string{"user", "7"}))
 	}
-	p.StateAttributes = logic.Table{kindAttribute: kinds}
+	return kinds
+}
+
+// loads are the numbers that states have, and that formulas compare them to.
+var loads = []logic.Cost{0, logic.Unit / 2, logic.Unit, 2 * logic.Unit, 7 * logic.Unit / 2}
+
+// drawLoads leaves some states without one, but not all.
+func (c *randomCase) drawLoads(states int) [][]string {
+	column := make([][]string, states)
+	sure := c.IntN(states)
+	for s := range column {
+		if s == sure || c.chance(80) {
+			column[s] = []string{oneOf(c, loads...).String()}
+		}
+	}
+	return column
 }
 
 // addRemoval gives one or two states a switch, and so every state its lasting loop.

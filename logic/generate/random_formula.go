@@ -29,6 +29,8 @@ func (c *randomCase) operand(depth int) *logic.Formula {
 	switch {
 	case c.has(Counting) && c.chance(20):
 		return c.negate(20, c.counting(depth))
+	case c.has(Connectivity) && c.chance(20):
+		return c.negate(40, c.connected(depth))
 	case c.has(Gates) && c.chance(50):
 		return c.negate(20, c.gained(c.literal()))
 	case c.chance(22):
@@ -73,6 +75,10 @@ func (c *randomCase) literal() *logic.Formula {
 	case c.has(Attributes) && c.chance(25):
 		kinds := c.model.StateAttributes().Values(kindAttribute, c.IntN(c.model.NumStates()))
 		return c.negate(40, &logic.Formula{Op: logic.Attribute, Name: kindAttribute, Value: oneOf(c, kinds...)})
+	case c.has(Numbers) && c.chance(20):
+		relation := oneOf(c, logic.Less, logic.LessOrEqual, logic.Greater, logic.GreaterOrEqual)
+		load := oneOf(c, loads...).String()
+		return &logic.Formula{Op: logic.Attribute, Name: loadAttribute, Relation: relation, Value: load}
 	case c.chance(2):
 		return &logic.Formula{Op: oneOf(c, logic.True, logic.False)}
 	case !c.Plain && c.chance(25):
@@ -156,10 +162,22 @@ func (c *randomCase) counting(depth int) *logic.Formula {
 	if c.chance(50) {
 		f.Left = c.gained(f.Left)
 	}
-	if f.Op == logic.AtMost {
+	if f.Op == logic.AtMost && c.has(Numbers) && c.chance(70) {
+		f.Name = loadAttribute
+		for range c.IntN(c.model.NumStates()) {
+			f.Sum += oneOf(c, loads...)
+		}
+	} else if f.Op == logic.AtMost {
 		f.Count = c.IntN(c.model.NumStates() + 1)
 	}
 	return f
+}
+
+func (c *randomCase) connected(depth int) *logic.Formula {
+	if c.chance(25) {
+		return &logic.Formula{Op: logic.Connected, Left: &logic.Formula{Op: logic.True}}
+	}
+	return &logic.Formula{Op: logic.Connected, Left: c.operand(depth)}
 }
 
 // player draws a budget that is the sum of a few of the model's prices, or just misses it.

@@ -29,6 +29,11 @@ func (p *proof) provedNode(op *operator, wins bool) *term.Node {
 	return p.proved(term.Term{Node: op.node}, wins).Node
 }
 
+// split returns the two states by which a Connected is proved to fail.
+func (p *proof) split(n *term.Node) *logic.Pair {
+	return p.evaluator.Split(p.proved(term.Term{Node: n}, false).Node)
+}
+
 // valueOfStandIn answers the evaluator's question about an operator that changes the model.
 func (p *proof) valueOfStandIn(standIn *term.Node, s logic.State) bool {
 	claimed := p.estimator.Claim(standIn)

@@ -75,7 +75,7 @@ func (p Play) supporting(value bool, terms ...term.Term) Play {
 // add gathers the claims by which t has a value, which the proof must show.
 func (s *support) add(t term.Term, value bool, at place) {
 	f := fact{node: t.Node, value: value != t.Negated, at: at}
-	if t.Kind == term.AtMost {
+	if t.IsCount() {
 		f.at = place{} // a count is the same everywhere
 	}
 	if !s.shapes[t.ID].hasOperator || s.seen[f] {
@@ -85,6 +85,8 @@ func (s *support) add(t term.Term, value bool, at place) {
 	switch t.Kind {
 	case term.AtMost:
 		s.addCount(f)
+	case term.Connected:
+		s.addConnected(f)
 	case term.Iff:
 		s.addEquivalence(f)
 	case term.And:
@@ -94,18 +96,36 @@ func (s *support) add(t term.Term, value bool, at place) {
 	}
 }
 
-// addCount rests a count that holds on all the states where its operand fails. One that fails rests on one more state
-// than it allows, in each of which the operand holds.
+// addCount rests a count that holds on all the states where its operand fails. One that fails rests on just more
+// states than it allows, in each of which the operand holds.
 func (s *support) addCount(f fact) {
 	operand := f.node.Args[0]
-	found := 0
+	scale := f.node.Scale
+	var found logic.Cost
 	for state := range logic.State(s.model.NumStates()) {
-		if !f.value && found > f.node.Bound {
+		if !f.value && found > scale.Limit {
 			return
 		}
-		if s.proves(operand, !f.value, state) {
+		if scale.Weights[state] > 0 && s.proves(operand, !f.value, state) {
 			s.add(operand, !f.value, placeOf(state))
-			found++
+			found += scale.Weights[state]
+		}
+	}
+}
+
+// addConnected rests a Connected that holds on the states where its operand fails, and one that fails on two states
+// with no path between them.
+func (s *support) addConnected(f fact) {
+	operand := f.node.Args[0]
+	if !f.value {
+		split := s.split(f.node)
+		s.add(operand, true, placeOf(split.From))
+		s.add(operand, true, placeOf(split.To))
+		return
+	}
+	for state := range logic.State(s.model.NumStates()) {
+		if s.proves(operand, false, state) {
+			s.add(operand, false, placeOf(state))
 		}
 	}
 }

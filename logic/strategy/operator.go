@@ -98,7 +98,7 @@ func shapesOf(nodes []*term.Node) []shape {
 	for id, n := range nodes {
 		s := &shapes[id]
 		s.hasOperator = n.IsOperator() || n.Kind == term.Gained
-		s.readsSwitches = s.hasOperator || n.Kind == term.Removed
+		s.readsSwitches = s.hasOperator || n.Kind == term.Removed || n.Kind == term.Connected
 		operandsBeginWithNext := true
 		for _, arg := range n.Args {
 			operand := shapes[arg.ID]

@@ -32,7 +32,7 @@ func (d *domain) grantOf(f fact) grant {
 	if !f.value {
 		key.meaning = -key.meaning
 	}
-	if isCount(f.Op) {
+	if f.isCount() {
 		key.state = 0 // a count is the same at every state
 	}
 	return key

@@ -16,6 +16,9 @@ type formula struct {
 	isRemoved   bool          // it is the atom that reads the state's switch
 	game        *pathGame     // of a path
 	memo        *memos        // of an equivalence or a count
+	weights     []logic.Cost  // of a count, by state
+	strays      *formula      // of connected: it holds in some state just if that fails
+	stray       *stray        // unless it is nil, this is a part of such a formula, and is written nowhere
 	meaning     meaning       // 0 until it is asked for
 }
 
@@ -66,8 +69,13 @@ func castOf(f *logic.Formula) cast {
 
 func isOneRound(op logic.Op) bool { return op == logic.Next || op == logic.Now }
 
-func isCount(op logic.Op) bool {
-	return op == logic.AtMost || op == logic.Everywhere || op == logic.Somewhere
+// isCount reports whether f looks at all the states, and so has the same value at each.
+func (f *formula) isCount() bool {
+	switch f.Op {
+	case logic.AtMost, logic.Everywhere, logic.Somewhere:
+		return true
+	}
+	return f.isConnected()
 }
 
 // value returns the truth value of the path when the team wins, or loses: [team] path is !<team> !path.
@@ -98,11 +106,11 @@ func (r *reader) read(from *logic.Formula) (*formula, error) {
 	if q.Demon.Asked || q.Demon.TotalAsked || q.Angel.Asked || q.Angel.TotalAsked || from.CountAsked {
 		return nil, errors.New(`it has a "?"`)
 	}
-	if from.Op == logic.Connected || from.IsWeighted() {
-		return nil, errors.New("no rule covers it")
-	}
 	f := &formula{Formula: from}
 	r.subformulas = append(r.subformulas, f)
+	if f.Op == logic.Connected {
+		r.addStrays(f)
+	}
 	var err error
 	f.left, err = r.read(from.Left)
 	if err != nil {
@@ -138,8 +146,12 @@ func (r *reader) readConnective(f *formula) (err error) {
 			r.equivalences[r.of(f)] = new(memos)
 		}
 		f.memo = r.equivalences[r.of(f)]
-	case logic.AtMost, logic.Everywhere, logic.Somewhere:
+	case logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected:
 		f.memo = new(memos)
+		f.weights, err = r.model.Weights(f.Formula)
+		if f.Op == logic.Connected && r.model.Gates() != nil {
+			return errors.New("on a model with AND states, nothing is connected")
+		}
 	}
 	return err
 }

@@ -35,6 +35,7 @@ type graph struct {
 	unlisted map[logic.Switch]*toggle
 	spare    []toggle // allocated in bulk, and not in use yet
 	outgoing table[outgoing]
+	incoming [][]arc              // by state; see in
 	oneArc   table[logic.Verdict] // the answers of hasOneArc
 }
 
@@ -205,6 +206,19 @@ func (g *graph) out(s logic.State) *outgoing {
 		g.fill(out, s)
 	}
 	return out
+}
+
+// in returns the arcs that may enter a state, but for the unnamed ones.
+func (g *graph) in(t logic.State) []arc {
+	if g.incoming == nil {
+		g.incoming = make([][]arc, g.model.NumStates())
+		for s := range logic.State(g.model.NumStates()) {
+			for _, a := range g.out(s).arcs {
+				g.incoming[a.to] = append(g.incoming[a.to], a)
+			}
+		}
+	}
+	return g.incoming[t]
 }
 
 func (g *graph) fill(out *outgoing, s logic.State) {

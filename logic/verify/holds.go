@@ -64,12 +64,11 @@ func (c *checker) holds(f *formula, value bool, s logic.State) bool {
 		return c.holds(f.left, true, s) && c.holds(f.right, false, s)
 	case logic.Iff:
 		return c.equivalent(f, value, s)
-	case logic.AtMost:
-		return c.atMost(f, f.Count, true, value)
-	case logic.Everywhere:
-		return c.atMost(f, 0, false, value)
-	case logic.Somewhere:
-		return c.atMost(f, 0, true, !value)
+	case logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected:
+		if f.stray != nil {
+			return !value && c.isNoStray(f.stray, s)
+		}
+		return c.count(f, value)
 	}
 	wins := value != f.Quantifier.Dual
 	if f.game.static {
@@ -111,8 +110,8 @@ func (c *checker) equivalent(f *formula, value bool, s logic.State) bool {
 	return known.shown
 }
 
-// atMost is holds for "the operand of f has the value counted in at most so many states".
-func (c *checker) atMost(f *formula, limit int, counted, value bool) bool {
+// count is holds for a formula that looks at all the states.
+func (c *checker) count(f *formula, value bool) bool {
 	if c.severed != nil || c.epoch == anyPosition {
 		return false // a count looks beyond the states that can be reached, and may take long
 	}
@@ -120,17 +119,31 @@ func (c *checker) atMost(f *formula, limit int, counted, value bool) bool {
 	if known.epoch == c.epoch {
 		return known.shown
 	}
-	count := 0 // to show "at most", of the states that may count; to refute it, of those that surely do
-	for s := logic.State(0); int(s) < c.model.NumStates() && count <= limit; s++ {
+	switch {
+	case f.Op == logic.Connected && value:
+		known.shown = c.isConnected(f.left)
+	case f.Op == logic.Connected:
+		known.shown = c.isSplit(f.left)
+	case f.Op == logic.Somewhere:
+		known.shown = c.atMost(f, true, !value)
+	default:
+		known.shown = c.atMost(f, f.Op == logic.AtMost, value)
+	}
+	known.epoch = c.epoch
+	return known.shown
+}
+
+// atMost is holds for "the states where the operand of f has the value counted weigh no more than its limit".
+func (c *checker) atMost(f *formula, counted, value bool) bool {
+	var sum logic.Cost // to show "at most", of the states that may count; to refute it, of those that surely do
+	for s := logic.State(0); int(s) < c.model.NumStates() && sum <= f.Limit(); s++ {
 		mayCount := value && !c.holds(f.left, !counted, s)
 		mustCount := !value && c.mayWitness(s) && c.holds(f.left, counted, s)
 		if mayCount || mustCount {
-			count++
+			sum += f.weights[s]
 		}
 	}
-	known.epoch = c.epoch
-	known.shown = (count <= limit) == value
-	return known.shown
+	return (sum <= f.Limit()) == value
 }
 
 // hasLemma reports whether one of the lemmas in use gives a game an outcome. The game starts with its full totals.

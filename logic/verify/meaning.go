@@ -68,11 +68,16 @@ func (m *meanings) compute(f *formula) meaning {
 	case logic.Iff:
 		return m.join(logic.Iff, m.of(f.left), m.of(f.right))
 	case logic.AtMost:
-		return m.join(logic.AtMost, m.of(f.left), meaning(f.Count))
+		return m.atMost(f, m.of(f.left))
 	case logic.Everywhere:
-		return m.join(logic.AtMost, -m.of(f.left), 0)
+		return m.atMost(f, -m.of(f.left))
 	case logic.Somewhere:
-		return -m.join(logic.AtMost, m.of(f.left), 0)
+		return -m.atMost(f, m.of(f.left))
+	case logic.Connected:
+		if f.stray != nil {
+			return m.join(logic.Connected, m.of(f.stray.of), meaning(f.stray.direction))
+		}
+		return m.join(logic.Connected, m.of(f.left), 0)
 	}
 	switch { // f is a path
 	case f.Op == logic.Now && f.game.static:
@@ -81,6 +86,12 @@ func (m *meanings) compute(f *formula) meaning {
 		return -m.teamWins(f)
 	}
 	return m.teamWins(f)
+}
+
+// atMost returns the meaning of "the states where an operand holds weigh no more than the count f allows".
+func (m *meanings) atMost(f *formula, operand meaning) meaning {
+	scale := number(m, &m.names, nameKey{op: logic.AtMost, name: f.Name, value: f.Limit().String()})
+	return m.join(logic.AtMost, operand, scale)
 }
 
 // teamWins returns the meaning of "the team wins the game of this path within its bound". Until only marks the key.

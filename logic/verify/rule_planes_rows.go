@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,8 @@ func (r *refutation) checkRow(row cert.Row) (*inequality, error) {
 		return r.checkClause(row)
 	case row.Kind == cert.BeyondRow && hasFact && len(row.Literals) > 0 && r.isFact(row.Literals[0]):
 		return r.checkBeyond(row)
+	case row.Kind == cert.CutRow && hasFact && r.fact(row.Fact).isConnected():
+		return r.checkCutBetweenMembers(row)
 	case row.Kind == cert.CutRow && hasFact:
 		return r.checkCut(row)
 	case row.Kind == cert.LinkRow && len(row.Literals) == 3:
@@ -56,6 +59,7 @@ func (r *refutation) areDifferentSwitches(literals []cert.Literal) bool {
 // checkClause checks that with all the literals false, the move is illegal, or the fact is false, or the round is lost.
 func (r *refutation) checkClause(row cert.Row) (*inequality, error) {
 	r.deny(row.Literals...)
+	r.granted.witnesses = r.statesOf(row)
 	var shown bool
 	switch {
 	case row.Kind == cert.SerialRow && len(row.States) == 1 && r.lemma.game.Op == logic.Next:
@@ -69,6 +73,10 @@ func (r *refutation) checkClause(row cert.Row) (*inequality, error) {
 		return nil, errors.New("its literals may all be false")
 	}
 	return clauseOf(row), nil
+}
+
+func (r *refutation) statesOf(row cert.Row) []logic.State {
+	return each(row.States, func(i int) logic.State { return r.states[i] })
 }
 
 // shows reports whether a fact follows from what is granted. A path without a bound says the same after any number of
@@ -107,48 +115,58 @@ func (r *refutation) checkBeyond(row cert.Row) (*inequality, error) {
 	return clauseOf(row), nil
 }
 
-// checkCount rests on this: a fact about a count needs so many states in which its operand has some value. A listed
-// state can be one of them only if its literal is true. Any other is taken to be one, unless it surely is not.
+// checkCount rests on this: a fact about a count needs states of some weight in which an operand has some value. A
+// listed state can be one of them only if its literal is true. Any other is taken to be one, unless it surely is not.
+// Rounding all amounts up to whole units keeps that so.
 func (r *refutation) checkCount(row cert.Row) (*inequality, error) {
 	f := r.fact(row.Fact)
-	if !isCount(f.Op) || len(row.States) != len(row.Literals) {
-		return nil, errors.New("it needs a count, and a state for each literal")
+	if !f.isCount() || len(row.States) != len(row.Literals) || row.Unit < 0 {
+		return nil, errors.New("it needs a count, a state for each literal, and no negative unit")
 	}
-	states := r.model.NumStates()
-	needed, value := f.needs(states)
-	listed := make([]bool, states)
+	needed, operand, value := f.needs()
+	units := func(amount logic.Cost) int64 {
+		if amount <= 0 {
+			return 0
+		}
+		return (int64(amount)-1)/cmp.Or(row.Unit, int64(logic.Unit)) + 1
+	}
+	listed := make([]bool, len(f.weights))
+	var terms []cert.Multiple
 	for i, literal := range row.Literals {
 		s := r.states[row.States[i]]
 		r.deny(literal)
-		if listed[s] || !r.holds(f.left, !value, s) {
+		if listed[s] || !r.holds(operand, !value, s) {
 			return nil, fmt.Errorf("%q is repeated, or does not depend on its literal", r.model.Name(s))
 		}
 		listed[s] = true
+		terms = append(terms, cert.Multiple{units(f.weights[s]), int64(literal)})
 	}
 	r.deny()
-	for s := range logic.State(states) {
-		if !listed[s] && !r.holds(f.left, !value, s) {
-			needed--
+	for s, weight := range f.weights {
+		if !listed[s] && weight > 0 && !r.holds(operand, !value, logic.State(s)) {
+			needed -= weight
 		}
 	}
-	return atLeast(int64(max(needed, 0)), row.Fact, row.Literals, one), nil
+	q := atLeast(units(needed), row.Fact, nil, nil)
+	q.terms = append(terms, q.terms...)
+	return q, nil
 }
 
-// needs restates a fact about a count as: its operand has a value in at least so many of the states.
-func (f fact) needs(states int) (least int, value bool) {
-	switch {
-	case f.Op == logic.Everywhere && f.value:
-		return states, true
-	case f.Op == logic.Everywhere:
-		return 1, false
-	case f.Op == logic.Somewhere && f.value:
-		return 1, true
-	case f.Op == logic.Somewhere:
-		return states, false
-	case f.value:
-		return states - min(f.Count, states), false
+// needs restates a fact about a count as: the states in which an operand has a value weigh at least so much.
+func (f fact) needs() (least logic.Cost, operand *formula, value bool) {
+	operand = f.left
+	if f.Op == logic.Connected {
+		operand = f.strays
 	}
-	return min(f.Count, states) + 1, true
+	counted := f.Op != logic.Everywhere // the value that the limit is on
+	isWithinLimit := f.value != (f.Op == logic.Somewhere)
+	if !isWithinLimit {
+		return f.Limit() + 1, operand, counted
+	}
+	for _, weight := range f.weights {
+		least += weight
+	}
+	return least - f.Limit(), operand, !counted
 }
 
 // checkBudget checks that each literal is true only if the player has paid for it. Then the true ones are within the
@@ -178,7 +196,7 @@ func (r *refutation) checkNestedReply(row cert.Row) (*inequality, error) {
 	opponent, isLone := lonePlayer(f.game)
 	opposites := negations(row.Literals)
 	r.deny(opposites...)
-	r.granted.witnesses = each(row.States, func(i int) logic.State { return r.states[i] })
+	r.granted.witnesses = r.statesOf(row)
 	isBeyondReach := slices.ContainsFunc(opposites, r.isCertain)
 	wouldWin := isBeyondReach || r.rightAgrees(f.game, true, f.state)
 	if !isLone || !wouldWin {

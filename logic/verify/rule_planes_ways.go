@@ -10,7 +10,8 @@ import (
 
 // For a formula that says that some path exists, let each state from which one leads choose the first arc of a shortest
 // one. A way is true if its arc is chosen; for any other formula, none is. From a state with a path, the chosen arcs
-// lead to its end. They come ever nearer to it, so no link is chosen from both its ends.
+// lead to its end. They come ever nearer to it, so no link is chosen from both its ends. For "connected", the paths
+// are those to its first member: see connected.go.
 
 // A way is the arc with an own switch from a state, as the first step of some formula's path.
 type way struct {
@@ -33,46 +34,56 @@ func (r *refutation) checkCut(row cert.Row) (*inequality, error) {
 	if !f.saysPathExists() || f.Bounded || r.model.Gates() != nil {
 		return nil, errors.New("it needs the fact that a path of any length exists")
 	}
+	return r.checkReachesNoEnd(row, f.state, func(s logic.State) (blocksPath, isNoEnd bool) {
+		return r.operands(f.game, true, s)
+	})
+}
+
+// checkCutBetweenMembers is checkCut for a fact that some members are connected. The row has two of them. The first
+// member is no later than the row's second, and the chosen arcs would lead to it from the row's first.
+func (r *refutation) checkCutBetweenMembers(row cert.Row) (*inequality, error) {
+	f := r.fact(row.Fact)
+	members := r.statesOf(row)
 	r.deny(row.Literals...)
+	if !f.value || len(members) != 2 || !r.holds(f.left, true, members[0]) || !r.holds(f.left, true, members[1]) {
+		return nil, errors.New("it needs the fact that some members are connected, and two of them")
+	}
+	return r.checkReachesNoEnd(row, members[0], func(s logic.State) (blocksPath, isNoEnd bool) {
+		return false, cert.Turn(s) > cert.Turn(members[1]) || r.holds(f.left, false, s)
+	})
+}
+
+// checkReachesNoEnd follows from a state all the arcs that may be there and chosen, with a row's literals false.
+func (r *refutation) checkReachesNoEnd(
+	row cert.Row, start logic.State, status func(logic.State) (blocksPath, isNoEnd bool),
+) (*inequality, error) {
+	r.deny(row.Literals...)
+	path := r.fact(row.Fact).formula
 	unchosen := map[way]bool{}
 	for _, n := range row.Literals {
 		if r.isWay(n) {
 			unchosen[r.way(n)] = true
 		}
 	}
-	return clauseOf(row), r.checkReachesNoEnd(f, unchosen)
-}
-
-// checkReachesNoEnd follows all the arcs that may be there and chosen, from the state of a fact about a path.
-func (r *refutation) checkReachesNoEnd(f fact, unchosen map[way]bool) error {
-	reached := map[logic.State]bool{}
-	var queue []logic.State
-	visit := func(s logic.State) {
-		if !reached[s] {
-			reached[s] = true
-			queue = append(queue, s)
-		}
-	}
-	visit(f.state)
-	for ; len(queue) > 0; queue = queue[1:] {
-		s := queue[0]
-		blocksPath, isNoEnd := r.operands(f.game, true, s)
+	w := newWalk(start)
+	for s := range w.all() {
+		blocksPath, isNoEnd := status(s)
 		if !isNoEnd {
-			return fmt.Errorf("a path may end at %q", r.model.Name(s))
+			return nil, fmt.Errorf("a path may end at %q", r.model.Name(s))
 		}
 		if blocksPath {
 			continue
 		}
 		for _, a := range r.out(s).arcs {
-			if r.mayHave(a) && !unchosen[way{f.formula, s, a.own()}] {
-				visit(a.to)
+			if r.mayHave(a) && !unchosen[way{path, s, a.own()}] {
+				w.visit(a.to)
 			}
 		}
 		for t := range r.unnamedTargets(s) {
-			visit(t)
+			w.visit(t)
 		}
 	}
-	return nil
+	return clauseOf(row), nil
 }
 
 // checkLink checks that two ways are the two directions of a switch. At most one of them is true, and only if the

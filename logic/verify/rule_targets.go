@@ -38,7 +38,7 @@ func opposes(f *formula, cost logic.Cost) opposition {
 	}
 	left := opposes(f.left, cost)
 	right := opposes(f.right, cost)
-	negatesLeft := f.Op == logic.Not || f.Op == logic.Implies || f.Op == logic.AtMost
+	negatesLeft := f.Op == logic.Not || f.Op == logic.Implies || f.Op == logic.AtMost || f.Op == logic.Connected
 	if negatesLeft {
 		left = opposition{toTrue: left.toFalse, toFalse: left.toTrue}
 	}

@@ -125,7 +125,7 @@ func (e *Evaluator) Value(t term.Term, s logic.State) bool {
 		return e.Set(t.Node).Has(s) != t.Negated
 	}
 	n := &e.nodes[t.ID]
-	if t.Kind == term.AtMost {
+	if t.IsCount() {
 		s = 0 // it is the same at every state
 	}
 	if n.stamp != e.board.Stamp() || n.state != s {
@@ -202,6 +202,8 @@ func (e *Evaluator) label(n *term.Node, s logic.State) bool {
 	switch n.Kind {
 	case term.AtMost:
 		return e.atMost(n)
+	case term.Connected:
+		return e.Split(n) == nil
 	case term.Gained:
 		return e.gained(n, s).violation == logic.NoState
 	case term.Next:
@@ -216,8 +218,8 @@ func (e *Evaluator) label(n *term.Node, s logic.State) bool {
 
 func (e *Evaluator) justifyLabel(n *term.Node, s logic.State, value bool, why *lemma.Support) {
 	switch n.Kind {
-	case term.AtMost:
-		e.justifyAtMost(n, value, why)
+	case term.AtMost, term.Connected:
+		e.justifyCount(n, value, why)
 	case term.Gained:
 		e.justifyGained(n, s, why)
 	case term.Next:

@@ -1,10 +1,8 @@
 package ctl
 
 import (
-	"sabot/internal/game/lemma"
 	"sabot/internal/game/position"
 	"sabot/internal/game/term"
-	"sabot/logic"
 )
 
 // Set returns the states where a node holds that is not Temporal. Do not modify it.
@@ -62,41 +60,4 @@ func (e *Evaluator) MayHold(t term.Term) position.StateSet {
 		set.Invert()
 	}
 	return set
-}
-
-// atMost counts the states where the operand holds, until the count is known to be within the bound or above it.
-func (e *Evaluator) atMost(n *term.Node) bool {
-	states := e.board.NumStates()
-	count := 0
-	for s := range states {
-		unseen := states - s
-		if count > n.Bound || count+unseen <= n.Bound {
-			break
-		}
-		if e.Value(n.Args[0], logic.State(s)) {
-			count++
-		}
-	}
-	e.board.Count(states)
-	return count <= n.Bound
-}
-
-// justifyAtMost rests a count on just enough states: one more than the bound where the operand holds, or all but so
-// many where it fails.
-func (e *Evaluator) justifyAtMost(n *term.Node, value bool, why *lemma.Support) {
-	labels := e.labelling(n)
-	if labels.justified == why.ID { // from another state
-		return
-	}
-	labels.justified = why.ID
-	needed := n.Bound + 1
-	if value {
-		needed = e.board.NumStates() - n.Bound
-	}
-	for s := logic.State(0); needed > 0; s++ {
-		if e.Value(n.Args[0], s) != value {
-			e.Justify(n.Args[0], s, why)
-			needed--
-		}
-	}
 }

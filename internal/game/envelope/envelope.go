@@ -47,7 +47,7 @@ func Of(a *logic.Arena, nodes []*term.Node) *Envelope {
 	for _, n := range nodes {
 		e.Whole = e.Whole.After(n)
 		largestCut = max(largestCut, n.Rules.Demon.Budget)
-		e.Global = e.Global || n.Kind == term.AtMost
+		e.Global = e.Global || n.IsCount()
 	}
 	e.Widest = e.Whole
 	e.Widest.Demon = largestCut

@@ -65,16 +65,27 @@ func (g Gains[L]) All(meter *work.Meter, start, operand []L) L {
 			given[s] = a.And()
 		}
 	}
+	return g.includes(operand, g.from(meter, given))
+}
+
+// from returns, by state, whether it is gained from the given ones.
+func (g Gains[L]) from(meter *work.Meter, given []L) []L {
 	gained := slices.Clone(given)
 	changed := true
 	for sweeps := 1; sweeps < len(gained) && changed && meter.Spend(1); sweeps++ {
 		changed = g.sweep(given, gained)
 	}
-	safe := make([]L, len(gained))
-	for s := range gained {
-		safe[s] = a.Or(a.Not(gained[s]), operand[s])
+	return gained
+}
+
+// includes returns whether one set of states has all those of another.
+func (g Gains[L]) includes(outer, inner []L) L {
+	a := g.algebra
+	inside := make([]L, len(inner))
+	for s := range inner {
+		inside[s] = a.Or(a.Not(inner[s]), outer[s])
 	}
-	return a.And(safe...)
+	return a.And(inside...)
 }
 
 // sweep updates what is gained, state by state, and reports whether anything changed.

@@ -43,9 +43,6 @@ func isSmall(f *logic.Formula) bool {
 }
 
 func (c *converter) desugar(f *logic.Formula) Term {
-	if f.Op == logic.Connected || f.IsWeighted() {
-		return c.fail(fmt.Errorf("%.60s: only the explicit engine decides this", f))
-	}
 	switch f.Op {
 	case logic.True:
 		return c.and()
@@ -69,11 +66,13 @@ func (c *converter) desugar(f *logic.Formula) Term {
 		if f.CountAsked {
 			return c.fail(errAsked)
 		}
-		return c.atMost(f.Count, c.convert(f.Left))
+		return c.atMost(f, c.convert(f.Left))
 	case logic.Everywhere:
-		return c.atMost(0, c.convert(f.Left).Not())
+		return c.atMost(f, c.convert(f.Left).Not())
 	case logic.Somewhere:
-		return c.atMost(0, c.convert(f.Left)).Not()
+		return c.atMost(f, c.convert(f.Left)).Not()
+	case logic.Connected:
+		return c.intern(Node{Kind: Connected, Args: []Term{c.convert(f.Left)}}, "")
 	case logic.Not:
 		return c.convert(f.Left).Not()
 	case logic.And:
@@ -111,8 +110,12 @@ func (c *converter) chain(args []Term, f *logic.Formula, op logic.Op) []Term {
 	return c.chain(c.chain(args, f.Left, op), f.Right, op)
 }
 
-func (c *converter) atMost(count int, t Term) Term {
-	return c.intern(Node{Kind: AtMost, Args: []Term{t}, Bound: count}, "")
+func (c *converter) atMost(f *logic.Formula, t Term) Term {
+	scale, err := NewScale(c.model, f)
+	if err != nil {
+		return c.fail(err)
+	}
+	return c.intern(Node{Kind: AtMost, Args: []Term{t}, Scale: scale}, "")
 }
 
 // operator rewrites a path to now, X, U or R, and [team] path to !<team> !path.

@@ -51,7 +51,7 @@ func (e *Estimator) estimate(t Term) Term {
 		return e.table.or(both, neither)
 	}
 	operandsHelp := !t.Negated
-	if t.Kind == AtMost {
+	if t.IsCount() {
 		operandsHelp = !operandsHelp
 	}
 	n := *t.Node

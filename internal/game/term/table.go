@@ -78,7 +78,7 @@ func (tb *Table) intern(n Node, name string) Term {
 	return Term{Node: node}
 }
 
-// appendKey writes the kind, the bound, the operands and the rules of a node.
+// appendKey writes the kind, the bound, the operands, and the scale or the rules of a node.
 func appendKey(key []byte, n *Node) []byte {
 	withFlag := func(number int64, flag bool) {
 		code := uint64(number) << 1
@@ -91,6 +91,10 @@ func appendKey(key []byte, n *Node) []byte {
 	withFlag(int64(n.Bound-Unbounded), false)
 	for _, a := range n.Args {
 		withFlag(int64(a.ID), a.Negated)
+	}
+	if n.Kind == AtMost {
+		withFlag(int64(n.Scale.Limit), false)
+		key = append(key, n.Scale.attribute...)
 	}
 	if n.IsOperator() {
 		for _, p := range [...]round.Player{n.Rules.Demon, n.Rules.Angel} {

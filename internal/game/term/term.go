@@ -15,16 +15,17 @@ type Kind uint8
 
 // The kinds. Now and those after it are operators: each says that the team can force that path.
 const (
-	Atom    Kind = iota // holds in States
-	And                 // all of Args; true if there are none
-	Iff                 // Args[0] <-> Args[1]
-	Removed             // the state's switch is off
-	AtMost              // Args[0] holds in at most Bound states
-	Gained              // in an attack graph with AND states: Args[0] holds in every state that is gained from this one
-	Now                 // Args[0] after one round's picks; some player has a budget
-	Next                // X Args[0]
-	Until               // Args[0] U Args[1]
-	Release             // Args[0] R Args[1]
+	Atom      Kind = iota // holds in States
+	And                   // all of Args; true if there are none
+	Iff                   // Args[0] <-> Args[1]
+	Removed               // the state's switch is off
+	AtMost                // the states where Args[0] holds weigh no more than the Scale allows
+	Connected             // from every state where Args[0] holds, a path leads to every other
+	Gained                // in an attack graph with AND states: Args[0] holds in every state that is gained from this one
+	Now                   // Args[0] after one round's picks; some player has a budget
+	Next                  // X Args[0]
+	Until                 // Args[0] U Args[1]
+	Release               // Args[0] R Args[1]
 )
 
 // Unbounded is the Bound of a path that looks at every position.
@@ -37,7 +38,8 @@ type Node struct {
 	Args   []Term
 	States []logic.State // of an Atom, in order
 	Rules  round.Rules   // of an operator
-	Bound  int           // of Until and Release; the count of AtMost
+	Bound  int           // of Until and Release
+	Scale  *Scale        // of AtMost
 
 	Temporal bool // its value may depend on the switches, or on other states
 	Dynamic  bool // it contains an operator that changes the model
@@ -45,6 +47,10 @@ type Node struct {
 
 // IsOperator reports whether n is Now, Next, Until or Release.
 func (n *Node) IsOperator() bool { return n.Kind >= Now }
+
+// IsCount reports whether n is AtMost or Connected. Such a node has the same value at every state, and making its
+// operand true somewhere can only make it false.
+func (n *Node) IsCount() bool { return n.Kind == AtMost || n.Kind == Connected }
 
 // Nodes visits n and all that it contains, each once.
 func (n *Node) Nodes() iter.Seq[*Node] {

@@ -23,12 +23,14 @@ var featureOf = [...]string{
 }
 
 // Additions names what cases may have beyond the paper's models and formulas.
-const Additions = "links, parallel, switches, removal, add-costs, and, totals, now, counting, attributes"
+const Additions = "links, parallel, switches, removal, add-costs, and, totals, now, counting, attributes, " +
+	"connected, numbers"
 
 // additions are in the order of their names.
 var additions = []generate.Features{
 	generate.Links, generate.ParallelEdges, generate.NamedSwitches, generate.Removal, generate.AddCosts,
 	generate.Gates, generate.Totals, generate.Now, generate.Counting, generate.Attributes,
+	generate.Connectivity, generate.Numbers,
 }
 
 // parseAdditions reads names of Additions, "all" or "none".

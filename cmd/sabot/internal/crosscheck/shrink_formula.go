@@ -50,6 +50,9 @@ func simplerThan(f *logic.Formula) []*logic.Formula {
 		fewer.Count--
 		all = append(all, &fewer)
 	}
+	if f.IsWeighted() {
+		all = append(all, &logic.Formula{Op: logic.AtMost, Left: f.Left})
+	}
 	if f.Op.IsPath() {
 		all = append(all, simplerPaths(f)...)
 	}

@@ -4,7 +4,6 @@ import (
 	"sabot/internal/game/attractor"
 	"sabot/internal/game/lemma"
 	"sabot/internal/game/position"
-	"sabot/internal/game/term"
 	"sabot/logic"
 	"sabot/logic/cert"
 )
@@ -28,7 +27,7 @@ func (p *pursuit) applies() bool {
 		return false
 	}
 	for n := range operand.Nodes() {
-		if n.Kind == term.AtMost {
+		if n.IsCount() {
 			return false
 		}
 	}
