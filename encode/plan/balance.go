@@ -16,7 +16,7 @@ import (
 // show that no better plan cuts that state off. It is then an end, the large cut is dearer, and the next round does
 // better.
 
-// A rate is what a state is worth, as a fraction of a unit of cost.
+// A rate is what a state of weight 1 is worth, as a fraction of a unit of cost.
 type rate struct{ worth, unit int64 }
 
 // isWellAbove reports whether a rate is at least 2% more than another.
@@ -29,6 +29,7 @@ type tally struct {
 	*reach
 	row   *ilp.Row
 	facts []ilp.Var
+	count *goal
 	large []bool // by node: it is cut off by the last cut that was above the budget
 }
 
@@ -38,15 +39,19 @@ func (p *problem) tallyOf(v ilp.Var, row *ilp.Row) *tally {
 	if len(f.operands) < 2 || !p.isFact(f.operands[0]) || !p.solver.Settled(v.Lit()) {
 		return nil
 	}
-	if p.total > maxUnits/int64(len(f.operands)) {
-		return nil // the capacities are prices times a number of states
+	var weight int64
+	for i := range f.operands {
+		weight += f.weight(i)
+	}
+	if p.total > maxUnits/weight {
+		return nil // the capacities are prices times the weight of some states
 	}
 	g := p.fact(f.operands[0].Var()).goal
-	needsAll := f.goal != p.asked && f.least == len(f.operands) // then one flow from all of them does as well
+	needsAll := f.goal != p.asked && f.least == weight // then one flow from all of them does as well
 	if !g.blocksAllPaths() || needsAll {
 		return nil
 	}
-	t := &tally{reach: p.partOf(g).system.(*reach), row: row}
+	t := &tally{reach: p.partOf(g).system.(*reach), row: row, count: f.goal}
 	for _, l := range f.operands {
 		if !p.isFact(l) || p.fact(l.Var()).goal != g {
 			return nil
@@ -55,6 +60,8 @@ func (p *problem) tallyOf(v ilp.Var, row *ilp.Row) *tally {
 	}
 	return t
 }
+
+func (t *tally) weight(v ilp.Var) int64 { return t.count.weight(t.fact(v).state) }
 
 // tighten alternates between bounding the count and ruling out states, for as long as the bound improves.
 func (t *tally) tighten() {
@@ -106,7 +113,7 @@ func (t *tally) flow(at rate, isEnd func(int32) bool) (n *network, sent int64, c
 	}
 	for _, v := range t.facts {
 		if !t.solver.Settled(v.Lit().Not()) {
-			n.addPipe(piece{factPiece, int32(v)}, source, n.before(t.nodeOfFact(v)), at.worth)
+			n.addPipe(piece{factPiece, int32(v)}, source, n.before(t.nodeOfFact(v)), at.worth*t.weight(v))
 		}
 	}
 	sent, cut = n.Push(source, sink, infinite)
@@ -149,7 +156,7 @@ func (t *tally) balance(isEnd func(int32) bool) rate {
 	return at
 }
 
-// A yield is how many states a cut cuts off, and what it costs.
+// A yield is the weight of the states that a cut cuts off, and what it costs.
 type yield struct{ count, cost int64 }
 
 // beats reports whether one cut has the better balance of worth and cost at a rate.
@@ -164,9 +171,9 @@ func (t *tally) yieldOf(n *network, at rate, capacity int64) (y yield) {
 			continue
 		}
 		if n.SourceSide(n.before(t.nodeOfFact(v))) {
-			y.count++
+			y.count += t.weight(v)
 		} else {
-			capacity -= at.worth
+			capacity -= at.worth * t.weight(v)
 		}
 	}
 	y.cost = capacity / at.unit

@@ -47,7 +47,7 @@ func (s *Solution) wins(state logic.State, number logic.Cost) bool {
 	if s.asksBudget || s.asksCount.want {
 		return number >= planned
 	}
-	return number < planned+logic.Unit
+	return number < planned+s.asksCount.scale.Unit
 }
 
 // A writer builds a proof.

@@ -30,6 +30,9 @@ type option struct {
 
 // tryFlows gives the solver what flows can show.
 func (p *problem) tryFlows() {
+	for _, s := range p.splits() {
+		s.sweep()
+	}
 	options := p.options()
 	plan := p.solver.Forced()
 	var packings [][]ilp.Multiple
@@ -124,7 +127,7 @@ func (p *problem) appendOptions(options []option, l, conjunction ilp.Lit, beside
 		conjunction = l
 	}
 	switch {
-	case f.goal.blocksAllPaths():
+	case f.goal.blocksAllPaths(), f.goal.kind == strays:
 		return append(options, option{conjunction, l.Var(), besides})
 	case f.least == 1:
 		for _, operand := range f.operands {

@@ -25,6 +25,8 @@ func (p *problem) ground(g *goal, s logic.State) ilp.Lit {
 		return p.groundConnective(g, s)
 	case counts:
 		return p.groundCount(g)
+	case joins:
+		s = 0 // it is the same at every state
 	}
 	part := p.partOf(g)
 	if part.byState[s] == unset {
@@ -38,7 +40,7 @@ func (p *problem) ground(g *goal, s logic.State) ilp.Lit {
 
 func (p *problem) groundConnective(g *goal, s logic.State) ilp.Lit {
 	decisive := ilp.True // an operand with this value settles the connective
-	least := 1
+	least := int64(1)
 	if g.kind == both {
 		decisive = ilp.False
 		least = 2
@@ -68,11 +70,16 @@ func (p *problem) groundCount(g *goal) ilp.Lit {
 		return *known
 	}
 	f := fact{goal: g, least: g.least}
+	var most int64
 	for s := range logic.State(p.model.NumStates()) {
+		if g.weight(s) == 0 {
+			continue
+		}
 		l := p.ground(g.left, s)
 		if l == ilp.True {
-			f.least--
+			f.least -= g.weight(s)
 		} else if l != ilp.False {
+			most += g.weight(s)
 			f.operands = append(f.operands, l)
 			f.states = append(f.states, s)
 		}
@@ -80,7 +87,7 @@ func (p *problem) groundCount(g *goal) ilp.Lit {
 	switch {
 	case g != p.asked && f.least <= 0:
 		*known = ilp.True
-	case g != p.asked && f.least > len(f.operands):
+	case g != p.asked && f.least > most:
 		*known = ilp.False
 	default:
 		*known = p.newFact(f)

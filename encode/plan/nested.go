@@ -109,13 +109,13 @@ func (n *nestedRound) weight(l ilp.Lit) int64 {
 func (n *nestedRound) tooMuch() int64 { return int64(n.part.goal.nested.budget/n.part.goal.unit) + 1 }
 
 // replyRow returns the row for a cube of the inner problem in which the opponent has won, perhaps by cutting off
-// one known state.
-func (n *nestedRound) replyRow(v ilp.Var, cube []ilp.Lit, cutOff logic.State) *ilp.Row {
+// one known state, or by parting two.
+func (n *nestedRound) replyRow(v ilp.Var, cube []ilp.Lit, cutOff ...logic.State) *ilp.Row {
 	why := &reason{kind: cert.ReplyRow, fact: v.Lit(), unit: n.part.goal.unit}
 	operand := n.part.goal.left
 	oneStateWins := operand.kind == counts && operand.least == 1 && !operand.left.hasCount()
-	if cutOff != logic.NoState && oneStateWins {
-		why.states = []logic.State{cutOff} // which spares the verifier a look at all the others
+	if oneStateWins {
+		why.states = cutOff // which spares the verifier a look at all the others
 	}
 	missing := n.tooMuch() // what the literals that a plan makes false must cost the opponent
 	var open []ilp.Lit
@@ -166,7 +166,7 @@ func (n *nestedRound) separate(point ilp.Point, facts []ilp.Var, whole bool) (fo
 		n.inner.focus(s)
 		n.inner.Evaluate(n.result(v).Plan)
 		cube := n.inner.explain([]ilp.Lit{n.inner.root(s)})
-		if n.cut(point, n.replyRow(v, cube, logic.NoState)) {
+		if n.cut(point, n.replyRow(v, cube)) {
 			found = true
 		}
 	}
@@ -179,6 +179,12 @@ func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 	inner := n.inner
 	capacity := func(l ilp.Lit) int64 { return n.capacity(point, l) }
 	options := inner.appendOptions(nil, inner.root(n.fact(v).state), unset, nil)
+	for _, s := range inner.splits() {
+		s.findCheapSplits(s.optionsAmong(options), capacity, int64(full*(point[v]-slight)),
+			func(cube []ilp.Lit, parted ...logic.State) {
+				found = n.cut(point, n.replyRow(v, cube, parted...)) || found
+			})
+	}
 	for _, r := range inner.toBlock() {
 		if len(options) == 0 || slices.ContainsFunc(r.variable, inner.isFact) {
 			continue

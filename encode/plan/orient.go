@@ -22,9 +22,10 @@ type orientation struct {
 	tied  []bool       // by pair: the solver has its row
 }
 
-// orient gives the reach its orientation, if it gains by one. It must be called before there is a solver.
-func (r *reach) orient() {
-	joinsMany := r.player.angel && !r.blocked && !r.isBounded() && len(r.all) >= 2
+// orient gives the reach its orientation, if it gains by one with paths from so many states. It must be called before
+// there is a solver.
+func (r *reach) orient(sources int) {
+	joinsMany := r.player.angel && !r.blocked && !r.isBounded() && sources >= 2
 	if !joinsMany || len(r.hops) > maxWays {
 		return
 	}
@@ -48,13 +49,19 @@ func (r *reach) orient() {
 	if o.pairs != nil {
 		o.tied = make([]bool, len(o.pairs))
 		r.oriented = o
+		r.orientations = append(r.orientations, o)
 	}
 }
 
-// cutThinCuts cuts off a point that chooses too little of the directions across a cut. The rows that tie the directions
-// to their links follow as the cuts mention them.
+// cutThinCuts cuts off a point that chooses too little of the directions across a cut.
 func (o *orientation) cutThinCuts(point ilp.Point, facts []ilp.Var) bool {
 	found := o.reach.cutThinCuts(point, facts, cert.CutRow)
+	o.tie()
+	return found
+}
+
+// tie gives the solver the rows that tie the directions to their links, as the cuts mention them.
+func (o *orientation) tie() {
 	for i, lits := range o.pairs {
 		if !o.tied[i] && (o.solver.Active(lits[0].Var()) || o.solver.Active(lits[1].Var())) {
 			row := &ilp.Row{Bound: 2, Why: &reason{kind: cert.LinkRow, lits: lits[:]}}
@@ -65,5 +72,4 @@ func (o *orientation) cutThinCuts(point ilp.Point, facts []ilp.Var) bool {
 			o.tied[i] = true
 		}
 	}
-	return found
 }

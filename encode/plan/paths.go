@@ -100,19 +100,24 @@ func (r *reach) violations(point ilp.Point) (violations []violation) {
 
 // label gives each node its lightest path, unless that weighs 1 or more.
 func (r *reach) label(point ilp.Point) {
-	r.clearLabels()
-	r.scale.reset(point, r.shared)
-	end := func(u int32, last ilp.Lit) {
-		r.improve(label{load: load{sum: point.Of(last)}, node: u, hop: graph.None, last: last})
-	}
+	r.clearLabels(point)
 	for _, u := range r.ends {
-		end(u, r.nodes[u].miss)
+		r.labelEnd(u, r.nodes[u].miss)
 	}
 	for _, v := range r.all {
 		if !r.isBounded() && point[v] < 1 && r.solver.Active(v) {
-			end(r.nodeOfFact(v), v.Lit())
+			r.labelEnd(r.nodeOfFact(v), v.Lit())
 		}
 	}
+	r.extendLabels()
+}
+
+// labelEnd lets paths end at a node, unless a literal is true.
+func (r *reach) labelEnd(u int32, last ilp.Lit) {
+	r.improve(label{load: load{sum: r.scale.point.Of(last)}, node: u, hop: graph.None, last: last})
+}
+
+func (r *reach) extendLabels() {
 	for i := int32(0); int(i) < len(r.labels) && int(r.labels[i].steps) < r.bound; i++ {
 		if r.isWorthExtending(i) {
 			r.extend(i)
@@ -121,8 +126,8 @@ func (r *reach) label(point ilp.Point) {
 	r.tick(10*len(r.labels) + len(r.all))
 }
 
-// clearLabels forgets the labels of the last point. The first call makes their storage.
-func (r *reach) clearLabels() {
+// clearLabels forgets the labels of the last point, and turns to another. The first call makes their storage.
+func (r *reach) clearLabels(point ilp.Point) {
 	if r.best == nil {
 		r.best = make([]int32, len(r.nodes))
 		r.uses = make([]uint8, len(r.hops))
@@ -134,6 +139,7 @@ func (r *reach) clearLabels() {
 		r.best[l.node] = 0
 	}
 	r.labels = r.labels[:0]
+	r.scale.reset(point, r.shared)
 }
 
 func (r *reach) isWorthExtending(i int32) bool {

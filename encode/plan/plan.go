@@ -20,7 +20,7 @@ type Answer struct {
 	// Verdict is that of the formula, with 0 in place of any "?".
 	Verdict logic.Verdict
 	// For a "?", the least number that gives the other verdict is from Lower to Upper, where logic.Inf is none.
-	// Counts are states times logic.Unit.
+	// Counts are sums of logic.Model.Weights.
 	Lower, Upper logic.Cost
 }
 
@@ -146,16 +146,16 @@ func (s *Solution) answerCount(r ilp.Result) Answer {
 	return a
 }
 
-// count returns in how many states the operand of the atmost with the "?" holds, after a plan with some value.
+// count returns what the atmost with the "?" adds up to, after a plan with some value.
 func (s *Solution) count(value int64) logic.Cost {
 	p := s.problem
 	g := s.asksCount
 	alwaysMet := g.least - p.fact(p.partOf(g).all[0]).least // the states that grounding has left out
-	states := int(value) + alwaysMet
+	met := logic.Cost(value+alwaysMet) * g.scale.Unit
 	if g.want {
-		states = p.model.NumStates() - states
+		return g.scale.Total - met
 	}
-	return logic.Cost(states) * logic.Unit
+	return met
 }
 
 // Planned returns the number for the "?" with which the best plan found at a state wins the round, if there is a plan
@@ -170,5 +170,5 @@ func (s *Solution) Planned(state logic.State) (logic.Cost, bool) {
 	case s.asksCount.want:
 		return s.count(r.Value), true
 	}
-	return s.count(r.Value) - logic.Unit, s.count(r.Value) > 0
+	return s.count(r.Value) - s.asksCount.scale.Unit, s.count(r.Value) > 0
 }

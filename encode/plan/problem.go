@@ -33,6 +33,7 @@ type problem struct {
 	parts        []*part // by the place of their goals, so each comes before its operands
 	roots        map[logic.State]ilp.Lit
 	consequences map[logic.State][]consequence
+	orientations []*orientation
 
 	solver  *ilp.Solver
 	state   logic.State
@@ -50,11 +51,19 @@ type fact struct {
 	goal     *goal
 	state    logic.State
 	operands []ilp.Lit
-	least    int
+	least    int64
 	states   []logic.State // of a count: by operand
 	// Unless via is 0, the variable is no fact but a way: it says that the goal's path leaves the state by that
 	// switch's link. See orient.go.
 	via ilp.Var
+}
+
+// weight returns what an operand adds towards least.
+func (f *fact) weight(operand int) int64 {
+	if f.goal.kind != counts {
+		return 1
+	}
+	return f.goal.weight(f.states[operand])
 }
 
 // A count is the row of a count's fact.
@@ -238,6 +247,10 @@ func (p *problem) partOf(g *goal) *part {
 		part.system = newReach(p, part)
 	case gains:
 		part.system = newAttack(p, g)
+	case joins:
+		part.system = newJoin(p, g)
+	case strays:
+		part.system = newSplit(p, part)
 	case survives:
 		part.system = &nestedRound{problem: p, part: part}
 	}

@@ -4,6 +4,7 @@ import (
 	"sabot/internal/game/round"
 	"sabot/internal/game/term"
 	"sabot/logic"
+	"sabot/logic/cert"
 )
 
 // maxSubformulas bounds the operands that are taken: each subformula may cost a pass over the model.
@@ -34,9 +35,11 @@ const (
 	removed             // the atom
 	both
 	either
-	counts   // left is met in at least so many states
+	counts   // the states where left is met weigh at least so much
 	paths    // some path leads through left to right, or none does
 	gains    // the same for what is gained in an attack graph
+	joins    // the members, which are the states where left is not met, are connected
+	strays   // this member lacks a path to the earlier ones, or from them; see strays.go
 	survives // the player of a nested round cannot bring about left
 )
 
@@ -48,17 +51,23 @@ type goal struct {
 	want        bool
 	left, right *goal
 
-	met      []bool     // of a plain goal, by state
-	least    int        // of counts
-	blocked  bool       // of paths and gains: the player wants that there is none
-	bound    int        // of paths: the most steps
-	nested   player     // of survives
-	unit     logic.Cost // of survives: all that its player may pay is a multiple
-	operator int        // of survives, as in cert.Operators
+	met      []bool      // of a plain goal, by state
+	least    int64       // of counts, in the units of the scale
+	scale    *term.Scale // of counts
+	members  *goal       // of strays: it is met in the members
+	reversed bool        // of strays: the paths go against the arcs
+	blocked  bool        // of paths and gains: the player wants that there is none
+	bound    int         // of paths: the most steps
+	nested   player      // of survives
+	unit     logic.Cost  // of survives: all that its player may pay is a multiple
+	operator int         // of survives, as in cert.Operators
 }
 
 // blocksAllPaths reports whether the player wants that there is no path, of any length.
 func (g *goal) blocksAllPaths() bool { return g.kind == paths && g.blocked && g.bound == unbounded }
+
+// weight returns what a state adds to a count, in units.
+func (g *goal) weight(s logic.State) int64 { return int64(g.scale.Weights[s] / g.scale.Unit) }
 
 func (g *goal) hasCount() bool {
 	return g != nil && (g.kind == counts || g.left.hasCount() || g.right.hasCount())
@@ -171,8 +180,6 @@ func (r *reader) read(f *logic.Formula, want bool, at setting) *goal {
 	case err == nil && !t.Temporal && !hasPath(f):
 		g.met = r.evaluate(t, want)
 		r.places += size(f) - 1
-	case f.IsWeighted():
-		r.declined = true
 	case f.Op == logic.Atom:
 		g.kind = removed
 	case f.Op == logic.Not:
@@ -181,6 +188,8 @@ func (r *reader) read(f *logic.Formula, want bool, at setting) *goal {
 		r.readConnective(g, f, at)
 	case f.Op == logic.AtMost, f.Op == logic.Everywhere, f.Op == logic.Somewhere:
 		r.readCount(g, f, at)
+	case f.Op == logic.Connected:
+		r.readConnected(g, f, at)
 	case f.Op.IsPath():
 		return r.readPath(g, f, at)
 	default:
@@ -251,29 +260,47 @@ func (r *reader) evaluate(t term.Term, value bool) []bool {
 }
 
 // readCount reads atmost, everywhere or somewhere. Each of them, or for somewhere its negation, says that the operand
-// has some value in at most so many states.
+// has some value in states that weigh at most so much.
 func (r *reader) readCount(g *goal, f *logic.Formula, at setting) {
-	g.kind = counts
-	r.searches = true
 	counted := f.Op != logic.Everywhere // that value
-	limit := 0
-	if f.Op == logic.AtMost {
-		limit = min(f.Count, r.model.NumStates())
-	}
-	wantsFew := g.want
-	if f.Op == logic.Somewhere {
-		wantsFew = !wantsFew
-	}
-	wantOperand := counted
-	g.least = limit + 1
-	if wantsFew {
-		wantOperand = !counted
-		g.least = r.model.NumStates() - limit
-	}
-	g.left = r.read(f.Left, wantOperand, setting{mayNest: at.mayNest})
+	wantsFew := g.want != (f.Op == logic.Somewhere)
+	r.weigh(g, f, wantsFew)
+	g.left = r.read(f.Left, counted != wantsFew, setting{mayNest: at.mayNest})
 	if f.CountAsked {
 		r.asksCount = g
 		r.declined = r.declined || !at.required
+	}
+}
+
+// weigh makes a goal a count on the scale of f: that its limit is kept, or passed.
+func (r *reader) weigh(g *goal, f *logic.Formula, kept bool) {
+	r.searches = true
+	g.kind = counts
+	var err error
+	g.scale, err = term.NewScale(r.model, f)
+	if err != nil || g.scale.Total/g.scale.Unit >= maxUnits {
+		r.declined = true
+		return
+	}
+	needed := min(max(g.scale.Needs(kept), 0), g.scale.Total+1)
+	g.least = int64((needed + g.scale.Unit - 1) / g.scale.Unit)
+}
+
+// readConnected reads that the members are connected, or else that some state is a stray.
+func (r *reader) readConnected(g *goal, f *logic.Formula, at setting) {
+	r.searches = true
+	r.places += cert.NumStrays
+	members := r.read(f.Left, !g.want, setting{mayNest: at.mayNest})
+	if g.want {
+		g.kind = joins
+		g.left = members
+		return
+	}
+	r.weigh(g, f, false)
+	g.left = &goal{kind: strays, place: g.place + 2, want: true, members: members, left: members}
+	if !r.model.Undirected() {
+		reversed := &goal{kind: strays, place: g.place + 3, want: true, members: members, reversed: true}
+		g.left = &goal{kind: either, place: g.place + 1, want: true, left: g.left, right: reversed}
 	}
 }
 

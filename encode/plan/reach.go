@@ -132,7 +132,7 @@ func (r *reach) layOut() {
 	r.layOutNodes(&fromFacts)
 	r.layOutHops(&fromFacts, hops)
 	r.tick(len(r.arcs))
-	r.orient()
+	r.orient(len(r.all))
 }
 
 // isOnAPath reports whether a path from a fact's state, having come to an arc, may need it to end within the bound.
@@ -174,15 +174,24 @@ func (r *reach) layOutHops(fromFacts *graph.Search[logic.State], count int) {
 			if r.nodeOf[a.from] == 0 || !r.isOnAPath(a, fromFacts) {
 				continue
 			}
-			for _, v := range r.needsOf(i) {
-				r.blockers = append(r.blockers, r.off(v))
-			}
-			r.blockers = appendLits(r.blockers, r.stop(a.from))
-			h := hop{from: r.nodeOf[a.from] - 1, to: int32(to), own: a.own, blockersEnd: int32(len(r.blockers))}
-			r.hops = append(r.hops, h)
+			r.addHop(i, a.from, int32(to))
 		}
 		r.hopsTo[to+1] = int32(len(r.hops))
 	}
+	r.groupHops()
+}
+
+// addHop adds a hop for an arc, from one of its states to a node.
+func (r *reach) addHop(i int32, from logic.State, to int32) {
+	for _, v := range r.needsOf(i) {
+		r.blockers = append(r.blockers, r.off(v))
+	}
+	r.blockers = appendLits(r.blockers, r.stop(from))
+	h := hop{from: r.nodeOf[from] - 1, to: to, own: r.arcs[i].own, blockersEnd: int32(len(r.blockers))}
+	r.hops = append(r.hops, h)
+}
+
+func (r *reach) groupHops() {
 	r.out = collect.GroupBy(len(r.hops), len(r.nodes), func(i int32) int32 { return r.hops[i].from })
 }
 
@@ -221,9 +230,9 @@ func (r *reach) isOpen(point ilp.Point, i int32) bool {
 	return !point.Has(r.nodes[r.hops[i].from].gone) && !point.Has(r.nodes[r.hops[i].to].gone)
 }
 
-// searchBack finds the nodes from which an open path leads to an end.
-func (r *reach) searchBack(point ilp.Point) {
-	r.search.Start(len(r.nodes))
+// searchBack finds the nodes from which an open path leads to an end, or to one of some more nodes.
+func (r *reach) searchBack(point ilp.Point, more ...int32) {
+	r.search.Start(len(r.nodes), more...)
 	for _, u := range r.ends {
 		if !point.Has(r.nodes[u].miss) {
 			r.search.Visit(u, graph.None)
@@ -308,16 +317,22 @@ func (r *reach) explain(point ilp.Point, facts []ilp.Var, visit func(ilp.Lit)) {
 	r.searchBack(point)
 	done := map[int32]bool{}
 	for _, v := range facts {
-		for u := r.nodeOfFact(v); u != graph.None && !done[u]; u = r.search.Parent(u) {
-			done[u] = true
-			r.lits = append(r.lits[:0], r.nodes[u].miss)
-			i := r.search.Via(u)
-			if i != graph.None {
-				r.lits = r.appendHop(r.lits[:0], i)
-			}
-			for _, l := range r.lits {
-				visit(l.Not())
-			}
+		r.explainPath(r.nodeOfFact(v), done, visit)
+	}
+}
+
+// explainPath visits the literals that keep open the path which searchBack has found from a node, up to one that is
+// done.
+func (r *reach) explainPath(u int32, done map[int32]bool, visit func(ilp.Lit)) {
+	for ; u != graph.None && !done[u]; u = r.search.Parent(u) {
+		done[u] = true
+		r.lits = append(r.lits[:0], r.nodes[u].miss)
+		i := r.search.Via(u)
+		if i != graph.None {
+			r.lits = r.appendHop(r.lits[:0], i)
+		}
+		for _, l := range r.lits {
+			visit(l.Not())
 		}
 	}
 }

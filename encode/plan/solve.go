@@ -42,10 +42,8 @@ func (p *problem) prepare(states []logic.State) {
 func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 	p.solver.AnyWill = anyWill
 	p.solver.Reset(p.limit, &reason{kind: cert.BudgetRow, unit: p.unit})
-	for _, r := range p.toKeep() {
-		if r.oriented != nil {
-			clear(r.oriented.tied)
-		}
+	for _, o := range p.orientations {
+		clear(o.tied)
 	}
 	p.focus(s)
 	p.requireRows()
@@ -137,7 +135,7 @@ func (p *problem) requireOperands(v ilp.Var) {
 	case either:
 		p.solver.Require(p.clause(v.Lit(), f.operands))
 	case counts:
-		row := p.countRow(v, int64(f.least))
+		row := p.countRow(v, f.least)
 		p.solver.Require(row)
 		p.counts = append(p.counts, count{v, row})
 	}
@@ -166,9 +164,13 @@ func withKind(kind cert.RowKind, clause *ilp.Row, states ...logic.State) *ilp.Ro
 
 func (p *problem) countRow(v ilp.Var, least int64) *ilp.Row {
 	f := p.fact(v)
-	row := &ilp.Row{Why: &reason{kind: cert.CountRow, fact: v.Lit(), lits: f.operands, states: f.states}}
-	for _, l := range f.operands {
-		row.Add(l, 1)
+	why := &reason{kind: cert.CountRow, fact: v.Lit(), lits: f.operands, states: f.states}
+	if f.goal.scale.Unit != logic.Unit {
+		why.unit = f.goal.scale.Unit
+	}
+	row := &ilp.Row{Why: why}
+	for i, l := range f.operands {
+		row.Add(l, f.weight(i))
 	}
 	row.Add(v.Lit(), -least)
 	return row
@@ -209,7 +211,7 @@ func (p *problem) Evaluate(plan []ilp.Var) (value int64, ok bool) {
 			met := p.trueOperands(f)
 			set(p.values, v, isAsked || met >= f.least)
 			if isAsked {
-				value = int64(met)
+				value = met
 			}
 		}
 	}
@@ -220,11 +222,13 @@ func (p *problem) Evaluate(plan []ilp.Var) (value int64, ok bool) {
 	return value, p.tick(0) // an evaluation that was stopped shows nothing
 }
 
-func (p *problem) trueOperands(f *fact) (count int) {
-	for _, l := range f.operands {
-		count += int(p.values.Of(l))
+func (p *problem) trueOperands(f *fact) (weight int64) {
+	for i, l := range f.operands {
+		if p.values.Has(l) {
+			weight += f.weight(i)
+		}
 	}
-	return count
+	return weight
 }
 
 func set(point ilp.Point, v ilp.Var, value bool) {
@@ -255,11 +259,11 @@ func (p *problem) explain(start []ilp.Lit) (cube []ilp.Lit) {
 		for _, v := range facts {
 			f := p.fact(v)
 			missing := f.least
-			for _, l := range f.operands {
+			for i, l := range f.operands {
 				isNeeded := missing > 0 || f.goal == p.asked // the value of the asked count rests on all
 				if isNeeded && p.values.Has(l) {
 					visit(l)
-					missing--
+					missing -= f.weight(i)
 				}
 			}
 		}

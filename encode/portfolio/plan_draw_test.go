@@ -167,6 +167,9 @@ func (d *planDrafter) state(s, removable int) string {
 		}
 	}
 	attributes := fmt.Sprintf("atoms=%q, parity=%d", strings.Join(atoms, " "), s%2)
+	if s == 0 || d.chance(85) {
+		attributes += ", load=" + choose(d, "0", "1", "1", "2.5", "4", "30", "0.123457")
+	}
 	if d.chance(removable) {
 		attributes += ", removal_cost=" + d.price().String()
 	}
@@ -251,7 +254,7 @@ func (d *planDrafter) operand(depth int, want, mayNest bool) string {
 	}
 	next := func(want bool) string { return d.operand(depth-1, want, mayNest) }
 	lower := func(want bool) string { return d.operand(d.IntN(depth), want, mayNest) }
-	switch choice := d.IntN(20); {
+	switch choice := d.IntN(24); {
 	case choice < 4:
 		return fmt.Sprintf("(%s %s %s)", next(want), choose(d, "&", "&", "|"), d.operand(max(depth-1, 1), want, mayNest))
 	case choice < 7:
@@ -265,13 +268,26 @@ func (d *planDrafter) operand(depth int, want, mayNest bool) string {
 	case choice == 10:
 		return fmt.Sprintf("everywhere (%s -> %s)", d.name(), d.path(depth, want, mayNest))
 	case choice < 13:
-		count := d.number(70, fmt.Sprint(d.IntN(1+d.states/2)))
+		count := d.number(70, fmt.Sprint(d.IntN(1+d.states/2))) + choose(d, "", " by load")
 		return fmt.Sprintf("atmost %s %s", count, d.path(depth, !want, mayNest))
+	case choice >= 20 && !d.gated:
+		if d.chance(50) {
+			return "!connected " + d.members(depth, want, mayNest)
+		}
+		return "connected " + d.members(depth, !want, mayNest)
 	case choice < 15 && mayNest:
 		nested := d.operand(max(depth-1, 1), !want, false)
 		return round(choose(d, "demon", "demon", "angel"), d.budget(2), "now", nested, want)
 	}
 	return d.path(depth, want, mayNest)
+}
+
+// members returns the operand of connected.
+func (d *planDrafter) members(depth int, want, mayNest bool) string {
+	if d.chance(70) {
+		return choose(d, "true", "!removed", "!removed", "(p | q)", "r", "(!removed & load>0)")
+	}
+	return d.operand(d.IntN(depth+1), want, mayNest)
 }
 
 // blockAndKeep asks to cut off some states, and to keep a way to others or to cut those off too.
@@ -305,5 +321,5 @@ func (d *planDrafter) path(depth int, want, mayNest bool) string {
 // name returns a formula without paths.
 func (d *planDrafter) name() string {
 	state := fmt.Sprint("@s", d.IntN(d.states))
-	return choose(d, "", "", "!") + choose(d, "p", "p", "q", "q", "r", "removed", state, state, "parity=0", "(p <-> r)")
+	return choose(d, "", "", "!") + choose(d, "p", "p", "q", "q", "r", "removed", state, state, "parity=0", "load>1", "(p <-> r)")
 }

@@ -9,10 +9,11 @@ import (
 type Scale struct {
 	Weights []logic.Cost // by state; do not modify it
 	Limit   logic.Cost
+	Total   logic.Cost // of all the weights
 	Unit    logic.Cost // of which all the weights are multiples
 
-	attribute       string
-	total, lightest logic.Cost
+	attribute string
+	lightest  logic.Cost
 }
 
 // NewScale returns the scale of an atmost. For everywhere and somewhere it is one that allows no state.
@@ -20,7 +21,7 @@ func NewScale(m *logic.Model, f *logic.Formula) (*Scale, error) {
 	weights, err := m.Weights(f)
 	s := &Scale{Weights: weights, Limit: f.Limit(), attribute: f.Name, lightest: logic.Inf}
 	for _, weight := range weights {
-		s.total += weight
+		s.Total += weight
 		s.lightest = min(s.lightest, weight)
 		if weight != s.Unit {
 			s.Unit = budget.GCD(s.Unit, weight)
@@ -33,13 +34,13 @@ func NewScale(m *logic.Model, f *logic.Formula) (*Scale, error) {
 // Needs returns what states must weigh together to give the count a value, if its operand has the other one there.
 func (s *Scale) Needs(value bool) logic.Cost {
 	if value {
-		return s.total - s.Limit
+		return s.Total - s.Limit
 	}
 	return s.Limit + 1
 }
 
 // AllowsAll reports whether the count holds wherever its operand does.
-func (s *Scale) AllowsAll() bool { return s.total <= s.Limit }
+func (s *Scale) AllowsAll() bool { return s.Total <= s.Limit }
 
 // AllowsNone reports whether any one state is too much.
 func (s *Scale) AllowsNone() bool { return s.lightest > s.Limit }

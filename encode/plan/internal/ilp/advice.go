@@ -24,35 +24,47 @@ func (s *Solver) admitAll(sum []Multiple) {
 // Refute tries to show that a literal is false in every better plan, because with it a sum and one more row cannot be
 // met. If that row is nil, it is the budget. If the literal is True, that shows that there is no better plan.
 func (s *Solver) Refute(l Lit, sum []Multiple, more *Row) bool {
-	return s.refute(l, sum, func() []Multiple {
+	complete := func() []Multiple {
 		if more == nil {
 			more = s.budgetFor(sum)
 		}
 		return append(sum, Multiple{more, 1})
-	})
+	}
+	return s.conflict || s.refute(Clause(l), sum, complete) != nil
 }
 
 // RefuteBySum is Refute with no more row.
 func (s *Solver) RefuteBySum(l Lit, sum []Multiple) bool {
-	return s.refute(l, sum, func() []Multiple { return sum })
+	return s.conflict || s.refute(Clause(l), sum, func() []Multiple { return sum }) != nil
 }
 
-// refute supposes a literal. Unless single rows then conflict, it enforces the sum that complete makes of some rows.
-func (s *Solver) refute(l Lit, rows []Multiple, complete func() []Multiple) bool {
+// RefuteBoth is Refute with the budget, for two literals together. It keeps the row that says that one is false.
+func (s *Solver) RefuteBoth(a, b Lit, sum []Multiple) bool {
 	if s.conflict {
 		return true
 	}
+	both := Clause(a, b)
+	both.Bound++
+	notBoth := s.refute(both, sum, func() []Multiple { return append(sum, Multiple{s.budgetFor(sum), 1}) })
+	if notBoth != nil {
+		s.Require(notBoth)
+	}
+	return notBoth != nil
+}
+
+// refute supposes a row. Unless single rows then conflict, it enforces the sum that complete makes of some rows. It
+// returns the row's negation if that follows.
+func (s *Solver) refute(supposed *Row, rows []Multiple, complete func() []Multiple) *Row {
 	s.admitAll(rows)
-	supposed := Clause(l)
 	s.admit(supposed)
 	s.suppose(supposed)
 	s.propagate()
 	if !s.conflict {
 		s.derive(complete())
 	}
-	refuted := s.conclude() != nil
+	negation := s.conclude()
 	s.propagate()
-	return refuted
+	return negation
 }
 
 // budgetFor returns as much of the budget as a sum needs, which keeps the work in proportion to the sum.
