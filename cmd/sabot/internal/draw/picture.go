@@ -19,6 +19,7 @@ type Picture struct {
 	Placed bool        // the states have coordinates
 
 	narrator    *narrate.Narrator
+	routes      *router // nil without an explanation
 	hasVerdicts bool
 	undrawn     int                  // changes for which there was no room
 	states      map[logic.State]int  // the index in States

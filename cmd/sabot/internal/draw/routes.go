@@ -21,8 +21,14 @@ type router struct {
 	cut     []bool      // by arc
 
 	fromSources searches
-	targets     [][]logic.State // for each name
-	toTargets   []searches      // likewise
+	targets     []target
+	toTargets   []searches // for each of them
+}
+
+// A target is the states of a name in the formula. The winner wants them within reach, or out of it.
+type target struct {
+	states []logic.State
+	wanted bool
 }
 
 type search = graph.Search[logic.State]
@@ -34,13 +40,13 @@ func newRouter(e *narrate.Explanation, changes []logic.Switch) *router {
 	m := e.Model()
 	r := &router{arena: m.Arena(), out: make([][]int32, m.NumStates()), in: make([][]int32, m.NumStates())}
 	r.addArcs(changes)
-	sources := r.readFormula(m, e.Formula, false, false)
+	sources := r.readFormula(m, e.Formula, position{wanted: e.Holds})
 	if sources == nil {
 		sources = []logic.State{e.Start}
 	}
 	r.fromSources = r.searchFrom(sources, false)
 	for _, target := range r.targets {
-		r.toTargets = append(r.toTargets, r.searchFrom(target, true))
+		r.toTargets = append(r.toTargets, r.searchFrom(target.states, true))
 	}
 	return r
 }
@@ -85,22 +91,27 @@ func (r *router) pairArcs(x logic.Switch) []logic.Arc {
 	return arcs
 }
 
+// A position is where a subformula stands: in a counting word, in a path, and so that the winner wants it true.
+type position struct{ counted, inPath, wanted bool }
+
 // readFormula takes the names within paths for targets. It returns the states of those that pick, for a counting word,
 // where the paths start: "owned" in "everywhere (owned -> AG !x)".
-func (r *router) readFormula(m *logic.Model, f *logic.Formula, counted, inPath bool) (sources []logic.State) {
+func (r *router) readFormula(m *logic.Model, f *logic.Formula, at position) (sources []logic.State) {
 	if f == nil {
 		return nil
 	}
 	states, named := m.Where(f)
 	switch {
-	case named && inPath && len(r.targets) < mostTargets:
-		r.targets = append(r.targets, states)
-	case named && counted && !inPath:
+	case named && at.inPath && len(r.targets) < mostTargets:
+		r.targets = append(r.targets, target{states, at.wanted})
+	case named && at.counted && !at.inPath:
 		return states
 	}
-	counted = counted || f.Op.IsCount()
-	inPath = inPath || f.Op > logic.Now
-	return slices.Concat(r.readFormula(m, f.Left, counted, inPath), r.readFormula(m, f.Right, counted, inPath))
+	at.counted = at.counted || f.Op.IsCount()
+	at.inPath = at.inPath || f.Op > logic.Now
+	left := at
+	left.wanted = at.wanted != f.Op.NegatesLeft()
+	return slices.Concat(r.readFormula(m, f.Left, left), r.readFormula(m, f.Right, at))
 }
 
 // searchFrom searches breadth first from some states, along the arcs or against them.
@@ -165,7 +176,7 @@ func (r *router) witnesses() (paths [][]logic.Arc) {
 	uncut := r.fromSources[0]
 	byDepth := func(a, b logic.State) int { return cmp.Compare(uncut.Depth(a), uncut.Depth(b)) }
 	for _, target := range r.targets {
-		reached := slices.DeleteFunc(slices.Clone(target), func(s logic.State) bool { return !uncut.Reached(s) })
+		reached := slices.DeleteFunc(slices.Clone(target.states), func(s logic.State) bool { return !uncut.Reached(s) })
 		if len(reached) > 0 {
 			paths = append(paths, r.pathTo(slices.MinFunc(reached, byDepth)))
 		}
@@ -175,7 +186,15 @@ func (r *router) witnesses() (paths [][]logic.Arc) {
 
 // arcsOf returns the arcs to show for a switch: its own, in the direction that leads away from the sources, or a few of
 // those that need it, the most direct from a source to a target first.
-func (r *router) arcsOf(x logic.Switch) (arcs []logic.Arc) {
+func (r *router) arcsOf(x logic.Switch) []logic.Arc {
+	if r.arena.Kind(x) == logic.NameSwitch {
+		return r.mostDirect(r.needing(x), arcsPerSwitch)
+	}
+	return r.mostDirect(r.needing(x), 1)
+}
+
+// needing returns the arcs that need a switch, unless that is a state's.
+func (r *router) needing(x logic.Switch) (arcs []logic.Arc) {
 	switch r.arena.Kind(x) {
 	case logic.EdgeSwitch:
 		arcs = append(arcs, r.arena.Arc(int(x)))
@@ -191,11 +210,13 @@ func (r *router) arcsOf(x logic.Switch) (arcs []logic.Arc) {
 			arcs = append(arcs, r.arena.Arc(int(i)))
 		}
 	}
+	return arcs
+}
+
+// mostDirect sorts arcs by their detours, and returns the first few.
+func (r *router) mostDirect(arcs []logic.Arc, most int) []logic.Arc {
 	slices.SortStableFunc(arcs, func(a, b logic.Arc) int { return cmp.Compare(r.detour(a), r.detour(b)) })
-	if r.arena.Kind(x) == logic.NameSwitch {
-		return arcs[:min(len(arcs), arcsPerSwitch)]
-	}
-	return arcs[:min(len(arcs), 1)]
+	return arcs[:min(len(arcs), most)]
 }
 
 // detour is the length of the paths to and from an arc, where one that needs a cut arc is longer than any other.

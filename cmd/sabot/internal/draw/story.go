@@ -21,6 +21,7 @@ const (
 func (p *Picture) showStory(e *narrate.Explanation, changesLimit, limit int) {
 	changes := e.Changes()
 	routes := newRouter(e, changes)
+	p.routes = routes
 	spots := p.showChanges(changes, routes, changesLimit)
 	for _, scene := range e.Line {
 		p.showAttack(scene.Attack, routes, changesLimit)

@@ -152,7 +152,7 @@ func (g *graphInquiry) section(r report) webpage.Section {
 	if picture == nil {
 		picture = draw.New(g.model, nil, 0)
 	}
-	section := webpage.NewSection(picture, r.evidence.explanation)
+	section := webpage.NewSection(picture, r.evidence.explanation, r.evidence.rows)
 	section.Verdict = r.Head()
 	section.Formula = r.Question(width)
 	for _, line := range r.Remarks() {

@@ -9,6 +9,9 @@ import (
 	"sabot/logic/strategy"
 )
 
+// AtOnce is the When of a change that is made before the loser has had a choice.
+const AtOnce = "now"
+
 // A Change is one thing that the winner does to the model.
 type Change struct {
 	Switch logic.Switch
@@ -24,7 +27,7 @@ type Change struct {
 func (e *Explanation) Plan() (changes []Change) {
 	var done []string // the formulas whose plans the opening has carried out
 	for _, scene := range e.opening() {
-		changes = append(changes, e.changes(scene.Goal, scene.Rounds[0].Move, scene.Start.State, "now")...)
+		changes = append(changes, e.changes(scene.Goal, scene.Rounds[0].Move, scene.Start.State, AtOnce)...)
 		done = append(done, scene.Formula.String())
 	}
 	whole := e.Unabridged()

@@ -9,6 +9,7 @@ import (
 	"sabot/cmd/sabot/internal/draw"
 	"sabot/cmd/sabot/internal/narrate"
 	"sabot/cmd/sabot/internal/report"
+	"sabot/cmd/sabot/internal/tell"
 	"sabot/logic"
 	"sabot/logic/explicit"
 	"sabot/logic/generate"
@@ -73,8 +74,14 @@ func TestPicturesFollowThePlay(t *testing.T) {
 			if err := p.WriteDOT(io.Discard); err != nil || limit > 0 && len(p.States) > limit {
 				t.Fatalf("seed %d: %d states, %v", seed, len(p.States), err)
 			}
-			if len(report.NewSection(p, e).Frames) <= len(p.Rounds) {
+			section := report.NewSection(p, e, tell.PlanRows(e))
+			if len(section.Frames) <= len(p.Rounds) {
 				t.Fatalf("seed %d: a round has no frame", seed)
+			}
+			for _, frame := range section.Frames {
+				if frame.At < 0 {
+					t.Fatalf("seed %d: the traveller is not drawn for %q", seed, frame.Text)
+				}
 			}
 		}
 		p, round := draw.New(m, e, 0), 0

@@ -1,97 +1,129 @@
-// The graph in SVG. Users' text enters it through textContent only. A point is an array [x, y].
+// The graph in SVG.
 
 const nameWidth = 24; // letters on a line of a state's name
 const lineHeight = 14;
+const nameSize = 13; // pixels, as in the style sheet
+const smallSize = 11;
 
 // namePart is a line of a state's name: the rest if that is not much too long, or else up to a space or a sign.
 const namePart = new RegExp(
   `.{1,${nameWidth + 4}}$|.{${nameWidth / 3},${nameWidth - 1}}[ ,(@:/_]|.{${nameWidth}}`, "gu");
 
-// addSVG appends an element, and returns it.
-function addSVG(parent, tag, attributes, text) {
-  const element = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
-  setAttributes(element, attributes);
-  if (text) element.textContent = text;
-  return element;
+const ruler = document.createElement("canvas").getContext("2d");
+
+// widthOf measures a text without the page, which may be hidden or slow to lay out.
+function widthOf(text, size) {
+  ruler.font = `${size}px system-ui, sans-serif`;
+  return ruler.measureText(text).width;
 }
 
-function setAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+// measured returns a copy of a section's graph, whose states and edges have their texts and sizes.
+function measured({states, edges, placed, frames}) {
+  const changed = new Set(frames.flatMap(({cut = [], added = []}) => [...cut, ...added]));
+  const visits = groupBy(frames.filter(frame => frame.place), frame => frame.at);
+  const measuredEdge = (e, i) => {
+    const text = [shorten(e.label ?? "", 2 * nameWidth), e.cost].filter(Boolean).join(" · ");
+    const changes = Boolean(e.plannedCut || e.plannedAdd || changed.has(i));
+    return {...e, text, textWidth: widthOf(text, smallSize), changes};
+  };
+  return {
+    states: states.map((s, i) => measuredState(s, (visits.get(i) ?? []).map(placeText))),
+    edges: edges.map(measuredEdge),
+    placed,
+  };
 }
 
-// classes lists the names that have a true value.
-function classes(named) {
-  return Object.keys(named).filter(name => named[name]).join(" ");
+// placeText is what a box that stands for several states says while the traveller is at one of them.
+function placeText(frame) {
+  return `at ${shorten(frame.place, nameWidth + 4)}`;
 }
 
-function shorten(text, length) {
-  const letters = [...text];
-  return letters.length > length ? letters.slice(0, length).join("") + "…" : text;
+// measuredState gives a state its lines, each with a name and a remark in smaller type. Its box has room for any of
+// some more texts on a last line.
+function measuredState(s, placeTexts) {
+  const lines = (s.name.match(namePart) ?? [""]).map(name => ({name, remark: ""}));
+  const atoms = s.atoms ? `{${s.atoms.join(", ")}}` : "";
+  const remarks = [s.gate && `[${s.gate}]`, shorten(atoms, nameWidth), s.hidden && `+${s.hidden}`];
+  if (s.gate || atoms || placeTexts.length > 0) lines.push({name: ""});
+  const last = lines[lines.length - 1];
+  const remark = remarks.filter(Boolean).join(" ");
+  last.remark = last.name && remark ? ` ${remark}` : remark;
+  const widths = lines.map(line => widthOf(line.name, nameSize) + widthOf(line.remark, smallSize));
+  return {
+    ...s,
+    title: `${s.name} ${atoms}`.trim(),
+    lines,
+    width: 12 + Math.max(16, ...widths, ...placeTexts.map(text => widthOf(text, nameSize))),
+    height: 8 + lineHeight * lines.length,
+  };
 }
 
-function edgeText(e) {
-  return [e.label, e.cost].filter(Boolean).join(" · ");
+// layOut gives a graph's states, edges and labels their places by one of its layouts. It returns a box around them.
+function layOut({states, edges}, layout) {
+  routeEdges(states, edges, layout());
+  placeLabels(states, edges);
+  return boxAround([...states, ...edges.map(e => e.curve.bounds), ...edges.flatMap(e => e.labelBox ?? [])], 6);
 }
 
-// drawGraph puts the faded edges at the bottom, and the edges that change, which are given by index, on top of
-// everything. It returns the elements of the states and of the edges.
-function drawGraph(picture, {states, edges, placed}, changing) {
-  const fadedLayer = addSVG(picture, "g", {});
-  const edgeLayer = addSVG(picture, "g", {});
-  const stateLayer = addSVG(picture, "g", {});
-  const changeLayer = addSVG(picture, "g", {});
+// A Drawing is the elements of a graph that has been laid out. From the bottom, it has the faded edges, the plain ones,
+// those that change, the labels and the states, so that no line crosses a text.
+class Drawing {
+  constructor(picture, graph) {
+    const [faded, plain, changing, labels, states] = Array.from({length: 5}, () => addSVG(picture, "g", {}));
+    this.picture = picture;
+    this.graph = graph;
+    this.boxes = graph.states.map(s => drawState(states, s));
+    this.labels = graph.edges.map(e => e.labelBox && drawLabel(labels, e));
+    this.arrows = graph.edges.map(e => {
+      if (e.changes) return drawEdge(changing, e);
+      return drawEdge(e.faded ? faded : plain, e);
+    });
+  }
 
-  const boxes = states.map(s => drawState(stateLayer, s));
-  const frame = {width: picture.clientWidth, height: picture.clientHeight};
-  layOut(states, edges, changing.map(i => edges[i]), placed, frame);
-  states.forEach((s, i) => boxes[i].setAttribute("transform", `translate(${s.x},${s.y})`));
-
-  const taken = new Map(edges.map(e => [pairKey(e.from, e.to), []])); // the control points of the curves so far
-  const arrows = edges.map((e, i) => {
-    let layer = e.faded ? fadedLayer : edgeLayer;
-    if (changing.includes(i)) layer = changeLayer;
-    const s = states[e.from];
-    const t = states[e.to];
-    const curve = s === t ? loopOn(s) : route(s, t, states, taken.get(pairKey(e.from, e.to)));
-    return drawEdge(layer, e, curve);
-  });
-  return {boxes, arrows};
+  // mark gives the states and edges the classes of a frame. It has a list of steps.
+  mark(frame) {
+    const {at, steps = [], cut = [], added = [], fresh = [], removed = []} = frame;
+    this.boxes.forEach((box, i) => {
+      box.classList.toggle("here", i === at);
+      box.classList.toggle("removed", removed.includes(i));
+      const place = box.querySelector(".place");
+      if (place) place.textContent = i === at && frame.place ? placeText(frame) : "";
+    });
+    this.arrows.forEach((arrow, i) => {
+      const changed = cut.includes(i) || added.includes(i);
+      arrow.classList.toggle("cut", cut.includes(i));
+      arrow.classList.toggle("added", added.includes(i));
+      arrow.classList.toggle("fresh", fresh.includes(i));
+      arrow.classList.toggle("step", steps.includes(i));
+      arrow.classList.toggle("absent", Boolean(this.graph.edges[i].absent) && !changed);
+    });
+    this.picture.classList.toggle("moving", fresh.length > 0);
+    for (const i of fresh) this.arrows[i].parentNode.appendChild(this.arrows[i]); // on top of its layer
+  }
 }
 
-// drawState also gives the state its width and height.
 function drawState(layer, s) {
-  const group = addSVG(layer, "g", {class: classes({
+  const group = addSVG(layer, "g", {transform: `translate(${s.x},${s.y})`, class: classes({
     "state": true,
     [s.verdict]: true,
     "faded": s.faded,
     "planned": s.planned,
+    "stand-in": s.standIn,
     "with-atoms": s.atoms,
     "with-gate": s.gate,
   })});
-  const atoms = s.atoms ? `{${s.atoms.join(", ")}}` : "";
-  addSVG(group, "title", {}, `${s.name} ${atoms}`.trim());
-  const box = addSVG(group, "rect", {rx: 6});
-
-  const nameLines = s.name.match(namePart) ?? [""];
-  const lines = nameLines.map(line => addSVG(group, "text", {}, line));
-  const gate = s.gate ? `[${s.gate}]` : "";
-  const hidden = s.hidden ? `+${s.hidden}` : "";
-  if (gate || atoms) {
-    const remarks = [gate, shorten(atoms, nameWidth), hidden].filter(Boolean);
-    lines.push(addSVG(group, "text", {class: "small"}, remarks.join(" ")));
-  } else if (hidden) {
-    addSVG(lines.at(-1), "tspan", {class: "small", dx: 4}, hidden);
-  }
-  lines.forEach((line, i) => line.setAttribute("y", lineHeight * (i - (lines.length - 1) / 2)));
-
-  s.width = 12 + Math.max(16, ...lines.map(line => line.getComputedTextLength()));
-  s.height = 8 + lineHeight * lines.length;
-  setAttributes(box, {x: -s.width / 2, y: -s.height / 2, width: s.width, height: s.height});
+  addSVG(group, "title", {}, s.title);
+  addSVG(group, "rect", {x: -s.width / 2, y: -s.height / 2, width: s.width, height: s.height, rx: 6});
+  s.lines.forEach(({name, remark}, i) => {
+    const y = lineHeight * (i - (s.lines.length - 1) / 2);
+    const line = addSVG(group, "text", {y, class: classes({place: s.standIn && !name})}, name);
+    if (remark) addSVG(line, "tspan", {class: "small"}, remark);
+  });
   return group;
 }
 
-// drawEdge draws an edge along a curve, which has an SVG path, its middle, its end and its last control point.
-function drawEdge(layer, e, {path, middle, control, end}) {
+function drawEdge(layer, e) {
+  const {path, end, heading} = e.curve;
   const group = addSVG(layer, "g", {class: classes({
     "edge": true,
     "faded": e.faded,
@@ -99,68 +131,28 @@ function drawEdge(layer, e, {path, middle, control, end}) {
     "planned-cut": e.plannedCut,
     "planned-add": e.plannedAdd,
     "ever-absent": e.absent && !e.plannedAdd,
+    "unlabelled": e.text && !e.labelBox,
   })});
   addSVG(group, "title", {}, e.title);
   addSVG(group, "path", {class: "line", d: path});
   if (!e.link) {
     const tip = e.faded ? "M1,0 l-7,-2.5 v5 z" : "M1,0 l-10,-4 v8 z";
-    const degrees = Math.atan2(end[1] - control[1], end[0] - control[0]) * 180 / Math.PI;
-    addSVG(group, "path", {class: "tip", d: tip, transform: `translate(${end}) rotate(${degrees})`});
+    addSVG(group, "path", {class: "tip", d: tip, transform: `translate(${end}) rotate(${heading * 180 / Math.PI})`});
   }
-  const text = edgeText(e);
-  if (text) addSVG(group, "text", {class: classes({small: true, cost: e.cost}), x: middle[0], y: middle[1]}, text);
   return group;
 }
 
-// loopOn returns the curve of a loop, which stands on its state's box.
-function loopOn(s) {
-  const top = s.y - s.height / 2;
-  const control = [s.x + 22, top - 34];
-  const end = [s.x + 8, top - 1];
-  const path = `M${s.x - 8},${top} C${s.x - 22},${top - 34} ${control} ${end}`;
-  return {path, middle: [s.x, top - 32], control, end};
-}
-
-// route returns the curve from s to t that crosses the fewest other boxes, and keeps off the control points that are
-// taken. It adds its own to them.
-function route(s, t, states, taken) {
-  const others = states.filter(box => box !== s && box !== t);
-  let best;
-  let leastFaults = Infinity;
-  for (const bend of [0.08, -0.08, 0.2, -0.2, 0.35, -0.35, 0.55, -0.55]) {
-    const curve = bentCurve(s, t, bend);
-    const crossed = others.filter(box => curve.points.some(point => touches(box, point)));
-    const near = taken.filter(([x, y]) => Math.hypot(x - curve.control[0], y - curve.control[1]) < 22);
-    const faults = crossed.length + 3 * near.length;
-    if (faults < leastFaults) {
-      best = curve;
-      leastFaults = faults;
-    }
-    if (faults === 0) break;
-  }
-  taken.push(best.control);
-  return best;
-}
-
-// bentCurve returns a quadratic Bézier curve between two boxes, with some points along it. Its control point lies to
-// one side of the straight line, by a part of that line's length.
-function bentCurve(s, t, bend) {
-  const control = [(s.x + t.x) / 2 + bend * (t.y - s.y), (s.y + t.y) / 2 - bend * (t.x - s.x)];
-  const start = border(s, control);
-  const end = border(t, control);
-  const at = part => [0, 1].map(axis =>
-    (1 - part) ** 2 * start[axis] + 2 * part * (1 - part) * control[axis] + part ** 2 * end[axis]);
-  const points = Array.from({length: 23}, (_, i) => at((i + 1) / 24));
-  return {path: `M${start} Q${control} ${end}`, middle: at(0.5), control, end, points};
-}
-
-// border returns where the line from a state's centre to a point leaves its box.
-function border(s, [x, y]) {
-  const scale = Math.min((s.width / 2 + 2) / Math.abs(x - s.x), (s.height / 2 + 2) / Math.abs(y - s.y), 1);
-  return [s.x + (x - s.x) * scale, s.y + (y - s.y) * scale];
-}
-
-function touches(box, [x, y]) {
-  const margin = 5;
-  return Math.abs(x - box.x) < box.width / 2 + margin && Math.abs(y - box.y) < box.height / 2 + margin;
+function drawLabel(layer, e) {
+  const group = addSVG(layer, "g", {class: classes({
+    "label": true,
+    "cost": e.cost,
+    "faded": e.faded,
+    "planned-cut": e.plannedCut,
+    "planned-add": e.plannedAdd,
+  })});
+  addSVG(group, "title", {}, e.title);
+  const {x, y, width, height} = e.labelBox;
+  addSVG(group, "rect", {x: x - width / 2, y: y - height / 2 + 1, width, height: height - 2, rx: 3});
+  addSVG(group, "text", {class: "small", x, y}, e.text);
+  return group;
 }

@@ -3,35 +3,43 @@
 const longestEdge = 170;
 const roomPerState = 5200; // square pixels
 const goldenAngle = 2.4; // whose multiples point in all different directions
+const leastGap = 10; // between any two boxes
 
-// layOut fills a frame with the states, or a larger one of that shape if they need the room. States that come with
-// coordinates, and so are placed, keep their places as on a map. The changing edges are those that must be seen.
-function layOut(states, edges, changing, placed, frame) {
+// layouts returns the ways to lay a graph out, the clearest first. Each is a function that fills a frame with the
+// states, or a larger one if they need the room, and leaves no two boxes overlapping. It returns true if it has put
+// them in columns. States that come with coordinates, and so are placed, keep their places as on a map.
+function layouts({states, edges, placed}, frame) {
   if (placed) {
+    const places = states.map(({x, y}) => ({x, y}));
+    const mostGrowth = Math.max(1.5, 1100 / frame.width); // a phone shows little of a map in any case
+    return [mostGrowth, 1.2, 1, 0.85].map(growth => () => placeOnMap(states, edges, places, frame, growth));
+  }
+  const changing = edges.filter(e => e.changes);
+  const crowded = changing.length > Math.max(12, 1.2 * states.length);
+  if (crowded) return [40, 10, -15].map(slack => () => placeAroundChanges(states, edges, changing, frame, slack));
+  const byStress = () => {
+    placeByStress(states, edges);
+    turnToFit(states, frame);
+    stretchEdges(states, frame);
+    separate(states, edges);
+  };
+  const forward = forwardEdges(states, edges);
+  if (!forward) return [byStress];
+  return [() => placeInLayers(states, forward), () => placeInRows(states, forward), byStress];
+}
+
+// placeOnMap enlarges a map, up to some growth, until no box has to move far from its place.
+function placeOnMap(states, edges, places, frame, mostGrowth) {
+  const tolerance = 30;
+  for (let growth = Math.min(1, mostGrowth); growth <= mostGrowth; growth += 0.125) {
+    states.forEach((s, i) => Object.assign(s, places[i]));
     const {across, down} = scalesToFill(states, frame);
     // A map may be stretched a little, and more across, since names are wider than they are high.
-    stretch(states, Math.min(across, 1.7 * down), Math.min(down, 1.2 * across));
-    separate(states, changing);
-    return;
+    stretch(states, growth * Math.min(across, 1.7 * down), growth * Math.min(down, 1.2 * across));
+    const wanted = states.map(({x, y}) => ({x, y}));
+    separate(states, edges);
+    if (states.every((s, i) => Math.hypot(s.x - wanted[i].x, s.y - wanted[i].y) <= tolerance)) return;
   }
-  const crowded = new Set(changing).size > Math.max(12, 1.2 * states.length);
-  if (crowded) {
-    placeInColumns(states, changing);
-    turnToFit(states, frame);
-    const {across, down} = scalesToFill(states, frame);
-    stretch(states, across, down);
-    separate(states, changing);
-    return;
-  }
-  const forward = forwardEdges(states, edges);
-  if (forward) {
-    placeInLayers(states, forward);
-    return;
-  }
-  placeByStress(states, edges);
-  turnToFit(states, frame);
-  stretchEdges(states, frame);
-  separate(states, changing);
 }
 
 function isUpright(frame) {
@@ -83,14 +91,6 @@ function stretchEdges(states, frame) {
     across = Math.max(across, 80);
   }
   stretch(states, across, down);
-}
-
-function sum(values) {
-  return values.reduce((a, b) => a + b, 0);
-}
-
-function mean(values) {
-  return sum(values) / values.length;
 }
 
 // distances returns the length of a shortest undirected path between any two states, by Floyd and Warshall's method.
@@ -152,132 +152,32 @@ function relax(s, states, wantedDistances) {
   s.y = y / total;
 }
 
-// placeInColumns is for so many changes that their ends would crowd together. It puts the first state on the left, the
-// states that the changes only lead to on the right, and the rest between, so that the changes run across open space.
-function placeInColumns(states, changing) {
-  const columnOf = i => {
-    if (i === 0) return 0;
-    const onlyEntered = changing.some(e => e.to === i) && !changing.some(e => e.from === i);
-    return onlyEntered ? 3 : 1;
-  };
-  for (const [x, column] of Map.groupBy(states.keys(), columnOf)) {
-    column.forEach((i, row) => {
-      states[i].x = x;
-      states[i].y = (row + 0.5) / column.length;
-    });
+// separate moves overlapping boxes apart. Where it can, it leaves room to see each edge that changes, and for labels.
+function separate(states, edges) {
+  const usual = states.length > 20 ? 12 : 30;
+  const gaps = states.map(() => states.map(() => ({x: usual, y: usual})));
+  for (const e of edges.filter(e => e.changes || e.text)) {
+    const gap = {x: clamp(e.textWidth + 10, 34, 70), y: e.changes ? 32 : 24};
+    gaps[e.from][e.to] = gap;
+    gaps[e.to][e.from] = gap;
   }
-}
-
-// edgesBy returns a function that gives the edges whose "from", or whose "to", is some state.
-function edgesBy(edges, end) {
-  const groups = Map.groupBy(edges, e => e[end]);
-  return i => groups.get(i) ?? [];
-}
-
-// forwardEdges returns the edges but those that close a cycle, if the graph flows one way. Else it returns nothing.
-function forwardEdges(states, edges) {
-  if (edges.some(e => e.link)) return undefined;
-  const withoutLoops = edges.filter(e => e.from !== e.to);
-  const out = edgesBy(withoutLoops, "from");
-  const forward = [];
-  const visited = new Set();
-  const onPath = new Set(); // of a depth-first search
-  const visit = i => {
-    if (visited.has(i)) return;
-    visited.add(i);
-    onPath.add(i);
-    for (const e of out(i)) {
-      if (!onPath.has(e.to)) forward.push(e);
-      visit(e.to);
-    }
-    onPath.delete(i);
-  };
-  for (const i of states.keys()) visit(i);
-  return forward.length >= 0.9 * withoutLoops.length ? forward : undefined;
-}
-
-// placeInLayers puts the states in columns, so that the forward edges run from left to right and cross little.
-function placeInLayers(states, forward) {
-  const out = edgesBy(forward, "from");
-  const into = edgesBy(forward, "to");
-  const layers = layersOf(states, out, into);
-  let x = 0;
-  for (const layer of layers) {
-    const width = widest(layer.map(i => states[i]));
-    layer.forEach((i, row) => {
-      states[i].x = x + width / 2;
-      states[i].y = 50 * (row - layer.length / 2);
-    });
-    const labelWidths = layer.flatMap(out).map(e => 6 * edgeText(e).length);
-    x += width + 40 + Math.max(0, ...labelWidths);
-  }
-  const neighbours = i => [...out(i).map(e => e.to), ...into(i).map(e => e.from)];
-  for (let sweep = 0; sweep < 30; sweep++) {
-    const order = sweep % 2 === 1 ? layers : layers.toReversed();
-    for (const layer of order) alignLayer(states, layer, neighbours);
-  }
-}
-
-// layersOf groups the states' indices by the longest path that starts at each, the longest first.
-function layersOf(states, out, into) {
-  const heights = [];
-  const height = i => {
-    heights[i] ??= Math.max(0, ...out(i).map(e => 1 + height(e.to)));
-    return heights[i];
-  };
-  const layerOf = i => {
-    // A state that leads nowhere stands right after those that lead to it.
-    const isEnd = out(i).length === 0 && into(i).length > 0;
-    return isEnd ? Math.min(...into(i).map(e => height(e.from))) - 1 : height(i);
-  };
-  const layers = Map.groupBy(states.keys(), layerOf);
-  return [...layers.keys()].sort((a, b) => b - a).map(key => layers.get(key));
-}
-
-// alignLayer moves each state of a layer as near to the mean height of its neighbours as the others let it.
-function alignLayer(states, layer, neighbours) {
-  const targets = new Map();
-  for (const i of layer) {
-    const heights = neighbours(i).map(j => states[j].y);
-    targets.set(i, heights.length > 0 ? mean(heights) : states[i].y);
-  }
-  layer.sort((i, j) => targets.get(i) - targets.get(j));
-  let bottom = -Infinity;
-  for (const i of layer) {
-    states[i].y = Math.max(targets.get(i), bottom + 16 + states[i].height / 2);
-    bottom = states[i].y + states[i].height / 2;
-  }
-  // Making room has pushed them only down.
-  const sag = mean(layer.map(i => states[i].y - targets.get(i)));
-  for (const i of layer) states[i].y -= sag;
-}
-
-// separate moves overlapping boxes apart, and leaves room to see each edge that changes.
-function separate(states, changing) {
-  const usualGap = states.length > 20 ? 12 : 30;
-  const changeGap = 38;
-  const joined = new Set(changing.map(e => pairKey(e.from, e.to)));
-  for (let sweep = 0; sweep < 300; sweep++) {
+  for (let sweep = 1; sweep <= 200; sweep++) {
     let moved = false;
-    for (const i of states.keys()) {
+    for (let i = 0; i < states.length; i++) {
       for (let j = 0; j < i; j++) {
-        const gap = joined.has(pairKey(i, j)) ? changeGap : usualGap;
-        if (pushApart(states[i], states[j], gap)) moved = true;
+        if (pushApart(states[i], states[j], gaps[i][j])) moved = true;
       }
     }
     if (!moved) return;
+    if (sweep % 50 === 0) stretch(states, 1.05, 1.05); // they are jammed
   }
-}
-
-// pairKey is the same for two states in either order.
-function pairKey(i, j) {
-  return `${Math.min(i, j)} ${Math.max(i, j)}`;
+  stack(states);
 }
 
 // pushApart opens a gap between two boxes, along the axis on which that moves them less. It reports whether they moved.
 function pushApart(s, t, gap) {
-  const overlapX = (s.width + t.width) / 2 + gap - Math.abs(s.x - t.x);
-  const overlapY = (s.height + t.height) / 2 + gap - Math.abs(s.y - t.y);
+  const overlapX = (s.width + t.width) / 2 + gap.x - Math.abs(s.x - t.x);
+  const overlapY = (s.height + t.height) / 2 + gap.y - Math.abs(s.y - t.y);
   const overlap = Math.min(overlapX, overlapY);
   if (overlap <= 0.5) return false;
   const axis = overlapX < overlapY ? "x" : "y";
@@ -285,4 +185,15 @@ function pushApart(s, t, gap) {
   s[axis] += direction * overlap / 2;
   t[axis] -= direction * overlap / 2;
   return true;
+}
+
+// stack ends all overlap in one pass: from the top, each box sinks below those before it that it would touch.
+function stack(states) {
+  const order = [...states].sort((s, t) => s.y - t.y);
+  order.forEach((s, i) => {
+    for (const above of order.slice(0, i)) {
+      const inLine = Math.abs(s.x - above.x) < (s.width + above.width) / 2 + leastGap;
+      if (inLine) s.y = Math.max(s.y, above.y + (s.height + above.height) / 2 + leastGap);
+    }
+  });
 }

@@ -1,47 +1,25 @@
-// The page: a section for each formula. Users' text enters it through textContent only.
+// The page: a list of the verdicts, and a section for each formula.
 
-const foldedLength = 200; // letters of a line of text, until it is unfolded
-
-function addHTML(parent, tag) {
-  return parent.appendChild(document.createElement(tag));
+// showVerdict fills in the verdict and the formula within an element.
+function showVerdict(element, {verdict, formula}) {
+  addHTML(element, "span", classes({verdict: true, true: verdict === "true", false: verdict === "false"}), verdict);
+  element.append(" ");
+  addHTML(element, "code", "", formula);
 }
 
-// addLine appends a line of text. A long one is folded, with a button that unfolds it.
-function addLine(parent, tag, text) {
-  const line = addHTML(parent, tag);
-  const words = addHTML(line, "span");
-  const folded = shorten(text, foldedLength);
-  words.textContent = folded;
-  if (folded === text) return line;
-  const button = addHTML(line, "button");
-  button.className = "more";
-  button.textContent = "show all";
-  button.onclick = event => {
-    event.stopPropagation();
-    const unfold = words.textContent !== text;
-    words.textContent = unfold ? text : folded;
-    button.textContent = unfold ? "show less" : "show all";
-  };
-  return line;
-}
-
-// A Section shows one formula: its verdict, its graph, and its line of play a frame at a time.
+// A Section shows one formula: its verdict, its plans, its graph, and its line of play a frame at a time.
 class Section {
-  constructor(data) {
+  constructor(data, id) {
     const template = document.getElementById("section").content.firstElementChild;
     this.element = document.body.appendChild(template.cloneNode(true));
-    this.data = {details: [], plan: [], notes: [], edges: [], frames: [], ...data};
+    this.element.id = id;
+    this.data = {details: [], tables: [], rules: [], notes: [], edges: [], frames: [], ...data};
     this.hasStory = this.data.frames.length > 0;
     this.frames = this.hasStory ? this.data.frames : [{text: "", at: -1, step: -1}];
     this.slider = this.part("input");
 
     this.addText();
-    const changing = this.changingEdges();
-    const {boxes, arrows} = drawGraph(this.part(".graph"), this.data, changing);
-    this.boxes = boxes;
-    this.arrows = arrows;
-    this.fitLegend();
-    this.openView(changing);
+    this.addPicture();
     this.addControls();
     this.show(0);
   }
@@ -51,55 +29,62 @@ class Section {
   }
 
   addText() {
-    const {verdict, formula, notes, details, plan} = this.data;
-    this.part(".verdict").textContent = verdict;
-    this.part(".verdict").classList.toggle("true", verdict === "true");
-    this.part(".verdict").classList.toggle("false", verdict === "false");
-    this.part("code").textContent = formula;
+    const {notes, details, tables, rules} = this.data;
+    showVerdict(this.part("h2"), this.data);
     this.part(".notes").textContent = notes.join("; ");
     for (const text of details) addLine(this.part(".details"), "div", text);
-    for (const text of plan) addLine(this.part(".plan"), "div", text);
-    this.part(".plan-title").hidden = plan.length === 0;
+    for (const table of tables) addTable(this.part(".tables"), table);
+    this.part(".plans").hidden = tables.length === 0;
+    foldList(this.part(".tables"), this.part(".plans"), "plans");
+    for (const text of rules) addLine(this.part(".rule-lines"), "div", text);
+    foldList(this.part(".rule-lines"), this.part(".rules"), "lines");
+    this.part(".rules").hidden = rules.length === 0;
     this.part(".story").hidden = !this.hasStory;
     this.part(".columns").classList.toggle("with-story", this.hasStory);
   }
 
-  // ever returns the indices that some frame has in a field, such as "cut".
+  // addPicture opens the view on the traveller, and on as many of the changes as fit with her.
+  addPicture() {
+    const picture = this.part(".screen .graph");
+    this.graph = measured(this.data);
+    const [clearest] = layouts(this.graph, {width: picture.clientWidth, height: picture.clientHeight});
+    this.view = new View(picture, layOut(this.graph, clearest));
+    this.drawing = new Drawing(picture, this.graph);
+    const {states, edges} = this.graph;
+    const start = states[Math.max(this.frames[0].at, 0)];
+    this.view.open([start, ...this.endsOf(edges.filter(e => e.changes)), ...states.filter(s => s.planned)]);
+
+    const {arrows, boxes} = this.drawing;
+    for (const i of this.ever("cut")) arrows[i].classList.add("ever-cut");
+    for (const i of this.ever("added")) arrows[i].classList.add("ever-added");
+    for (const i of this.ever("step")) arrows[i].classList.add("ever-taken");
+    for (const i of this.ever("removed")) boxes[i].classList.add("ever-removed");
+    this.fitLegend(this.part(".columns > .legend"), picture);
+  }
+
+  // addPaper draws the picture for print, once.
+  addPaper() {
+    const paper = this.part(".paper");
+    if (paper.firstChild) return;
+    const [steps, cut, added, removed] = ["step", "cut", "added", "removed"].map(field => this.ever(field));
+    drawOnPaper(paper, this.data, {at: this.frames[0].at, steps, cut, added, removed});
+    const legend = paper.firstChild.appendChild(this.part(".columns > .legend").cloneNode(true));
+    this.fitLegend(legend, paper);
+  }
+
+  // ever returns the indices that some frame has in a field, such as "cut". -1 stands for what is not shown.
   ever(field) {
-    return [...new Set(this.frames.flatMap(frame => frame[field] ?? []))];
+    return [...new Set(this.frames.flatMap(frame => frame[field] ?? []))].filter(i => i >= 0);
   }
 
-  // changingEdges returns the indices of the edges that the plan or the line of play cuts or adds.
-  changingEdges() {
-    const edges = this.data.edges;
-    const planned = [...edges.keys()].filter(i => edges[i].plannedCut || edges[i].plannedAdd);
-    return [...planned, ...this.ever("cut"), ...this.ever("added")];
+  endsOf(edges) {
+    return edges.flatMap(e => [this.graph.states[e.from], this.graph.states[e.to]]);
   }
 
-  // endsOf returns the states at the ends of some edges.
-  endsOf(indices) {
-    const {states, edges} = this.data;
-    return indices.flatMap(i => [states[edges[i].from], states[edges[i].to]]);
-  }
-
-  // fitLegend hides the keys for what no frame shows. A key's data-if is a selector for what it explains.
-  fitLegend() {
-    const mark = (elements, field, name) => {
-      for (const i of this.ever(field)) elements[i]?.classList.add(name); // -1 stands for what is not shown
-    };
-    mark(this.arrows, "cut", "ever-cut");
-    mark(this.arrows, "added", "ever-added");
-    mark(this.arrows, "step", "ever-taken");
-    mark(this.boxes, "removed", "ever-removed");
-    for (const key of this.element.querySelectorAll("[data-if]")) key.hidden = !this.part(key.dataset.if);
-    this.part("[data-if-story]").hidden = !this.hasStory;
-  }
-
-  // openView starts with the changes in sight, and the first state if that fits too.
-  openView(changing) {
-    const states = this.data.states;
-    this.view = new View(this.part(".graph"));
-    this.view.open([...this.endsOf(changing), ...states.filter(s => s.planned), states[0]]);
+  // fitLegend hides the keys for what a picture never shows. A key's data-if is a selector for what it explains.
+  fitLegend(legend, picture) {
+    for (const key of legend.querySelectorAll("[data-if]")) key.hidden = !picture.querySelector(key.dataset.if);
+    legend.querySelector(".traveller").hidden = !this.hasStory;
   }
 
   addControls() {
@@ -120,65 +105,71 @@ class Section {
     this.goTo(this.slider.valueAsNumber + count);
   }
 
-  // goTo shows a frame, or the nearest one that there is, and brings what happens in it into sight.
+  // goTo shows a frame, or the nearest one that there is. It brings the traveller into sight, and then the changes.
   goTo(wanted) {
     const index = clamp(wanted, 0, this.frames.length - 1);
     this.show(index);
     const {at, fresh = []} = this.frames[index];
-    this.view.reveal([...this.endsOf(fresh), this.data.states[at]].filter(Boolean));
+    const {states, edges} = this.graph;
+    this.view.reveal([states[at], ...this.endsOf(fresh.map(i => edges[i]))].filter(Boolean));
   }
 
   show(index) {
-    this.markGraph(this.frames[index]);
+    const frame = this.frames[index];
+    this.drawing.mark({...frame, steps: [frame.step]});
     const list = this.part(".frames");
     const line = list.children[index];
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     line.setAttribute("aria-current", "step");
     list.scrollTop = line.offsetTop - list.clientHeight / 3;
     this.slider.value = index;
-    this.part(".back").disabled = index === 0;
-    this.part(".next").disabled = index === this.frames.length - 1;
+    // A button that is really disabled would lose the focus, and the keys with it.
+    this.part(".back").setAttribute("aria-disabled", index === 0);
+    this.part(".next").setAttribute("aria-disabled", index === this.frames.length - 1);
   }
 
-  // markGraph gives the states and edges the classes of a frame.
-  markGraph({at, step, cut = [], added = [], fresh = [], removed = []}) {
-    this.boxes.forEach((box, i) => {
-      box.classList.toggle("here", i === at);
-      box.classList.toggle("removed", removed.includes(i));
-    });
-    this.arrows.forEach((arrow, i) => {
-      const changed = cut.includes(i) || added.includes(i);
-      arrow.classList.toggle("cut", cut.includes(i));
-      arrow.classList.toggle("added", added.includes(i));
-      arrow.classList.toggle("fresh", fresh.includes(i));
-      arrow.classList.toggle("step", i === step);
-      arrow.classList.toggle("absent", Boolean(this.data.edges[i].absent) && !changed);
-    });
-    this.part(".graph").classList.toggle("moving", fresh.length > 0);
-    for (const i of fresh) this.arrows[i].parentNode.appendChild(this.arrows[i]); // on top of its layer
-  }
-
-  get heightInSight() {
-    const {top, bottom} = this.element.getBoundingClientRect();
+  // heightInSight is how much of an element is in the window. It is negative if that is further away.
+  static heightInSight(element) {
+    const {top, bottom} = element.getBoundingClientRect();
     return Math.min(bottom, innerHeight) - Math.max(top, 0);
   }
 }
 
-// addSection appends the section for one formula's data.
-function addSection(data) {
-  return new Section(data);
+// listVerdicts fills the list at the top of the page. Each line leads to its section, and gives that the focus.
+function listVerdicts(sections) {
+  const list = document.getElementById("verdicts");
+  document.body.classList.toggle("several", sections.length > 1);
+  for (const {element, data} of sections) {
+    const line = addHTML(list, "li");
+    const link = addHTML(line, "a");
+    link.href = `#${element.id}`;
+    showVerdict(link, data);
+    addHTML(line, "span", "summary", data.summary);
+  }
+}
+
+// stepByKey steps the formula that has the focus or, if none has, the one that fills most of the window.
+function stepByKey(event) {
+  const count = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+  if (!count || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const focused = sections.find(({element}) => element.contains(document.activeElement));
+  const section = focused ?? leastBy(sections, ({element}) => innerHeight - Section.heightInSight(element));
+  if (!section.hasStory) return;
+  event.preventDefault();
+  section.stepBy(count);
+  const columns = section.part(".columns");
+  if (Section.heightInSight(columns) < 100) columns.scrollIntoView();
 }
 
 const report = JSON.parse(document.getElementById("data").textContent);
 document.title = report.title;
 document.querySelector("h1").textContent = report.title;
-const sections = report.sections.map(addSection);
+const sections = report.sections.map((data, i) => new Section(data, `formula-${i + 1}`));
+listVerdicts(sections);
+addEventListener("keydown", stepByKey);
 
-// The arrow keys step the formula that fills most of the window, whatever has the focus.
-addEventListener("keydown", event => {
-  const count = {ArrowLeft: -1, ArrowRight: 1}[event.key];
-  if (!count || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  const mostInSight = sections.reduce((best, other) => other.heightInSight > best.heightInSight ? other : best);
-  mostInSight.stepBy(count);
-});
+// Not every browser says that it is about to print, so the pictures for paper are also drawn once the page is up.
+for (const section of sections) {
+  addEventListener("beforeprint", () => section.addPaper());
+  setTimeout(() => section.addPaper(), 500);
+}

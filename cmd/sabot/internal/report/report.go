@@ -3,15 +3,16 @@ package report
 
 import (
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"sabot/cmd/sabot/internal/draw"
 	"sabot/cmd/sabot/internal/narrate"
+	"sabot/cmd/sabot/internal/schema"
 	"sabot/internal/collect"
 )
 
@@ -20,27 +21,32 @@ var (
 	page string
 	//go:embed page.css
 	style string
-	//go:embed layout.js
-	layoutScript string
-	//go:embed graph.js
-	graphScript string
-	//go:embed view.js
-	viewScript string
-	//go:embed page.js
-	pageScript string
-
-	script = `"use strict";` + "\n" + layoutScript + graphScript + viewScript + pageScript
+	//go:embed *.js
+	scripts embed.FS
 )
 
-// maxRules is how many rules of a plan the page lists.
-const maxRules = 200
+// script returns all the scripts as one. Only page.js does anything as it is read, so that comes last.
+func script() string {
+	var all strings.Builder
+	all.WriteString(`"use strict";` + "\n")
+	for _, name := range []string{"basics", "layout", "layers", "curves", "graph", "view", "paper", "text", "page"} {
+		text, err := scripts.ReadFile(name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		all.Write(text)
+	}
+	return all.String()
+}
 
 // A Section is the page's data for one formula. The script puts its text into the page as text, never as markup.
 type Section struct {
 	Verdict string   `json:"verdict"`
 	Formula string   `json:"formula"`
 	Details []string `json:"details,omitempty"`
-	Plan    []string `json:"plan,omitempty"`
+	Summary string   `json:"summary,omitempty"`
+	Tables  []table  `json:"tables,omitempty"`
+	Rules   []string `json:"rules,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Placed  bool     `json:"placed,omitempty"`
 	States  []state  `json:"states"`
@@ -58,6 +64,7 @@ type state struct {
 	Y       float64  `json:"y"`
 	Faded   bool     `json:"faded,omitempty"`
 	Planned bool     `json:"planned,omitempty"`
+	StandIn bool     `json:"standIn,omitempty"` // for several states that are not shown
 }
 
 type edge struct {
@@ -74,23 +81,24 @@ type edge struct {
 	PlannedAdd bool   `json:"plannedAdd,omitempty"`
 }
 
-// A frame is a line of the story, and the picture that goes with it.
-type frame struct {
-	Text string `json:"text"`
-	draw.Snapshot
-}
-
-// NewSection shows a picture, and the explanation that it was made for, which may be nil.
-func NewSection(p *draw.Picture, e *narrate.Explanation) Section {
+// NewSection shows a picture, the explanation that it was made for, which may be nil, and the rows of its plan.
+func NewSection(p *draw.Picture, e *narrate.Explanation, rows []schema.PlanRow) Section {
 	s := Section{Notes: p.Notes(), Placed: p.Placed, States: collect.Map(p.States, stateOf), Edges: edgesOf(p)}
-	if e != nil {
-		e = e.Unabridged()
-		s.Plan = e.PlanText(maxRules)
-		s.Frames = frames(p, e)
-		if len(s.Plan) == 0 {
-			s.Plan = []string{e.WithoutPlan()}
-		}
+	if e == nil {
+		return s
 	}
+	t := tabulator{e, p}
+	s.Summary = t.summary(rows)
+	if len(rows) > 0 {
+		s.Tables = []table{t.table("The plan", rows)}
+		t.addWalks(s.Tables[0], rows)
+	}
+	isOneMove := len(rows) > 0 && len(e.Plans) == 1 && !slices.ContainsFunc(rows, isLater)
+	if !isOneMove { // of which the table says all
+		s.Rules = rules(e)
+	}
+	s.Frames = frames(p, e, isOneMove)
+	s.addStandIns(e.Narrator)
 	return s
 }
 
@@ -129,49 +137,19 @@ func edgesOf(p *draw.Picture) []edge {
 	return edges
 }
 
-// frames returns the line of play: its start, each round, and what is told between the rounds.
-func frames(p *draw.Picture, e *narrate.Explanation) []frame {
-	all := []frame{{"The traveller starts at " + e.State(e.Start), draw.Snapshot{At: p.Index(e.Start), Step: -1}}}
-	// A line between rounds leaves the picture as the last round did, but for what an obstruction has blocked.
-	var lasting draw.Snapshot
-	between := func(text string, at int) {
-		still := draw.Snapshot{At: at, Step: -1, Cut: lasting.Cut, Added: lasting.Added, Removed: lasting.Removed}
-		all = append(all, frame{text, still})
-	}
-	round := 0
-	for i, scene := range e.Line {
-		if e.Nested(scene.Goal) {
-			between(e.Opening(i), p.Index(scene.Start.State))
-		}
-		for _, r := range scene.Rounds {
-			all = append(all, frame{fmt.Sprintf("%d. %s", round+1, e.Round(scene.Goal, r)), p.Rounds[round]})
-			if !scene.Formula.Quantifier.Obstruct {
-				lasting = p.Rounds[round]
-			}
-			round++
-		}
-		for _, s := range scene.Attack {
-			between(e.Gain(s), p.Index(s))
-		}
-		if e.Closes(i) {
-			between(e.Ending(scene.Goal, scene.Ending, narrate.End(scene)), p.Index(narrate.End(scene)))
-		}
-	}
-	return all
-}
-
 // Write writes the page. Its policy lets it load nothing, and run no script but its own.
 func Write(w io.Writer, title string, sections []Section) error {
 	data, err := json.Marshal(map[string]any{"title": title, "sections": sections}) // which escapes <, > and &
 	if err != nil {
 		return err
 	}
-	hash := sha256.Sum256([]byte(script))
+	code := script()
+	hash := sha256.Sum256([]byte(code))
 	_, err = strings.NewReplacer(
 		"{{hash}}", base64.StdEncoding.EncodeToString(hash[:]),
 		"{{style}}", style,
 		"{{data}}", string(data),
-		"{{script}}", script,
+		"{{script}}", code,
 	).WriteString(w, page)
 	return err
 }
