@@ -57,8 +57,12 @@ func (m *Model) Having(attribute, value string) ([]State, error) {
 // Unmatched returns the error that [Parts.AllowEmpty] spares a test of an attribute, or nil. It is nil for any other
 // formula.
 func (m *Model) Unmatched(f *Formula) error {
-	if f.Op != Attribute {
+	if f.Op != Attribute || !m.parts.AllowEmpty {
 		return nil
+	}
+	if f.Relation != Equal {
+		_, err := m.stateAttribute(f.Name) // values that are no numbers stay an error
+		return err
 	}
 	_, err := m.someHaving(f.Name, f.Value)
 	return err

@@ -13,6 +13,9 @@ func (m *Model) Matching(f *Formula) ([]State, error) {
 	if f.Relation == Equal {
 		return m.Having(f.Name, f.Value)
 	}
+	if m.Unmatched(f) != nil {
+		return nil, nil
+	}
 	return scanOnce(m, *f, func() ([]State, error) { return m.scanNumbers(f) })
 }
 

@@ -121,7 +121,7 @@ func (c *convertFlags) convertModel(ctx context.Context, path string, to modelio
 	if err != nil {
 		return err
 	}
-	fitted, err := g.Export(c.reader.Options)
+	fitted, err := g.Export(c.reader.Limited())
 	if err != nil {
 		return err
 	}

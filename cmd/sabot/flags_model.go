@@ -28,6 +28,8 @@ func addModelFlags(flags *pflag.FlagSet) *input.ModelReader {
 		cli.Append(&o.Atoms, modelio.ParseAtomRule))
 	addPriceFlags(flags, o)
 	addShapeFlags(flags, o)
+	flags.StringArrayVar(&o.Apply, "apply", nil, "first make the changes in this `FILE` of --plan; repeatable")
+	flags.StringArrayVar(&o.Keep, "keep", nil, "nobody may make the changes in this `FILE` of --plan; repeatable")
 	flags.BoolVar(&o.AllowEmpty, "allow-empty", false,
 		"a rule or an ATTR=value that matches nothing is a note, and no error")
 	flags.StringVar(&o.Source, "source", "", "the CSV `COLUMN` where an edge starts")
@@ -50,7 +52,8 @@ func addPriceFlags(flags *pflag.FlagSet, o *modelio.Options) {
 	cli.RepeatableFunc(flags, "cost-where",
 		"`ATTR:REGEXP=N` prices the edges that match; repeatable, and the last match wins",
 		cli.Append(&o.CostRules, modelio.ParsePriceRule))
-	price(&o.AbsentCost, "absent-cost", "each pair that is not listed costs `N`, a number or inf")
+	flags.Func("absent-cost", "each pair that is not listed costs `N`: a number, inf, or its length as distance or km",
+		o.SetAbsentCost)
 	flags.StringVar(&o.AddCost, "add-cost", "", "the angel pays this `ATTR`, or this number, for a listed edge")
 	flags.StringVar(&o.RemovalCost, "removal-cost", "", "each state can be removed for this `ATTR`, or this number")
 	cli.RepeatableFunc(flags, "removal-cost-where",

@@ -51,9 +51,15 @@ func adoptFlags(flags *pflag.FlagSet, recorded []string) error {
 	return cli.Parse(flags, recorded)
 }
 
-// refuseModelFlags is for a command that was given a QBF. It refuses the readingFlags, and one more if it is given.
+// refuseModelFlags is for a command that was given a QBF. It refuses the readingFlags, those that name a model's
+// other files, and one more if it is given.
 func refuseModelFlags(flags *pflag.FlagSet, other string, otherIsGiven bool) error {
 	given := readingFlags(flags)
+	for _, name := range []string{"nodes", "apply", "keep"} {
+		if flags.Changed(name) {
+			given = append(given, "--"+name)
+		}
+	}
 	if otherIsGiven {
 		given = append(given, other)
 	}

@@ -102,7 +102,7 @@ func (i *infoFlags) describeGraph(path string, texts []string) (err error) {
 	if err != nil {
 		return err
 	}
-	m, err := file.Model(i.reader.Options)
+	m, err := file.Model(i.reader.Limited())
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,8 @@ prints the verdicts that they prove, or the first lemma that fails.
 
 Verify reads MODEL with the flags that you give, such as --loops, --cost and --atom, and with no
 others: they decide what a verdict means. A certificate records the flags that check had. If the
-model does not fit it, verify shows them, and --recorded-flags adopts them. Give --nodes again.
+model does not fit it, verify shows them, and --recorded-flags adopts them. Give the files of
+--nodes, --apply and --keep again.
 
 In place of MODEL, give a QBF, with a strategy in AIGER from solve --certificate or another solver.
 Verify checks that each function reads only earlier variables, and that the functions win.

@@ -17,10 +17,14 @@ func (p *problem) ground(g *goal, s logic.State) ilp.Lit {
 		}
 		return ilp.False
 	case removed:
-		if g.want {
-			return p.gone(s)
+		gone := p.gone(s)
+		if p.model.IsRemoved(s) {
+			gone = ilp.True
 		}
-		return p.gone(s).Not()
+		if g.want {
+			return gone
+		}
+		return gone.Not()
 	case both, either:
 		return p.groundConnective(g, s)
 	case counts:

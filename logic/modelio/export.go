@@ -79,6 +79,9 @@ func (g *Graph) Export(o Options) (*Export, error) {
 		return nil, err
 	}
 	if g.hasWays(o) {
+		if err := e.dropRevoked(g, o); err != nil {
+			return nil, err
+		}
 		return e, e.g.markAsDirectory()
 	}
 	e.g.markAsRaw()
@@ -106,8 +109,10 @@ func (g *Graph) exportAsListed(m *logic.Model, o Options) *Export {
 	for _, i := range order {
 		e.addEdge(int(i), attributes, priced)
 	}
+	keepsLoops := o.Loops || len(o.Apply) > 0 // a dead end to which a plan adds an edge still has its loop
 	for i, edge := range m.Edges() {
-		if edge.ID == 0 && o.Loops {
+		wasUnlisted := int(edge.ID) > len(g.links) && (!edge.Link || edge.From < edge.To)
+		if wasUnlisted || edge.ID == 0 && keepsLoops {
 			e.addEdge(i, attributes, true)
 		}
 	}
@@ -133,6 +138,9 @@ func newExport(m *logic.Model) *Export {
 	}
 	g.setAtoms(m)
 	g.setSwitches(m.Arena())
+	for _, s := range m.Removed() {
+		g.nodes.set(int(s), "removal_cost", removedMark)
+	}
 	for s, gate := range m.Gates() {
 		g.nodes.set(s, "logic", gateNames[gate])
 	}

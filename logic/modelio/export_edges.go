@@ -13,12 +13,14 @@ func (e *Export) addEdge(i int, attributes rows, priced bool) {
 	edge := e.model.Edges()[i]
 	row := len(e.g.links)
 	g.links = push(g.links, link{from: edge.From, to: edge.To, undirected: edge.Link || e.undirected})
-	if edge.ID > 0 {
+	isInFile := edge.ID > 0 && int(edge.ID) <= attributes.count()
+	if isInFile {
 		for _, other := range attributes.at(int(edge.ID) - 1) {
 			g.edges.set(row, other.name, other.value)
 		}
 	}
-	isUnchosen := e.unchosen != nil && edge.ID > 0 && e.unchosen.edges[edge.ID-1]
+	mayBeUnchosen := isInFile && int(edge.ID) <= len(e.unpriced)
+	isUnchosen := mayBeUnchosen && e.unchosen.edges[edge.ID-1]
 	if isUnchosen && edge.Cost == logic.Unit {
 		e.unpriced[edge.ID-1] = true
 	} else if priced || edge.Cost != logic.Unit || edge.Absent {
@@ -64,7 +66,7 @@ func (g *Graph) inFileOrder(m *logic.Model) []int32 {
 	order := slices.Repeat([]int32{-1}, 2*len(g.links)) // each edge of the file, and then its way back
 	for i, edge := range m.Edges() {
 		row := int(edge.ID) - 1
-		if row < 0 {
+		if row < 0 || row >= len(g.links) {
 			continue
 		}
 		switch {

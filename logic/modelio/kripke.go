@@ -54,7 +54,7 @@ func (k *kripke) addFormula(f *logic.Formula) error {
 	}
 	text, err := k.language.print(logic.Rewrite(f, func(g *logic.Formula) {
 		_, isDeclared := k.model.Atom(g.Name)
-		isUndeclared := g.Op == logic.Atom && !isDeclared // which is "removed", and holds nowhere
+		isUndeclared := g.Op == logic.Atom && !isDeclared // which is "removed"
 		if g.Left == nil && (isUndeclared || !k.language.has(g)) {
 			*g = logic.Formula{Op: logic.Atom, Name: k.standIn(g)}
 		}
@@ -75,8 +75,14 @@ func (k *kripke) standIn(leaf *logic.Formula) string {
 	}
 	k.standIns[leaf.String()] = name
 	k.atoms[name], _ = k.model.Where(leaf)
-	if leaf.Op == logic.True {
+	switch leaf.Op {
+	case logic.True:
 		k.atoms[name] = k.states()
+	case logic.Atom:
+		_, isDeclared := k.model.Atom(leaf.Name)
+		if !isDeclared {
+			k.atoms[name] = k.model.Removed()
+		}
 	}
 	return name
 }

@@ -34,13 +34,17 @@ func (g *Graph) lower(o Options) (*Graph, *logic.Model, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := g.withInitial(parts, o)
+	listed, err := g.withInitial(parts, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := g.revised(listed, len(l.links), o)
 	if err != nil {
 		return nil, nil, err
 	}
 	if tell != nil {
 		o.Note = tell
-		g.noteDirections(m, o)
+		g.noteDirections(listed, o)
 		g.noteLookalikes(o)
 		for _, text := range notes {
 			tell(text)
@@ -113,6 +117,9 @@ func (l *listing) parts(o Options) (p logic.Parts, err error) {
 	p.PriceError = l.priceError()
 	p.Edges, err = l.serialArcs(o)
 	p.Overflows = l.overflows
+	if err == nil && o.AbsentMetric != "" {
+		err = l.listByLength(&p, o)
+	}
 	return p, err
 }
 

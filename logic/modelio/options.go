@@ -28,11 +28,12 @@ type Options struct {
 
 	DropEdges, DropStates []Rule // what matches is not in the model
 
-	Cost        string     // an edge attribute, or a number, that gives each listed edge its cost
-	DefaultCost logic.Cost // of the edges whose cost is missing or 0
-	CostRules   []PriceRule
-	AbsentCost  logic.Cost // of each pair that is not listed
-	AddCost     string     // an edge attribute, or a number: what the angel pays for a listed edge
+	Cost         string     // an edge attribute, or a number, that gives each listed edge its cost
+	DefaultCost  logic.Cost // of the edges whose cost is missing or 0
+	CostRules    []PriceRule
+	AbsentCost   logic.Cost // of each pair that is not listed
+	AbsentMetric Metric     // in place of AbsentCost: each such pair costs the angel its length
+	AddCost      string     // an edge attribute, or a number: what the angel pays for a listed edge
 
 	RemovalCost  string // a state attribute, or a number: what removing a state costs
 	RemovalRules []PriceRule
@@ -41,6 +42,9 @@ type Options struct {
 	SwitchCost logic.Cost // of the named switches that the graph does not price
 
 	And, Facts []Rule // the states of an attack graph that need all their predecessors, and those that need none
+
+	Apply []string // the paths of plans whose changes are made, one plan after another
+	Keep  []string // the paths of plans whose changes nobody may then make
 
 	AllowEmpty bool // a rule, or a formula's ATTR=value, that matches nothing is no error
 
@@ -54,6 +58,16 @@ type Options struct {
 func (o Options) check() error {
 	if o.Undirected && (o.Directed || o.Reverse) {
 		return errors.New("--undirected contradicts --directed and --reverse")
+	}
+	switch {
+	case o.AbsentMetric == "":
+	case !o.AbsentMetric.isKnown():
+		return fmt.Errorf("unknown metric %.40q; the metrics are %s and %s", o.AbsentMetric, Distance, Kilometres)
+	case o.AbsentCost != 0:
+		return errors.New("give AbsentCost or AbsentMetric, and not both")
+	case o.Plain:
+		return fmt.Errorf("--absent-cost %s gives each player another price, and --plain has one for both",
+			o.AbsentMetric)
 	}
 	removesStates := o.RemovalCost != "" || len(o.RemovalRules) > 0
 	namesSwitches := len(o.Switches) > 0 || o.SwitchCost != 0

@@ -99,7 +99,8 @@ func (g *pricer) readPrices(prices []logic.Cost, p pricing, attribute string, va
 	decimalComma := sync.OnceValue(func() bool { return hasDecimalCommas(values) })
 	for row, value := range values {
 		value = strings.TrimSpace(value)
-		if prices[row] != 0 || value == "" || p.optional && isMissing(value) {
+		isRemoved := p.kind == stateRows && isRemovedMark(value)
+		if prices[row] != 0 || value == "" || isRemoved || p.optional && isMissing(value) {
 			continue
 		}
 		price, err := parsePrice(value, strings.Contains(value, ",") && decimalComma())
@@ -237,7 +238,7 @@ func (g *pricer) removalCosts(o Options) ([]logic.Cost, error) {
 // absentCost returns the cost of each pair that is not listed, or 0 if nothing says.
 func (g *pricer) absentCost(o Options) logic.Cost {
 	text := g.graph.value("absent_cost")
-	if o.AbsentCost != 0 || text == "" {
+	if o.AbsentCost != 0 || o.AbsentMetric != "" || text == "" {
 		return o.AbsentCost
 	}
 	cost, err := parsePrice(text, hasDecimalCommas([]string{text}))

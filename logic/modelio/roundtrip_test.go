@@ -128,6 +128,9 @@ func describe(m *logic.Model) string {
 		if x, ok := a.Removal(s); ok {
 			states[s] += fmt.Sprintf("/%v", a.CutCost(x))
 		}
+		if m.IsRemoved(s) {
+			states[s] += "(removed)"
+		}
 		if m.Gates() != nil && m.Gates()[s] != logic.OrGate {
 			states[s] += "(" + gateNames[m.Gates()[s]] + ")"
 		}

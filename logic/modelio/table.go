@@ -210,6 +210,8 @@ type rows struct {
 
 func (r rows) at(row int) []attribute { return r.attributes[r.start[row]:r.start[row+1]] }
 
+func (r rows) count() int { return len(r.start) - 2 }
+
 // rows returns the first n rows, in memory that follows the number of values.
 func (t *table) rows(n int) rows {
 	each := func(visit func(row int32, a attribute)) {

@@ -4,6 +4,7 @@ package input
 
 import (
 	"cmp"
+	"slices"
 
 	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/filename"
@@ -44,7 +45,8 @@ func (r *ModelReader) Note(texts ...string) { console.Notes(r.Quiet, texts...) }
 
 // Paths returns the files that are read for the model at path, which no output may replace.
 func (r *ModelReader) Paths(path string) []string {
-	return []string{path, cmp.Or(r.Options.Nodes, modelio.Companion(path))}
+	tables := []string{path, cmp.Or(r.Options.Nodes, modelio.Companion(path))}
+	return slices.Concat(tables, r.Options.Apply, r.Options.Keep)
 }
 
 // Model reads a graph, and fits it to a model.
@@ -53,7 +55,7 @@ func (r *ModelReader) Model(path string) (*logic.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.Model(r.Options)
+	return g.Model(r.Limited())
 }
 
 // Graph reads a graph as its file has it.
@@ -61,12 +63,17 @@ func (r *ModelReader) Graph(path string) (*modelio.Graph, error) {
 	if err := OneStandardInput(r.Paths(path)); err != nil {
 		return nil, err
 	}
+	if r.hasText(path) {
+		return r.text.Graph(r.Limited())
+	}
+	return modelio.LoadGraph(path, r.Limited())
+}
+
+// Limited returns the options, with the limit on memory.
+func (r *ModelReader) Limited() modelio.Options {
 	options := r.Options
 	options.MaxBytes = r.Memory.Limit()
-	if r.hasText(path) {
-		return r.text.Graph(options)
-	}
-	return modelio.LoadGraph(path, options)
+	return options
 }
 
 // HasISPLName reports whether a file's extension is that of a multi-agent model.

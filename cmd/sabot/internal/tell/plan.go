@@ -51,6 +51,13 @@ func switchRow(n *narrate.Narrator, x logic.Switch) schema.PlanRow {
 	if n.IsLink(x) {
 		row.Kind = "link"
 	}
+	parallels := n.Parallels(ends)
+	for _, name := range m.EdgeAttributes().Names() {
+		has := func(y logic.Switch) bool { return n.Row(y) >= 0 && len(m.EdgeAttributes().Values(name, n.Row(y))) > 0 }
+		if row.Attributes[name] == nil && slices.ContainsFunc(parallels, has) {
+			row.Lacks = append(row.Lacks, name)
+		}
+	}
 	return row
 }
 

@@ -106,6 +106,9 @@ func withAttributeColumns(columns []planColumn, rows []schema.PlanRow) []planCol
 		for name := range row.Attributes {
 			attributes[name] = true
 		}
+		for _, name := range row.Lacks {
+			attributes[name] = true
+		}
 	}
 	isTaken := func(name string) bool {
 		return slices.ContainsFunc(columns, func(c planColumn) bool { return strings.EqualFold(c.name, name) })
