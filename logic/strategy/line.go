@@ -35,8 +35,15 @@ func (s *Strategy) Line(ctx context.Context) ([]Scene, error) {
 	roundsLeft := maxRounds
 	for p.ending != Playing && len(p.claims) > 0 && roundsLeft > 0 {
 		p = p.Challenge(p.mostTelling())
-		scene := Scene{Goal: p.goal(), Start: p.Position(), Attack: p.attack, play: p}
-		scene.Start.State = scene.At
+		scene := newScene(p)
+		idle, blocked := p.blocked()
+		if blocked != nil {
+			scene.Rounds = []Round{idle}
+			scene.Ending = Stepped
+			line = append(line, scene)
+			scene = newScene(blocked.Challenge(0))
+			scene.Start.Changes = p.Position().Changes
+		}
 		var err error
 		p, err = scene.run(ctx, roundsLeft)
 		if err != nil {
@@ -46,6 +53,12 @@ func (s *Strategy) Line(ctx context.Context) ([]Scene, error) {
 		roundsLeft -= len(scene.Rounds)
 	}
 	return line, nil
+}
+
+func newScene(p Play) Scene {
+	scene := Scene{Goal: p.goal(), Start: p.Position(), Attack: p.attack, play: p}
+	scene.Start.State = scene.At
+	return scene
 }
 
 // mostTelling returns the index of a claim: one about changes to the model, or else one that the traveller wins.

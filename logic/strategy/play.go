@@ -46,6 +46,7 @@ type Round struct {
 	From        logic.State
 	Move, Reply Move
 	To          logic.State
+	Arc         logic.Arc // that she takes, if she steps
 }
 
 // Changes returns what both sides change.
@@ -228,7 +229,14 @@ type turn struct {
 
 func (t turn) picks() []literal { return slices.Concat(t.move, t.reply) }
 
-func (p Play) round(t turn) Round { return Round{p.state, moveOf(t.move), moveOf(t.reply), t.to} }
+// round tells of a turn. It may move the board.
+func (p Play) round(t turn) Round {
+	r := Round{From: p.state, Move: moveOf(t.move), Reply: moveOf(t.reply), To: t.to}
+	if !p.operator.isNow() {
+		r.Arc, _ = p.proof.at(p.outcome(t.picks())).arcTo(p.state, t.to)
+	}
+	return r
+}
 
 // outcome returns the setting that the traveller sees after some picks. It may move the board.
 func (p Play) outcome(picks []literal) *setting {

@@ -101,8 +101,10 @@ func (r *resistance) turn() turn {
 			if tried.to == logic.NoState {
 				continue
 			}
-			// The first extension need only be as good as the attempt that it extends.
-			if tried.delay > best.delay || tried.delay == best.delay && !extended {
+			// The first extension need only be as good as the attempt that it extends. In a single round it may also
+			// leave a shorter walk, or else the line would end on one that the loser could have closed.
+			isGoodStart := tried.delay == best.delay || tried.delay > 0 && r.needsObjections()
+			if tried.delay > best.delay || isGoodStart && !extended {
 				best = tried
 				extended = true
 			}

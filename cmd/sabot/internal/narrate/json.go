@@ -73,14 +73,18 @@ func (n *Narrator) sceneJSON(s strategy.Scene) schema.Scene {
 	return schema.Scene{
 		Goal:   goalJSON(s.Goal),
 		State:  n.model.Name(s.Start.State),
-		Rounds: collect.Map(s.Rounds, n.roundJSON),
+		Rounds: collect.Map(s.Rounds, func(r strategy.Round) schema.Round { return n.roundJSON(s.Goal, r) }),
 		Attack: collect.Map(s.Attack, n.model.Name),
 		Ending: endingNames[s.Ending],
 	}
 }
 
-func (n *Narrator) roundJSON(r strategy.Round) schema.Round {
-	return schema.Round{From: n.model.Name(r.From), Step: n.stepJSON(r.Changes(), r.To)}
+func (n *Narrator) roundJSON(g strategy.Goal, r strategy.Round) schema.Round {
+	j := schema.Round{From: n.model.Name(r.From), Step: n.stepJSON(r.Changes(), r.To)}
+	if g.Formula.Op != logic.Now {
+		j.Label = n.attribute(r.Arc.Own, "label")
+	}
+	return j
 }
 
 func (n *Narrator) stepJSON(m strategy.Move, to logic.State) schema.Step {

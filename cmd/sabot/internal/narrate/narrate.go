@@ -125,12 +125,13 @@ func Join(clauses ...string) (text string) {
 	return text
 }
 
-// Step tells of the traveller's step.
+// Step tells of the traveller's step, with the label of the edge that she takes.
 func (n *Narrator) Step(r strategy.Round) string {
+	edge := Bracketed(n.walkedLabel(r.Arc.Own)) + n.derivedMark(r.Arc.Own)
 	if r.From == r.To {
-		return "the traveller stays"
+		return "the traveller stays" + edge
 	}
-	return "the traveller goes to " + n.State(r.To)
+	return "the traveller goes to " + n.State(r.To) + edge
 }
 
 // Round tells of a whole round.

@@ -12,8 +12,7 @@ import (
 type PlayedRound struct {
 	strategy.Round
 	Scene int
-	Steps bool      // the traveller does, as she does not under "now"
-	Arc   logic.Arc // that she takes
+	Steps bool // the traveller does, as she does not under "now"
 
 	arena  *logic.Arena
 	turned map[logic.Switch]bool
@@ -36,7 +35,6 @@ func (e *Explanation) Replay() iter.Seq[PlayedRound] {
 			for _, round := range scene.Rounds {
 				turn(round.Changes())
 				r := PlayedRound{Round: round, Scene: i, Steps: steps, arena: e.arena, turned: turned}
-				r.Arc = r.arcTaken()
 				if !yield(r) {
 					return
 				}
@@ -46,21 +44,6 @@ func (e *Explanation) Replay() iter.Seq[PlayedRound] {
 			}
 		}
 	}
-}
-
-// arcTaken returns a listed arc that is there, or else the unlisted one that was added, or else the loop.
-func (r PlayedRound) arcTaken() logic.Arc {
-	off := func(x logic.Switch) bool { return !r.On(x) }
-	for arc := range r.arena.Listed(r.From) {
-		if arc.To == r.To && r.On(arc.Own) && !slices.ContainsFunc(arc.Shared, off) {
-			return arc
-		}
-	}
-	unlisted := r.arena.PairArc(logic.Pair{From: r.From, To: r.To})
-	if r.On(unlisted.Own) {
-		return unlisted
-	}
-	return r.arena.LoopArc(r.From)
 }
 
 // Changes returns each switch that the line of play or a plan turns, once, in that order.

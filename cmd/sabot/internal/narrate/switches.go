@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sabot/cmd/sabot/internal/phrase"
 	"sabot/internal/collect"
 	"sabot/logic"
 	"sabot/logic/modelio"
@@ -14,6 +15,9 @@ import (
 
 // maxTag is the length of an edge's label beyond which it is more than the name of a kind.
 const maxTag = 32
+
+// maxWalkedLabel is the length at which the label of an edge in a walk is cut.
+const maxWalkedLabel = 80
 
 // Kind says what people take a switch for. One that stands for an edge is that edge's.
 func (n *Narrator) Kind(x logic.Switch) logic.SwitchKind {
@@ -86,6 +90,15 @@ func (n *Narrator) label(x logic.Switch) string {
 	return strings.TrimSpace(label)
 }
 
+// walkedLabel returns any label of an edge that the traveller takes. One that is no Tag is quoted, and may be cut.
+func (n *Narrator) walkedLabel(x logic.Switch) string {
+	whole := strings.TrimSpace(n.attribute(x, "label"))
+	if whole == n.label(x) {
+		return whole
+	}
+	return strconv.Quote(phrase.Shorten(whole, maxWalkedLabel))
+}
+
 // Tag tells an edge from those parallel to it: by its label, such as MemberOf, and by its number among them if that is
 // not enough. It is empty for a sole edge without a label, and for any other switch.
 func (n *Narrator) Tag(x logic.Switch) string {
@@ -117,11 +130,14 @@ func (n *Narrator) Switch(x logic.Switch) string {
 	if n.IsLink(x) {
 		arrow = "↔"
 	}
-	text := n.State(ends.From) + arrow + n.State(ends.To) + Bracketed(n.Tag(x))
+	return n.State(ends.From) + arrow + n.State(ends.To) + Bracketed(n.Tag(x)) + n.derivedMark(x)
+}
+
+func (n *Narrator) derivedMark(x logic.Switch) string {
 	if n.IsDerived(x) {
-		text += " (derived)"
+		return " (derived)"
 	}
-	return text
+	return ""
 }
 
 // Bracketed returns a Tag as it follows an edge.

@@ -54,6 +54,7 @@ type Scene struct {
 type Round struct {
 	From string `json:"from"`
 	Step
+	Label string `json:"label,omitempty"` // of the edge that she takes
 }
 
 // A Step is some changes, and where the traveller goes after them.
