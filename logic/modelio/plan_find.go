@@ -239,15 +239,32 @@ func (f *finder) narrowed(row planRow, switches []logic.Switch) []logic.Switch {
 			prefer(f.having(switches, name, cell))
 		}
 	}
-	cost := loosely(row.cell("cost"))
-	prefer(selected(switches, func(x logic.Switch) bool {
-		price := f.arena.CutCost(x)
+	price := func(x logic.Switch) logic.Cost {
 		if on || !isStated && !f.arena.On(x) {
-			price = f.arena.AddCost(x)
+			return f.arena.AddCost(x)
 		}
-		return loosely(price.String()) == cost
-	}))
+		return f.arena.CutCost(x)
+	}
+	costs := readingsOf(row.cell("cost"))
+	prefer(selected(switches, func(x logic.Switch) bool { return slices.Contains(costs, price(x)) }))
 	return switches
+}
+
+// readingsOf returns the costs that a formatted cell may mean, whichever of its marks separates thousands.
+func readingsOf(cell string) (costs []logic.Cost) {
+	number := strings.Join(strings.Fields(figures(cell)), "")
+	marks := []string{","}
+	if strings.Contains(number, ",") { // a point alone is read as sabot writes it
+		marks = append(marks, ".")
+	}
+	for _, thousands := range marks {
+		cost, err := logic.ParseCost(withPoint(strings.ReplaceAll(number, thousands, "")))
+		isMisplaced := thousands == "," && hasDecimalCommas([]string{number})
+		if err == nil && !isMisplaced {
+			costs = append(costs, cost)
+		}
+	}
+	return costs
 }
 
 // having returns the switches whose edges have a cell as an attribute, or else those that loosely have.

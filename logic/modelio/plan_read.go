@@ -63,6 +63,7 @@ func loadPlan(path string, o Options) ([]planRow, error) {
 	if err != nil {
 		return nil, err
 	}
+	src.text = unfenced(src.text)
 	// A table may begin with a formula such as [demon 1] now p.
 	list, isBracketed := strings.CutPrefix(strings.TrimSpace(src.text), "[")
 	list = strings.TrimSpace(list)

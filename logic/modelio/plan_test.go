@@ -27,6 +27,7 @@ const (
 	cycleCut  = "a b | a>a:1 a?b:1 b>a:1"
 	twoRights = `digraph { a -> b [label=Owns]; a -> b [label=Edits]; a -> a; b -> a }`
 	twoPrices = `digraph { a -> b [cost=1.5]; a -> b [cost=2]; a -> a; b -> a }`
+	thousands = `digraph { a -> b [cost=1.2]; a -> b [cost=1200]; a -> a; b -> a }`
 	twins     = `digraph { a -> b; a -> b; a -> a; b -> a }`
 	numbered  = `digraph { 1 [label=x]; 2 [label=x]; 3 [label="=y"]; 3 -> {1 2 3}; 1 -> 1; 2 -> 2 }`
 )
@@ -71,6 +72,9 @@ func TestPlansFindTheirEdges(t *testing.T) {
 		{twoRights, "source,target,label\na,b,Reads", `!plan.csv:2:1: no edge from "a" to "b" has the label "Reads"`},
 		{twoRights, "source,target\n\na,b", "!plan.csv:3:1: this row fits 2 parallel edges that differ in their label"},
 		{twoPrices, "source;target;cost\na;b;1,50", "a b | a>a:1 a?b:1.5 a>b:2 b>a:1"},
+		{twoPrices, "source,target,cost\na,b,€ 1.5E+00", "a b | a>a:1 a?b:1.5 a>b:2 b>a:1"},
+		{thousands, "source;target;cost\na;b;1.200,00", "a b | a>a:1 a>b:1.2 a?b:1200 b>a:1"},
+		{thousands, "source;target;cost\na;b;1,200", "!differ in their cost"},
 		{twoPrices, "source,target\na,b", "!differ in their cost"},
 		{twins, "source,target\na,b", first},
 		{twins, "source,target\na,b\na,b", "a b | a>a:1 a?b:1 a?b:1 b>a:1"},

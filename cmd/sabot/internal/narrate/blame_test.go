@@ -32,7 +32,7 @@ func TestTheLineShowsWhatNoMoveTouches(t *testing.T) {
 		"<demon 8> now everywhere (user -> AG !admin)":            bobsWalk,
 		"[demon 8] now somewhere (user & EF admin)":               bobsWalk,
 		"<demon 8> now (AG !@vault & atmost 0 (user & EF admin))": bobsWalk,
-		"<demon 8> X everywhere (user -> EF @vault & AG !admin)":  bobsWalk,
+		"<demon 8> X everywhere (user -> AG !@vault & AG !admin)": bobsWalk,
 		"<angel 1> now (EF @bob & EF @lone)":                      "cannot reach a state where @lone is true",
 		"<angel 1> now everywhere (@ann -> EF @bob & EF @lone)":   "no move would help the angel",
 		"<demon 1> now (AG !@staff & AG !@vault) | EF<=1 @vault":  `goes to vault ["a [b]"]`,
