@@ -250,17 +250,21 @@ func (f *finder) narrowed(row planRow, switches []logic.Switch) []logic.Switch {
 	return switches
 }
 
-// readingsOf returns the costs that a formatted cell may mean, whichever of its marks separates thousands.
+// readingsOf returns the costs that a cell may mean, with a unit or separators of thousands. There are two for 1,200.
 func readingsOf(cell string) (costs []logic.Cost) {
 	number := strings.Join(strings.Fields(figures(cell)), "")
-	marks := []string{","}
-	if strings.Contains(number, ",") { // a point alone is read as sabot writes it
-		marks = append(marks, ".")
+	withoutPoints := strings.ReplaceAll(number, ".", "")
+	var readings []string
+	commaIsLast := strings.LastIndexByte(number, ',') > strings.LastIndexByte(number, '.')
+	if commaIsLast {
+		readings = append(readings, withPoint(withoutPoints))
 	}
-	for _, thousands := range marks {
-		cost, err := logic.ParseCost(withPoint(strings.ReplaceAll(number, thousands, "")))
-		isMisplaced := thousands == "," && hasDecimalCommas([]string{number})
-		if err == nil && !isMisplaced {
+	if !commaIsLast || withoutPoints == number && !hasDecimalCommas([]string{number}) {
+		readings = append(readings, strings.ReplaceAll(number, ",", ""))
+	}
+	for _, reading := range readings {
+		cost, err := logic.ParseCost(reading)
+		if err == nil {
 			costs = append(costs, cost)
 		}
 	}
