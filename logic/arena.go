@@ -133,6 +133,13 @@ func (a *Arena) IsListed(p Pair) bool {
 	return found
 }
 
+// IsMerePair reports whether a switch's edge is absent, and is listed only to give its pair a price of its own.
+func (a *Arena) IsMerePair(x Switch) bool {
+	e, isListed := a.Edge(x)
+	first := a.model.parts.FirstPairID
+	return isListed && e.Absent && first != 0 && e.ID >= first
+}
+
 // Parallels returns the switches of the listed edges from one state to another. Where a named switch stands for one,
 // it is that switch.
 func (a *Arena) Parallels(p Pair) (switches []Switch) {

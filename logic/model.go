@@ -69,6 +69,9 @@ type Parts struct {
 	Via          [][]State     // by Edge.ID-1: the states that the edge needs beside its ends; may be too short
 	Gates        []Gate        // by state; nil unless the model is an attack graph with AND states or facts
 
+	// FirstPairID, if not 0, is the least ID of the edges that are listed only to give a pair a price of its own.
+	FirstPairID int32
+
 	StateAttributes Attributes // by state
 	EdgeAttributes  Attributes // by Edge.ID-1
 

@@ -135,6 +135,7 @@ func (l *listing) listByLength(p *logic.Parts, o Options) error {
 	n := len(l.ids)
 	ids := pairIDs{rows: len(l.links), states: n, undirected: p.Undirected}
 	last := logic.State(n - 1)
+	p.FirstPairID = ids.of(0, 0)
 	p.AddCosts = padded(p.AddCosts, int(ids.of(last, last)))
 	rest := p.Edges
 	p.Edges = make([]logic.Edge, 0, len(rest)+n*n)

@@ -79,7 +79,8 @@ func TestPlansFindTheirEdges(t *testing.T) {
 		{twins, "source,target\na,b", first},
 		{twins, "source,target\na,b\na,b", "a b | a>a:1 a?b:1 a?b:1 b>a:1"},
 		{twins, "when,source,target\nat a,a,b\nat b,a,b", first},
-		{`digraph { a -> b [kind=p]; a -> b [kind=q]; a -> a; b -> a }`, "kind,source,target,file_kind\nedge,a,b,q", second},
+		{`digraph { a -> b [kind=p]; a -> b [kind=q]; a -> a; b -> a }`,
+			"kind,source,target,file_kind\nedge,a,b,q", second},
 		{numbered, "source,target\n'=y,x (2)", "1 2 3 | 1>1:1 2>2:1 3>1:1 3?2:1 3>3:1"},
 		{numbered, "Source ID;Target ID\n3,0;2.0", "1 2 3 | 1>1:1 2>2:1 3>1:1 3?2:1 3>3:1"},
 		{numbered, "source,target\n=y,x", "!the target fits the states with the ids"},
@@ -97,7 +98,8 @@ func TestPlansHoweverTheyAreSaved(t *testing.T) {
 		"Fixes, to be approved\n\n,,,\nnote\ttarget\tsource\taction\nby Friday\tb\ta\tcut\n\t\t\t\n",
 		"formula,action,source,target,cost\n[demon 1] now p,cut,a,b,1\nTotal,,,,1\n,,,,1\nsigned,,,,",
 		"source,target,action\na,b,cut\nTotal,,\n",
-		"plan,formula,when,action,kind,source,target,cost,protects,example,if_refused\n2,p,now,cut,edge,a,b,1,7,a→b,none",
+		"plan,formula,when,action,kind,source,target,cost,protects,example,if_refused\n" +
+			"2,p,now,cut,edge,a,b,1,7,a→b,none",
 		`[{"action": "cut", "kind": "edge", "source_id": "a", "target_id": "b", "attributes": {}}]`,
 		gzipped(edgeHead + "cut,edge,a,b"),
 	} {

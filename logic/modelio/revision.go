@@ -35,6 +35,7 @@ func newRevision(m *logic.Model, rows int, o Options) *revision {
 	r := &revision{model: m, arena: m.Arena(), options: o, parts: m.Parts(), rows: int32(rows)}
 	r.edited = map[logic.Switch]*pricedEdge{}
 	r.gone = map[logic.Switch]bool{}
+	r.parts.FirstPairID = r.rows + 1
 	for _, e := range m.Edges() {
 		r.rows = max(r.rows, e.ID)
 	}

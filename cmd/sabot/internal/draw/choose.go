@@ -2,6 +2,7 @@ package draw
 
 import (
 	"cmp"
+	"iter"
 
 	"sabot/cmd/sabot/internal/narrate"
 	"sabot/logic"
@@ -110,6 +111,18 @@ func (p *Picture) showArc(arc logic.Arc) {
 	p.Edges = append(p.Edges, e)
 }
 
+// background visits the arcs from s that are worth showing even if nothing happens to them.
+func (p *Picture) background(s logic.State) iter.Seq[logic.Arc] {
+	arena := p.Model.Arena()
+	return func(yield func(logic.Arc) bool) {
+		for arc := range arena.Listed(s) {
+			if !arena.IsMerePair(arc.Own) && !yield(arc) {
+				return
+			}
+		}
+	}
+}
+
 // spread shows the states nearest to those that are shown.
 func (p *Picture) spread(limit int) {
 	all := p.Model.NumStates()
@@ -117,8 +130,8 @@ func (p *Picture) spread(limit int) {
 	beyondReach := all <= limit || p.Start == logic.NoState
 	var next logic.State // the states before it are shown
 	for i := 0; i < len(p.States); i++ {
-		for _, edge := range p.Model.Out(p.States[i].ID) {
-			p.show(edge.To, limit)
+		for arc := range p.background(p.States[i].ID) {
+			p.show(arc.To, limit)
 		}
 		for beyondReach && i == len(p.States)-1 && len(p.States) < min(limit, all) {
 			p.show(next, limit)
@@ -132,7 +145,7 @@ func (p *Picture) surround(limit int) {
 	const perState = 3
 	for i := 0; i < len(p.States); i++ {
 		most := min(limit, len(p.States)+perState)
-		for arc := range p.Model.Arena().Listed(p.States[i].ID) {
+		for arc := range p.background(p.States[i].ID) {
 			if !p.isShown(arc.To) && !p.covers(arc) && p.show(arc.To, most) {
 				p.showArc(arc)
 			}
@@ -144,7 +157,7 @@ func (p *Picture) surround(limit int) {
 func (p *Picture) fillIn(maxEdges int) {
 	arena := p.Model.Arena()
 	for _, s := range p.States {
-		for arc := range arena.Listed(s.ID) {
+		for arc := range p.background(s.ID) {
 			if len(p.Edges) < maxEdges && !p.leavesOutLoop(arc.From, arc.To) {
 				p.showArc(arc)
 			}

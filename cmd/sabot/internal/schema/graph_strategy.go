@@ -102,7 +102,7 @@ type PlanRow struct {
 	StateID    string              `json:"state_id,omitempty"`
 	Attributes map[string][]string `json:"attributes"`
 	Derived    bool                `json:"-"` // the edge follows from other facts
-	Lacks      []string            `json:"-"` // the attributes that only parallel edges have, whose blank cells tell it from those
+	Lacks      []string            `json:"-"` // the attributes that only the edges parallel to it have
 	Turns      logic.Switch        `json:"-"`
 }
 
