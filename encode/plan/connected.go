@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/collect"
 	"sabot/logic"
 	"sabot/logic/cert"
 )
@@ -15,57 +16,56 @@ import (
 //
 // This file has what both players' aims share, and the aim to join the members. strays.go has that to split them.
 
-// A web is a region of all the states, with the arcs or their opposites for hops. It has no ends and no facts of its
-// own. Its first nodes are the candidates, which may be members, in their order.
+// A web is a region with a node for each state, and the arcs or their opposites for hops. It has no ends and no facts
+// of its own.
 type web struct {
 	*reach
-	member []ilp.Lit // by candidate
+	member     []ilp.Lit // by node
+	candidates []int32   // the nodes that may be members, in their order
 }
 
 // newWeb takes for each state the literal that says that it is a member.
 func newWeb(p *problem, g *goal, member []ilp.Lit, reversed bool) web {
 	noFacts := &part{goal: g, byState: slices.Repeat([]ilp.Lit{ilp.False}, len(member))}
-	w := web{reach: &reach{problem: p, part: noFacts, blocked: g.kind == strays, bound: unbounded}}
-	var candidates, others []logic.State
+	w := web{reach: &reach{problem: p, part: noFacts, blocked: g.kind == strays, bound: unbounded}, member: member}
+	var turns []uint64 // each with its node in the lower half
 	for s, l := range member {
-		if l == ilp.False {
-			others = append(others, logic.State(s))
-		} else {
-			candidates = append(candidates, logic.State(s))
+		if l != ilp.False {
+			turns = append(turns, uint64(cert.Turn(logic.State(s)))<<32|uint64(s))
+		}
+		if isVariable(l) {
+			w.variable = append(w.variable, l)
 		}
 	}
-	slices.SortFunc(candidates, func(s, t logic.State) int { return cmp.Compare(cert.Turn(s), cert.Turn(t)) })
-	w.member = make([]ilp.Lit, len(candidates))
-	for u, s := range candidates {
-		w.member[u] = member[s]
-	}
-	w.variable = slices.DeleteFunc(slices.Clone(w.member), func(l ilp.Lit) bool { return !isVariable(l) })
-	w.layOutAll(append(candidates, others...), reversed)
+	slices.Sort(turns)
+	w.candidates = collect.Map(turns, func(turn uint64) int32 { return int32(turn) })
+	w.layOutAll(reversed)
 	return w
 }
 
-func (w web) layOutAll(states []logic.State, reversed bool) {
-	w.nodes = make([]node, len(states))
-	w.nodeOf = make([]int32, len(states))
-	for u, s := range states {
-		w.nodes[u] = node{state: s, miss: ilp.True, gone: w.gone(s)}
-		w.nodeOf[s] = int32(u + 1)
+func (w web) layOutAll(reversed bool) {
+	states := int32(len(w.member))
+	w.nodes = make([]node, states)
+	w.nodeOf = make([]int32, states)
+	for u := range states {
+		w.nodes[u] = node{state: logic.State(u), miss: ilp.True, gone: w.gone(logic.State(u))}
+		w.nodeOf[u] = u + 1
 	}
 	w.hops = make([]hop, 0, len(w.arcs))
 	w.blockers = make([]ilp.Lit, 0, len(w.arcs))
-	w.hopsTo = make([]int32, len(states)+1)
-	for u, s := range states {
+	w.hopsTo = make([]int32, states+1)
+	for u := range states {
 		add := func(i int32, from logic.State) {
-			if from != s {
-				w.addHop(i, from, int32(u))
+			if int32(from) != u {
+				w.addHop(i, from, u)
 			}
 		}
 		if reversed {
-			for i := w.first[s]; i < w.first[s+1]; i++ {
+			for i := w.first[u]; i < w.first[u+1]; i++ {
 				add(i, w.arcs[i].to)
 			}
 		} else {
-			for _, i := range w.into.Of(int32(s)) {
+			for _, i := range w.into.Of(u) {
 				add(i, w.arcs[i].from)
 			}
 		}
@@ -75,14 +75,20 @@ func (w web) layOutAll(states []logic.State, reversed bool) {
 	w.tick(len(w.arcs))
 }
 
+// compareTurns orders nodes as the candidates are.
+func compareTurns(u, t int32) int {
+	return cmp.Compare(cert.Turn(logic.State(u)), cert.Turn(logic.State(t)))
+}
+
+// earlier returns the candidates before one.
+func (w web) earlier(u int32) []int32 {
+	i, _ := slices.BinarySearchFunc(w.candidates, u, compareTurns)
+	return w.candidates[:i]
+}
+
 // membersAt returns the candidates that a point makes members.
-func (w web) membersAt(point ilp.Point) (members []int32) {
-	for u, l := range w.member {
-		if point.Has(l) {
-			members = append(members, int32(u))
-		}
-	}
-	return members
+func (w web) membersAt(point ilp.Point) []int32 {
+	return slices.DeleteFunc(slices.Clone(w.candidates), func(u int32) bool { return !point.Has(w.member[u]) })
 }
 
 // firstStray returns the first of some members from which no open path leads to the first of all, if there is one.
@@ -108,7 +114,7 @@ type join struct {
 func newJoin(p *problem, g *goal) *join {
 	member := p.groundEverywhere(g.left, false)
 	along := newWeb(p, g, member, false)
-	along.orient(len(along.member) - 1)
+	along.orient(len(along.candidates) - 1)
 	if p.model.Undirected() {
 		return &join{[]web{along}}
 	}
@@ -116,7 +122,7 @@ func newJoin(p *problem, g *goal) *join {
 }
 
 func (j *join) constant(logic.State) ilp.Lit {
-	if len(j.webs[0].member) < 2 {
+	if len(j.webs[0].candidates) < 2 {
 		return ilp.True
 	}
 	return unset
@@ -159,10 +165,11 @@ func (j *join) separate(point ilp.Point, facts []ilp.Var, whole bool) (found boo
 		return false
 	}
 	for _, w := range j.webs {
-		isOriented := w.oriented != nil && members[0] == 0 // ways lead to the first member, so that must be known
+		// Ways lead to the first member, so their rows need to know it.
+		isOriented := w.oriented != nil && members[0] == w.candidates[0]
 		cut := false
 		if isOriented {
-			cut = web{&w.oriented.reach, w.member}.cutThinCuts(point, v, members, cert.CutRow)
+			cut = web{&w.oriented.reach, w.member, w.candidates}.cutThinCuts(point, v, members, cert.CutRow)
 			w.oriented.tie()
 		}
 		if !cut && (!isOriented || whole) {

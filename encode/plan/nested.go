@@ -179,11 +179,16 @@ func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 	inner := n.inner
 	capacity := func(l ilp.Lit) int64 { return n.capacity(point, l) }
 	options := inner.appendOptions(nil, inner.root(n.fact(v).state), unset, nil)
+	report := func(cube []ilp.Lit, cutOff ...logic.State) {
+		if n.cut(point, n.replyRow(v, cube, cutOff...)) {
+			found = true
+		}
+	}
 	for _, s := range inner.splits() {
-		s.findCheapSplits(s.optionsAmong(options), capacity, int64(full*(point[v]-slight)),
-			func(cube []ilp.Lit, parted ...logic.State) {
-				found = n.cut(point, n.replyRow(v, cube, parted...)) || found
-			})
+		own := s.optionsAmong(options)
+		if len(own) > 0 && !slices.ContainsFunc(s.variable, inner.isFact) {
+			cheapSplits{s, s.newNetwork(capacity, false), int64(full * (point[v] - slight)), report}.find(own)
+		}
 	}
 	for _, r := range inner.toBlock() {
 		if len(options) == 0 || slices.ContainsFunc(r.variable, inner.isFact) {
@@ -199,8 +204,8 @@ func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 			_, thin := net.Push(net.start(o), sink, need)
 			if thin {
 				cube := asSet(net.appendBarrier(slices.Clone(o.besides), r.nodeOfFact(o.fact)))
-				if isConsistent(cube) && n.cut(point, n.replyRow(v, cube, inner.fact(o.fact).state)) {
-					found = true
+				if isConsistent(cube) {
+					report(cube, inner.fact(o.fact).state)
 				}
 			}
 			net.Merge(net.start(o))

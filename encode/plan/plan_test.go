@@ -104,7 +104,7 @@ func TestLargerAnswersAreProved(t *testing.T) {
 	}
 }
 
-func game(t *testing.T, family generate.Family, size int, seed uint64) (*logic.Model, *logic.Formula) {
+func game(t testing.TB, family generate.Family, size int, seed uint64) (*logic.Model, *logic.Formula) {
 	t.Helper()
 	g, err := family.Game(size, seed)
 	if err != nil {

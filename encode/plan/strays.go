@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/collect"
 	"sabot/logic"
 )
 
@@ -33,15 +34,14 @@ func (p *problem) splits() (splits []*split) {
 }
 
 func (s *split) constant(state logic.State) ilp.Lit {
-	u := int(s.nodeOf[state]) - 1
-	if u == 0 || u >= len(s.member) {
+	if s.member[state] == ilp.False || int32(state) == s.candidates[0] {
 		return ilp.False
 	}
 	return unset
 }
 
 // strayAt returns the fact of a candidate that is not the first.
-func (s *split) strayAt(u int32) ilp.Lit { return s.facts.byState[s.nodes[u].state] }
+func (s *split) strayAt(u int32) ilp.Lit { return s.facts.byState[u] }
 
 // evaluate sets only the fact of the first stray, as one is enough.
 func (s *split) evaluate(point ilp.Point, facts []ilp.Var) {
@@ -55,7 +55,7 @@ func (s *split) evaluate(point ilp.Point, facts []ilp.Var) {
 }
 
 func (s *split) explain(point ilp.Point, facts []ilp.Var, visit func(ilp.Lit)) {
-	visit(s.member[slices.IndexFunc(s.member, point.Has)])
+	visit(s.member[s.membersAt(point)[0]])
 	visit(s.member[s.nodeOfFact(facts[0])])
 	s.searchOn(point, facts)
 	s.barrier(point, visit)
@@ -78,7 +78,9 @@ func (s *split) separate(point ilp.Point, facts []ilp.Var, _ bool) (found bool) 
 func (s *split) memberRow(u int32) *ilp.Row { return s.clause(s.strayAt(u), s.member[u:u+1]) }
 
 // earlierRow says that a stray is not the first member.
-func (s *split) earlierRow(u int32) *ilp.Row { return s.clause(s.strayAt(u), s.member[:u]) }
+func (s *split) earlierRow(u int32) *ilp.Row {
+	return s.clause(s.strayAt(u), collect.Map(s.earlier(u), func(t int32) ilp.Lit { return s.member[t] }))
+}
 
 // isMemberIfThere reports whether a path that comes to a candidate has surely come to a member.
 func (s *split) isMemberIfThere(u int32) bool {
@@ -88,7 +90,7 @@ func (s *split) isMemberIfThere(u int32) bool {
 // cutOpenPath gives the solver the lightest path from a candidate to an earlier one, if a point breaks its row.
 func (s *split) cutOpenPath(point ilp.Point, u int32) bool {
 	s.clearLabels(point)
-	for t := range u {
+	for _, t := range s.earlier(u) {
 		if s.isMemberIfThere(t) {
 			s.labelEnd(t, ilp.False)
 		} else {
@@ -115,17 +117,19 @@ func (s *split) sweep() {
 	}
 	n := s.probeNetwork()
 	var doubtful []int32
-	for u := int32(1); int(u) < len(s.member) && !s.solver.Done(); u++ {
-		if s.isMemberIfThere(u - 1) {
-			n.Merge(n.after(u - 1))
+	// Where no switch is shared, a flow is what it takes to block its paths, and only a proof needs their rows.
+	trustsFlows := !s.proves && !slices.ContainsFunc(s.blockers, s.isShared)
+	for i, u := range s.candidates {
+		if s.solver.Done() {
+			return
 		}
 		if !s.isMemberIfThere(u) {
 			continue
 		}
-		packing := s.packPaths(n, u, sink)
-		if packing == nil || !s.solver.Refute(s.strayAt(u), packing, nil) {
+		if i > 0 && !s.refuteByFlow(n, u, trustsFlows) {
 			doubtful = append(doubtful, u)
 		}
+		n.Merge(n.after(u))
 	}
 	n.Unmerge()
 	for _, u := range doubtful {
@@ -135,17 +139,32 @@ func (s *split) sweep() {
 	}
 }
 
-// packPaths sends a flow from a candidate, and offers its minimum cut. If no better plan can block it all, it returns
-// the rows of its paths.
-func (s *split) packPaths(n *network, u, to int32) []ilp.Multiple {
+// refuteByFlow rules out a stray by a flow to the candidates that have been merged.
+func (s *split) refuteByFlow(n *network, u int32, trustsFlow bool) bool {
+	if !s.outflowsBudget(n, u, sink) {
+		return false
+	}
+	if trustsFlow && len(s.solver.Forced()) == 0 {
+		s.solver.Require(ilp.Clause(s.strayAt(u).Not()))
+		s.solver.Propagate()
+		return true
+	}
+	return s.solver.Refute(s.strayAt(u), s.pathRows(n, u, sink), nil)
+}
+
+// outflowsBudget sends a flow from a candidate, and offers its minimum cut. It reports whether the flow is more than a
+// better plan can pay for.
+func (s *split) outflowsBudget(n *network, u, to int32) bool {
 	n.Drain()
 	sent, cut := n.Push(s.start(n, u), to, s.solver.Spare()+1)
 	if cut {
 		s.solver.Offer(n.appendPlan(s.solver.Forced()))
 	}
-	if sent <= s.solver.Spare() || s.solver.Done() {
-		return nil
-	}
+	return sent > s.solver.Spare() && !s.solver.Done()
+}
+
+// pathRows takes the flow from a candidate apart. The solver gets the row that makes it a member, too.
+func (s *split) pathRows(n *network, u, to int32) []ilp.Multiple {
 	if s.member[u] != ilp.True {
 		s.solver.Require(s.memberRow(u))
 	}
@@ -155,12 +174,15 @@ func (s *split) packPaths(n *network, u, to int32) []ilp.Multiple {
 // refuteByPairs rules out a stray by a flow to each earlier candidate alone, since one of them is a member. The first
 // candidates need that: to remove all before them blocks their paths, but splits nothing.
 func (s *split) refuteByPairs(n *network, u int32) bool {
-	for t := range u {
-		if !s.isMemberIfThere(t) || int(u) > maxPaired {
+	earlier := s.earlier(u)
+	if len(earlier) > maxPaired {
+		return false
+	}
+	for _, t := range earlier {
+		if !s.isMemberIfThere(t) || !s.outflowsBudget(n, u, n.after(t)) {
 			return false
 		}
-		packing := s.packPaths(n, u, n.after(t))
-		if packing == nil || !s.solver.RefuteBoth(s.strayAt(u), s.member[t], packing) {
+		if !s.solver.RefuteBoth(s.strayAt(u), s.member[t], s.pathRows(n, u, n.after(t))) {
 			return false
 		}
 	}
@@ -171,55 +193,60 @@ func (s *split) refuteByPairs(n *network, u int32) bool {
 // maxPaired bounds the candidates that get a flow to each earlier one.
 const maxPaired = 256
 
-// findCheapSplits looks, at the strays of some options, for cubes that split the members and have less than some
-// capacity. It reports each with the two members that it parts. The options are in the order of their candidates.
-func (s *split) findCheapSplits(
-	options []option, capacity func(ilp.Lit) int64, tooMuch int64, report func([]ilp.Lit, ...logic.State),
-) {
-	if len(options) == 0 || slices.ContainsFunc(s.variable, s.isFact) {
-		return
-	}
-	n := s.newNetwork(capacity, false)
-	// try reports whether the flow to a node has shown all that it can: there is no cheap cut, or that is a split.
-	try := func(o option, to int32) bool {
-		u := s.nodeOfFact(o.fact)
-		cube := append(slices.Clone(o.besides), s.member[u])
-		need := tooMuch
-		for _, l := range cube {
-			need -= min(capacity(l), tooMuch)
-		}
-		n.Drain()
-		_, thin := n.Push(s.start(n, u), to, need)
-		if !thin {
-			return true
-		}
-		cube = asSet(n.appendBarrier(cube, u))
-		for t := range u {
-			_, isDenied := slices.BinarySearch(cube, s.member[t].Not())
-			if isDenied || n.SourceSide(n.after(t)) {
-				continue
-			}
-			cube = asSet(append(cube, s.member[t]))
-			if isConsistent(cube) {
-				report(cube, s.nodes[u].state, s.nodes[t].state)
-			}
-			return true
-		}
-		return false
-	}
+// A cheapSplits looks for cubes that split the members, and that a nested round's player can afford.
+type cheapSplits struct {
+	*split
+	network *network
+	tooMuch int64 // capacity
+	report  func(cube []ilp.Lit, parted ...logic.State)
+}
+
+// find sweeps the strays of some options as split.sweep does.
+func (c cheapSplits) find(options []option) {
+	slices.SortFunc(options, func(a, b option) int { return compareTurns(c.nodeOfFact(a.fact), c.nodeOfFact(b.fact)) })
+	n := c.network
+	n.Merge(n.after(c.candidates[0]))
 	var doubtful []option
 	for _, o := range options {
-		n.Merge(n.after(s.nodeOfFact(o.fact) - 1))
-		if s.tick(0) && !try(o, sink) {
+		if c.tick(0) && !c.try(o, sink) {
 			doubtful = append(doubtful, o)
 		}
+		n.Merge(n.after(c.nodeOfFact(o.fact)))
 	}
 	n.Unmerge()
 	for _, o := range doubtful {
-		for t := range min(s.nodeOfFact(o.fact), maxPaired) {
-			if s.tick(0) {
-				try(o, n.after(t))
-			}
+		earlier := c.earlier(c.nodeOfFact(o.fact))
+		for i := 0; i < min(len(earlier), maxPaired) && c.tick(0); i++ {
+			c.try(o, n.after(earlier[i]))
 		}
 	}
+}
+
+// try sends a flow for an option. It returns false if there is a cheap cut, which leaves no earlier member beyond it.
+func (c cheapSplits) try(o option, to int32) bool {
+	n := c.network
+	u := c.nodeOfFact(o.fact)
+	cube := append(slices.Clone(o.besides), c.member[u])
+	need := c.tooMuch
+	for _, l := range cube {
+		need -= min(n.capacity(l), c.tooMuch)
+	}
+	n.Drain()
+	_, thin := n.Push(c.start(n, u), to, need)
+	if !thin {
+		return true
+	}
+	cube = asSet(n.appendBarrier(cube, u))
+	for _, t := range c.earlier(u) {
+		_, isDenied := slices.BinarySearch(cube, c.member[t].Not())
+		if isDenied || n.SourceSide(n.after(t)) {
+			continue
+		}
+		cube = asSet(append(cube, c.member[t]))
+		if isConsistent(cube) {
+			c.report(cube, logic.State(u), logic.State(t))
+		}
+		return true
+	}
+	return false
 }

@@ -221,6 +221,9 @@ func (d *draft) subformula(text string) int {
 	visit = func(f *logic.Formula) {
 		if f != nil {
 			written = append(written, f.String())
+			if f.Op == logic.Connected {
+				written = append(written, make([]string, cert.NumStrays)...)
+			}
 			visit(f.Left)
 			visit(f.Right)
 		}

@@ -81,6 +81,36 @@ func TestCountRows(t *testing.T) {
 	p.flaw(needsUnit, "row count")
 }
 
+func TestCountRowsWithWeights(t *testing.T) {
+	p := valid(t, `
+		arcs a -> a [cost=inf]; b -> b [cost=inf]; {a b} -> x; x [atoms=p]; a [load=3]; b [load=4]
+		claim a fails: <demon 1> now atmost 2 by load EF p
+		cutting-planes loses cube=ax,bx
+			fact C at=a: #1
+			row clause of=C
+			row count fact=C of=-ax,-bx at=a,b unit=1
+			row budget of=-ax,-bx unit=1
+			sum 5*0,1,4*2`)
+	p.lie(noContradiction, "atmost 2 => atmost 3")
+	p.lie(noContradiction, "a [load=3] => a [load=2]")
+	p.lie(noContradiction, "atmost 2 => atmost 3", "at=a,b unit=1 => at=a,b unit=5", "sum 5*0,1,4*2 => sum 0,1")
+	p.lie(noContradiction, "atmost 2 => atmost 3", "of=-ax,-bx at=a,b => of=-ax at=a", "sum 5*0,1,4*2 => sum 4*0,1")
+	p.flaw("no negative unit", "at=a,b unit=1 => at=a,b unit=-1")
+
+	// A fact about one count says nothing of another with the same number.
+	other := valid(t, `
+		arcs a -> a [cost=inf]; a -> x; x [atoms=p]; a [load=1, size=3]
+		claim a fails: <demon 1> now (atmost 2 by size EF p & !atmost 2 by size EF p)
+		cutting-planes loses
+			fact C at=a: #2
+			row clause of=C
+			row clause of=-C
+			sum 0,1`)
+	other.lie(allFalse, "(atmost 2 by size => (atmost 2 by load")
+	other.lie(allFalse, "(atmost 2 by size => (atmost 2")
+	other.lie(allFalse, "(atmost 2 by size => (atmost 3 by size")
+}
+
 func TestReplyRows(t *testing.T) {
 	const (
 		malformed = "a round of now is lost"

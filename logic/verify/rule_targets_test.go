@@ -29,6 +29,7 @@ func TestTargets(t *testing.T) {
 		"fails: <angel 1> now EX p <-> true",
 		"fails: false | <angel 1> now EX p",
 		"holds: true & !<angel 1> now EX p",
+		"holds: connected (@x | <angel 1> now EX p)",
 		"holds: atmost 0 (@a & <angel 1> now EX p)",
 	} {
 		p.variant("fails: <angel 1> now EX p => "+claim).lie(against, affordable)
