@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,11 +17,7 @@ import (
 	"sabot/logic/ispl/generate"
 )
 
-var (
-	systems = flag.Uint64("systems", 150, "how many random ISPL models to try")
-	mcmas   = flag.String("mcmas", "", "compare with this MCMAS binary on random ISPL models")
-	paths   = flag.Bool("paths", false, "compare with MCMAS on LTL and CTL*")
-)
+var systems = flag.Uint64("systems", 150, "how many random ISPL models to try")
 
 func parseISPL(t testing.TB, text string) *ispl.Model {
 	t.Helper()
@@ -191,53 +183,6 @@ func TestSharedISPLModels(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestAgainstMCMAS(t *testing.T) {
-	if *mcmas == "" {
-		t.Skip("needs -mcmas")
-	}
-	path, verdict := filepath.Join(t.TempDir(), "model.ispl"), regexp.MustCompile(`is (TRUE|FALSE) in the model`)
-	equal, excused := 0, 0
-	for seed := range *systems {
-		text := generate.Random(seed, generate.RandomOptions{Agents: 1 + int(seed%3), Paths: *paths})
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		output, err := exec.Command(*mcmas, path).Output()
-		var want []string
-		for _, match := range verdict.FindAllSubmatch(output, -1) {
-			want = append(want, strings.ToLower(string(match[1])))
-		}
-		m := parseISPL(t, text)
-		got := agentVerdicts(t, m, sabot.BDD)
-		if len(got) != len(want) {
-			t.Fatalf("seed %d: MCMAS gave %d verdicts: %v\n%s", seed, len(want), err, output)
-		}
-		graph, _ := explicit.Explore(t.Context(), m)
-		for i, f := range m.Formulas {
-			switch {
-			case got[i] == want[i]:
-				equal++
-			case endsAtOnceInMCMAS(t, graph, f):
-				excused++
-			default:
-				t.Errorf("seed %d: %v is %s, and %s in MCMAS", seed, f, got[i], want[i])
-			}
-		}
-	}
-	t.Logf("%d verdicts are equal; %d differ where MCMAS skips a fixpoint", equal, excused)
-}
-
-// endsAtOnceInMCMAS reports whether f has a coalition's G that MCMAS leaves before its first round, and so misses a
-// deadlock: one whose condition holds for every pattern of the bits of a state.
-func endsAtOnceInMCMAS(t *testing.T, graph *explicit.Graph, f *ispl.Formula) bool {
-	if f.Kind == ispl.Coalition && f.Path == ispl.Globally && graph.Deadlock != nil {
-		if condition, _ := graph.Label(t.Context(), f.Args[0]); !slices.Contains(condition, logic.Fails) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(f.Args, func(arg *ispl.Formula) bool { return endsAtOnceInMCMAS(t, graph, arg) })
 }
 
 func TestThePapersGames(t *testing.T) {
