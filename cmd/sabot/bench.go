@@ -127,7 +127,7 @@ func (b *benchFlags) plan(args []string) ([]bench.Job, error) {
 	if !external.LimitsMemory {
 		console.Notes(s.Quiet, "this system does not limit the memory of a run")
 	}
-	if s.CPULimit > 0 && !limits.StopsAtCPULimit {
+	if s.CPULimit > 0 && !external.StopsAtCPULimit {
 		console.Notes(s.Quiet, "this system does not stop a run at --cpu-limit, but counts it as a timeout")
 	}
 	jobs, err := s.Jobs()

@@ -55,6 +55,7 @@ func (c Command) Fill(values map[string]string) Command {
 type Options struct {
 	Timeout time.Duration // 0 for none
 	Memory  int64         // resident bytes of the program and its descendants; 0 for no limit. See LimitsMemory.
+	CPU     time.Duration // of the program and its descendants; 0 for no limit. See StopsAtCPULimit.
 	Dir     string
 	Env     []string // added to the present environment
 	Stdin   io.Reader
@@ -64,7 +65,7 @@ type Options struct {
 type Result struct {
 	ExitCode       int    // -1 if a signal ended it
 	Status         string // in words: "exit status 10", "signal: segmentation fault"
-	Stopped        bool   // by a limit or the context
+	Stopped        bool   // by a limit or the context; or it ended after its CPU time was up
 	OutOfMemory    bool   // and the limit was that on memory
 	Stdout, Stderr []byte // the first and last 4 MiB of each
 	Wall, CPU      time.Duration
@@ -104,9 +105,8 @@ func (c Command) Run(ctx context.Context, opts Options) (Result, error) {
 		}
 		return Result{}, err
 	}
-	if opts.Memory > 0 {
-		go watchMemory(ctx, cmd.Process.Pid, opts.Memory, stop)
-	}
+	watchedCPU := make(chan time.Duration, 1)
+	go func() { watchedCPU <- watch(ctx, cmd.Process.Pid, opts, stop) }()
 	err := cmd.Wait()
 	wall := time.Since(start)
 	_ = killGroup(cmd.Process) // most often it is empty by now
@@ -115,11 +115,13 @@ func (c Command) Run(ctx context.Context, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	stopped := ctx.Err() != nil && killed(state)
+	stop(nil)
+	cpu := max(state.UserTime()+state.SystemTime(), <-watchedCPU) // the system leaves out descendants that were killed
 	return Result{
 		ExitCode: state.ExitCode(), Status: state.String(),
-		Stopped: stopped, OutOfMemory: stopped && context.Cause(ctx) == errMemory,
+		Stopped: stopped || opts.isOutOfCPU(cpu), OutOfMemory: stopped && context.Cause(ctx) == errMemory,
 		Stdout: stdout.bytes(), Stderr: stderr.bytes(),
-		Wall: wall, CPU: state.UserTime() + state.SystemTime(), PeakMemory: peakMemory(state),
+		Wall: wall, CPU: cpu, PeakMemory: peakMemory(state),
 	}, nil
 }
 

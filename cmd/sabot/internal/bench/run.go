@@ -94,7 +94,7 @@ func (s *Sweep) solveUnrolled(ctx context.Context, row *Row, t tool.Tool, file s
 func (s *Sweep) measure(ctx context.Context, row *Row, t tool.Tool, command external.Command) tool.Answer {
 	t.Limits = external.Options{Timeout: leftOf(s.Timeout, row.Seconds), Memory: s.Memory}
 	if s.CPULimit > 0 {
-		t.CPU = leftOf(s.CPULimit, row.CPUSeconds)
+		t.Limits.CPU = leftOf(s.CPULimit, row.CPUSeconds)
 	}
 	answer := t.Run(ctx, command, nil)
 	row.Seconds = addTime(row.Seconds, answer.Run.Wall)

@@ -1,5 +1,5 @@
 // Package limits holds a command to its time and its memory. Either limit ends a context, and Await then returns
-// even if the work does not. It also holds other programs to their CPU time.
+// even if the work does not.
 package limits
 
 import (

@@ -82,14 +82,14 @@ func (m *Memory) Watch(ctx context.Context) (context.Context, context.CancelFunc
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		defer process.ExitOnPanic()
-		if !pause(ctx, memoryInterval) { // a command that is this quick need not find out the limit
+		if !pause(ctx) { // a command that is this quick need not find out the limit
 			return
 		}
 		limit := m.Limit()
 		// The collector is to work harder below the limit, so that garbage does not count against it.
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), limit/8*7))
 		for !exceeds(limit) {
-			if !pause(ctx, memoryInterval) {
+			if !pause(ctx) {
 				return
 			}
 		}
@@ -99,11 +99,11 @@ func (m *Memory) Watch(ctx context.Context) (context.Context, context.CancelFunc
 }
 
 // pause waits for the next measurement, and reports whether ctx is still alive.
-func pause(ctx context.Context, interval time.Duration) bool {
+func pause(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(interval):
+	case <-time.After(memoryInterval):
 		return true
 	}
 }

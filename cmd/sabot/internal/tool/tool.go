@@ -11,10 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"sabot/cmd/sabot/internal/instance"
-	"sabot/cmd/sabot/internal/limits"
 	"sabot/logic"
 	"sabot/logic/modelio"
 	"sabot/qbf/external"
@@ -29,7 +27,6 @@ type Tool struct {
 	Dialect Dialect
 	Reading Reading
 	Limits  external.Options
-	CPU     time.Duration // of the program and its descendants; 0 for no limit
 }
 
 // newTool parses a command line. A tool whose command has no {model} is a QBF solver, which gets its file in the
@@ -148,24 +145,13 @@ func WriteFiles(dir string, files []File) error {
 
 // Run runs a staged command. The model is for a Reading of states alone.
 func (t Tool) Run(ctx context.Context, command external.Command, m *logic.Model) Answer {
-	run, err := t.withinLimits(ctx, command)
+	run, err := command.Run(ctx, t.Limits)
 	if err != nil {
 		return Answer{Status: Crashed, Detail: err.Error()}
 	}
 	answer := t.Reading.read(run, t.Solver, m)
 	answer.Run = run
 	return answer
-}
-
-// withinLimits runs a command. One that ends by itself after its CPU time is up counts as stopped too.
-func (t Tool) withinLimits(ctx context.Context, command external.Command) (run external.Result, err error) {
-	if t.CPU == 0 {
-		return command.Run(ctx, t.Limits)
-	}
-	seen := limits.WithinCPU(ctx, t.CPU, func(ctx context.Context) { run, err = command.Run(ctx, t.Limits) })
-	run.CPU = max(run.CPU, seen) // the system leaves out the descendants that were killed
-	run.Stopped = run.Stopped || run.CPU >= t.CPU
-	return run, err
 }
 
 // Ask runs the tool on an instance, in a temporary folder.

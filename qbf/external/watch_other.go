@@ -5,4 +5,4 @@ package external
 // LimitsMemory says whether Options.Memory has an effect on this system.
 const LimitsMemory = false
 
-func residentMemory(string) int64 { return 0 }
+func usageOf(string) usage { return usage{} }
