@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"sabot/cmd/sabot/internal/cli"
 	"sabot/cmd/sabot/internal/crosscheck"
 	"sabot/cmd/sabot/internal/limits"
+	"sabot/cmd/sabot/internal/process"
 )
 
 var crosscheckCommand = &cli.Command{
@@ -40,7 +42,13 @@ sabot crosscheck --against depqbf --logic sdl --rounds 4
 sabot crosscheck --against mcmas --logic atl --with knowledge,fairness
 sabot crosscheck --against NuSMV --format smv
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
-	Setup: func(flags *pflag.FlagSet) cli.RunFunc { return addCrosscheckFlags(flags).Compare },
+	Setup: func(flags *pflag.FlagSet) cli.RunFunc {
+		o := addCrosscheckFlags(flags)
+		return func(ctx context.Context, paths []string) (process.Code, error) {
+			flags.Visit(func(f *pflag.Flag) { o.Given = append(o.Given, f.Name) })
+			return o.Compare(ctx, paths)
+		}
+	},
 }
 
 func addCrosscheckFlags(flags *pflag.FlagSet) *crosscheck.Options {

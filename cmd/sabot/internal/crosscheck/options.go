@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,6 +31,7 @@ type Options struct {
 	Rounds        int   // for which a game is unrolled for a QBF solver; DefaultRounds if 0
 	With, Without []string
 	Extensions    bool
+	Given         []string // the names of the flags on the command line
 
 	Keep       int // disagreements to shrink and save, and as many kinds of failure
 	ShrinkTime time.Duration
@@ -92,6 +94,9 @@ func newComparisons(ctx context.Context, o Options, paths []string) ([]*comparis
 	if err != nil {
 		return nil, err
 	}
+	if err := c.refuseIdleFlags(); err != nil {
+		return nil, err
+	}
 	ownGames := c.Against == "" && c.kind == instance.Game
 	switch {
 	case !ownGames && c.Only != "":
@@ -102,6 +107,31 @@ func newComparisons(ctx context.Context, o Options, paths []string) ([]*comparis
 		return []*comparison{c.ofLargeGames(ctx)}, nil
 	}
 	return []*comparison{c, c.ofLargeGames(ctx)}, nil
+}
+
+// refuseIdleFlags refuses a flag that shapes only another kind of random case than is drawn.
+func (c *comparison) refuseIdleFlags() error {
+	cases := "games"
+	idle := []string{"variables"}
+	switch {
+	case c.inputs != nil: // files are replayed with the flags that found them
+		return nil
+	case c.kind == instance.QBF:
+		cases = "QBFs"
+		idle = []string{"states", "changeable", "depth", "with", "without", "extensions"}
+	case c.kind == instance.ISPL:
+		cases = "multi-agent models"
+		idle = append(idle, "states", "changeable")
+	case c.Only == onlyLarge:
+		cases = "the games of --only large"
+		idle = append(idle, "states", "changeable")
+	}
+	for _, name := range idle {
+		if slices.Contains(c.Given, name) {
+			return usage.Errorf("--%s has no effect on %s", name, cases)
+		}
+	}
+	return nil
 }
 
 // ofLargeGames returns the comparison of rounds and qbf: on the same files, or else on large games of the same logic.
