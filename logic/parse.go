@@ -393,12 +393,14 @@ func (p *parser) guess(wanted string) string {
 	switch {
 	case found.is("?"):
 		return "; ? stands for a budget, a total or a count, as in <demon ?> or atmost ? p"
-	case before.kind == tokenOp && before.op.IsPath():
+	case before.kind == tokenOp && before.op.IsPath() && before.value != "": // which it is in the paper's fonts
 		return fmt.Sprintf("; %s is an operator, and an atom of that name is written %[1]q", before.value)
 	case found.isBinaryPath() && wanted == "a formula":
 		return fmt.Sprintf("; an atom of that name is written %q", found.value)
 	case atWord && (word == "and" || word == "or"), afterWord && strings.EqualFold(before.value, "not"):
 		return "; and, or and not are written in lower case"
+	case afterWord && before.end == found.start && (found.is("^") || found.is("{") || found.is("†")):
+		return oddNameHint
 	case afterWord && isOperatorLetters(before.value), atWord && isOperatorLetters(word):
 		return "; temporal operators are capitals with spaces between them, as in AG EF p"
 	case afterWord && atWord:

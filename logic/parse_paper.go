@@ -30,6 +30,7 @@ var latexSigns = map[string]string{
 
 var (
 	latexCommand  = regexp.MustCompile(`\A\\([A-Za-z]+)`)
+	latexSpaces   = regexp.MustCompile(`\A(?:\\[,:; ]\s*)+`)
 	latexTemporal = regexp.MustCompile(`\A(?:\\math[a-z]+)?\{([XFGURW])\}`)
 	// gluedPath is X, F or G without a space before an atom of one letter, or in a mathematical font.
 	gluedPath = regexp.MustCompile(`\A[XFG](?:[a-z][0-9_]*\z|[\x{1D400}-\x{1D7FF}ℎ])`)
@@ -44,6 +45,15 @@ func IsMathLetter(r rune) bool { return '\U0001D400' <= r && r <= '\U0001D7FF' |
 
 // PlainLetters returns a text with ordinary letters and digits in place of mathematical and raised ones.
 func PlainLetters(text string) string { return norm.NFKC.String(text) }
+
+// skipSpace returns the offset behind the spaces that begin at start. LaTeX's count too.
+func (s *scanner) skipSpace(start int) int {
+	end := s.span(start, unicode.IsSpace)
+	if strings.HasPrefix(s.text[end:], `\`) {
+		end = s.span(end+len(latexSpaces.FindString(s.text[end:])), unicode.IsSpace)
+	}
+	return end
+}
 
 // scanPaperSign reads a token that only the paper's notation has, if one begins at start.
 func (s *scanner) scanPaperSign(start int) (token, bool) {
@@ -123,7 +133,7 @@ func (p *parser) findTemporal() {
 // raisedBudgets reads up to so many budgets at an offset: ^2, ^{2,1}, ² or, as a PDF gives them, 2,1.
 func (p *parser) raisedBudgets(offset, most int) []token {
 	skip := func(sign string) bool {
-		offset = p.span(offset, unicode.IsSpace)
+		offset = p.skipSpace(offset)
 		found := strings.HasPrefix(p.text[offset:], sign)
 		if found {
 			offset += len(sign)
@@ -134,7 +144,7 @@ func (p *parser) raisedBudgets(offset, most int) []token {
 	isBraced := skip("{")
 	var budgets []token
 	for more := true; more; more = len(budgets) < most && skip(",") {
-		start := p.span(offset, unicode.IsSpace)
+		start := p.skipSpace(offset)
 		text := budgetText.FindString(p.text[start:])
 		offset = start + len(text)
 		budgets = append(budgets, token{tokenWord, 0, PlainLetters(text), start, offset})

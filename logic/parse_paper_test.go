@@ -36,6 +36,8 @@ func TestPastedFormulas(t *testing.T) {
 		`<ANGEL^{1}>{G}(error\to\Diamond \neg error)`:               "<angel 1> G (error -> EX !error)",
 		`{<<ANGEL^{1}>>^{0}{X} [[ANGEL^{0},DEMON^{0}]]{X} \lnot p}`: "<angel 1 vs demon 0> X [angel 0, demon 0] X !p",
 		`<DEMON^1>{X p} \land {a \lor b}`:                           "<demon 1> X p & (a | b)",
+		`<DEMON^{1}>\, p \;\ \mathsf{U}\: q`:                        "<demon 1> (p U q)",
+		`<<\emptyset>>^{1,\,2} X p`:                                 "<vs angel 1, demon 2> X p",
 
 		// Without the paper's notation, or in quotes, every letter stands for itself.
 		"EF 𝑝 & 𝖦 & Fp": "EF 𝑝 & 𝖦 & Fp",
@@ -70,12 +72,23 @@ func TestMistakesInPastedFormulas(t *testing.T) {
 		"<<demon 1> X p":    "expected >> to close",
 		"<<demon^?>>^? X p": "only one ?",
 		"p <-> ◇<†?> X p":   "? cannot stand inside <->",
+		"EF m²":             "takes quotes",
+		"EF @host{1}":       "takes quotes",
 		`\nabla p`:          "unexpected character",
 		strings.Repeat("◇", logic.MaxNesting+1) + "p": "nested more than",
 	} {
 		_, err := logic.Parse(pasted)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", pasted, err, want)
+		}
+	}
+}
+
+func TestAPastedOperatorIsNotTakenForAnAtom(t *testing.T) {
+	for _, pasted := range []string{`<†1> \mathsf{G}`, "⟨†²⟩ 𝐺"} {
+		_, err := logic.Parse(pasted)
+		if err == nil || !strings.HasSuffix(err.Error(), "expected a formula, found the end of the formula") {
+			t.Errorf("%s: %v", pasted, err)
 		}
 	}
 }

@@ -120,10 +120,10 @@ func (s *scanner) span(start int, in func(rune) bool) int {
 
 // advance moves to the next token, and returns the one that it leaves.
 func (s *scanner) advance() token {
-	start := s.span(s.token.end, unicode.IsSpace)
+	start := s.skipSpace(s.token.end)
 	for strings.HasPrefix(s.text[start:], "#") {
 		lineEnd := s.span(start, func(r rune) bool { return r != '\n' })
-		start = s.span(lineEnd, unicode.IsSpace)
+		start = s.skipSpace(lineEnd)
 	}
 	s.previous = s.token
 	s.token = s.scan(start)
@@ -175,6 +175,8 @@ func (s *scanner) scan(start int) token {
 	panic(s.errorAt(start, "unexpected character %q%s", r, s.hint(start)))
 }
 
+const oddNameHint = `; a name with more than letters, digits and _ takes quotes, as in @"web-1.lan"`
+
 // hint guesses what was meant by a character that begins no token.
 func (s *scanner) hint(start int) string {
 	rest := s.text[start:]
@@ -188,7 +190,7 @@ func (s *scanner) hint(start int) string {
 	case rest[0] == '\'':
 		return `; names take double quotes, as in @"New York"`
 	case s.previous.end == start && (s.previous.kind == tokenWord || s.previous.is("@")):
-		return `; a name with more than letters, digits and _ takes quotes, as in @"web-1.lan"`
+		return oddNameHint
 	}
 	return ""
 }
