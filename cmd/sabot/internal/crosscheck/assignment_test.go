@@ -1,6 +1,7 @@
 package crosscheck
 
 import (
+	"context"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"sabot/logic"
 	"sabot/qbf"
 	"sabot/qbf/format"
+	"sabot/qbf/generate"
 	"sabot/qbf/solver"
 )
 
@@ -55,6 +57,22 @@ func TestAssignmentsAreJudgedAsByExpansion(t *testing.T) {
 	}
 	if statuses[refuted] < 20 {
 		t.Errorf("too few are wrong: %v", statuses)
+	}
+}
+
+func TestAVerdictCountsIfItsAssignmentIsNotCheckedInTime(t *testing.T) {
+	shape := generate.Shape{{Quantifier: qbf.Exists, Size: 300, Width: 3}}
+	f, err := generate.Random(shape, 1280, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	literals := []qbf.Lit{f.Prefix[0].Vars[0].Lit()}
+	answer := tool.Answer{Status: tool.Answered, Verdict: logic.Holds}
+	got := checkAssignment(ctx, &format.Instance{CNF: f}, literals, answer)
+	if got.Status != tool.Answered || got.Verdict != logic.Holds || got.Detail == assignmentWins {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/cmd/sabot/internal/usage"
+	"sabot/logic"
 )
 
 // Options say whom to compare on which cases, and what to keep. They are the flags of the command.
@@ -55,6 +56,8 @@ func (o *Options) validate() error {
 		return usage.Errorf("counts, sizes and --timeout must be positive")
 	case max(o.Variables, g.States, g.Changeable) > maxCaseSize || g.Depth > maxCaseDepth:
 		return usage.Errorf("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
+	case o.Rounds > logic.MaxBound:
+		return usage.Errorf("--rounds is at most %d", logic.MaxBound)
 	case o.Against == "" && o.Syntax != tool.Syntax{Format: o.Syntax.Format}:
 		return usage.Errorf("name the other tool with --against")
 	case o.Only != "" && o.Only != onlyTiny && o.Only != onlyLarge:
