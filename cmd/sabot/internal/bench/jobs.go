@@ -22,6 +22,7 @@ type Job struct {
 	kind   instance.Kind  // in the form that is posed
 	known  logic.Verdict  // from the label of its file
 	solver tool.Tool
+	method solver.Method // of sabot solve
 }
 
 // Jobs returns the sweep's runs, those of an instance together.
@@ -156,6 +157,7 @@ func (s *Sweep) sabotRuns(posed Job) []Job {
 		return collect.Map(s.methods, func(method solver.Method) Job {
 			command := []string{s.Self, "solve", "--method", method.String(), "--jobs", "1", "--quiet", "--json"}
 			posed.Solver = solverName(method)
+			posed.method = method
 			posed.solver = tool.Tool{Command: command, Solver: true}
 			return posed
 		})

@@ -14,8 +14,10 @@ import (
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/logic"
+	"sabot/qbf"
 	"sabot/qbf/external"
 	"sabot/qbf/format"
+	"sabot/qbf/solver"
 )
 
 // run does one job in a temporary folder. Making the instance's file is not timed, but unrolling a game is.
@@ -62,8 +64,20 @@ func (s *Sweep) run(ctx context.Context, job Job) (Row, error) {
 		err = row.readReport(job.kind, answer.Run.Stdout)
 	case job.kind == instance.QBF:
 		row.Size = s.sizeIn(ctx, staged.path)
+		row.skipIfUnsuited(job.method)
 	}
 	return row, err
+}
+
+// skipIfUnsuited tells a method's refusal of a QBF from a crash.
+func (r *Row) skipIfUnsuited(method solver.Method) {
+	if r.Blocks == nil {
+		return
+	}
+	if err := (solver.Options{Method: method}).Check(make(qbf.Prefix, *r.Blocks)); err != nil {
+		r.Status = tool.Skipped
+		r.Detail = err.Error()
+	}
 }
 
 // isSabots reports whether the job is for one of sabot's own engines.
