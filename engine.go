@@ -45,6 +45,8 @@ func (o Options) portfolioOptions() (portfolio.Options, error) {
 		Jobs:     o.Jobs,
 		MaxDepth: -1,
 		Certify:  o.Certify,
+		Plans:    o.Plans,
+		Why:      o.Why,
 		Progress: o.Progress,
 		Stats:    o.Stats,
 	}
@@ -57,6 +59,8 @@ func (o Options) portfolioOptions() (portfolio.Options, error) {
 		err = fmt.Errorf("the maximum depth %d is negative", *o.MaxDepth)
 	case o.Jobs < 0:
 		err = fmt.Errorf("the number of jobs %d is negative", o.Jobs)
+	case o.Plans < 0:
+		err = fmt.Errorf("the number of plans %d is negative", o.Plans)
 	case o.Engine == BDD:
 		err = errors.New("the bdd engine is for ISPL models only")
 	case !forGraphs:

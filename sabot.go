@@ -23,6 +23,10 @@ type Options struct {
 	Jobs      int    // threads to use; 0 is one for each core
 	Solver    string // for the QBF engine: the command line of an external solver, in place of the built-in one
 	Certify   bool   // keep the proofs of the verdicts; only Auto and Rounds can
+	// Plans asks for a list of the best plans, at most so many or AllPlans. Checker.CanList says for which formulas.
+	Plans int
+	// Why asks for the best plan at least, with the reasons for its changes.
+	Why bool
 	// Progress is told what has been shown so far. It may be called from any goroutine, and should return quickly.
 	Progress func(logic.Outcome)
 	// Stats is told of each QBF that a game is unrolled to, once it is solved. It is called as Progress is, one call at
@@ -49,6 +53,8 @@ type Result struct {
 	// For a threshold it proves the verdicts with that budget and with a millionth less. If that search
 	// was cut short, it proves that the best plan found wins; with AllStates, only for a single round.
 	Certificate *cert.Certificate
+	// Plans has the list that Options.Plans or Options.Why asks for, at the initial state.
+	Plans *PlanList
 
 	model *logic.Model
 }
@@ -81,6 +87,7 @@ func Check(ctx context.Context, m *logic.Model, formula string, options Options)
 type Checker struct {
 	model     *logic.Model
 	allStates bool
+	lists     bool // plans are asked for
 	portfolio *portfolio.Portfolio
 	states    []logic.State // that are checked, the initial one first
 }
@@ -92,6 +99,7 @@ func NewChecker(m *logic.Model, options Options) (*Checker, error) {
 		return nil, err
 	}
 	c := &Checker{model: m, allStates: options.AllStates, portfolio: portfolio.New(m, translated)}
+	c.lists = options.Plans > 0 || options.Why
 	c.states = []logic.State{m.Start()}
 	for s := logic.State(0); options.AllStates && int(s) < m.NumStates(); s++ {
 		if s != m.Start() {
@@ -109,6 +117,9 @@ func (c *Checker) Validate(f *logic.Formula) error {
 	if c.lacksStateFor(f) {
 		return ErrNoInitialState
 	}
+	if c.lists {
+		return c.CanList(f)
+	}
 	return nil
 }
 
@@ -120,14 +131,14 @@ func (c *Checker) lacksStateFor(f *logic.Formula) bool {
 // verdict is Unknown.
 func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 	start := time.Now()
-	if c.lacksStateFor(f) {
+	if c.lacksStateFor(f) || c.lists && c.CanList(f) != nil {
 		return Result{}, c.Validate(f)
 	}
 	found, err := c.portfolio.Check(ctx, f, c.states)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Answer: found.Answers[0], Reason: found.Reason, Work: found.Work, model: c.model}
+	result := Result{Answer: found.Answers[0], Reason: found.Reason, Work: found.Work, Plans: found.Plans, model: c.model}
 	if c.model.Initial() == logic.NoState {
 		result.Answer = portfolio.Everywhere(found.Answers)
 	}

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -47,7 +49,8 @@ A verdict is exact or it is unknown. The exit code is 0 if every formula holds, 
 	Examples: `sabot check testdata/access.dot '<demon 2> G !admin'
 sabot check testdata/attack.dot -f testdata/attack.txt --loops
 sabot check testdata/network.json '<angel ? vs demon 1> G EF datacentre' --all-states --json
-sabot check Geant2012.graphml '[demon ?] now EF @GR' --initial UK --plan cuts.csv --timeout 10s`,
+sabot check Geant2012.graphml '[demon ?] now EF @GR' --initial UK --plan cuts.csv --timeout 10s
+sabot check testdata/attack.dot '<demon ?> now AG !owned' --plans 3 --why`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc { return addCheckFlags(flags).run },
 }
 
@@ -81,7 +84,10 @@ func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
 	e := &c.evidence
 	flags.BoolVar(&e.Explain, "explain", false, "print the winner's plan and one line of play")
 	flags.StringVar(&e.PlanPath, "plan", "",
-		"write each change of the winner's plan as a row of this `FILE`: .csv, .tsv or .json")
+		"write each change of the winner's plan as a row of this `FILE`: .csv, .tsv or .json, or - for standard output")
+	flags.Func("plans", "for one player's now: list the best `K` plans, or all", cli.Set(&o.Plans, parsePlans))
+	flags.BoolVar(&o.Why, "why", false,
+		"for one player's now: say what each change of the best plan protects, and what refusing it costs")
 	flags.StringVar(&e.CertificatePath, "certificate", "",
 		"write the proofs of the verdicts to this `FILE`, for sabot verify")
 	flags.StringVar(&e.ReportPath, "report", "", "write a web page that steps through the line of play to this `FILE`")
@@ -100,6 +106,17 @@ func parseRounds(text string) (*int, error) {
 	return &depth, nil
 }
 
+func parsePlans(text string) (int, error) {
+	if strings.EqualFold(text, "all") {
+		return sabot.AllPlans, nil
+	}
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 {
+		return 0, errors.New(`the number of plans is a whole number from 1 up, or "all"; --plan takes a file`)
+	}
+	return count, nil
+}
+
 func (c *checkFlags) run(ctx context.Context, args []string) (process.Code, error) {
 	if len(args) == 0 {
 		return process.BadInput, usage.Errorf("check needs a model")
@@ -114,6 +131,7 @@ func (c *checkFlags) run(ctx context.Context, args []string) (process.Code, erro
 	}
 	c.pipeline.Memory = c.reader.Memory
 	c.pipeline.Quiet = c.reader.Quiet
+	c.pipeline.ToStderr = c.evidence.PlanPath == "-"
 
 	asked := collect.Map(texts, func(text string) tell.Report {
 		return tell.Report{Formula: text, Engine: c.options.Engine.String()}
@@ -152,7 +170,7 @@ func (c *checkFlags) checkEvidencePaths(inputs []string) error {
 	var earlier []*pflag.Flag
 	for _, name := range []string{"certificate", "report", "plan"} {
 		flag := c.flags.Lookup(name)
-		if !flag.Changed {
+		if !flag.Changed || name == "plan" && c.pipeline.ToStderr {
 			continue
 		}
 		path := flag.Value.String()
@@ -172,7 +190,8 @@ func (c *checkFlags) checkEvidencePaths(inputs []string) error {
 	if c.evidence.PlanPath == "" {
 		return nil
 	}
-	_, err := tell.PlanWriterFor(c.evidence.PlanPath)
+	var err error
+	c.evidence.WritePlan, err = tell.PlanWriterFor(c.evidence.PlanPath, c.pipeline.JSON)
 	return err
 }
 

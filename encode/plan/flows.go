@@ -358,14 +358,18 @@ func (r *reach) pack() (packing []ilp.Multiple, plan []ilp.Var) {
 			n.add(piece{entryPiece, int32(i)}, source, n.before(r.nodeOfFact(e.fact)), e.blockers...)
 		}
 	}
-	from := int32(source)
-	to := int32(sink)
-	if n.reversed {
-		from, to = to, from
-	}
+	from, to := n.terminals()
 	_, cut := n.Push(from, to, r.solver.Spare()+1)
 	if cut {
 		plan = n.appendPlan(nil)
 	}
 	return n.packing(from, to, unset), plan
+}
+
+// terminals returns where a flow from all the entries begins, and where it ends.
+func (n *network) terminals() (from, to int32) {
+	if n.reversed {
+		return sink, source
+	}
+	return source, sink
 }

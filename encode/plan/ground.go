@@ -88,10 +88,11 @@ func (p *problem) groundCount(g *goal) ilp.Lit {
 			f.states = append(f.states, s)
 		}
 	}
+	mayFold := g != p.asked && !g.measured
 	switch {
-	case g != p.asked && f.least <= 0:
+	case mayFold && f.least <= 0:
 		*known = ilp.True
-	case g != p.asked && f.least > most:
+	case mayFold && f.least > most:
 		*known = ilp.False
 	default:
 		*known = p.newFact(f)

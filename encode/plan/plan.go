@@ -53,19 +53,14 @@ func Solve(ctx context.Context, m *logic.Model, f *logic.Formula, states []logic
 
 // SolveUnder is Solve under a work meter.
 func SolveUnder(meter *work.Meter, m *logic.Model, f *logic.Formula, states []logic.State, certify bool) *Solution {
-	q := readQuestion(m, f)
+	q := readQuestion(m, f, nil)
 	if q == nil {
 		return nil
 	}
-	arcs := newArcSet(m, q.demonBudget, q.angelBudget)
-	if arcs == nil || !arcs.setUnits(q.goal) {
+	p, err := q.newProblem(m, &effort{meter: meter.In(step), proves: certify})
+	if err != nil {
 		return nil
 	}
-	p := newProblem(arcs, &effort{meter: meter.In(step), proves: certify}, arcs.inFile, q.player, q.goal, q.steps)
-	if p == nil {
-		return nil
-	}
-	p.asked = q.asksCount
 	p.prepare(states)
 	solution := &Solution{
 		Answers:  make([]Answer, len(states)),
@@ -88,6 +83,20 @@ func SolveUnder(meter *work.Meter, m *logic.Model, f *logic.Formula, states []lo
 		solution.Answers[i] = solution.answer(result)
 	}
 	return solution
+}
+
+// newProblem returns the problem of the outermost round, unless that is too large.
+func (q *question) newProblem(m *logic.Model, e *effort) (*problem, error) {
+	arcs := newArcSet(m, q.demonBudget, q.angelBudget)
+	if arcs == nil {
+		return nil, errTooManyPairs
+	}
+	p := newProblem(arcs, e, arcs.inFile, q.player, q.goal, q.steps)
+	if p == nil || !arcs.setUnits(q.goal) {
+		return nil, errTooManyUnits
+	}
+	p.asked = q.asksCount
+	return p, nil
 }
 
 func (s *Solution) verdict(won bool) logic.Verdict { return logic.VerdictOf(won == s.holdsIfWon) }
@@ -147,9 +156,11 @@ func (s *Solution) answerCount(r ilp.Result) Answer {
 }
 
 // count returns what the atmost with the "?" adds up to, after a plan with some value.
-func (s *Solution) count(value int64) logic.Cost {
-	p := s.problem
-	g := s.asksCount
+func (s *Solution) count(value int64) logic.Cost { return s.problem.count(s.asksCount, value) }
+
+// count returns the number of an atmost whose fact has true operands of some weight. For an everywhere it is the number
+// of states that fail.
+func (p *problem) count(g *goal, value int64) logic.Cost {
 	alwaysMet := g.least - p.fact(p.partOf(g).all[0]).least // the states that grounding has left out
 	met := logic.Cost(value+alwaysMet) * g.scale.Unit
 	if g.want {

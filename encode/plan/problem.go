@@ -24,10 +24,17 @@ type problem struct {
 	goal   *goal
 	asked  *goal // the count to make as large as can be, or nil for the cheapest plan
 
-	unit  logic.Cost // of which all prices are multiples
-	limit int64      // the budget, in units
-	total int64      // of all the costs
-	costs []int64    // by variable
+	unit     logic.Cost // of which all prices are multiples
+	limit    int64      // the budget, in units
+	total    int64      // of all the costs
+	costs    []int64    // by variable
+	cheapest int64      // of the costs
+
+	// For a list of plans; see list.go.
+	barred  [][]ilp.Var // no plan may contain one of these
+	kept    []*ilp.Row  // from the last search
+	hint    []ilp.Var   // a plan to try first
+	ranking *ranking    // see rankSingles
 
 	facts        []fact
 	parts        []*part // by the place of their goals, so each comes before its operands
@@ -134,11 +141,13 @@ func (p *problem) priceSwitches() {
 			p.unit = budget.GCD(p.unit, price)
 		}
 	}
-	p.unit = cmp.Or(p.unit, p.player.budget)
+	p.unit = cmp.Or(p.unit, p.player.budget, 1)
+	p.cheapest = maxUnits
 	for v, cost := range p.costs {
 		if cost > 0 {
 			p.costs[v] = cost / int64(p.unit)
 			p.total = min(p.total+p.costs[v], maxUnits)
+			p.cheapest = min(p.cheapest, p.costs[v])
 		}
 	}
 }
@@ -253,6 +262,8 @@ func (p *problem) partOf(g *goal) *part {
 		part.system = newSplit(p, part)
 	case survives:
 		part.system = &nestedRound{problem: p, part: part}
+	case opaque:
+		part.system = opaquePart{problem: p, part: part}
 	}
 	if part.system != nil {
 		part.byState = slices.Repeat([]ilp.Lit{unset}, p.model.NumStates())

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"sabot/encode/rounds"
 	"sabot/internal/game/round"
 	"sabot/internal/game/term"
 	"sabot/logic"
@@ -41,6 +42,7 @@ const (
 	joins    // the members, which are the states where left is not met, are connected
 	strays   // this member lacks a path to the earlier ones, or from them; see strays.go
 	survives // the player of a nested round cannot bring about left
+	opaque   // see opaque.go
 )
 
 // A goal is a subformula with the truth value that the player wants for it. Negations have been pushed inwards, but the
@@ -50,6 +52,9 @@ type goal struct {
 	place       int // in the formula, as in cert.Fact
 	want        bool
 	left, right *goal
+	formula     *logic.Formula // the subformula
+	measured    bool           // of counts: it has a fact even if no plan can change its value
+	oracle      *rounds.Oracle // of an opaque goal
 
 	met      []bool      // of a plain goal, by state
 	least    int64       // of counts, in the units of the scale
@@ -94,20 +99,21 @@ type reader struct {
 	*question
 	model     *logic.Model
 	terms     *term.Table
-	places    int  // the subformulas so far
-	operators int  // likewise
-	searches  bool // the operand has more than plain goals and connectives
+	oracle    *rounds.Oracle // if not nil, it decides what has no rows
+	places    int            // the subformulas so far
+	operators int            // likewise
+	searches  bool           // the operand has more than plain goals and connectives
 	declined  bool
 }
 
-// readQuestion returns nil if the formula is not one that this package takes.
-func readQuestion(m *logic.Model, f *logic.Formula) *question {
+// readQuestion returns nil if the formula is not one that this package takes. The oracle may be nil.
+func readQuestion(m *logic.Model, f *logic.Formula, oracle *rounds.Oracle) *question {
 	q := &question{formula: f}
 	negations := 0
 	for ; f.Op == logic.Not; f = f.Left {
 		negations++
 	}
-	if (f.Op != logic.Now && f.Op != logic.Next) || isTooLarge(f) {
+	if (f.Op != logic.Now && f.Op != logic.Next) || (oracle == nil && isTooLarge(f)) {
 		return nil
 	}
 	quantifier := f.Quantifier
@@ -116,7 +122,7 @@ func readQuestion(m *logic.Model, f *logic.Formula) *question {
 	q.steps = f.Op == logic.Next
 	q.asksBudget = quantifier.Asks()
 
-	r := reader{question: q, model: m, terms: term.NewTable(m), places: negations + 1, operators: 1}
+	r := reader{question: q, model: m, terms: term.NewTable(m), oracle: oracle, places: negations + 1, operators: 1}
 	if q.asksBudget {
 		q.player = r.lonePlayer(logic.WithBudget(f, logic.MaxCost).Quantifier)
 	} else {
@@ -168,8 +174,8 @@ type setting struct {
 	mayNest  bool
 }
 
-// read returns the goal that a subformula has a truth value.
-func (r *reader) read(f *logic.Formula, want bool, at setting) *goal {
+// readRows is read for a subformula that has rows. It declines any other.
+func (r *reader) readRows(f *logic.Formula, want bool, at setting) *goal {
 	g := &goal{place: r.places, want: want}
 	r.places++
 	if r.declined {

@@ -46,11 +46,20 @@ func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 		clear(o.tied)
 	}
 	p.focus(s)
+	singles := p.rankSingles()
+	if singles != nil && !p.proves {
+		return singles.best()
+	}
 	p.requireRows()
+	p.requireNotBarred()
 	p.solver.Propagate()
 	if !p.solver.Done() {
 		p.solver.Offer(nil)
 		p.solver.Offer(p.solver.Forced())
+		p.solver.Offer(p.hint)
+	}
+	if singles != nil {
+		singles.prove()
 	}
 	p.tryFlows()
 	return p.solver.Solve()
@@ -187,13 +196,10 @@ func (p *problem) cut(point ilp.Point, row *ilp.Row) bool {
 
 // Evaluate implements ilp.Problem. It leaves the value of every fact that is used in p.values.
 func (p *problem) Evaluate(plan []ilp.Var) (value int64, ok bool) {
-	for _, v := range p.flipped {
-		p.values[v] = 0
+	if p.isBarred(plan) {
+		return 0, false
 	}
-	p.flipped = append(p.flipped[:0], plan...)
-	for _, v := range plan {
-		p.values[v] = 1
-	}
+	p.flip(plan)
 	if len(plan) > 0 && p.cutIllegal(p.values, func(*ilp.Row) bool { return true }) {
 		return 0, false
 	}
@@ -220,6 +226,17 @@ func (p *problem) Evaluate(plan []ilp.Var) (value int64, ok bool) {
 		return value, false
 	}
 	return value, p.tick(0) // an evaluation that was stopped shows nothing
+}
+
+// flip gives the switches in p.values the values of a plan.
+func (p *problem) flip(plan []ilp.Var) {
+	for _, v := range p.flipped {
+		p.values[v] = 0
+	}
+	p.flipped = append(p.flipped[:0], plan...)
+	for _, v := range plan {
+		p.values[v] = 1
+	}
 }
 
 func (p *problem) trueOperands(f *fact) (weight int64) {

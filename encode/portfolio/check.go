@@ -35,6 +35,8 @@ type Options struct {
 	MaxDepth int                    // rounds to look ahead at most, or negative for no limit
 	Effort   time.Duration          // unless it is 0, the counted work after which a Check gives up
 	Certify  bool                   // prove the verdicts, which only Auto and Rounds can
+	Plans    int                    // list at most so many plans, at the first state; the formula must be one that plan.CanList takes
+	Why      bool                   // list the first plan at least, with the reasons for its changes
 	Solver   external.Command       // for QBF, in place of the built-in solver
 	Progress func(logic.Outcome)    // if not nil, is told what has been shown so far
 	Stats    func(logic.DepthStats) // if not nil, is told of each QBF that the method qbf has solved
@@ -69,6 +71,7 @@ type Result struct {
 	Answers []Answer      // in the order of the states
 	Reason  error         // why some answer is Unknown
 	Proofs  []*cert.Proof // with Certify, unless the context ended before they were made
+	Plans   *plan.List    // with Plans or Why
 	Work    time.Duration // that all the methods have counted, with that on the proofs
 }
 
@@ -146,13 +149,20 @@ func (c *check) result() (Result, error) {
 	if hasUnknown(answers) {
 		result.Reason = cmp.Or(c.reason, c.meter.Err())
 	}
-	if !c.options.Certify {
-		return result, nil
+	// A list may take all the time that is left, and only the planner's proofs need none.
+	listsFirst := c.options.listsPlans() && c.planned() != nil
+	if listsFirst {
+		result.Plans = c.list(answers[0])
 	}
-	result.Proofs, err = c.prove(answers)
+	if c.options.Certify {
+		result.Proofs, err = c.prove(answers)
+	}
 	if err != nil && c.meter.Stopped() {
 		result.Proofs = nil
-		return result, nil
+		err = nil
+	}
+	if err == nil && c.options.listsPlans() && !listsFirst {
+		result.Plans = c.list(answers[0])
 	}
 	return result, err
 }

@@ -30,6 +30,7 @@ type planDrafter struct {
 	unit       logic.Cost
 	prices     []logic.Cost
 	asked      bool
+	lists      bool // the formula is one that has a list of plans
 }
 
 // drawPlanCase returns a case with so many states, in which at most so many switches can change. In most random cases
@@ -94,7 +95,11 @@ func (d *planDrafter) draw(t *testing.T, formulaSeed uint64) planCase {
 		t.Fatalf("%v\n%s", err, c.dot)
 	}
 	d.Rand = rand.New(rand.NewPCG(formulaSeed, 0))
-	c.formula = logic.MustParse(d.question())
+	question := d.question
+	if d.lists {
+		question = d.listedQuestion
+	}
+	c.formula = logic.MustParse(question())
 	if err := c.model.Validate(c.formula); err != nil {
 		t.Fatalf("%v: %v\n%s", c.formula, err, c.dot)
 	}

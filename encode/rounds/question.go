@@ -48,15 +48,21 @@ type decision struct {
 
 // Ask prepares a valid formula without "?" for the searches.
 func (e *Engine) Ask(f *logic.Formula, states []logic.State) (*Question, error) {
-	known := len(e.table.Nodes())
-	t, err := e.table.Add(f)
-	e.widen(e.table.Nodes()[known:])
+	t, err := e.add(f)
 	if err != nil {
 		return nil, err
 	}
 	q := &Question{engine: e, formula: f, term: t, states: states, decisions: make([]decision, len(states))}
 	q.narrowing = narrow(t, e.search(Induction))
 	return q, nil
+}
+
+// add returns the term of a formula, and makes room for its operators.
+func (e *Engine) add(f *logic.Formula) (term.Term, error) {
+	known := len(e.table.Nodes())
+	t, err := e.table.Add(f)
+	e.widen(e.table.Nodes()[known:])
+	return t, err
 }
 
 // Suits reports whether a search in a style can do anything that induction alone does not.

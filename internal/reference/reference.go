@@ -72,6 +72,31 @@ func Answers(t testing.TB) []Case {
 	return readCases(t, modelio.Options{}, "answers", "formulas.jsonl")
 }
 
+// A PlanCase is a formula on a tiny model, with the value and the cost of each of its plans, in order.
+type PlanCase struct {
+	Case
+	Plans []struct{ Value, Cost json.Number }
+}
+
+// Plans returns the lists of plans that were found by brute force.
+func Plans(t testing.TB) []PlanCase {
+	t.Helper()
+	cases := readCases(t, modelio.Options{}, "answers", "plans.jsonl")
+	lines := json.NewDecoder(bytes.NewReader(read(t, "answers", "plans.jsonl")))
+	lists := make([]PlanCase, len(cases))
+	for i := range lists {
+		var line struct{ Plans json.RawMessage }
+		if err := lines.Decode(&line); err != nil {
+			t.Fatal(err)
+		}
+		if err := json.Unmarshal(line.Plans, &lists[i].Plans); err != nil {
+			t.Fatal(err)
+		}
+		lists[i].Case = cases[i]
+	}
+	return lists
+}
+
 func readCases(t testing.TB, o modelio.Options, folder string, files ...string) []Case {
 	t.Helper()
 	var cases []Case

@@ -86,6 +86,7 @@ func (g *graphInquiry) decide(ctx context.Context, i int, r *report) error {
 		return q.Wrap(err)
 	}
 	g.teller.Result(&r.Report, q.Formula, result)
+	g.tellPlans(q.Formula, r, result.Plans)
 	r.evidence.result = result
 	r.partial = hasBestSoFar(result)
 	r.unsupported = g.Options.Certify && result.Certificate == nil && result.Verdict != logic.Unknown
@@ -111,6 +112,9 @@ func (g *graphInquiry) abandon(i int, r *report, shown logic.Outcome) {
 		result.Bounded = shown.Bounded
 	}
 	g.teller.Result(&r.Report, f, result)
+	if g.listsPlans() {
+		g.tellPlans(f, r, &sabot.PlanList{Reason: r.Reason})
+	}
 }
 
 // remarkedFormulas bounds the time that goes into the notes on a long file of formulas.

@@ -3,10 +3,8 @@ package inquiry
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"sabot"
 	"sabot/cmd/sabot/internal/console"
@@ -25,16 +23,21 @@ import (
 type Evidence struct {
 	Explain                               bool
 	CertificatePath, ReportPath, PlanPath string
+	WritePlan                             tell.PlanWriter // for PlanPath
 }
 
-func (e Evidence) needsStrategy() bool { return e.Explain || e.ReportPath != "" || e.PlanPath != "" }
+func (g *graphInquiry) needsStrategy() bool {
+	return g.Explain || g.ReportPath != "" || g.PlanPath != "" && !g.listsPlans()
+}
 
 // graphEvidence backs up the verdict of one formula. What was not asked for, or is not ready, is nil.
 type graphEvidence struct {
 	result      sabot.Result // with its certificate
 	explanation *narrate.Explanation
 	picture     *draw.Picture
-	rows        []schema.PlanRow // the changes of the plan, with their reasons where those are known
+	rows        []schema.PlanRow // the changes of the explanation's plan
+	reasoned    []schema.PlanRow // the same for the page, with the reasons that are known
+	listed      []schema.PlanRow // the changes of the result's list of plans
 }
 
 // support explains a result that the report already tells.
@@ -49,14 +52,17 @@ func (g *graphInquiry) support(ctx context.Context, i int, r *report) error {
 	}
 	r.evidence.explanation = explanation
 	r.evidence.rows = tell.PlanRows(explanation)
+	f := g.Questions[i].Formula
 	if g.ReportPath != "" {
+		r.evidence.reasoned = g.withReasons(ctx, f, result, r.evidence.rows)
 		r.evidence.picture = draw.New(g.model, explanation, 0)
 		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, result.Elapsed)
 	}
-	if g.Explain {
-		g.teller.Explanation(&r.Report, g.Questions[i].Formula, result.Threshold, explanation)
+	if !g.Explain {
+		return nil
 	}
-	return nil
+	g.teller.Explanation(&r.Report, f, result.Threshold, explanation)
+	return g.tellObstacle(ctx, f, r)
 }
 
 func explain(ctx context.Context, result sabot.Result) (*narrate.Explanation, error) {
@@ -107,38 +113,6 @@ func (g *graphInquiry) saveCertificate(ctx context.Context, reports []report) er
 	return output.WriteResult(ctx, g.CertificatePath, all.Write, g.Inputs...)
 }
 
-func (g *graphInquiry) savePlan(ctx context.Context, reports []report) error {
-	write, err := tell.PlanWriterFor(g.PlanPath)
-	if err != nil {
-		return err
-	}
-	var rows []schema.PlanRow
-	explained := false
-	for i, r := range reports {
-		e := r.evidence.explanation
-		if e == nil {
-			continue
-		}
-		explained = true
-		own := r.evidence.rows
-		rows = append(rows, own...)
-		if len(own) == 0 {
-			formula := narrate.Formula(g.Questions[i].Formula)
-			why := tell.WhyNoPlanRow(e, r.evidence.result.Threshold)
-			console.Notes(g.quiet, fmt.Sprintf("%s has no row for %s, %s", g.PlanPath, formula, why))
-		}
-	}
-	if !explained {
-		console.Warn("no plan was found in time, so " + g.PlanPath + " is not written")
-		return nil
-	}
-	if slices.ContainsFunc(rows, func(r schema.PlanRow) bool { return r.Derived }) {
-		console.Notes(g.quiet, g.PlanPath+
-			" marks some edges as derived: nobody can revoke those as such, so remove what they follow from")
-	}
-	return output.WriteResult(ctx, g.PlanPath, func(w io.Writer) error { return write(w, rows) }, g.Inputs...)
-}
-
 func (g *graphInquiry) savePage(ctx context.Context, reports []report) error {
 	sections := collect.Map(reports, g.section)
 	write := func(w io.Writer) error { return webpage.Write(w, filepath.Base(g.Path), sections) }
@@ -152,7 +126,7 @@ func (g *graphInquiry) section(r report) webpage.Section {
 	if picture == nil {
 		picture = draw.New(g.model, nil, 0)
 	}
-	section := webpage.NewSection(picture, r.evidence.explanation, r.evidence.rows)
+	section := webpage.NewSection(picture, r.evidence.explanation, r.evidence.reasoned)
 	section.Verdict = r.Head()
 	section.Formula = r.Question(width)
 	for _, line := range r.Remarks() {

@@ -60,17 +60,22 @@ func (s *Showing) drawVerdicts(
 // colour finds the verdicts of a picture's states. Some may be far harder than the one that was asked, so it gives up
 // on them after a few times as long as that took.
 func colour(ctx context.Context, picture *draw.Picture, checker *sabot.Checker, f *logic.Formula, took time.Duration) {
-	patience := 3*time.Second + 2*took
-	deadline, hasDeadline := ctx.Deadline()
-	if hasDeadline {
-		patience = min(patience, time.Until(deadline)/4)
-	}
-	limited, stop := context.WithTimeout(ctx, patience)
+	limited, stop := context.WithTimeout(ctx, patience(ctx, took))
 	defer stop()
 	verdicts, _ := limits.Await(ctx, func() ([]logic.Verdict, error) {
 		return checker.Verdicts(limited, f, picture.IDs())
 	})
 	picture.Colour(verdicts)
+}
+
+// patience returns the time for something that nobody has asked for, beside a check that took so long.
+func patience(ctx context.Context, took time.Duration) time.Duration {
+	limit := 3*time.Second + 2*took
+	deadline, hasDeadline := ctx.Deadline()
+	if hasDeadline {
+		return min(limit, time.Until(deadline)/4)
+	}
+	return limit
 }
 
 // DrawSystem draws the reachable states of a multi-agent model and, if a formula is given, the reasons for its

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -24,6 +25,7 @@ import (
 type Pipeline struct {
 	limits.Limits
 	JSON, Quiet, Stats bool
+	ToStderr           bool // the reports go there, as standard output is taken
 
 	clock progress.Clock
 	stats openTable
@@ -56,6 +58,7 @@ type step func(ctx context.Context, i int, r *report) error
 type report struct {
 	tell.Report
 	partial     bool // the verdict is unknown, but a part of the answer has evidence
+	cutShort    bool // a list of plans is only the beginning of what was asked for
 	unsupported bool // time or memory ran out before the evidence that was asked for
 
 	evidence   graphEvidence         // on a graph
@@ -90,7 +93,7 @@ func (p *Pipeline) Run(ctx context.Context, asked []tell.Report, open func() (*I
 		if err != nil {
 			return process.BadInput, err
 		}
-		if err := p.print(&reports[i].Report); err != nil {
+		if err := p.print(&reports[i]); err != nil {
 			return process.BadInput, err
 		}
 	}
@@ -105,7 +108,7 @@ func (p *Pipeline) giveUp(asked []tell.Report, reason error) error {
 	}
 	for _, r := range asked {
 		r.Reason = reason
-		if err := p.print(&r); err != nil {
+		if err := p.print(&report{Report: r}); err != nil {
 			return err
 		}
 	}
@@ -192,12 +195,15 @@ func (p *Pipeline) conclude(ctx context.Context, in *Inquiry, reports []report) 
 	return err
 }
 
-// print writes a report on standard output, and folds it into the exit code.
-func (p *Pipeline) print(r *tell.Report) error {
-	if r.Fails() {
-		p.code = process.Fails
-	} else if r.Verdict == logic.Unknown {
+// print writes a report, and folds it into the exit code.
+func (p *Pipeline) print(r *report) error {
+	if r.Verdict == logic.Unknown || r.cutShort {
 		p.doubt()
+	} else if r.Fails() {
+		p.code = process.Fails
+	}
+	if p.ToStderr {
+		return r.Write(os.Stderr, p.JSON)
 	}
 	return r.Write(console.Stdout, p.JSON)
 }

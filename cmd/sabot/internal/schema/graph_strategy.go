@@ -101,6 +101,7 @@ type PlanRow struct {
 	TargetID   string              `json:"target_id,omitempty"`
 	StateID    string              `json:"state_id,omitempty"`
 	Attributes map[string][]string `json:"attributes"`
+	Explained  bool                `json:"-"` // the table has the columns of Why, even if they are empty
 	Derived    bool                `json:"-"` // the edge follows from other facts
 	Lacks      []string            `json:"-"` // the attributes that only the edges parallel to it have
 	Turns      logic.Switch        `json:"-"`

@@ -42,6 +42,18 @@ type GraphReport struct {
 	UnknownIn   []string      `json:"unknown_in,omitempty"`
 	Budgets     []StateBudget `json:"budgets,omitempty"`
 	Explanation *Explanation  `json:"explanation,omitempty"`
+	Obstacle    string        `json:"obstacle,omitempty"` // what blocks every plan
+
+	Plans         []ListedPlan `json:"plans,omitzero"`
+	PlansComplete *bool        `json:"plans_complete,omitempty"` // with --plans
+	PlansReason   string       `json:"plans_reason,omitempty"`   // why the plans were cut short
+}
+
+// A ListedPlan is one of the plans of --plans or --why.
+type ListedPlan struct {
+	Value   json.Number `json:"value"`
+	Cost    json.Number `json:"cost"`
+	Changes []PlanRow   `json:"changes"`
 }
 
 // A Threshold answers a formula with a "?". The bounds are those of a search that was cut short.

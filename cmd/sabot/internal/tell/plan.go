@@ -15,16 +15,18 @@ import (
 // PlanRows returns a row for each change of the winner's plan.
 func PlanRows(e *narrate.Explanation) []schema.PlanRow {
 	formula := e.Formula.String()
-	return collect.Map(e.Plan(), func(change narrate.Change) schema.PlanRow {
-		row := switchRow(e.Narrator, change.Switch)
-		row.Turns = change.Switch
-		row.Formula = formula
-		row.When = change.When
-		row.At = e.Model().Name(change.At)
-		row.Action = change.Verb
-		row.Cost = schema.Cost(e.Cost(change.Switch, change.On))
-		return row
-	})
+	return collect.Map(e.Plan(), func(c narrate.Change) schema.PlanRow { return planRow(e.Narrator, formula, c) })
+}
+
+func planRow(n *narrate.Narrator, formula string, change narrate.Change) schema.PlanRow {
+	row := switchRow(n, change.Switch)
+	row.Turns = change.Switch
+	row.Formula = formula
+	row.When = change.When
+	row.At = n.Model().Name(change.At)
+	row.Action = change.Verb
+	row.Cost = schema.Cost(n.Cost(change.Switch, change.On))
+	return row
 }
 
 // switchRow returns the cells that say what is changed.

@@ -78,7 +78,7 @@ func drawPlan(t *testing.T, seed uint64) *plannedCase {
 
 func (c *plannedCase) save(t *testing.T, path string) []string {
 	var file bytes.Buffer
-	if err := must(tell.PlanWriterFor(path))(&file, c.rows); err != nil {
+	if err := must(tell.PlanWriterFor(path, false))(&file, c.rows); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(path, file.Bytes(), 0o666); err != nil {

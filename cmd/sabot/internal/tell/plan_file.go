@@ -18,9 +18,16 @@ import (
 // A PlanWriter writes the file of --plan.
 type PlanWriter func(io.Writer, []schema.PlanRow) error
 
-// PlanWriterFor returns the writer for the format of a file's name.
-func PlanWriterFor(path string) (PlanWriter, error) {
-	switch filename.Extension(path) {
+// PlanWriterFor returns the writer for the format of a file's name. Standard output gets CSV, unless the results
+// are in JSON.
+func PlanWriterFor(path string, asJSON bool) (PlanWriter, error) {
+	format := filename.Extension(path)
+	if path == "-" && asJSON {
+		format = "json"
+	} else if path == "-" {
+		format = "csv"
+	}
+	switch format {
 	case "csv":
 		return func(w io.Writer, rows []schema.PlanRow) error { return writePlanTable(w, rows, ',') }, nil
 	case "tsv":
@@ -28,7 +35,7 @@ func PlanWriterFor(path string) (PlanWriter, error) {
 	case "json":
 		return writePlanJSON, nil
 	}
-	return nil, usage.Errorf("--plan writes a .csv, .tsv or .json file, not %s", path)
+	return nil, usage.Errorf("--plan writes a .csv, .tsv or .json file, or to - for standard output, not %s", path)
 }
 
 func writePlanJSON(w io.Writer, rows []schema.PlanRow) error {
@@ -62,6 +69,7 @@ type planColumn struct {
 // ownColumns returns the columns that are not the model's attributes. Ids get theirs only if one differs from its name.
 func ownColumns(rows []schema.PlanRow) []planColumn {
 	type row = schema.PlanRow
+	explained := slices.ContainsFunc(rows, func(r row) bool { return r.Explained })
 	columns := []planColumn{
 		{name: "plan", cell: func(r row) string { return countCell(r.Plan) }, optional: true},
 		{name: "formula", cell: func(r row) string { return r.Formula }},
@@ -74,9 +82,9 @@ func ownColumns(rows []schema.PlanRow) []planColumn {
 		{name: "switch", cell: func(r row) string { return r.Switch }, optional: true},
 		{name: "edges", cell: func(r row) string { return countCell(r.Edges) }, optional: true},
 		{name: "cost", cell: func(r row) string { return string(r.Cost) }},
-		{name: "protects", cell: func(r row) string { return string(r.Protects) }, optional: true},
-		{name: "example", cell: func(r row) string { return r.Example }, optional: true},
-		{name: "if_refused", cell: func(r row) string { return string(r.IfRefused) }, optional: true},
+		{name: "protects", cell: func(r row) string { return string(r.Protects) }, optional: !explained},
+		{name: "example", cell: func(r row) string { return r.Example }, optional: !explained},
+		{name: "if_refused", cell: func(r row) string { return string(r.IfRefused) }, optional: !explained},
 	}
 	hasOtherID := func(r row) bool { return r.Source != r.SourceID || r.Target != r.TargetID || r.State != r.StateID }
 	if slices.ContainsFunc(rows, hasOtherID) {

@@ -111,8 +111,10 @@ func unturnedAnswer(f *logic.Formula, t *sabot.Threshold) string {
 	case holds:
 		return "always"
 	}
-	return "never"
+	return neverAnswer
 }
+
+const neverAnswer = "never"
 
 // playedNumber says which number the explanation of a threshold is for.
 func playedNumber(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) string {

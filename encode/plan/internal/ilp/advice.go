@@ -87,9 +87,7 @@ func (s *Solver) budgetFor(sum []Multiple) *Row {
 // It returns nil if the numbers are too large.
 func (s *Solver) Derive(sum []Multiple, budgets int64) *Row {
 	s.admitAll(sum)
-	// The budget may gain variables later, and the sum must not.
-	budget := &Row{Terms: slices.Clone(s.budget.Terms), Bound: s.budget.Bound, Why: s.budget.Why}
-	sum = append(sum, Multiple{budget, budgets})
+	sum = append(sum, Multiple{s.budgetSoFar(), budgets})
 	if s.conflict || !s.addUp(sum) {
 		return nil
 	}
@@ -104,6 +102,11 @@ func (s *Solver) Derive(sum []Multiple, budgets int64) *Row {
 	row = s.prove(row, sum, 1)
 	s.propagate()
 	return row
+}
+
+// budgetSoFar returns a copy of the budget, which may gain variables later. A sum must not.
+func (s *Solver) budgetSoFar() *Row {
+	return &Row{Terms: slices.Clone(s.budget.Terms), Bound: s.budget.Bound, Why: s.budget.Why}
 }
 
 // prove concludes a row from a sum that is so many times as much, but for rounding. It returns nil if it cannot.

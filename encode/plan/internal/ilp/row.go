@@ -59,6 +59,7 @@ type Row struct {
 
 	slack, widest int64 // of a watched row: by how much it can still be exceeded, and its largest coefficient
 	lasting       bool  // it is watched, and stays in the relaxation
+	given         bool  // it came from the problem, by Cut
 	relaxed       bool  // it is in the relaxation, as handle
 	handle        lp.Var
 	idle          int // for so many solutions it has not been binding

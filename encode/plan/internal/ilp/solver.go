@@ -32,6 +32,8 @@ type Solver struct {
 	Proves bool
 	// AnyWill says that the first plan that is a solution ends the search.
 	AnyWill bool
+	// Enough, if not nil, is the value of a plan that ends the search.
+	Enough *int64
 
 	problem Problem
 	meter   *work.Meter
@@ -142,7 +144,19 @@ func (s *Solver) Require(r *Row) {
 // Cut adds a row that the solver may forget again.
 func (s *Solver) Cut(r *Row) {
 	s.admit(r)
+	r.given = true
 	s.pending = append(s.pending, r)
+}
+
+// Learnt returns copies of the rows from Cut that the relaxation still has, for use after a Reset. The solver's own
+// rows are not among them, as they hold only of plans that beat the best.
+func (s *Solver) Learnt() (rows []*Row) {
+	for _, r := range s.byHandle {
+		if r != nil && r.given && !r.lasting {
+			rows = append(rows, &Row{Terms: r.Terms, Bound: r.Bound, Why: r.Why})
+		}
+	}
+	return rows
 }
 
 // Active reports whether some row mentions a variable.
@@ -185,7 +199,11 @@ func (s *Solver) atRoot() bool { return len(s.levels) == 0 }
 // minimisesCost reports whether there has been no Maximise.
 func (s *Solver) minimisesCost() bool { return s.goal == s.budget }
 
-func (s *Solver) halted() bool { return (s.solved && s.AnyWill) || s.meter.Stopped() }
+func (s *Solver) halted() bool { return s.isContent() || s.meter.Stopped() }
+
+func (s *Solver) isContent() bool {
+	return s.solved && (s.AnyWill || s.Enough != nil && s.value-s.base >= *s.Enough)
+}
 
 // tick counts some steps, and reports whether to go on. A call is a step too.
 func (s *Solver) tick(steps int) bool { return s.meter.Spend(steps + 1) }

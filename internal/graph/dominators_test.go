@@ -1,0 +1,41 @@
+package graph
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+// reachedWithout returns the nodes that node 0 reaches without passing another, which may be None.
+func reachedWithout(nodes int, arcs []Arc, avoided int32) []bool {
+	reached := make([]bool, nodes)
+	reached[0] = avoided != 0
+	for range nodes {
+		for _, a := range arcs {
+			reached[a.To] = reached[a.To] || reached[a.From] && a.To != avoided
+		}
+	}
+	return reached
+}
+
+func TestDominatorsAreTheNodesWhoseRemovalCutsOff(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		nodes := 1 + rng.Int32N(20)
+		arcs := make([]Arc, rng.Int32N(3*nodes))
+		for i := range arcs {
+			arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
+		}
+		tree := Dominators(int(nodes), 0, arcs)
+		reached := reachedWithout(int(nodes), arcs, None)
+		for u := range nodes {
+			if tree.Reached(u) != reached[u] {
+				t.Fatalf("%v: that %d is reached is %v", arcs, u, reached[u])
+			}
+			for v, stays := range reachedWithout(int(nodes), arcs, u) {
+				if reached[u] && reached[v] && tree.Dominates(u, int32(v)) == stays {
+					t.Fatalf("%v: that %d dominates %d is %v", arcs, u, v, !stays)
+				}
+			}
+		}
+	}
+}

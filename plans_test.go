@@ -1,0 +1,207 @@
+package sabot_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"sabot"
+	"sabot/internal/reference"
+	"sabot/logic"
+	"sabot/logic/generate"
+	"sabot/logic/modelio"
+)
+
+func mustCheck(t testing.TB, m *logic.Model, formula string, options sabot.Options) sabot.Result {
+	t.Helper()
+	result, err := sabot.Check(t.Context(), m, formula, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Reason != nil || result.Plans != nil && result.Plans.Reason != nil {
+		t.Fatalf("%s was cut short: %+v", formula, result)
+	}
+	return result
+}
+
+func TestReferenceListsOfPlans(t *testing.T) {
+	for _, c := range reference.Plans(t) {
+		result := mustCheck(t, c.Model, c.Formula.String(), sabot.Options{Plans: sabot.AllPlans, Why: true, Certify: true})
+		var got, want []string
+		for _, p := range result.Plans.Plans {
+			got = append(got, fmt.Sprint(p.Value, " for ", p.Cost))
+		}
+		for _, p := range c.Plans {
+			value, _ := logic.ParseCost(p.Value.String())
+			cost, _ := logic.ParseCost(p.Cost.String())
+			want = append(want, fmt.Sprint(value, " for ", cost))
+		}
+		if !slices.Equal(got, want) || !result.Plans.Complete {
+			t.Errorf("%s: the plans are %q, want %q", c.Name, got, want)
+		}
+		if err := sabot.Verify(t.Context(), c.Model, result.Certificate); err != nil {
+			t.Errorf("%s: %v", c.Name, err)
+		}
+	}
+}
+
+func TestWhyRefusesWhatIsNoPlan(t *testing.T) {
+	m, err := modelio.Read(strings.NewReader(`digraph { initial=a; a -> b; b -> c [cost=inf]; c -> a }`), modelio.DOT,
+		modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checker, err := sabot.NewChecker(m, sabot.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, switches := range [][]logic.Switch{nil, {1}, {2}, {0, 0}, {-5}, {1 << 40}} {
+		var changes []sabot.Change
+		for _, x := range switches {
+			changes = append(changes, sabot.Change{Switch: x})
+		}
+		if _, err := checker.Why(t.Context(), logic.MustParse("<demon ?> now AG !@c"), changes); err == nil {
+			t.Errorf("%v is taken for a plan", switches)
+		}
+	}
+}
+
+const chokePoints = "<demon 1> now (everywhere (x -> !removed) & atmost ? (user & EF x))"
+
+// withRemovableStates returns the model of some parts in which each state is a user and costs 1, and no edge can be cut.
+func withRemovableStates(t testing.TB, parts logic.Parts) *logic.Model {
+	t.Helper()
+	parts.Edges = slices.DeleteFunc(parts.Edges, func(e logic.Edge) bool { return e.From == e.To })
+	parts.RemovalCosts = slices.Repeat([]logic.Cost{logic.Unit}, len(parts.Names))
+	for s := range logic.State(len(parts.Names)) {
+		parts.Edges = append(parts.Edges, logic.Edge{From: s, To: s})
+		parts.Atoms["user"] = append(parts.Atoms["user"], s)
+	}
+	for i := range parts.Edges {
+		parts.Edges[i].Cost = logic.Inf
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+// unevenGraph has edges from each state to earlier ones, and a few back. A quarter of the states have just one, which
+// makes choke points.
+func unevenGraph(t testing.TB, states, edges int) *logic.Model {
+	rng := rand.New(rand.NewPCG(1, 1))
+	parts := logic.Parts{Atoms: map[string][]logic.State{"x": {0}}, Names: []string{"s0"}}
+	for s := 1; s < states; s++ {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		parts.Edges = append(parts.Edges, logic.Edge{From: logic.State(s), To: logic.State(rng.IntN(s))})
+	}
+	for len(parts.Edges) < edges {
+		from := rng.IntN(states)
+		if from%4 != 0 {
+			parts.Edges = append(parts.Edges, logic.Edge{From: logic.State(from), To: logic.State(rng.IntN(states))})
+		}
+	}
+	return withRemovableStates(t, parts)
+}
+
+func serviceNetwork(t testing.TB, network generate.Network, size int) *logic.Model {
+	recipes := generate.Recipes()
+	service := recipes[slices.IndexFunc(recipes, func(r generate.Recipe) bool { return r.Name == "service" })]
+	game, err := service.On(network).Game(size, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return withRemovableStates(t, game.Model.Parts())
+}
+
+// usersLeftWithoutEach removes each state but x in turn, and returns how many states then reach x, the fewest first.
+func usersLeftWithoutEach(m *logic.Model) (counts []logic.Cost) {
+	targets, _ := m.Atom("x")
+	into := make([][]logic.State, m.NumStates())
+	for _, e := range m.Edges() {
+		into[e.To] = append(into[e.To], e.From)
+	}
+	for removed := range logic.State(m.NumStates()) {
+		if slices.Contains(targets, removed) {
+			continue
+		}
+		reached := slices.Clone(targets)
+		seen := map[logic.State]bool{removed: true}
+		for _, s := range targets {
+			seen[s] = true
+		}
+		for i := 0; i < len(reached); i++ {
+			for _, s := range into[reached[i]] {
+				if !seen[s] {
+					seen[s] = true
+					reached = append(reached, s)
+				}
+			}
+		}
+		counts = append(counts, logic.Cost(len(reached))*logic.Unit)
+	}
+	slices.Sort(counts)
+	return counts
+}
+
+func TestChokePointsAreRankedAndProved(t *testing.T) {
+	models := []*logic.Model{unevenGraph(t, 300, 400), unevenGraph(t, 300, 2400)}
+	for _, network := range generate.Networks() {
+		models = append(models, serviceNetwork(t, network, 200))
+	}
+	for i, m := range models {
+		result := mustCheck(t, m, chokePoints, sabot.Options{Plans: 100, Certify: true})
+		var got []logic.Cost
+		for _, p := range result.Plans.Plans {
+			got = append(got, p.Value)
+		}
+		want := usersLeftWithoutEach(m)[:100]
+		if !slices.Equal(got, want) || result.Threshold.Budget != want[0] {
+			t.Errorf("model %d: ? is %v, and the plans leave %v, want %v", i, result.Threshold.Budget, got, want)
+		}
+		if err := sabot.Verify(t.Context(), m, result.Certificate); err != nil {
+			t.Errorf("model %d: %v", i, err)
+		}
+	}
+}
+
+func benchmarkCheck(b *testing.B, name string, m *logic.Model, formula string, options sabot.Options) {
+	b.Run(name, func(b *testing.B) {
+		options.Jobs = 1
+		var result sabot.Result
+		for b.Loop() {
+			result = mustCheck(b, m, formula, options)
+		}
+		if result.Plans != nil {
+			b.ReportMetric(float64(len(result.Plans.Plans[0].Changes)), "changes")
+		}
+	})
+}
+
+// BenchmarkChokePoints ranks the states whose removal cuts off the most. The target for 50,000 states is a tenth of the
+// time of NetworkX's immediate_dominators.
+func BenchmarkChokePoints(b *testing.B) {
+	large := unevenGraph(b, 50_000, 400_000)
+	benchmarkCheck(b, "50000/ten", large, chokePoints, sabot.Options{Plans: 10})
+	benchmarkCheck(b, "50000/proved", large, chokePoints, sabot.Options{Certify: true})
+	for _, network := range generate.Networks() {
+		m := serviceNetwork(b, network, 1000)
+		benchmarkCheck(b, network.Name+"-service/worst", m, chokePoints, sabot.Options{})
+		benchmarkCheck(b, network.Name+"-service/proved", m, chokePoints, sabot.Options{Certify: true})
+	}
+}
+
+// BenchmarkWhy times the reasons for a plain cut of about 3,000 changes. The target is ten times the check.
+func BenchmarkWhy(b *testing.B) {
+	families := generate.Plans()
+	cut := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == "cut" })]
+	game, err := cut.Game(200_000, 1)
+	if err != nil {
+		b.Fatal(err)
+	}
+	benchmarkCheck(b, "check", game.Model, game.Formula.String(), sabot.Options{})
+	benchmarkCheck(b, "why", game.Model, game.Formula.String(), sabot.Options{Why: true})
+}
