@@ -132,5 +132,7 @@ func (g *graphInquiry) section(r report) webpage.Section {
 	for _, line := range r.Remarks() {
 		section.Details = append(section.Details, phrase.Shorten(line, width))
 	}
+	plans, remark := r.ListedPlans()
+	section.AddPlans(g.model, plans, remark)
 	return section
 }

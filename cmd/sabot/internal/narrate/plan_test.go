@@ -62,6 +62,32 @@ func TestAPlanForNowWorks(t *testing.T) {
 	}
 }
 
+// A walk that is given as a change's reason is one of the model, and needs that change's switch.
+func TestWalksPassThroughTheirChanges(t *testing.T) {
+	found := 0
+	for seed := range uint64(3000) {
+		m, f := generate.Random(seed, generate.RandomOptions{Features: generate.AllFeatures})
+		e := explain(t, m, f)
+		p := draw.New(m, e, 0)
+		for _, change := range e.Plan() {
+			walk := p.WalkThrough(change)
+			needs := func(arc logic.Arc) bool { return arc.Own == change.Switch || slices.Contains(arc.Shared, change.Switch) }
+			if walk != nil && !slices.ContainsFunc(walk, needs) {
+				t.Fatalf("seed %d: %v does not need %s", seed, walk, e.Switch(change.Switch))
+			}
+			for i := 1; i < len(walk); i++ {
+				if walk[i].From != walk[i-1].To {
+					t.Fatalf("seed %d: %v is no walk", seed, walk)
+				}
+			}
+			found += min(len(walk), 1)
+		}
+	}
+	if found < 20 {
+		t.Errorf("only %d changes have a walk", found)
+	}
+}
+
 func TestPicturesFollowThePlay(t *testing.T) {
 	for seed := range uint64(1000) {
 		m, f := generate.Random(seed, generate.RandomOptions{Features: generate.AllFeatures})

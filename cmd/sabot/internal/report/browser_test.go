@@ -15,6 +15,7 @@ import (
 type browser struct {
 	t        *testing.T
 	commands *os.File
+	pipe     *os.File // of the replies
 	replies  *bufio.Reader
 	session  string
 	lastID   int
@@ -45,7 +46,6 @@ func newBrowser(t *testing.T) *browser {
 	must(t, cmd.Start())
 	itsInput.Close()
 	itsOutput.Close()
-	must(t, replies.SetReadDeadline(time.Now().Add(3*time.Minute)))
 	t.Cleanup(func() {
 		commands.Close() // which ends the browser
 		timer := time.AfterFunc(10*time.Second, func() { cmd.Process.Kill() })
@@ -55,7 +55,7 @@ func newBrowser(t *testing.T) *browser {
 		os.RemoveAll(profile)
 	})
 
-	b := &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
+	b := &browser{t: t, commands: commands, pipe: replies, replies: bufio.NewReader(replies)}
 	target := b.call("Target.createTarget", object{"url": "about:blank"})["targetId"]
 	b.session = b.call("Target.attachToTarget", object{"targetId": target, "flatten": true})["sessionId"].(string)
 	b.call("Page.enable", nil)
@@ -93,6 +93,7 @@ type message struct {
 // receive reads a reply or an event. An exception in the page fails the test.
 func (b *browser) receive() (m message) {
 	b.t.Helper()
+	must(b.t, b.pipe.SetReadDeadline(time.Now().Add(3*time.Minute)))
 	text, err := b.replies.ReadBytes(0)
 	must(b.t, err)
 	must(b.t, json.Unmarshal(text[:len(text)-1], &m))

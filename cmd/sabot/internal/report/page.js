@@ -34,8 +34,7 @@ class Section {
     this.part(".notes").textContent = notes.join("; ");
     for (const text of details) addLine(this.part(".details"), "div", text);
     for (const table of tables) addTable(this.part(".tables"), table);
-    this.part(".plans").hidden = tables.length === 0;
-    foldList(this.part(".tables"), this.part(".plans"), "plans");
+    this.part(".tables").hidden = tables.length === 0;
     for (const text of rules) addLine(this.part(".rule-lines"), "div", text);
     foldList(this.part(".rule-lines"), this.part(".rules"), "lines");
     this.part(".rules").hidden = rules.length === 0;

@@ -74,6 +74,7 @@ func assorted(t *testing.T) []Section {
 		town(t, 2, true),
 		town(t, 3, false),
 		sample(t),
+		withPlans(t),
 		sectionOf(t, "digraph { initial=a; a -> a }", "true"),
 	}
 }
@@ -127,7 +128,7 @@ func (b *browser) checkPrint(sections []Section) {
 func linesOf(s Section) (lines []string) {
 	for _, table := range s.Tables {
 		for _, r := range table.Rows {
-			lines = append(lines, r.When+r.Change+r.Cost+r.Protects+r.Reason+r.IfRefused)
+			lines = append(lines, r.Plan+r.Value+r.When+r.Change+r.Cost+r.Total+r.Protects+r.Reason+r.IfRefused)
 		}
 		for _, total := range table.Totals {
 			lines = append(lines, total.Text+total.Cost)
@@ -140,6 +141,14 @@ func linesOf(s Section) (lines []string) {
 }
 
 func TestEveryNameCanBeReadAndTheTravellerSeen(t *testing.T) { newBrowser(t).checkScreens(assorted(t)) }
+
+func TestJammedBoxesComeApart(t *testing.T) {
+	b := newBrowser(t)
+	b.open(desktop, sample(t))
+	for seed := range 10 {
+		b.expect(fmt.Sprintf("overlapsAfterJam(%d) === 0", seed+1))
+	}
+}
 
 // That the tables have every row of --plan is checked by sectionOn.
 func TestAPrintHasEverything(t *testing.T) {

@@ -52,6 +52,8 @@ type Section struct {
 	States  []state  `json:"states"`
 	Edges   []edge   `json:"edges,omitempty"`
 	Frames  []frame  `json:"frames,omitempty"`
+
+	drawn []schema.PlanRow // the plan in the picture
 }
 
 type state struct {
@@ -87,11 +89,12 @@ func NewSection(p *draw.Picture, e *narrate.Explanation, rows []schema.PlanRow) 
 	if e == nil {
 		return s
 	}
-	t := tabulator{e, p}
+	t := tabulator{e.Narrator}
 	s.Summary = t.summary(rows)
 	if len(rows) > 0 {
-		s.Tables = []table{t.table("The plan", rows)}
-		t.addWalks(s.Tables[0], rows)
+		s.Tables = []table{t.table(rows)}
+		t.addWalks(s.Tables[0], p, rows)
+		s.drawn = rows
 	}
 	isOneMove := len(rows) > 0 && len(e.Plans) == 1 && !slices.ContainsFunc(rows, isLater)
 	if !isOneMove { // of which the table says all

@@ -57,6 +57,44 @@ func sample(t *testing.T) Section {
 	return sectionOf(t, strings.ReplaceAll(model, "NAME", hostile), "<demon 1> G !bad")
 }
 
+// withPlans ranks the choke points between three users and x, and has the reasons for the best one.
+func withPlans(t *testing.T) Section {
+	const model = `digraph { initial=u; u [atoms=user]; v [atoms=user]; w [atoms=user];
+		{u v} -> hub [cost=9]; hub -> x [label=AdminTo]; w -> x [cost=0.5] }`
+	const formula = "<demon 1> now atmost ? (user & EF @x)"
+	m, err := modelio.Read(strings.NewReader(model), modelio.DOT, modelio.Options{})
+	must(t, err)
+	f, err := logic.Parse(formula)
+	must(t, err)
+	options := sabot.Options{Plans: 5, Why: true, Jobs: 1}
+	result, err := sabot.Check(t.Context(), m, formula, options)
+	must(t, err)
+	var report tell.Report
+	tell.NewLister(m, f).Plans(&report, result.Plans, options)
+	plans, remark := report.ListedPlans()
+
+	section := sectionOn(t, m, formula)
+	section.Tables[0] = tabulator{narrate.New(m)}.table(plans[0].Changes)
+	section.AddPlans(m, plans, remark)
+	return section
+}
+
+func TestSeveralPlansShareATable(t *testing.T) {
+	tables := withPlans(t).Tables
+	reasoned := row{Change: "cut hub→x [AdminTo]", Cost: "1", Protects: "2", IfRefused: "2"}
+	reasoned.Reason = "without it: u → hub → x [AdminTo]"
+	if tables[0].Title != "Plan 1, which is in the picture" || !reflect.DeepEqual(tables[0].Rows, []row{reasoned}) {
+		t.Errorf("the first plan is %+v", tables[0])
+	}
+	want := table{Title: "The 2 best plans, in order; there is no other plan", Rows: []row{
+		{Plan: "1", Value: "1", Total: "1", Change: "cut hub→x [AdminTo]", Cost: "1"},
+		{Plan: "2", Value: "2", Total: "0.5", Change: "cut w→x", Cost: "0.5"},
+	}}
+	if !reflect.DeepEqual(tables[1], want) {
+		t.Errorf("the list is %+v", tables[1])
+	}
+}
+
 func pageOf(t *testing.T, sections ...Section) string {
 	var page strings.Builder
 	must(t, Write(&page, hostile, sections))

@@ -16,15 +16,19 @@ import (
 // longestWalk is how many states of a walk a reason names.
 const longestWalk = 8
 
-// A table is the changes of one plan.
+// A table is the changes of one plan, or of a list of plans.
 type table struct {
 	Title  string  `json:"title"`
+	Note   string  `json:"note,omitempty"`
 	Rows   []row   `json:"rows,omitempty"`
 	Totals []total `json:"totals,omitempty"`
 }
 
 // A row is a row of --plan in words. The page leaves out a column that is empty.
 type row struct {
+	Plan      string `json:"plan,omitempty"` // in a list; a plan's first row has this, Value and Total
+	Value     string `json:"value,omitempty"`
+	Total     string `json:"total,omitempty"`
 	When      string `json:"when,omitempty"`
 	Change    string `json:"change"`
 	Cost      string `json:"cost"`
@@ -40,8 +44,7 @@ type total struct {
 
 // A tabulator makes the tables of one formula.
 type tabulator struct {
-	*narrate.Explanation
-	picture *draw.Picture
+	*narrate.Narrator
 }
 
 func isAtOnce(r schema.PlanRow) bool { return r.When == narrate.AtOnce }
@@ -50,8 +53,8 @@ func isLater(r schema.PlanRow) bool { return !isAtOnce(r) }
 
 func turnsOn(r schema.PlanRow) bool { return r.Action == "add" || r.Action == "restore" }
 
-func (t tabulator) table(title string, rows []schema.PlanRow) table {
-	own := table{Title: title, Rows: collect.Map(rows, t.row), Totals: t.totals(rows)}
+func (t tabulator) table(rows []schema.PlanRow) table {
+	own := table{Title: "The plan", Note: reasonsNote(rows), Rows: collect.Map(rows, t.row), Totals: t.totals(rows)}
 	if !slices.ContainsFunc(rows, isLater) {
 		for i := range own.Rows {
 			own.Rows[i].When = ""
@@ -60,29 +63,48 @@ func (t tabulator) table(title string, rows []schema.PlanRow) table {
 	return own
 }
 
+// reasonsNote explains the columns of --why that some rows fill.
+func reasonsNote(rows []schema.PlanRow) string {
+	var sentences []string
+	explain := func(sentence string, fills func(schema.PlanRow) bool) {
+		if slices.ContainsFunc(rows, fills) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	explain("Protects: how many states, or how much of the sum, depend on this change once the others are made.",
+		func(r schema.PlanRow) bool { return r.Protects != "" })
+	explain("If refused: the answer to ? if this change is forbidden, or none if no plan works then.",
+		func(r schema.PlanRow) bool { return r.IfRefused != "" })
+	return strings.Join(sentences, " ")
+}
+
 func (t tabulator) row(r schema.PlanRow) row {
 	change := r.Action + " " + t.Switch(r.Turns)
 	if r.Edges > 0 {
 		change += " (" + phrase.Plural(r.Edges, "edge") + ")"
+	}
+	var reason string
+	if r.Example != "" {
+		reason = "without it: " + phrase.Printable(r.Example)
 	}
 	return row{
 		When:      r.When,
 		Change:    change,
 		Cost:      string(r.Cost),
 		Protects:  string(r.Protects),
-		Reason:    phrase.Printable(r.Example),
+		Reason:    reason,
 		IfRefused: string(r.IfRefused),
 	}
 }
 
 // addWalks gives each row of the plan that is drawn, unless it has a reason, a walk that its change closes or opens.
-func (t tabulator) addWalks(own table, rows []schema.PlanRow) {
+func (t tabulator) addWalks(own table, p *draw.Picture, rows []schema.PlanRow) {
 	for i, r := range rows {
 		if own.Rows[i].Reason != "" {
 			continue
 		}
 		at, _ := t.Model().Lookup(r.At) // a row has the id of a state
-		walk := t.picture.WalkThrough(narrate.Change{Switch: r.Turns, On: turnsOn(r), At: at, When: r.When})
+		walk := p.WalkThrough(narrate.Change{Switch: r.Turns, On: turnsOn(r), At: at, When: r.When})
 		switch {
 		case walk == nil:
 		case turnsOn(r):

@@ -37,9 +37,12 @@ function foldList(list, parent, things) {
 
 // The columns of a table of changes. It has those that some row fills.
 const changeColumns = [
+  {key: "plan", title: "Plan", isNumber: true},
+  {key: "value", title: "? =", isNumber: true},
   {key: "when", title: "When"},
   {key: "change", title: "Change"},
   {key: "cost", title: "Cost", isNumber: true},
+  {key: "total", title: "Plan's cost", isNumber: true},
   {key: "protects", title: "Protects", isNumber: true},
   {key: "reason", title: "Reason"},
   {key: "ifRefused", title: "If refused", isNumber: true},
@@ -56,11 +59,10 @@ function addBreakable(parent, text) {
   });
 }
 
-// addTable appends a plan's title, its changes and their totals.
-function addTable(parent, {title, rows = [], totals = []}) {
+// addTable appends the changes of a plan, or of a list of plans, and their totals.
+function addTable(parent, {title, note, rows, totals = []}) {
   const block = addHTML(parent, "div", "table");
   addHTML(block, "h3", "", title);
-  if (rows.length === 0) return;
   const table = addHTML(block, "table");
   const columns = changeColumns.filter(({key}) => rows.some(row => row[key]));
   const classOf = ({key, isNumber}) => classes({[key]: true, number: isNumber});
@@ -69,7 +71,7 @@ function addTable(parent, {title, rows = [], totals = []}) {
 
   const body = addHTML(table, "tbody");
   for (const row of rows) {
-    const line = addHTML(body, "tr");
+    const line = addHTML(body, "tr", classes({"opens-plan": row.plan}));
     for (const column of columns) {
       const cell = addHTML(line, "td", classOf(column));
       cell.dataset.title = column.title;
@@ -81,7 +83,7 @@ function addTable(parent, {title, rows = [], totals = []}) {
   const foot = addHTML(table, "tbody", "totals");
   const fold = addHTML(addHTML(foot, "tr", "unfolder"), "td");
   fold.colSpan = columns.length;
-  foldList(body, fold, "changes");
+  foldList(body, fold, "rows");
   const before = columns.findIndex(({key}) => key === "cost");
   for (const {text, cost} of totals) {
     const line = addHTML(foot, "tr");
@@ -89,4 +91,5 @@ function addTable(parent, {title, rows = [], totals = []}) {
     addHTML(line, "td", "number", cost);
     if (before + 1 < columns.length) addHTML(line, "td").colSpan = columns.length - before - 1;
   }
+  if (note) addHTML(block, "p", "note", note);
 }

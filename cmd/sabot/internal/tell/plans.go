@@ -39,7 +39,7 @@ func (l Lister) Plans(r *Report, list *sabot.PlanList, o sabot.Options) (rows []
 		rows = append(rows, own...)
 		listed := schema.ListedPlan{Value: schema.Cost(plan.Value), Cost: schema.Cost(plan.Cost), Changes: own}
 		r.graph.Plans = append(r.graph.Plans, listed)
-		r.AddDetail(l.planText(i+1, plan))
+		r.listing = append(r.listing, l.planText(i+1, plan))
 		if o.Why && i == 0 && len(own) > 0 {
 			r.story = append(r.story, "why each change of plan 1 is there:")
 			r.story = append(r.story, l.reasonsText(plan.Changes)...)
@@ -51,15 +51,23 @@ func (l Lister) Plans(r *Report, list *sabot.PlanList, o sabot.Options) (rows []
 	switch {
 	case list.Reason != nil:
 		r.graph.PlansReason = list.Reason.Error()
-		r.AddDetail("the plans were cut short: " + list.Reason.Error())
+		r.listEnd = "the plans were cut short: " + list.Reason.Error()
 	case len(list.Plans) == 0 && l.asksCount() && !r.hasNoNumber():
-		r.AddDetail("no plan within the budget does better than no change")
+		r.listEnd = "no plan within the budget does better than no change"
 	case len(list.Plans) == 0:
-		r.AddDetail("no plan works")
+		r.listEnd = "no plan works"
 	case o.Plans > 0 && list.Complete:
-		r.AddDetail("there is no other plan")
+		r.listEnd = "there is no other plan"
+	}
+	if r.listEnd != "" {
+		r.listing = append(r.listing, r.listEnd)
 	}
 	return rows
+}
+
+// ListedPlans returns the plans of --plans or --why, and a remark on why there are no more, which may be empty.
+func (r *Report) ListedPlans() (plans []schema.ListedPlan, remark string) {
+	return r.graph.Plans, r.listEnd
 }
 
 func (r *Report) hasNoNumber() bool { return r.answer == neverAnswer }

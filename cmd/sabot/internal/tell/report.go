@@ -30,6 +30,8 @@ type Report struct {
 	answer  string   // is printed in place of the verdict, for a question that is not one of yes or no
 	shown   string   // what is known of an unknown verdict
 	details []string // lines of text under the verdict
+	listing []string // under those, a line for each listed plan, and then any listEnd
+	listEnd string   // why the list has no more plans
 	story   []string // and under those, the lines of --explain
 
 	work  time.Duration       // that was counted
@@ -57,7 +59,7 @@ func (r *Report) Fails() bool { return r.Verdict == logic.Fails && r.answer == "
 // AddDetail adds lines of text under the verdict.
 func (r *Report) AddDetail(lines ...string) { r.details = append(r.details, lines...) }
 
-// Details returns the lines under the verdict, but for its reason and its story.
+// Details returns the lines under the verdict, but for its reason, its plans and its story.
 func (r *Report) Details() []string { return r.details }
 
 // Head returns the first word of the text: the verdict, or an answer in its place.
@@ -72,7 +74,7 @@ func (r *Report) Question(width int) string {
 	return r.place + ": " + formula
 }
 
-// Remarks returns the lines that go with the verdict, but for its story.
+// Remarks returns the lines that go with the verdict, but for its plans and its story.
 func (r *Report) Remarks() []string {
 	if r.Reason == nil {
 		return r.details
@@ -91,7 +93,7 @@ func (r *Report) Write(w io.Writer, asJSON bool) error {
 	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "%-7s  %s\n", r.Head(), phrase.Printable(r.Question(phrase.FormulaWidth)))
-	for _, line := range slices.Concat(r.Remarks(), r.story) {
+	for _, line := range slices.Concat(r.Remarks(), r.listing, r.story) {
 		fmt.Fprintf(&b, "%9s%s\n", "", phrase.Printable(line))
 	}
 	_, err := b.WriteTo(w)

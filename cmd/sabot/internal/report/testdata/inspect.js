@@ -51,6 +51,16 @@ function illegible(picture, leastSize) {
   return faults;
 }
 
+// overlapsAfterJam lets the page separate 200 boxes that lie in a heap, and counts the pairs that still overlap.
+function overlapsAfterJam(seed) {
+  const random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+  const heaped = () => ({x: 50 * random(), y: 50 * random(), width: 30 + 200 * random(), height: 22 + 50 * random()});
+  const states = Array.from({length: 200}, heaped);
+  separate(states, []);
+  const places = states.map(s => new DOMRect(s.x - s.width / 2, s.y - s.height / 2, s.width, s.height));
+  return places.flatMap((a, i) => places.slice(0, i).filter(b => collide(a, b))).length;
+}
+
 // faultsOnScreen steps through every formula.
 function faultsOnScreen() {
   const faults = [];
