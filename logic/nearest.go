@@ -24,7 +24,7 @@ func Nearest(typed string, names []string) (string, bool) {
 		if lengthGap > maxEdits {
 			continue
 		}
-		edits := editDistance(letters, candidate)
+		edits := EditDistance(letters, candidate)
 		if edits <= maxEdits {
 			best = i
 			maxEdits = edits - 1 // a later name must do better
@@ -40,9 +40,9 @@ func Nearest(typed string, names []string) (string, bool) {
 	return names[best], true
 }
 
-// editDistance counts insertions, deletions, substitutions and swaps of neighbours. It keeps three rows of the usual
+// EditDistance counts insertions, deletions, substitutions and swaps of neighbours. It keeps three rows of the usual
 // table, whose row i has the distance from a[:i] to each prefix of b.
-func editDistance(a, b []rune) int {
+func EditDistance(a, b []rune) int {
 	n := len(b) + 1
 	rows := make([]int, 3*n)
 	older, old, row := rows[:n], rows[n:2*n], rows[2*n:]

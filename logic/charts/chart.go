@@ -3,6 +3,7 @@
 package charts
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -93,6 +94,15 @@ func (s *Spec) Universal() []*Chart {
 // Existential returns the existential charts.
 func (s *Spec) Existential() []*Chart {
 	return slices.DeleteFunc(slices.Clone(s.Charts), func(c *Chart) bool { return !c.Existential })
+}
+
+// RequireRule returns an error if there is no universal chart, so that every run and every system would pass.
+func (s *Spec) RequireRule() error {
+	if len(s.Universal()) > 0 {
+		return nil
+	}
+	return faultAt(s.File, 0, errors.New("there is no rule to check, as every chart is an example; "+
+		"put a rule's trigger in a group prechart, and what must follow in a group main"))
 }
 
 // InEnvironment reports whether an agent belongs to the environment.

@@ -1,12 +1,10 @@
 package charts
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // An Event is a message from one agent to another, or to itself.
@@ -20,7 +18,11 @@ func (e Event) String() string {
 	if e == Idle {
 		return "idle"
 	}
-	return quoteName(e.Sender) + " -> " + quoteName(e.Receiver) + " : " + e.Message
+	text := quoteName(e.Sender) + " -> " + quoteName(e.Receiver)
+	if e.Message == "" {
+		return text
+	}
+	return text + " : " + e.Message
 }
 
 // Involves reports whether an agent sends or receives e.
@@ -32,81 +34,56 @@ func ParseEvent(text string) (Event, error) {
 	if strings.EqualFold(text, "idle") {
 		return Idle, nil
 	}
-	e, err := parseArrow(text)
-	if err == errNoArrow {
-		err = fmt.Errorf("%.80q is not an event; write sender -> receiver : message, or idle", text)
+	a, err := parseArrow(text)
+	switch {
+	case err == errNoArrow || a.dangles:
+		return Event{}, fmt.Errorf("%.80q is not an event; write sender -> receiver : message, or idle", text)
+	case a.twoWay || a.alsoTo != nil:
+		return Event{}, fmt.Errorf("%.80q is several events; write each as sender -> receiver : message", text)
 	}
-	return e, err
+	return a.Event, err
 }
 
-// errNoArrow says that a text does not even begin like a message.
-var errNoArrow = errors.New("no arrow")
+// tidy returns the text of a message with single spaces between its words, and none around them.
+func tidy(message string) string { return strings.Join(strings.Fields(message), " ") }
 
-func parseArrow(text string) (Event, error) {
-	left, rest := cutName(text)
-	arrow, rest := cutArrow(rest)
-	if left == "" || arrow == "" {
-		return Event{}, errNoArrow
-	}
-	if arrow != "->" && arrow != "-->" && arrow != "<-" && arrow != "<--" {
-		return Event{}, fmt.Errorf("the arrow %.20s has no meaning in a chart; write ->, -->, <- or <--", arrow)
-	}
-	right, rest := cutName(rest)
-	message, labelled := strings.CutPrefix(withoutMarks(rest), ":")
-	message = strings.Join(strings.Fields(message), " ")
-	if right == "" || !labelled || message == "" {
-		return Event{}, fmt.Errorf("cannot read %.80q; a message is written sender -> receiver : message, "+
-			"with double quotes round a name that is not one word", text)
-	}
-	if arrow[0] == '<' {
-		left, right = right, left
-	}
-	return Event{left, right, message}, nil
-}
+// quotes are the signs that PlantUML takes for a double quote.
+const quotes = `"“”`
 
-// marks matches what PlantUML allows between an arrow's second name and its colon. In this order: the marks that begin
-// or end an activation bar or a lifeline, the bar's colour, a stereotype and a link.
-var marks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([\s\pZ]|\+\+|--|\*\*|!!)*(#\w+[\s\pZ]*)?(<<.*?>>[\s\pZ]*)?(\[\[.*?\]\][\s\pZ]*)?`)
-})
-
-// withoutMarks returns text without the marks at its start, which are only for the picture.
-func withoutMarks(text string) string {
-	if strings.HasPrefix(text, ":") {
-		return text // as on nearly every line of a long trace
-	}
-	return text[len(marks().FindString(text)):]
-}
-
-// cutArrow returns the arrow at the start of text without its style, which is [#red] in -[#red]>.
-func cutArrow(text string) (arrow, rest string) {
-	rest = strings.TrimLeft(text, "<-")
-	arrow = text[:len(text)-len(rest)]
-	if !strings.Contains(arrow, "-") {
-		return "", text
-	}
-	if strings.HasPrefix(rest, "[") {
-		_, rest, _ = strings.Cut(rest, "]")
-	}
-	after := strings.TrimLeft(rest, `->\/`)
-	arrow += rest[:len(rest)-len(after)]
-	if arrow == "-" {
-		return "", text
-	}
-	return arrow, strings.TrimSpace(after)
-}
-
-// cutName returns the word or the quoted text at the start of text, or "", and what follows it.
+// cutName returns the name or the quoted text at the start of text, or "", and what follows it.
 func cutName(text string) (name, rest string) {
-	quoted, opens := strings.CutPrefix(text, `"`)
-	if opens {
-		name, rest, closed := strings.Cut(quoted, `"`)
-		if !closed {
-			return "", text
-		}
-		return name, strings.TrimSpace(rest)
+	if !isQuoted(text) {
+		rest = strings.TrimLeftFunc(text, func(r rune) bool { return isWordRune(r) || r == '.' || r == '@' })
+		return text[:len(text)-len(rest)], strings.TrimSpace(rest)
 	}
-	return cutWord(text)
+	_, width := utf8.DecodeRuneInString(text)
+	quoted := text[width:]
+	end := strings.IndexAny(quoted, quotes)
+	if end < 1 {
+		return "", text
+	}
+	_, width = utf8.DecodeRuneInString(quoted[end:])
+	return quoted[:end], strings.TrimSpace(quoted[end+width:])
+}
+
+func isQuoted(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return strings.ContainsRune(quotes, first)
+}
+
+// cutAgent is like cutName, but of a name with an alias it returns the one by which arrows know the agent. That is p
+// in each of: "Long name" as p, p as "Long name", and Long as p.
+func cutAgent(text string) (name, rest string) {
+	name, rest = cutName(text)
+	as, after := cutWord(rest)
+	if name == "" || !strings.EqualFold(as, "as") {
+		return name, rest
+	}
+	alias, rest := cutName(after)
+	if isQuoted(after) {
+		return name, rest
+	}
+	return alias, rest
 }
 
 func cutWord(text string) (word, rest string) {

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"sabot/internal/limit"
 	"sabot/logic/modelio"
 )
 
@@ -52,7 +49,7 @@ type parser struct {
 	diagrams      int
 
 	diagram *diagram    // nil outside @startuml
-	open    []*fragment // the group, and the fragments within it
+	open    []*fragment // the outermost first
 	skipped *skipped
 }
 
@@ -62,36 +59,22 @@ type diagram struct {
 	line         int
 	participants []participant
 	groups       map[string]*fragment
-}
-
-// A fragment is a group, a par, an alt, an opt or a loop.
-type fragment struct {
-	keyword  string
-	line     int
-	copies   int
-	branches [][]Item
-	size     int
-}
-
-// A skipped is a note or the like that takes several lines.
-type skipped struct {
-	keyword string
-	line    int
-	end     *regexp.Regexp
+	loose        *fragment // what stands outside the groups; its line is that of the first such thing, or 0
+	calls        calls
 }
 
 func (p *parser) read(text string) error {
-	text, unclosed := withoutComments(text)
-	for line := range strings.Lines(text) {
-		p.line++
-		if err := p.statement(strings.TrimSpace(line)); err != nil {
+	source := &source{rest: text}
+	for source.rest != "" {
+		p.line = source.line + 1
+		if err := p.statement(source.next()); err != nil {
 			return err
 		}
 	}
 	switch {
-	case unclosed:
-		p.line = strings.Count(text, "\n") + 1
-		return errors.New("this /' comment is not closed")
+	case source.comment > 0:
+		p.line = source.comment
+		return errors.New("this /' comment is not closed; end a line with '/")
 	case p.skipped != nil:
 		p.line = p.skipped.line
 		return fmt.Errorf("this %s is not closed", p.skipped.keyword)
@@ -105,73 +88,86 @@ func (p *parser) read(text string) error {
 	return nil
 }
 
-// withoutComments drops /' comments '/ but for their line breaks. It stops at one that is not closed.
-func withoutComments(text string) (rest string, unclosed bool) {
-	var b strings.Builder
-	for {
-		before, after, opens := strings.Cut(text, "/'")
-		b.WriteString(before)
-		comment, after, closes := strings.Cut(after, "'/")
-		if !closes {
-			return b.String(), opens
-		}
-		b.WriteString(strings.Repeat("\n", strings.Count(comment, "\n")))
-		text = after
-	}
-}
-
 func (p *parser) statement(line string) error {
 	unmarked := strings.TrimLeft(line, "@!")
 	mark := strings.TrimSuffix(line, unmarked)
 	word, rest := cutWord(unmarked)
 	keyword := strings.ToLower(mark + word)
+	if keyword == "@end" {
+		keyword = "@enduml"
+	}
 	switch {
+	case line == "":
+		return nil
 	case p.skipped != nil:
-		if p.skipped.end.MatchString(line) {
-			p.skipped = nil
-		}
-		return nil
-	case line == "" || line[0] == '\'':
-		return nil
+		return p.skipOn(keyword, line)
 	case keyword == "@startuml":
 		return p.startDiagram(rest)
+	}
+	a, err := parseArrow(line)
+	switch {
+	case p.diagram == nil && (err == nil && !a.dangles || keyword == "group" || keyword == "@enduml"):
+		return fmt.Errorf("%.80q stands outside @startuml and @enduml; move it, or begin a comment with '", line)
 	case p.diagram == nil:
-		return fmt.Errorf("%.80q stands outside @startuml and @enduml; begin a comment with '", line)
-	}
-	e, err := parseArrow(line)
-	if err == nil {
-		return p.message(e)
-	}
-	if p.skip(keyword, rest, line) {
 		return nil
-	}
-	if err == errNoArrow && slices.Contains(participantKinds, keyword) {
-		return p.declare(keyword, rest)
+	case err == nil:
+		p.diagram.calls.draw(a)
+		return p.message(a)
 	}
 	switch keyword {
 	case "@enduml":
 		return p.endDiagram()
-	case "create":
-		if err == errNoArrow {
-			return p.create(rest)
-		}
-	case "destroy":
-		if err == errNoArrow {
-			return nil
-		}
 	case "group":
-		return p.group(strings.ToLower(strings.Join(strings.Fields(rest), " ")))
-	case "par", "alt", "opt", "loop":
-		return p.begin(keyword, rest)
-	case "else":
+		return p.group(rest)
+	case "par", "par2", "alt", "opt", "loop":
+		return p.begin(strings.TrimSuffix(keyword, "2"), rest)
+	case "else", "also":
 		return p.nextBranch()
-	case "end":
-		return p.end(strings.ToLower(rest))
+	case "return":
+		return p.reply(rest)
 	}
-	if err == errNoArrow {
-		err = fmt.Errorf("cannot read %.80q; a chart has participants, groups, messages, par, alt, opt and loop", line)
+	switch {
+	case p.skip(keyword, rest, line):
+		return nil
+	case keyword == "end":
+		return p.end(rest)
+	case err != errNoArrow:
+		return err
+	case p.diagram.calls.mark(keyword, rest, line):
+		return nil
+	case keyword == "create":
+		return p.create(rest)
+	case slices.Contains(participantKinds, keyword):
+		return p.declare(keyword, rest)
 	}
-	return err
+	return fmt.Errorf("cannot read %.80q; %s", line, advice(keyword, line))
+}
+
+// advice says what to write in place of a line that has no meaning in a chart.
+func advice(keyword, line string) string {
+	switch keyword {
+	case "ref":
+		return "write out the messages that a ref stands for, or make it a note"
+	case "break":
+		return "write an alt, with this in one branch and the rest of the scenario after else"
+	case "critical":
+		return "write group in place of critical, if other messages may come in between"
+	case "if", "elseif", "endif":
+		return "a chart has no conditions: write alt, else and end"
+	case "class", "interface", "enum", "abstract", "package", "component", "node", "rectangle", "usecase", "state",
+		"object", "start", "left", "top":
+		return "that belongs to another kind of diagram, and a chart is a sequence diagram"
+	}
+	switch {
+	case line[0] == '!':
+		return "sabot does not run the preprocessor: delete the line if it is only for the picture, " +
+			"or read the output of plantuml -preproc"
+	case line[0] == '&':
+		return "put what happens side by side in the branches of par, else and end"
+	case strings.Contains(line, "->") || strings.Contains(line, "<-"):
+		return messageForm
+	}
+	return "a chart has participants, groups, messages, par, alt, opt and loop; begin a comment with '"
 }
 
 func (p *parser) startDiagram(name string) error {
@@ -179,8 +175,12 @@ func (p *parser) startDiagram(name string) error {
 		return fmt.Errorf("the @startuml on line %d has no @enduml", p.diagram.line)
 	}
 	p.diagrams++
-	name = cmp.Or(name, fmt.Sprint("chart", p.diagrams))
-	p.diagram = &diagram{name: name, line: p.line, groups: map[string]*fragment{}}
+	p.diagram = &diagram{
+		name:   cmp.Or(name, fmt.Sprint("chart", p.diagrams)),
+		line:   p.line,
+		groups: map[string]*fragment{},
+		loose:  newFragment("group", 0),
+	}
 	return nil
 }
 
@@ -190,118 +190,40 @@ func (p *parser) endDiagram() error {
 		return fmt.Errorf("this %s has no end", p.innermost().keyword)
 	}
 	d := p.diagram
-	end := p.line
 	p.diagram = nil
 	p.line = d.line
+	if len(d.groups) == 0 && d.loose.line == 0 {
+		return errors.New("this diagram has no messages")
+	}
+	if len(d.groups) == 0 {
+		d.groups["existential"] = d.loose
+	}
 	main := d.groups["main"] != nil
 	example := d.groups["existential"] != nil
 	if main == example || example && d.groups["prechart"] != nil {
 		return errors.New("a chart needs a group main, perhaps with a group prechart, or else a group existential")
 	}
-	if err := p.instantiate(d); err != nil {
+	return p.instantiate(d)
+}
+
+// message adds an event for each head of an arrow. Those of one arrow come in any order.
+func (p *parser) message(a arrow) error {
+	events := a.events()
+	if len(events) < 2 {
+		return p.add(Messages(events...), len(events))
+	}
+	together := Item{Kind: Par}
+	for _, e := range events {
+		together.Branches = append(together.Branches, Messages(e))
+	}
+	return p.add([]Item{together}, 2*len(events))
+}
+
+// reply reads what follows the keyword return.
+func (p *parser) reply(text string) error {
+	a, err := p.diagram.calls.answer(tidy(withoutColour(text)))
+	if err != nil {
 		return err
 	}
-	p.line = end
-	return nil
+	return p.message(a)
 }
-
-var groupTitles = []string{"prechart", "main", "existential", "restricts", "restricts all"}
-
-func (p *parser) group(title string) error {
-	switch {
-	case len(p.open) > 0:
-		return fmt.Errorf("a group cannot stand in the %s on line %d, which has no end yet",
-			p.innermost().keyword, p.innermost().line)
-	case !slices.Contains(groupTitles, title):
-		return fmt.Errorf("there is no group %.80q: the groups are %s", title, strings.Join(groupTitles, ", "))
-	case p.diagram.groups[title] != nil:
-		return fmt.Errorf("this chart already has a group %s, on line %d", title, p.diagram.groups[title].line)
-	}
-	p.open = []*fragment{{keyword: "group", line: p.line, branches: [][]Item{nil}}}
-	p.diagram.groups[title] = p.open[0]
-	return nil
-}
-
-func (p *parser) begin(keyword, rest string) error {
-	f := &fragment{keyword: keyword, line: p.line, branches: [][]Item{nil}}
-	if len(p.open) > MaxNesting {
-		return limit.Errorf("fragments are nested more than %d deep, the limit", MaxNesting)
-	}
-	if keyword == "loop" {
-		copies, err := strconv.ParseUint(strings.TrimSpace(strings.TrimSuffix(strings.ToLower(rest), "times")), 10, 16)
-		if errors.Is(err, strconv.ErrRange) {
-			return errGroupSize
-		}
-		if err != nil {
-			return errors.New("a loop needs its number of rounds, as in loop 3; a chart has no endless loops")
-		}
-		f.copies = int(copies)
-	}
-	err := p.add(nil, 0) // refuses a fragment wherever a message would be refused
-	p.open = append(p.open, f)
-	return err
-}
-
-func (p *parser) nextBranch() error {
-	if len(p.open) == 0 || p.innermost().keyword != "par" && p.innermost().keyword != "alt" {
-		return errors.New("else belongs in a par or an alt")
-	}
-	f := p.innermost()
-	f.branches = append(f.branches, nil)
-	return nil
-}
-
-func (p *parser) end(what string) error {
-	if len(p.open) == 0 {
-		return errors.New("this end closes nothing")
-	}
-	f := p.innermost()
-	if !slices.Contains([]string{"", "group", "par", "alt", "opt", "loop"}, what) {
-		return fmt.Errorf("expected the end of the %s on line %d, found end %.40s", f.keyword, f.line, what)
-	}
-	p.open = p.open[:len(p.open)-1]
-	switch f.keyword {
-	case "group":
-		return nil
-	case "loop":
-		if f.size*f.copies > MaxSpecSize {
-			return errGroupSize
-		}
-		return p.add(slices.Repeat(f.branches[0], f.copies), f.size*f.copies)
-	case "opt":
-		f.branches = append(f.branches, nil)
-	}
-	item := Item{Kind: Alt, Branches: f.branches}
-	if f.keyword == "par" {
-		item.Kind = Par
-	}
-	return p.add([]Item{item}, f.size+len(f.branches))
-}
-
-func (p *parser) message(e Event) error { return p.add(Messages(e), 1) }
-
-var errGroupSize = limit.Errorf(
-	"a group has more than %d messages and branches, the limit; loops and roles count as written out", MaxGroupSize)
-
-// add appends items to the branch that is being read.
-func (p *parser) add(items []Item, size int) error {
-	if len(p.open) == 0 {
-		return errors.New("this stands outside any group; put it between group main and end, for example")
-	}
-	if p.open[0] == p.diagram.groups["restricts all"] {
-		return errors.New("a group restricts all is empty; to list events, write group restricts")
-	}
-	f := p.innermost()
-	last := len(f.branches) - 1
-	f.branches[last] = append(f.branches[last], items...)
-	f.size += size
-	if f.size > MaxGroupSize && f != p.diagram.groups["restricts"] {
-		return errGroupSize
-	}
-	if f.size > MaxSpecSize {
-		return errSpecSize
-	}
-	return nil
-}
-
-func (p *parser) innermost() *fragment { return p.open[len(p.open)-1] }

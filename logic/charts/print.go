@@ -41,18 +41,26 @@ func writeFragment(b *strings.Builder, indent, heading string, branches ...[]Ite
 	for _, items := range branches {
 		fmt.Fprintln(b, indent+heading)
 		heading = "else"
-		for _, item := range items {
-			switch item.Kind {
-			case Message:
-				fmt.Fprintln(b, indent+" ", item.Event)
-			case Par:
-				writeFragment(b, indent+"  ", "par", item.Branches...)
-			case Alt:
-				writeFragment(b, indent+"  ", "alt", item.Branches...)
-			}
-		}
+		writeItems(b, indent+"  ", items)
 	}
 	fmt.Fprintln(b, indent+"end")
+}
+
+func writeItems(b *strings.Builder, indent string, items []Item) {
+	for _, item := range items {
+		switch {
+		case item.Kind == Message && goesOn(item.Event.Message):
+			fmt.Fprintf(b, "%s%v \n", indent, item.Event) // the space keeps the next line apart
+		case item.Kind == Message:
+			fmt.Fprintf(b, "%s%v\n", indent, item.Event)
+		case len(item.Branches) == 1: // without an else, an alt would be optional and a par an error
+			writeItems(b, indent, item.Branches[0])
+		case item.Kind == Par:
+			writeFragment(b, indent, "par", item.Branches...)
+		default:
+			writeFragment(b, indent, "alt", item.Branches...)
+		}
+	}
 }
 
 // agentsOf returns the agents of events, in the order in which they appear.

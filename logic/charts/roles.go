@@ -24,8 +24,8 @@ var (
 		MaxSpecSize)
 
 	stereotype = regexp.MustCompile(`<<(.*?)>>`)
-	// looks matches the stereotypes, the order and the colour of a participant.
-	looks = regexp.MustCompile(`(?i)^(\s*(<<.*?>>|order\s+-?\d+|#[\w/|\\-]+))*$`)
+	// looks matches the stereotypes, the order, the link, the tags and the colour of a participant.
+	looks = regexp.MustCompile(`(?i)^(\s*(<<.*?>>|order\s+-?\d+|\[\[.*?\]\]|\$\w+|#[\w/|\\#-]+))*\s*$`)
 )
 
 // participantKinds are the keywords that declare a participant.
@@ -50,14 +50,10 @@ func (p *parser) create(text string) error {
 
 // declare reads what follows the keyword in: participant "Long name" as p <<all Peer>> #red
 func (p *parser) declare(keyword, text string) error {
-	name, rest := cutName(text)
-	as, after := cutWord(rest)
-	if name != "" && strings.EqualFold(as, "as") {
-		var alias string
-		alias, rest = cutName(after)
-		if !strings.HasPrefix(after, `"`) {
-			name = alias
-		}
+	name, rest := cutAgent(text)
+	rest, hasBody := strings.CutSuffix(rest, "[")
+	if hasBody {
+		p.skipped = &skipped{keyword: "[", line: p.line, end: endOfBody}
 	}
 	if name == "" || !looks.MatchString(rest) {
 		return fmt.Errorf("cannot read the %s %.80q; put double quotes round a name that is not one word",
@@ -224,8 +220,8 @@ func (p *parser) instantiate(d *diagram) error {
 			c.Main = []Item{{Kind: Alt, Branches: choices}}
 		}
 		for _, e := range c.Events() {
-			p.addAgent(e.Sender, false)
-			p.addAgent(e.Receiver, false)
+			p.addAgent(e.Sender, isEdge(e.Sender))
+			p.addAgent(e.Receiver, isEdge(e.Receiver))
 		}
 		p.spec.Charts = append(p.spec.Charts, c)
 	}

@@ -109,6 +109,11 @@ func (j *ChartJob) Load(cast Cast, options sabot.ChartOptions) (err error) {
 	if err != nil {
 		return err
 	}
+	if slices.Contains([]string{"monitor", "check", "step", "realize"}, j.Verb) {
+		if err := j.Spec.RequireRule(); err != nil {
+			return err
+		}
+	}
 	if cast.Environment != nil {
 		if err := j.Spec.SetEnvironment(cast.Environment); err != nil {
 			return err
