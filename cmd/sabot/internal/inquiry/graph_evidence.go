@@ -54,7 +54,7 @@ func (g *graphInquiry) support(ctx context.Context, i int, r *report) error {
 	r.evidence.rows = tell.PlanRows(explanation)
 	f := g.Questions[i].Formula
 	if g.ReportPath != "" {
-		r.evidence.reasoned = g.withReasons(ctx, f, result, r.evidence.rows)
+		r.evidence.reasoned = g.withReasons(ctx, f, r.evidence)
 		r.evidence.picture = draw.New(g.model, explanation, 0)
 		colour(ctx, r.evidence.picture, g.checker, explanation.Formula, result.Elapsed)
 	}

@@ -45,13 +45,15 @@ func (g *graphInquiry) tellObstacle(ctx context.Context, f *logic.Formula, r *re
 	return err
 }
 
-// withReasons returns the rows of a plan with the reasons that come soon. With --why it waits for all.
-func (g *graphInquiry) withReasons(
-	ctx context.Context, f *logic.Formula, result sabot.Result, rows []schema.PlanRow,
-) []schema.PlanRow {
-	if g.checker.CanList(f) != nil || result.Verdict == logic.Unknown || len(rows) == 0 {
-		return rows
+// withReasons returns the rows of an explanation's plan with the reasons that come soon. With --why it waits for all.
+// Only the outermost pick has reasons: the rows of nested operators follow as they are.
+func (g *graphInquiry) withReasons(ctx context.Context, f *logic.Formula, e graphEvidence) []schema.PlanRow {
+	result := e.result
+	picked := e.explanation.FirstPick()
+	if g.checker.CanList(f) != nil || result.Verdict == logic.Unknown || picked == 0 {
+		return e.rows
 	}
+	rows := e.rows[:picked]
 	rowOf := map[logic.Switch]schema.PlanRow{}
 	for _, row := range rows {
 		rowOf[row.Turns] = row
@@ -64,12 +66,16 @@ func (g *graphInquiry) withReasons(
 	if len(changes) != len(rows) || slices.ContainsFunc(changes, isOther) {
 		changes = g.findReasons(ctx, f, rows, result.Elapsed)
 	}
+	if len(changes) != len(rows) { // the search failed
+		return e.rows
+	}
 	lister := tell.NewLister(g.model, f)
-	return collect.Map(changes, func(c sabot.Change) schema.PlanRow {
+	reasoned := collect.Map(changes, func(c sabot.Change) schema.PlanRow {
 		row := rowOf[c.Switch]
 		row.Why = lister.Why(c.Why)
 		return row
 	})
+	return append(reasoned, e.rows[picked:]...)
 }
 
 // findReasons leaves out the reasons that it cannot find.

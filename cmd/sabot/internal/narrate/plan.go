@@ -39,6 +39,16 @@ func (e *Explanation) Plan() (changes []Change) {
 	return changes
 }
 
+// FirstPick returns how many changes at the start of Plan are the winning move of the outermost operator.
+func (e *Explanation) FirstPick() int {
+	opening := e.opening()
+	if len(opening) == 0 {
+		return 0
+	}
+	move := opening[0].Rounds[0].Move
+	return len(move.Cut) + len(move.Add)
+}
+
 // opening returns the first scenes of the line of play, for as long as each is one winning move of the team's that
 // does not depend on any choice of the loser's.
 func (e *Explanation) opening() []strategy.Scene {

@@ -71,7 +71,9 @@ func TestWalksPassThroughTheirChanges(t *testing.T) {
 		p := draw.New(m, e, 0)
 		for _, change := range e.Plan() {
 			walk := p.WalkThrough(change)
-			needs := func(arc logic.Arc) bool { return arc.Own == change.Switch || slices.Contains(arc.Shared, change.Switch) }
+			needs := func(arc logic.Arc) bool {
+				return arc.Own == change.Switch || slices.Contains(arc.Shared, change.Switch)
+			}
 			if walk != nil && !slices.ContainsFunc(walk, needs) {
 				t.Fatalf("seed %d: %v does not need %s", seed, walk, e.Switch(change.Switch))
 			}
