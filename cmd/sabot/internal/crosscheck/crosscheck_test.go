@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"context"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -123,6 +124,16 @@ func TestASolverThatIgnoresThePrefixIsCaughtAndShrunk(t *testing.T) {
 }
 
 // Each double ignores one of the additions to the paper, and the case that shows it must keep that one and little else.
+func TestALargeAmountIsLoweredInFewSteps(t *testing.T) {
+	steps := 0
+	for c := 5_000_000 * logic.Unit; c > 0; c = slices.Max(lower(c)) {
+		steps++
+	}
+	if steps > 300 {
+		t.Errorf("the smallest steps down from five million are %d", steps)
+	}
+}
+
 func TestIgnoredAdditionsAreCaughtAndShrunk(t *testing.T) {
 	for name, ignore := range map[string]func(*logic.Parts, *logic.Formula){
 		"switches": func(p *logic.Parts, _ *logic.Formula) { p.Switches, p.Needs = nil, nil },
@@ -161,7 +172,9 @@ func TestIgnoredAdditionsAreCaughtAndShrunk(t *testing.T) {
 				continue
 			}
 			r = p.Shrink(t.Context(), r, fragment{})
-			if m := r.Case.Model; r.Outcome != disagreement || m.NumStates() > 3 || m.Arena().HasShared() != (name == "switches") {
+			m := r.Case.Model
+			hasSwitches := len(m.Parts().Switches) > 0
+			if r.Outcome != disagreement || m.NumStates() > 3 || hasSwitches != (name == "switches") {
 				t.Errorf("%s: shrunk to\n%s", name, p.Describe(r))
 			}
 		}

@@ -79,7 +79,7 @@ func simplerPaths(f *logic.Formula) []*logic.Formula {
 		}
 	}
 	vary(dropBound)
-	vary(func(v *logic.Formula) { v.Bound = max(0, v.Bound-1) })
+	vary(func(v *logic.Formula) { v.Bound = max(0, stepDown(v.Bound)) })
 	vary(func(v *logic.Formula) { v.Quantifier.Dual = false })
 	vary(func(v *logic.Formula) {
 		v.Quantifier.Demon = logic.Player{}

@@ -156,7 +156,7 @@ func (g gameEditor) switchEdits() []edit {
 func lower(c logic.Cost) []logic.Cost {
 	candidates := []logic.Cost{0, 1, 2, 3}
 	if c != logic.Inf {
-		candidates = append(candidates, c/logic.Unit/2, c/logic.Unit-1)
+		candidates = append(candidates, c/logic.Unit/2, stepDown(c/logic.Unit))
 	}
 	var amounts []logic.Cost
 	for _, n := range candidates {
@@ -166,6 +166,9 @@ func lower(c logic.Cost) []logic.Cost {
 	}
 	return amounts
 }
+
+// stepDown returns a little less than n. An edit that works is repeated, so steps of 1 from a million would never end.
+func stepDown[N int | logic.Cost](n N) N { return n - max(1, n/16) }
 
 // atomEdits drop atoms, and states from an atom.
 func (g gameEditor) atomEdits() []edit {
