@@ -194,14 +194,51 @@ func BenchmarkChokePoints(b *testing.B) {
 	}
 }
 
-// BenchmarkWhy times the reasons for a plain cut of about 3,000 changes. The target is ten times the check.
+// twoHalves has two random graphs of so many states and five edges from each, and some cheap edges from the first to
+// the second. A tenth of the first is owned, and some targets in the second are da.
+func twoHalves(t testing.TB, half, crossings, targets int) *logic.Model {
+	rng := rand.New(rand.NewPCG(1, 2))
+	parts := logic.Parts{Atoms: map[string][]logic.State{}}
+	add := func(from, to, cost int) {
+		e := logic.Edge{From: logic.State(from), To: logic.State(to), Cost: logic.Cost(cost) * logic.Unit}
+		parts.Edges = append(parts.Edges, e)
+	}
+	for s := range 2 * half {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		for range 5 {
+			add(s, s/half*half+rng.IntN(half), 3+rng.IntN(7))
+		}
+	}
+	for range crossings {
+		add(rng.IntN(half), half+rng.IntN(half), 1+rng.IntN(2))
+	}
+	for s := range logic.State(half / 10) {
+		parts.Atoms["owned"] = append(parts.Atoms["owned"], s)
+	}
+	for s := range logic.State(targets) {
+		parts.Atoms["da"] = append(parts.Atoms["da"], logic.State(half)+s)
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+// BenchmarkWhy times the reasons for plain cuts of about 3,000 changes. The target is ten times the check.
 func BenchmarkWhy(b *testing.B) {
 	families := generate.Plans()
 	cut := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == "cut" })]
-	game, err := cut.Game(200_000, 1)
+	compare := func(name string, m *logic.Model) {
+		const formula = "<demon ?> now everywhere (owned -> AG !da)"
+		benchmarkCheck(b, name+"/check", m, formula, sabot.Options{})
+		benchmarkCheck(b, name+"/why", m, formula, sabot.Options{Why: true})
+	}
+	compare("halves-10000", twoHalves(b, 5000, 3000, 500))
+	compare("halves-100000", twoHalves(b, 50_000, 3000, 500))
+	game, err := cut.Game(1_000_000, 1)
 	if err != nil {
 		b.Fatal(err)
 	}
-	benchmarkCheck(b, "check", game.Model, game.Formula.String(), sabot.Options{})
-	benchmarkCheck(b, "why", game.Model, game.Formula.String(), sabot.Options{Why: true})
+	compare("directory-1000000", game.Model)
 }

@@ -19,7 +19,7 @@ type blame struct {
 	found [baseLane + 1]*Example
 }
 
-// examples returns, by lane, why a literal has some value. The lanes must have been evaluated with traces.
+// examples returns, by lane, why a literal has some value.
 func (l *lanes) examples(root ilp.Lit, value bool) [baseLane + 1]*Example {
 	b := &blame{lanes: l, wrong: value}
 	turned := laneSet(1)<<len(l.turned) - 1
@@ -83,7 +83,7 @@ func (b *blame) detail(e *Example, v ilp.Var, lane int) {
 	case *reach:
 		e.CutOff = system.blocked == b.wrong
 		if !e.CutOff {
-			e.Walk = system.walkIn(b.floods[system], system.nodeOfFact(v), lane)
+			b.showWalk(e, system, v, lane)
 		}
 	case *attack:
 		e.CutOff = system.blocked == b.wrong
@@ -161,12 +161,26 @@ func (w web) walkBetween(u, to int32, isReversed bool) (from logic.State, walk [
 	return w.nodes[u].state, walk
 }
 
-// walkIn returns a shortest walk from a node that is open in a lane.
-func (r *reach) walkIn(f *flood, u int32, lane int) (walk []Step) {
-	for i := f.firstHop(u, lane); i != graph.None; i = f.firstHop(r.hops[i].to, lane) {
-		walk = append(walk, Step{Edge: r.switchOf(r.hops[i].own), To: r.nodes[r.hops[i].to].state})
+// showWalk gives an example a walk that is open in a lane: from the state of a fact, or of one that is as good.
+func (l *lanes) showWalk(e *Example, r *reach, v ilp.Var, lane int) {
+	var hops []int32
+	if l.reopenings[r] != nil {
+		hops = l.reopenings[r].walkIn(l, r.nodeOfFact(v), lane)
 	}
-	return walk
+	if hops == nil {
+		l.load(lane)
+		r.searchOn(l.values, []ilp.Var{v})
+		order := r.search.Order()
+		end := slices.IndexFunc(order, func(u int32) bool { return !l.values.Has(r.nodes[u].miss) })
+		hops = hopsUpTo(&r.search, order[max(end, 0)]) // there is no end only if the lanes were stopped
+	}
+	for i, hop := range hops {
+		h := r.hops[hop]
+		if i == 0 {
+			e.State = r.nodes[h.from].state
+		}
+		e.Walk = append(e.Walk, Step{Edge: r.switchOf(h.own), To: r.nodes[h.to].state})
+	}
 }
 
 // walkFrom returns one branch of an attack that the problem's values leave open. It begins at the attacker's state if
@@ -194,7 +208,6 @@ func (n *nestedRound) showReply(e *Example, v ilp.Var) {
 	}
 	n.inner.focus(e.State)
 	after := newLanes(n.inner, reply.Plan)
-	after.traces = true
 	after.evaluate(nil)
 	if n.tick(0) {
 		*e = *after.examples(n.inner.root(e.State), true)[baseLane]

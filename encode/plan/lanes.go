@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"sabot/encode/plan/internal/ilp"
-	"sabot/internal/graph"
 )
 
 // Plans that differ from one plan in a single switch are evaluated many at a time. Each variable is a word, with a bit
@@ -38,18 +37,17 @@ func (s laneSet) all() iter.Seq[int] {
 // lanes evaluates the facts that are used at the problem's state. It does not ask whether a move is legal under X.
 type lanes struct {
 	*problem
-	traces bool // the floods keep their walks
-
 	base, turned []ilp.Var
 	words        []laneSet                        // by variable
 	totals       map[ilp.Var]*[baseLane + 1]int64 // of the counts: what their true operands weigh
-	floods       map[*reach]*flood
+	reopenings   map[*reach]*reopening
+	basins       []basin // by node, of the last flood
 }
 
 func newLanes(p *problem, base []ilp.Var) *lanes {
 	l := &lanes{problem: p, base: base, words: make([]laneSet, len(p.costs))}
 	l.totals = map[ilp.Var]*[baseLane + 1]int64{}
-	l.floods = map[*reach]*flood{}
+	l.reopenings = map[*reach]*reopening{}
 	for _, v := range base {
 		l.words[v] = allLanes
 	}
@@ -155,22 +153,10 @@ func (l *lanes) load(lane int) {
 	}
 }
 
-// A flood is reach.searchBack in all lanes.
-type flood struct {
-	basins   []basin // by node
-	arrivals []arrival
-}
-
+// A basin is a node in a flood, which is reach.searchBack in all lanes.
 type basin struct {
 	reached, gone laneSet
 	coming        laneSet // reached in the present step
-	arrival       int32   // the last, from 1
-}
-
-// An arrival says by which hop some lanes first reached a node.
-type arrival struct {
-	lanes         laneSet
-	hop, previous int32
 }
 
 // A wave is the lanes that have just reached a node.
@@ -180,51 +166,48 @@ type wave struct {
 }
 
 func (l *lanes) evaluatePaths(r *reach) {
-	f := l.flood(r)
+	if l.reopenings[r] != nil {
+		l.reopenings[r].evaluateIn(l)
+		return
+	}
+	l.flood(r)
 	for _, v := range r.used {
-		l.words[v] = f.basins[r.nodeOfFact(v)].reached
+		l.words[v] = l.basins[r.nodeOfFact(v)].reached
 		if r.blocked {
 			l.words[v] = ^l.words[v]
 		}
 	}
 }
 
-func (l *lanes) flood(r *reach) *flood {
-	f := l.floods[r]
-	if f == nil {
-		f = &flood{basins: make([]basin, len(r.nodes))}
-		l.floods[r] = f
-	}
-	f.arrivals = f.arrivals[:0]
-	for u, n := range r.nodes {
-		f.basins[u] = basin{gone: l.of(n.gone)}
+func (l *lanes) flood(r *reach) {
+	l.basins = slices.Grow(l.basins[:0], len(r.nodes))
+	for _, n := range r.nodes {
+		l.basins = append(l.basins, basin{gone: l.of(n.gone)})
 	}
 	var waves, next []wave
 	for _, u := range r.ends {
-		f.basins[u].reached = ^l.of(r.nodes[u].miss)
-		waves = append(waves, wave{u, f.basins[u].reached})
+		l.basins[u].reached = ^l.of(r.nodes[u].miss)
+		waves = append(waves, wave{u, l.basins[u].reached})
 	}
 	for steps := 0; steps < r.bound && len(waves) > 0 && l.tick(4*len(waves)); steps++ {
 		next = next[:0]
 		for _, w := range waves {
-			next = l.spread(r, f, w, next)
+			next = l.spread(r, w, next)
 		}
 		for i, w := range next {
-			next[i].lanes = f.basins[w.node].coming
-			f.basins[w.node].coming = 0
+			next[i].lanes = l.basins[w.node].coming
+			l.basins[w.node].coming = 0
 		}
 		waves, next = next, waves
 	}
-	return f
 }
 
-// spread takes a wave back along the hops to its node. It appends the nodes that are the first to be reached in this
-// step.
-func (l *lanes) spread(r *reach, f *flood, w wave, next []wave) []wave {
-	passing := w.lanes &^ f.basins[w.node].gone
+// spread takes a wave back along the hops to its node. It appends the nodes that it is the first to reach in this step.
+func (l *lanes) spread(r *reach, w wave, next []wave) []wave {
+	passing := w.lanes &^ l.basins[w.node].gone
 	for i := r.hopsTo[w.node]; i < r.hopsTo[w.node+1]; i++ {
 		from := r.hops[i].from
-		b := &f.basins[from]
+		b := &l.basins[from]
 		arriving := passing &^ (b.reached | b.gone)
 		if arriving == 0 {
 			continue
@@ -232,28 +215,11 @@ func (l *lanes) spread(r *reach, f *flood, w wave, next []wave) []wave {
 		for _, blocker := range r.blockersOf(i) {
 			arriving &^= l.of(blocker)
 		}
-		if arriving == 0 {
-			continue
-		}
-		if b.coming == 0 {
+		if arriving != 0 && b.coming == 0 {
 			next = append(next, wave{node: from})
 		}
 		b.coming |= arriving
 		b.reached |= arriving
-		if l.traces {
-			f.arrivals = append(f.arrivals, arrival{arriving, i, b.arrival})
-			b.arrival = int32(len(f.arrivals))
-		}
 	}
 	return next
-}
-
-// firstHop returns the first hop of a shortest open path from a node in a lane, or None at its end.
-func (f *flood) firstHop(u int32, lane int) int32 {
-	for i := f.basins[u].arrival; i != 0; i = f.arrivals[i-1].previous {
-		if f.arrivals[i-1].lanes.has(lane) {
-			return f.arrivals[i-1].hop
-		}
-	}
-	return graph.None
 }

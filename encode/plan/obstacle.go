@@ -48,7 +48,6 @@ func (l *lister) lastingExample() *Example {
 // failureAfter returns the example of a fact that a plan leaves false, among those that flips only help, or only harm.
 func (l *lister) failureAfter(plan []ilp.Var, required []ilp.Lit, helped bool) *Example {
 	after := newLanes(l.problem, plan)
-	after.traces = true
 	after.evaluate(nil)
 	l.goOn()
 	for _, lit := range required {

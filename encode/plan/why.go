@@ -76,7 +76,11 @@ func (l *lister) leaveEachOut(changes []Change, plan []ilp.Var, value int64) {
 	}
 	measured := l.question.countsAmongConjuncts()
 	without := newLanes(l.problem, plan)
-	without.traces = true
+	starts := l.required(l.root(l.state))
+	for _, g := range measured {
+		starts = append(starts, l.fact(l.partOf(g).all[0]).operands...)
+	}
+	without.reopenWhereApt(starts)
 	for start := 0; start < len(plan); start += baseLane {
 		batch := plan[start:min(start+baseLane, len(plan))]
 		without.evaluate(batch)

@@ -27,3 +27,10 @@ func (g Groups) Of(key int32) []int32 { return g.members[g.first[key]:g.first[ke
 
 // All returns all the numbers, group after group. Do not modify it.
 func (g Groups) All() []int32 { return g.members }
+
+// Replace puts another number in the place of each.
+func (g Groups) Replace(by func(int32) int32) {
+	for i, member := range g.members {
+		g.members[i] = by(member)
+	}
+}

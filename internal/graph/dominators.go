@@ -10,9 +10,6 @@ import (
 // finds the semidominators as Lengauer and Tarjan do. A node's immediate dominator is then the nearest ancestor of its
 // parent that does not come after its semidominator.
 
-// An Arc leads from one node to another.
-type Arc struct{ From, To int32 }
-
 // A DominatorTree has the nodes that a root reaches.
 type DominatorTree struct {
 	Order  []int32 // the root first, and each node after those that dominate it
@@ -23,7 +20,7 @@ type DominatorTree struct {
 
 // Dominators returns the dominator tree of a graph.
 func Dominators(nodes int, root int32, arcs []Arc) *DominatorTree {
-	d := depthFirst(nodes, root, arcs)
+	d := newDescent(nodes, arcs).from(root)
 	semi := d.semidominators(arcs)
 	t := &DominatorTree{Order: d.order, Parent: slices.Repeat([]int32{None}, nodes)}
 	dominator := d.parent
@@ -62,48 +59,15 @@ func (t *DominatorTree) layOut() {
 	}
 }
 
-// A descent is a depth-first search. It numbers the nodes in the order in which it comes to them.
-type descent struct {
-	order  []int32 // by number: the node
-	number []int32 // by node, or None
-	parent []int32 // by number: a number
-}
-
-func depthFirst(nodes int, root int32, arcs []Arc) descent {
-	type visit struct {
-		number int32
-		arcs   []int32 // that are left to try
-	}
-	out := collect.GroupBy(len(arcs), nodes, func(i int32) int32 { return arcs[i].From })
-	d := descent{order: []int32{root}, number: slices.Repeat([]int32{None}, nodes), parent: []int32{0}}
-	d.number[root] = 0
-	for stack := []visit{{0, out.Of(root)}}; len(stack) > 0; {
-		top := &stack[len(stack)-1]
-		if len(top.arcs) == 0 {
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		to := arcs[top.arcs[0]].To
-		top.arcs = top.arcs[1:]
-		if d.number[to] == None {
-			d.number[to] = int32(len(d.order))
-			d.order = append(d.order, to)
-			d.parent = append(d.parent, top.number)
-			stack = append(stack, visit{d.number[to], out.Of(to)})
-		}
-	}
-	return d
-}
-
 // semidominators returns, by number, the least number from which a path leads to the node through later ones only.
-func (d descent) semidominators(arcs []Arc) []int32 {
+func (d *descent) semidominators(arcs []Arc) []int32 {
 	into := collect.GroupBy(len(arcs), len(d.number), func(i int32) int32 { return arcs[i].To })
+	into.Replace(func(i int32) int32 { return d.number[arcs[i].From] })
 	semi := make([]int32, len(d.order))
 	done := compressedForest{ancestor: slices.Clone(d.parent), least: make([]int32, len(d.order))}
 	for i := int32(len(d.order)) - 1; i > 0; i-- {
 		semi[i] = d.parent[i]
-		for _, arc := range into.Of(d.order[i]) {
-			from := d.number[arcs[arc].From]
+		for _, from := range into.Of(d.order[i]) {
 			if from > i {
 				from = done.leastAbove(from, i)
 			}

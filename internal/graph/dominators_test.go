@@ -5,10 +5,10 @@ import (
 	"testing"
 )
 
-// reachedWithout returns the nodes that node 0 reaches without passing another, which may be None.
-func reachedWithout(nodes int, arcs []Arc, avoided int32) []bool {
+// reachedWithout returns the nodes that a root reaches without passing another, which may be None.
+func reachedWithout(nodes int, arcs []Arc, root, avoided int32) []bool {
 	reached := make([]bool, nodes)
-	reached[0] = avoided != 0
+	reached[root] = avoided != root
 	for range nodes {
 		for _, a := range arcs {
 			reached[a.To] = reached[a.To] || reached[a.From] && a.To != avoided
@@ -26,14 +26,34 @@ func TestDominatorsAreTheNodesWhoseRemovalCutsOff(t *testing.T) {
 			arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
 		}
 		tree := Dominators(int(nodes), 0, arcs)
-		reached := reachedWithout(int(nodes), arcs, None)
+		reached := reachedWithout(int(nodes), arcs, 0, None)
 		for u := range nodes {
 			if tree.Reached(u) != reached[u] {
 				t.Fatalf("%v: that %d is reached is %v", arcs, u, reached[u])
 			}
-			for v, stays := range reachedWithout(int(nodes), arcs, u) {
+			for v, stays := range reachedWithout(int(nodes), arcs, 0, u) {
 				if reached[u] && reached[v] && tree.Dominates(u, int32(v)) == stays {
 					t.Fatalf("%v: that %d dominates %d is %v", arcs, u, v, !stays)
+				}
+			}
+		}
+	}
+}
+
+func TestComponentsAreTheNodesThatReachEachOther(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 4))
+	for range 1000 {
+		nodes := 1 + rng.Int32N(12)
+		arcs := make([]Arc, rng.Int32N(2*nodes))
+		for i := range arcs {
+			arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
+		}
+		reaches := func(u, v int32) bool { return reachedWithout(int(nodes), arcs, u, None)[v] }
+		components := Components(int(nodes), arcs)
+		for u := range nodes {
+			for v := range u {
+				if (components[u] == components[v]) != (reaches(u, v) && reaches(v, u)) {
+					t.Fatalf("%v: the components are %v", arcs, components)
 				}
 			}
 		}
