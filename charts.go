@@ -107,6 +107,16 @@ func (c *ChartChecker) Monitor(ctx context.Context, name string, trace io.Reader
 	})
 }
 
+// MonitorLog is like Monitor, for a log whose JSON lines have other members, or several sessions. It refuses a log in
+// which the charts name no event, as that would pass unchecked. The Finding has each session that fails or is open.
+func (c *ChartChecker) MonitorLog(
+	ctx context.Context, name string, log io.Reader, format charts.LogFormat,
+) (ChartResult, error) {
+	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
+		return c.checker.MonitorLog(ctx, name, log, format)
+	})
+}
+
 // Consistent says whether some run satisfies the universal charts, and for each existential one, some such run
 // satisfies that too.
 func (c *ChartChecker) Consistent(ctx context.Context) (ChartResult, error) {

@@ -25,7 +25,7 @@ var chartsCommand = &cli.Command{
 	Summary: "check or synthesise agents against Live Sequence Charts",
 	About: `SPEC is a protocol, drawn as sequence charts in PlantUML. The commands, and when their verdict is true:
 
-  monitor SPEC TRACE       the trace, with one event a line, satisfies SPEC
+  monitor SPEC TRACE       the trace, with an arrow or a JSON object a line, satisfies SPEC
   consistent SPEC          some run satisfies SPEC, and one shows each of its existential charts
   reach SPEC GOAL          a run that satisfies SPEC shows each existential chart of GOAL
   refines SPEC OTHER       every run that satisfies SPEC satisfies OTHER
@@ -35,6 +35,7 @@ var chartsCommand = &cli.Command{
 
 The exit code is 0 for true, 1 for false, 3 for unknown and 2 for bad input.`,
 	Examples: `sabot charts monitor door.puml log.txt
+sabot charts monitor door.puml log.jsonl --session visit
 sabot charts check door.puml door.dot --explain
 sabot charts realize door.puml -o controller.dot
 sabot charts realize door.puml --distributed --states 4 -o agents`,
@@ -56,6 +57,7 @@ func addChartFlags(flags *pflag.FlagSet) *chartFlags {
 		"write the trace, or the charts that conflict, to this `FILE` as PlantUML")
 	flags.BoolVar(&c.Explain, "explain", false, "print the evidence")
 	addCastFlags(flags, &c.Cast)
+	addLogFlags(flags, &c.Log)
 	flags.IntVar(&c.Bounds.States, "states", 0, "realize: look for automata of at most `K` states")
 	flags.BoolVar(&c.Bounds.Distributed, "distributed", false,
 		"realize: give each agent an automaton that sees only its own events")
@@ -99,7 +101,7 @@ func (c *chartFlags) run(ctx context.Context, args []string) (code process.Code,
 	if c.Options.Engine == nil && (c.Options.Solver != "" || c.Options.MaxDepth != nil) {
 		c.Options.Engine = new(sabot.QBF)
 	}
-	if err := c.validate(); err != nil {
+	if err := cmp.Or(checkLogFlags(c.flags, c.Job.Verb), c.validate()); err != nil {
 		return process.BadInput, err
 	}
 	return c.pipeline.RunCharts(ctx, c.ChartRequest)

@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -88,10 +89,29 @@ func giveUp(ctx context.Context, depth int, err error) (Answer, error) {
 
 // Monitor says whether a trace satisfies the universal charts. Name is what messages call the trace.
 func (c *Checker) Monitor(ctx context.Context, name string, trace io.Reader) (Answer, error) {
+	return c.monitor(ctx, name, trace, func(trace io.Reader) (*charts.Finding, error) {
+		return charts.NewMonitor(c.spec).Follow(ctx, name, trace)
+	})
+}
+
+// MonitorLog is like Monitor, for a log in some format. One in which the charts name no event is an error.
+func (c *Checker) MonitorLog(ctx context.Context, name string, log io.Reader, format charts.LogFormat) (Answer, error) {
+	if c.options.Method == symbolic.ByListing && format != (charts.LogFormat{}) {
+		return Answer{}, errors.New("the explicit engine reads no sessions or renamed members: leave it out")
+	}
+	return c.monitor(ctx, name, log, func(log io.Reader) (*charts.Finding, error) {
+		return charts.NewMonitor(c.spec).FollowLog(ctx, name, log, format)
+	})
+}
+
+// A follower streams a trace through the monitor.
+type follower func(io.Reader) (*charts.Finding, error)
+
+func (c *Checker) monitor(ctx context.Context, name string, trace io.Reader, stream follower) (Answer, error) {
 	if c.options.Method == symbolic.ByUnrolling {
 		return Answer{}, errors.New("the monitor has nothing to unroll: leave out the qbf engine")
 	}
-	answer, err := c.follow(ctx, name, trace)
+	answer, err := c.follow(ctx, name, trace, stream)
 	if err != nil {
 		return giveUp(ctx, 0, err)
 	}
@@ -101,16 +121,20 @@ func (c *Checker) Monitor(ctx context.Context, name string, trace io.Reader) (An
 	return answer, nil
 }
 
-func (c *Checker) follow(ctx context.Context, name string, trace io.Reader) (Answer, error) {
+func (c *Checker) follow(ctx context.Context, name string, trace io.Reader, stream follower) (Answer, error) {
 	if c.options.Method == symbolic.ByListing {
-		whole, err := charts.ReadTrace(ctx, name, trace)
+		var read bytes.Buffer
+		if _, err := stream(io.TeeReader(trace, &read)); err != nil { // both engines refuse the same input
+			return Answer{}, err
+		}
+		whole, err := charts.ReadTrace(ctx, name, io.MultiReader(&read, trace))
 		if err != nil {
 			return Answer{}, err
 		}
 		verdict, err := explicit.Monitor(ctx, c.spec, whole)
 		return Answer{Verdict: verdict}, err
 	}
-	finding, err := charts.NewMonitor(c.spec).Follow(ctx, name, trace)
+	finding, err := stream(trace)
 	if err != nil {
 		return Answer{}, err
 	}

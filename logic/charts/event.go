@@ -45,7 +45,14 @@ func ParseEvent(text string) (Event, error) {
 }
 
 // tidy returns the text of a message with single spaces between its words, and none around them.
-func tidy(message string) string { return strings.Join(strings.Fields(message), " ") }
+func tidy(message string) string {
+	message = strings.TrimSpace(message)
+	isOddSpace := func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
+	if !strings.Contains(message, "  ") && !strings.ContainsFunc(message, isOddSpace) {
+		return message // as on nearly every line of a long log
+	}
+	return strings.Join(strings.Fields(message), " ")
+}
 
 // quotes are the signs that PlantUML takes for a double quote.
 const quotes = `"“”`

@@ -21,11 +21,22 @@ type Finding struct {
 	// Stranger is the first event that no chart sees, other than idle, and StrangerLine its line, or 0.
 	Stranger     Event
 	StrangerLine int
+	Others       int // JSON lines that are no events
+	// Sessions has those that fail, in the order of their lines, and then those that are still open, the oldest first.
+	// Verdict, Waits, Event and Line are then those of the first.
+	Sessions []Session
+
+	named   int    // the events that a chart names
+	unnamed *Event // the first other one, but for idle
 }
 
 // Follow reads a trace, as far as its first forbidden event. File is what messages call it. A finite trace is unknown
 // if it leaves an instance open.
 func (m *Monitor) Follow(ctx context.Context, file string, trace io.Reader) (*Finding, error) {
+	return m.follow(ctx, &traceReader{file: file, text: trace})
+}
+
+func (m *Monitor) follow(ctx context.Context, r *traceReader) (*Finding, error) {
 	type lined struct {
 		*audience
 		line int
@@ -44,18 +55,15 @@ func (m *Monitor) Follow(ctx context.Context, file string, trace io.Reader) (*Fi
 		}
 		return forbids == nil && limitErr == nil
 	}
-	err := scanTrace(ctx, file, trace, m.audienceOf, func(a *audience, line int, inLoop bool) bool {
-		f.Events++
-		if inLoop {
-			loop = append(loop, lined{a, line})
+	err := scanTrace(ctx, r, m.audienceOf, func(a *audience, at entry) bool {
+		m.tally(f, a, at.line)
+		if at.inLoop {
+			loop = append(loop, lined{a, at.line})
 			f.Loops = true
 		}
-		if f.StrangerLine == 0 && m.isStranger(a) {
-			f.Stranger = a.event
-			f.StrangerLine = line
-		}
-		return allowed(a, line)
+		return allowed(a, at.line)
 	})
+	f.Others = r.others
 	// A chart's state depends only on its last few events, so that soon each round of the loop is like the one before.
 	lastRound := m.count
 	settled := len(loop) == 0
@@ -87,6 +95,21 @@ func (m *Monitor) Follow(ctx context.Context, file string, trace io.Reader) (*Fi
 		f.Verdict = logic.Unknown
 	}
 	return f, nil
+}
+
+// tally counts an event that was read.
+func (m *Monitor) tally(f *Finding, a *audience, line int) {
+	f.Events++
+	switch {
+	case len(a.readers) > 0:
+		f.named++
+	case f.unnamed == nil && a != &m.idle:
+		f.unnamed = &a.event
+	}
+	if f.StrangerLine == 0 && m.isStranger(a) {
+		f.Stranger = a.event
+		f.StrangerLine = line
+	}
 }
 
 // isStranger reports whether an event, other than idle, is one that no chart sees.

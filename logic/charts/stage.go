@@ -176,6 +176,10 @@ func (s *Stages) Bytes() int { return s.bytes }
 
 // forget drops all stages but the first and those that are in use, of which it is told.
 func (s *Stages) forget(inUse []instance) {
+	for _, at := range s.known { // a session may hold any of them, and must not hold the rest
+		at.next = nil
+		at.only = nil
+	}
 	clear(s.known)
 	s.First.next = nil
 	s.First.only = nil

@@ -36,11 +36,12 @@ func (t *Trace) String() string {
 	return b.String()
 }
 
-// ReadTrace reads a whole trace. File is what messages call it.
+// ReadTrace reads a whole trace, of arrows or of JSON lines. File is what messages call it.
 func ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
 	t := new(Trace)
-	err := scanTrace(ctx, file, r, func(e Event) Event { return e }, func(e Event, _ int, inLoop bool) bool {
-		if inLoop {
+	reader := &traceReader{file: file, text: r}
+	err := scanTrace(ctx, reader, func(e Event) Event { return e }, func(e Event, at entry) bool {
+		if at.inLoop {
 			t.Loop = append(t.Loop, e)
 		} else {
 			t.Stem = append(t.Stem, e)
@@ -50,71 +51,106 @@ func ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
 	return t, err
 }
 
-// scanTrace calls visit for each event and its line, until that returns false. It keeps what resolve makes of the
-// lines that it has met, within a fixed amount of memory.
-func scanTrace[T any](
-	ctx context.Context, file string, r io.Reader, resolve func(Event) T, visit func(e T, line int, inLoop bool) bool,
-) error {
+// A traceReader reads arrows or JSON lines: whichever the format asks for, or else the first line has.
+type traceReader struct {
+	file   string
+	text   io.Reader
+	format LogFormat
+
+	line     int
+	begun    bool    // a line that is no comment has come
+	record   *record // nil for arrows
+	loopLine int
+	others   int // JSON lines that are no events
+}
+
+// An entry says where in a trace an event stands.
+type entry struct {
+	line    int
+	inLoop  bool
+	session string
+}
+
+// scanTrace calls visit for each event, until that returns false. It keeps what resolve makes of the arrows that it has
+// met, within a fixed amount of memory.
+func scanTrace[T any](ctx context.Context, r *traceReader, resolve func(Event) T, visit func(T, entry) bool) error {
 	const (
 		memory    = 8 << 20 // bytes for the known lines
 		perLine   = 128     // what each takes besides its text
 		pollEvery = 256     // lines
 	)
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	scanner := bufio.NewScanner(transform.NewReader(r.text, unicode.BOMOverride(transform.Nop)))
 	scanner.Split(splitLines)
 	scanner.Buffer(make([]byte, 64<<10), MaxLine)
 	known := map[string]T{}
 	kept := 0
-	line := 0
-	loopLine := 0
 	looped := false
 	for scanner.Scan() {
-		line++
-		if line%pollEvery == 0 && ctx.Err() != nil {
+		r.line++
+		if r.line%pollEvery == 0 && ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
+		session := ""
 		resolved, met := known[string(scanner.Bytes())]
 		if !met {
 			raw := scanner.Text()
-			text := strings.TrimSpace(raw)
-			isLoop := strings.EqualFold(text, "loop")
-			switch {
-			case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-				return faultAt(file, line, errors.New("this is not a line of UTF-8 text; save the file as UTF-8"))
-			case text == "" || text[0] == '#' || text[0] == '\'':
-				continue
-			case isLoop && loopLine > 0:
-				err := fmt.Errorf("a trace has at most one loop, and one began on line %d", loopLine)
-				return faultAt(file, line, err)
-			case isLoop:
-				loopLine = line
-				continue
-			}
-			e, err := ParseEvent(text)
+			e, name, isEvent, err := r.read(strings.TrimSpace(raw))
 			if err != nil {
-				return faultAt(file, line, err)
+				return faultAt(r.file, r.line, err)
 			}
+			if !isEvent {
+				continue
+			}
+			session = name
 			resolved = resolve(e)
-			if kept < memory {
+			if kept < memory && r.record == nil {
 				known[raw] = resolved
 				kept += perLine + len(raw)
 			}
 		}
-		looped = loopLine > 0
-		if !visit(resolved, line, looped) {
+		looped = r.loopLine > 0
+		if !visit(resolved, entry{r.line, looped, session}) {
 			return nil
 		}
 	}
 	err := scanner.Err()
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		return faultAt(file, line+1, limit.Errorf("this line has more than %d bytes, the limit", MaxLine))
+		return faultAt(r.file, r.line+1, limit.Errorf("this line has more than %d bytes, the limit", MaxLine))
 	case err != nil:
-		return faultAt(file, 0, err)
-	case loopLine > 0 && !looped:
-		return faultAt(file, loopLine, errors.New("this loop is empty; for a run that goes quiet, put idle in it"))
+		return faultAt(r.file, 0, err)
+	case r.loopLine > 0 && !looped:
+		return faultAt(r.file, r.loopLine, errors.New("this loop is empty; for a run that goes quiet, put idle in it"))
 	}
 	return nil
+}
+
+// read returns the event of a line, if it has one, and its session.
+func (r *traceReader) read(line string) (e Event, session string, isEvent bool, err error) {
+	switch {
+	case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
+		return Event{}, "", false, errors.New("this is not a line of UTF-8 text; save the file as UTF-8")
+	case line == "" || line[0] == '#' || line[0] == '\'':
+		return Event{}, "", false, nil
+	case !r.begun && (isJSON(line) || r.format != LogFormat{}):
+		r.record = newRecord(r.format)
+	}
+	r.begun = true
+	switch {
+	case r.record != nil:
+		e, session, isEvent, err = r.record.read(line)
+		if !isEvent {
+			r.others++
+		}
+		return e, session, isEvent, err
+	case !strings.EqualFold(line, "loop"):
+		e, err = ParseEvent(line)
+		return e, "", true, err
+	case r.loopLine > 0:
+		return Event{}, "", false, fmt.Errorf("a trace has at most one loop, and one began on line %d", r.loopLine)
+	}
+	r.loopLine = r.line
+	return Event{}, "", false, nil
 }
 
 // splitLines is bufio.ScanLines, for lines that may also end with a lone CR.

@@ -3,6 +3,7 @@ package inquiry
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"sabot/cmd/sabot/internal/process"
 	"sabot/cmd/sabot/internal/tell"
 	"sabot/logic"
+	"sabot/logic/charts"
 )
 
 // A ChartRequest is a question about charts, and the evidence that is wanted for its verdict.
@@ -21,6 +23,7 @@ type ChartRequest struct {
 	Cast    input.Cast
 	Options sabot.ChartOptions
 	Bounds  sabot.ChartBounds
+	Log     charts.LogFormat
 
 	Explain                 bool
 	OutputPath, DiagramPath string // empty if not wanted
@@ -64,7 +67,7 @@ func (c *chartInquiry) ask(ctx context.Context) (sabot.ChartResult, error) {
 	checker := c.Job.Checker
 	switch {
 	case c.Job.Verb == "monitor":
-		return input.WithTrace(ctx, c.Job, checker.Monitor)
+		return input.WithTrace(ctx, c.Job, c.monitor)
 	case c.Job.Verb == "step":
 		return input.WithTrace(ctx, c.Job, checker.Step)
 	case c.Bounds.States > 0:
@@ -77,6 +80,10 @@ func (c *chartInquiry) ask(ctx context.Context) (sabot.ChartResult, error) {
 		return sabot.ChartResult{}, err
 	}
 	return checker.Ask(ctx, q)
+}
+
+func (c *chartInquiry) monitor(ctx context.Context, name string, log io.Reader) (sabot.ChartResult, error) {
+	return c.Job.Checker.MonitorLog(ctx, name, log, c.Log)
 }
 
 func (c *chartInquiry) decide(ctx context.Context, _ int, r *report) error {
@@ -136,6 +143,9 @@ func (c *chartInquiry) noteVerdict() {
 	if f != nil && f.StrangerLine > 0 {
 		c.note(fmt.Sprintf("no chart sees some events of the trace; the first is %v, on line %d",
 			f.Stranger, f.StrangerLine))
+	}
+	if f != nil && f.Others > 0 {
+		c.note(fmt.Sprint("lines of the log that have no sender and no receiver, and were skipped: ", f.Others))
 	}
 	if f != nil && f.Events == 0 {
 		c.note("the trace has no events")

@@ -97,6 +97,16 @@ type Finding struct {
 	Forbidden string         `json:"forbidden,omitempty"`
 	Instances []OpenInstance `json:"instances"`
 	Line      int            `json:"line,omitempty"` // of the forbidden event
+	Sessions  []Session      `json:"sessions,omitempty"`
+}
+
+// A Session is a part of a log that fails, or is still open.
+type Session struct {
+	Session   string         `json:"session"`
+	Verdict   string         `json:"verdict"`
+	Forbidden string         `json:"forbidden,omitempty"`
+	Instances []OpenInstance `json:"instances"`
+	Line      int            `json:"line,omitempty"`
 }
 
 // An OpenInstance is a chart that waits for an event.

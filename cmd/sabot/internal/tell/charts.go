@@ -35,8 +35,13 @@ func (c Charts) Result(r *Report, result sabot.ChartResult) {
 
 // Finding adds to a report what the monitor found in the user's trace.
 func (c Charts) Finding(r *Report, f *charts.Finding) {
-	r.AddDetail(findingLines(f)...)
 	r.charts.Finding = findingJSON(f)
+	if f.Sessions == nil {
+		r.AddDetail(findingLines(f)...)
+		return
+	}
+	r.AddDetail(sessionLines(f.Sessions)...)
+	r.charts.Finding.Sessions = collect.Map(f.Sessions, sessionJSON)
 }
 
 // findingLines tells which chart a trace breaks or leaves waiting, where, and what was allowed.
