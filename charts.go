@@ -21,6 +21,8 @@ type ChartOptions struct {
 	Jobs     int
 	Solver   string
 	Stats    func(logic.DepthStats) // for the QBF engine: as in Options, but questions that run at once call it at once
+	// Plain asks the paper's question of realizability, in which a controller may send events that nobody asked for.
+	Plain bool
 }
 
 // A ChartChecker answers questions about one specification. An error from its methods means bad input: when time runs
@@ -74,7 +76,7 @@ func NewChartChecker(spec *charts.Spec, o ChartOptions) (*ChartChecker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ChartChecker{checker: games.NewChecker(spec, options), engine: symbolicEngine(o.Engine)}, nil
+	return &ChartChecker{checker: games.NewChecker(spec, options, o.Plain), engine: symbolicEngine(o.Engine)}, nil
 }
 
 // result has the checker answer, and measures its work.
@@ -154,7 +156,8 @@ func (c *ChartChecker) Step(ctx context.Context, name string, trace io.Reader) (
 	})
 }
 
-// Realize says whether a correct automaton exists.
+// Realize says whether a correct automaton exists that is prompted: it sends only events that an open instance allows,
+// or that are owed. With ChartOptions.Plain it need not be.
 func (c *ChartChecker) Realize(ctx context.Context) (ChartResult, error) {
 	return c.result(ctx, c.checker.Realize)
 }
@@ -166,8 +169,8 @@ type ChartBounds struct {
 	LTL         string // if not empty, a formula that all their runs meet; its atoms are events in double quotes
 }
 
-// RealizeWithin says whether correct automata exist within bounds. It is false only if Realize is, and Unknown if
-// the bounds allow none.
+// RealizeWithin says whether correct automata exist within bounds. Distributed ones, and those with a formula to meet,
+// need not be prompted. It is false only if Realize is for such automata, and Unknown if the bounds allow none.
 func (c *ChartChecker) RealizeWithin(ctx context.Context, b ChartBounds) (ChartResult, error) {
 	return c.result(ctx, func(ctx context.Context) (games.Answer, error) {
 		return c.checker.RealizeWithin(ctx, games.Bounds(b))

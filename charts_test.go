@@ -70,6 +70,10 @@ func passesCheck(t *testing.T, s *charts.Spec, automata []*charts.Automaton) boo
 		askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.Explicit)}).Verdict != logic.Fails
 }
 
+func isPrompted(t *testing.T, s *charts.Spec, automata []*charts.Automaton) bool {
+	return must(explicit.IsPrompted(t.Context(), s, must(charts.NewSystem(s, automata))))
+}
+
 // canFollow reports whether an automaton that is the whole system has a run that begins with events.
 func canFollow(s *charts.Spec, a *charts.Automaton, events []charts.Event) bool {
 	states := []int{a.Initial}
@@ -110,7 +114,7 @@ func defeats(t *testing.T, s *charts.Spec, strategy *charts.Automaton, answer in
 }
 
 // checkEvidence tests what supports a verdict against the definitions.
-func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult) {
+func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult, plain bool) {
 	ctx := t.Context()
 	e := must(r.Evidence(ctx))
 	holds := r.Verdict == logic.Holds
@@ -122,6 +126,7 @@ func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult) {
 	switch {
 	case q.Command == "realize" && holds:
 		expect(len(e.Controllers) == 1 && passesCheck(t, q.Spec, e.Controllers), "the controller passes check")
+		expect(plain || isPrompted(t, q.Spec, e.Controllers), "the controller is prompted")
 	case q.Command == "realize":
 		for answer := range 6 {
 			expect(defeats(t, q.Spec, e.Environment, answer), "the environment's strategy wins")
@@ -129,7 +134,7 @@ func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult) {
 		for dropped := -1; dropped < len(e.Conflict); dropped++ {
 			rest := *q.Spec
 			rest.Charts = slices.Concat(e.Conflict[:max(dropped, 0)], e.Conflict[dropped+1:])
-			expect(must(explicit.IsRealizable(ctx, &rest)) == (dropped >= 0), "the conflict is a minimal one")
+			expect(must(explicit.IsRealizable(ctx, &rest, plain)) == (dropped >= 0), "the conflict is a minimal one")
 		}
 	case q.Command == "check" && !holds:
 		trace := e.Traces[0].Trace
@@ -158,16 +163,18 @@ func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult) {
 }
 
 func TestChartsAgreeWithExplicit(t *testing.T) {
-	for _, command := range []string{"monitor", "consistent", "reach", "refines", "check", "step", "realize"} {
+	for _, command := range []string{"monitor", "consistent", "reach", "refines", "check", "step", "realize", "realize plain"} {
 		t.Run(command, func(t *testing.T) {
+			command, plain := strings.CutSuffix(command, " plain")
 			tally := map[logic.Verdict]uint64{}
 			for seed := range *chartSeeds {
 				q := generate.Random(command, seed)
-				got, want := askCharts(t.Context(), q, sabot.ChartOptions{}), askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.Explicit)})
+				got := askCharts(t.Context(), q, sabot.ChartOptions{Plain: plain})
+				want := askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.Explicit), Plain: plain})
 				if got.Verdict != want.Verdict {
 					t.Errorf("the verdict is %v, want %v (%v, %v)", got.Verdict, want.Verdict, got.Reason, want.Reason)
 				}
-				checkEvidence(t, q, got)
+				checkEvidence(t, q, got, plain)
 				if t.Failed() {
 					t.Fatalf("seed %d:\n%v%v%v%v", seed, q.Spec, q.Other, q.Automata, q.Trace)
 				}
@@ -181,17 +188,18 @@ func TestChartsAgreeWithExplicit(t *testing.T) {
 }
 
 func TestUnrolledChartsAgree(t *testing.T) {
-	for command, depth := range map[string]int{"consistent": 8, "reach": 8, "refines": 8, "check": 8, "step": 8, "realize": 4} {
+	for command, depth := range map[string]int{"consistent": 8, "reach": 8, "refines": 8, "check": 8, "step": 8, "realize": 4, "realize plain": 4} {
 		t.Run(command, func(t *testing.T) {
+			command, plain := strings.CutSuffix(command, " plain")
 			decided, seeds := uint64(0), *chartSeeds/6
 			for seed := range seeds {
 				q := generate.Random(command, seed)
-				got := askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.QBF), MaxDepth: &depth, Jobs: 1})
+				got := askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.QBF), MaxDepth: &depth, Jobs: 1, Plain: plain})
 				if got.Verdict == logic.Unknown && errors.Is(got.Reason, sabot.ErrMaxDepth) {
 					continue
 				}
 				decided++
-				if want := askCharts(t.Context(), q, sabot.ChartOptions{}); got.Verdict != want.Verdict {
+				if want := askCharts(t.Context(), q, sabot.ChartOptions{Plain: plain}); got.Verdict != want.Verdict {
 					t.Fatalf("seed %d: the verdict is %v (%v), want %v", seed, got.Verdict, got.Reason, want.Verdict)
 				}
 			}
@@ -214,7 +222,7 @@ func TestChartFamilies(t *testing.T) {
 						t.Fatalf("the verdict is %v (%v)", r.Verdict, r.Reason)
 					}
 					if n == 2 {
-						checkEvidence(t, q, r)
+						checkEvidence(t, q, r, false)
 					}
 				})
 			}
@@ -227,9 +235,10 @@ func TestBoundedSynthesis(t *testing.T) {
 	for seed := range *chartSeeds / 4 {
 		q := generate.Random("realize", seed)
 		c := must(sabot.NewChartChecker(q.Spec, sabot.ChartOptions{}))
-		r := must(c.RealizeWithin(t.Context(), sabot.ChartBounds{States: 2, Distributed: true}))
-		if (r.Verdict == logic.Fails) != (must(c.Realize(t.Context())).Verdict == logic.Fails) {
-			t.Fatalf("seed %d: only one of the bounded and the plain question is false", seed)
+		distributed := seed%2 == 0
+		r := must(c.RealizeWithin(t.Context(), sabot.ChartBounds{States: 2, Distributed: distributed}))
+		if (r.Verdict == logic.Fails) == must(explicit.IsRealizable(t.Context(), q.Spec, distributed)) {
+			t.Fatalf("seed %d: only one of the bounded and the unbounded question is false", seed)
 		}
 		if r.Verdict != logic.Holds {
 			continue
@@ -238,6 +247,9 @@ func TestBoundedSynthesis(t *testing.T) {
 		automata := must(r.Evidence(t.Context())).Controllers
 		if !passesCheck(t, q.Spec, automata) || slices.ContainsFunc(automata, func(a *charts.Automaton) bool { return len(a.States) > 2 }) {
 			t.Fatalf("seed %d: these are wrong or too large:\n%v", seed, automata)
+		}
+		if !distributed && !isPrompted(t, q.Spec, automata) {
+			t.Fatalf("seed %d: this is not prompted:\n%v", seed, automata)
 		}
 	}
 	if found == 0 {
@@ -265,7 +277,9 @@ func TestBoundsOfSynthesis(t *testing.T) {
 		bounds sabot.ChartBounds
 		want   logic.Verdict
 	}{
-		{serve, sabot.ChartBounds{States: 1}, logic.Holds},
+		{serve, sabot.ChartBounds{States: 1}, logic.Unknown},
+		{serve, sabot.ChartBounds{States: 2}, logic.Holds},
+		{serve, sabot.ChartBounds{States: 1, Distributed: true}, logic.Holds},
 		{serve, sabot.ChartBounds{States: 1, LTL: `G F idle`}, logic.Unknown},
 		{serve, sabot.ChartBounds{States: 2, LTL: `G F idle`}, logic.Holds},
 		{serve, sabot.ChartBounds{States: 2, LTL: `!"s -> user : reply" W "user -> s : ask"`}, logic.Holds},
@@ -298,7 +312,41 @@ func TestEnvironmentsDebtExcusesTheSystem(t *testing.T) {
 	if r.Verdict != logic.Holds {
 		t.Fatalf("the verdict is %v", r.Verdict)
 	}
-	checkEvidence(t, q, r)
+	checkEvidence(t, q, r, false)
+}
+
+// The receipt is required at first, and stays owed while the instance waits for the user.
+func TestOwedEventIsPrompted(t *testing.T) {
+	spec := drawn("user -> s : order => opt; user -> s : ask; user -> s : pay; end; s -> user : receipt")
+	late := must(charts.ParseAutomaton("late", `digraph { initial=p
+		p -> q [label="user -> s : order"]; q -> p [label="s -> user : receipt"] }`))
+	if !isPrompted(t, spec, []*charts.Automaton{late}) {
+		t.Error("an owed receipt counts as unasked")
+	}
+	q := generate.Question{Command: "realize", Spec: spec}
+	checkEvidence(t, q, askCharts(t.Context(), q, sabot.ChartOptions{}), false)
+}
+
+func BenchmarkRealize(b *testing.B) {
+	sizes := map[string]int{"arbiter": 50, "cell": 30, "memory": 6}
+	for _, f := range generate.Families() {
+		if sizes[f.Name] == 0 {
+			continue
+		}
+		for _, verdict := range []bool{true, false} {
+			for _, plain := range []bool{false, true} {
+				b.Run(fmt.Sprintf("%s/%v/plain=%v", f.Name, verdict, plain), func(b *testing.B) {
+					q := f.Make(sizes[f.Name], verdict, 1)
+					for b.Loop() {
+						r := askCharts(b.Context(), q, sabot.ChartOptions{Plain: plain})
+						if r.Verdict != logic.VerdictOf(verdict) {
+							b.Fatalf("the verdict is %v (%v)", r.Verdict, r.Reason)
+						}
+					}
+				})
+			}
+		}
+	}
 }
 
 func TestLargeCoregionIsNotListed(t *testing.T) {
@@ -317,9 +365,9 @@ func TestLargeCoregionIsNotListed(t *testing.T) {
 }
 
 // To remember who has asked, or where the parts are, would take 2^10 states or more.
-func TestControllersAreSmall(t *testing.T) {
+func TestPlainControllersAreSmall(t *testing.T) {
 	for _, q := range []generate.Question{generate.Arbiter(10, true), generate.Cell(10, true)} {
-		q.Command, q.Automata = "check", must(askCharts(t.Context(), q, sabot.ChartOptions{}).Evidence(t.Context())).Controllers
+		q.Command, q.Automata = "check", must(askCharts(t.Context(), q, sabot.ChartOptions{Plain: true}).Evidence(t.Context())).Controllers
 		if states := len(q.Automata[0].States); states > 60 || askCharts(t.Context(), q, sabot.ChartOptions{}).Verdict != logic.Holds {
 			t.Errorf("this controller of %d states is large or wrong:\n%v", states, q.Automata[0])
 		}
@@ -369,7 +417,7 @@ end
 }
 
 func TestReferenceCharts(t *testing.T) {
-	for _, name := range []string{"cases.jsonl", "examples/cases.jsonl"} {
+	for _, name := range []string{"cases.jsonl", "examples/cases.jsonl", "prompted.jsonl"} {
 		for line := range bytes.Lines(must(os.ReadFile(reference.Path(t, "charts", name)))) {
 			var c struct {
 				Files   map[string]string
@@ -381,6 +429,7 @@ func TestReferenceCharts(t *testing.T) {
 			}
 			flags := pflag.NewFlagSet("charts", pflag.PanicOnError)
 			roles, environment := flags.StringToInt("role", nil, ""), flags.StringSlice("env", nil, "")
+			flags.Bool("plain", false, "")
 			_ = flags.Parse(c.Args[2:])
 			q := generate.Question{Command: c.Args[1], Spec: must(charts.Parse("spec", c.Files[flags.Arg(0)], *roles))}
 			if flags.Changed("env") {
@@ -396,8 +445,13 @@ func TestReferenceCharts(t *testing.T) {
 					q.Other = must(charts.Parse(file, text, *roles))
 				}
 			}
-			if got := askCharts(t.Context(), q, sabot.ChartOptions{}).Verdict; got.String() != c.Verdict {
-				t.Errorf("the verdict is %v for %s", got, line)
+			plain := name != "prompted.jsonl"
+			r := askCharts(t.Context(), q, sabot.ChartOptions{Plain: plain})
+			if r.Verdict.String() != c.Verdict {
+				t.Errorf("the verdict is %v for %s", r.Verdict, line)
+			}
+			if !plain {
+				checkEvidence(t, q, r, plain)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ var chartsCommand = &cli.Command{
   refines SPEC OTHER       every run that satisfies SPEC satisfies OTHER
   check SPEC IMPL.dot...   the automata are a correct system
   step SPEC TRACE          after the trace, the system can send events until none is expected of it
-  realize SPEC             a correct automaton exists
+  realize SPEC             a correct automaton exists that sends only what the charts ask for
 
 The exit code is 0 for true, 1 for false, 3 for unknown and 2 for bad input.`,
 	Examples: `sabot charts monitor door.puml log.txt
@@ -54,10 +54,12 @@ func addChartFlags(flags *pflag.FlagSet) *chartFlags {
 	flags.StringVarP(&c.OutputPath, "output", "o", "",
 		"write the evidence to this `FILE`: a trace or an automaton; with --distributed, a folder")
 	flags.StringVar(&c.DiagramPath, "diagram", "",
-		"write the trace, or the charts that conflict, to this `FILE` as PlantUML")
+		"write the trace, or the charts that conflict and a play, to this `FILE` as PlantUML")
 	flags.BoolVar(&c.Explain, "explain", false, "print the evidence")
 	addCastFlags(flags, &c.Cast)
 	addLogFlags(flags, &c.Log)
+	flags.BoolVar(&c.Options.Plain, "plain", false,
+		"realize: let the system send events that no chart asks for, as in the paper")
 	flags.IntVar(&c.Bounds.States, "states", 0, "realize: look for automata of at most `K` states")
 	flags.BoolVar(&c.Bounds.Distributed, "distributed", false,
 		"realize: give each agent an automaton that sees only its own events")
@@ -112,6 +114,8 @@ func (c *chartFlags) validate() error {
 	switch {
 	case bounded && c.Job.Verb != "realize":
 		return usage.Errorf("--states, --distributed and --ltl are for realize")
+	case c.Options.Plain && c.Job.Verb != "realize":
+		return usage.Errorf("--plain is for realize")
 	case bounded && c.Bounds.States < 1:
 		return usage.Errorf("give the most states that an automaton may have: --states K, from 1 up")
 	case c.flags.Changed("ltl") && c.Bounds.LTL == "":

@@ -59,6 +59,7 @@ func addEncodeFlags(flags *pflag.FlagSet) *encodeFlags {
 	flags.IntVar(&e.unrolling.MaxGates, "max-gates", unroll.DefaultMaxGates,
 		"refuse an instance of more than about `N` gates; expanding for dimacs may add a tenth as many")
 	e.reader = addModelFlags(flags)
+	flags.Lookup("plain").Usage += "; in charts realize, let the system send events that no chart asks for"
 	addCastFlags(flags, &e.cast)
 	return e
 }
@@ -166,7 +167,11 @@ func (e *encodeFlags) unrollCharts(ctx context.Context, args []string) (*export.
 	case !e.flags.Changed("depth"):
 		return nil, usage.Errorf("charts need --depth K, the number of events to unroll")
 	}
-	if err := job.Load(e.cast, sabot.ChartOptions{}); err != nil {
+	plain, err := e.flags.GetBool("plain")
+	if err != nil {
+		return nil, err
+	}
+	if err := job.Load(e.cast, sabot.ChartOptions{Plain: plain}); err != nil {
 		return nil, err
 	}
 	return e.unrolling.Charts(ctx, job)

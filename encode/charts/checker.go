@@ -19,11 +19,13 @@ import (
 type Checker struct {
 	spec    *charts.Spec
 	options symbolic.Options
+	plain   bool
 }
 
-// NewChecker returns a checker for a specification, which must not change while it is in use.
-func NewChecker(spec *charts.Spec, options symbolic.Options) *Checker {
-	return &Checker{spec: spec, options: options}
+// NewChecker returns a checker for a specification, which must not change while it is in use. If it is plain, the
+// controllers that it looks for need not be prompted.
+func NewChecker(spec *charts.Spec, options symbolic.Options, plain bool) *Checker {
+	return &Checker{spec: spec, options: options, plain: plain}
 }
 
 // An Answer is the verdict on a question.

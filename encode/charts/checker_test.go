@@ -39,7 +39,7 @@ end
 		t.Fatal(err)
 	}
 	for _, method := range []symbolic.Method{symbolic.ByDiagrams, symbolic.ByUnrolling, symbolic.ByListing} {
-		checker := NewChecker(spec, symbolic.Options{Method: method, MaxDepth: symbolic.Unbounded, Jobs: 1})
+		checker := NewChecker(spec, symbolic.Options{Method: method, MaxDepth: symbolic.Unbounded, Jobs: 1}, false)
 		for looks := int64(0); ; looks++ {
 			ctx := new(fuse)
 			ctx.Context, ctx.cancel = context.WithCancel(t.Context())

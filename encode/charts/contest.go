@@ -1,49 +1,102 @@
 package charts
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"sabot/encode/symbolic"
+	"sabot/internal/limit"
 	"sabot/logic/charts"
 	"sabot/qbf"
 )
 
-// A contest is the game that the system wins exactly if a correct automaton exists.
+// A contest is the game that the system wins exactly if a correct automaton exists that keeps to some terms.
 //
 // Neither side may send a forbidden event in it. If the system sends the first, the environment stays silent and so is
-// safe. If the environment does, the system need only be live, and it is if it sends all its events in turn.
+// safe. If the environment does, the system need only be live, and it is if it sends its prompted events in turn.
 type contest struct {
 	*arena
+	terms
 	spec    *charts.Spec
 	goal    symbolic.Reactivity
 	awaited charts.Alphabet // the events of the main groups
 }
 
-func newContest(ctx context.Context, s *charts.Spec) (*contest, error) {
+// The terms of a contest say what the system may do. The zero value is the paper's question.
+type terms struct {
+	needsPrompt func(charts.Event) bool // selects the events that it may not send unasked; nil selects none
+	unaskedWins bool                    // it may send those too, and has won if it does
+	waived      []*charts.Chart         // bind only the environment
+	maxNodes    int                     // of the diagrams; 0 is no limit but the engine's
+}
+
+// termsOf returns the terms of the paper's question, or of the prompted one.
+func termsOf(plain bool) terms {
+	if plain {
+		return terms{}
+	}
+	return terms{needsPrompt: anyEvent}
+}
+
+func (t terms) isPlain() bool { return t.needsPrompt == nil }
+
+func newContest(ctx context.Context, s *charts.Spec, t terms) (*contest, error) {
 	a := newArena(ctx)
 	c := a.Circuit
 	env, sys := a.teams(s)
 	// Under an alt, the environment can owe an event while the instance waits for the system, and then neither is live.
-	// The system's debts do not matter: if no instance waits for ever, all are paid.
+	// The system's debts only prompt it: if no instance waits for ever, all are paid.
 	env.owes = (*charts.Order).MayLapse
-	var forbidden []qbf.Lit
-	parts := arrange(a.chartParts(s.Universal(), new(watch), chargeBoth(env, sys, &forbidden)))
+	if !t.isPlain() {
+		sys.owes = (*charts.Order).MayLapse
+	}
+	var untilWon watch
+	var forbidden, binding []qbf.Lit
+	var guarantees []symbolic.Condition
+	var parts []part
+	for _, chart := range s.Universal() {
+		parts = append(parts, a.chartPart(chart, &untilWon, func(w *watcher) {
+			chargeBoth(env, sys, &forbidden)(w)
+			if slices.Contains(t.waived, chart) {
+				return
+			}
+			binding = append(binding, w.forbids)
+			waiting := a.waits(w, sys.sends)
+			if waiting != qbf.False {
+				guarantees = append(guarantees, w.progress(waiting))
+			}
+		}))
+	}
+	parts = arrange(parts)
 	a.open(parts, s.Events())
+	var won qbf.Lit
+	if t.unaskedWins {
+		won, untilWon.erased = a.addBit("won")
+	}
 	if err := a.add(parts); err != nil {
 		return nil, err
 	}
 	env.settle()
+	sys.settle()
+	barred := qbf.False
+	switch {
+	case t.unaskedWins:
+		a.define(won, untilWon.erased, false, c.Or(won, sys.unasked(t.needsPrompt)))
+	case !t.isPlain():
+		barred = sys.unasked(t.needsPrompt)
+	}
 	a.close()
-	safe := c.Or(forbidden...).Not()
 	byEnvironment := a.isOfKind(env.sends)
 	goal := symbolic.Reactivity{
-		Environment: c.And(safe, byEnvironment),
-		System:      c.And(safe, byEnvironment.Not()),
+		Environment: c.And(c.Or(forbidden...).Not(), byEnvironment),
+		System:      c.And(c.Or(binding...).Not(), barred.Not(), byEnvironment.Not()),
 		Assumptions: env.duties,
-		Guarantees:  sys.duties,
+		Guarantees:  guarantees,
+		Shortcuts:   c.And(c.Or(binding...).Not(), barred),
 	}
-	return &contest{arena: a, spec: s, goal: goal, awaited: awaited(s)}, nil
+	return &contest{arena: a, terms: t, spec: s, goal: goal, awaited: awaited(s)}, nil
 }
 
 // A solvedContest is a contest with its winner.
@@ -53,21 +106,54 @@ type solvedContest struct {
 }
 
 // solveContest finds the winner with the diagrams. An error is the context's cause, or a limit.
-func solveContest(ctx context.Context, s *charts.Spec) (*solvedContest, error) {
-	c, err := newContest(ctx, s)
+func solveContest(ctx context.Context, s *charts.Spec, t terms) (*solvedContest, error) {
+	c, err := newContest(ctx, s, t)
 	if err != nil {
 		return nil, err
 	}
-	solution, err := symbolic.New(c.Game).Realize(ctx, c.goal)
+	engine := symbolic.New(c.Game)
+	mostNodes := engine.MaxNodes
+	engine.MaxNodes = cmp.Or(t.maxNodes, mostNodes)
+	solution, err := engine.Realize(ctx, c.goal)
+	engine.MaxNodes = mostNodes // for the strategies
 	if err != nil {
 		return nil, err
 	}
 	return &solvedContest{c, solution}, nil
 }
 
+// systemWins reports who wins a contest. It also returns that, unless it could do without solving it.
+//
+// Unasked events take the charts to far more states. So where the paper's game is large, two without them come first:
+// the system wins if it does so without such events, and loses if it does although the first would win.
+func systemWins(ctx context.Context, s *charts.Spec, t terms) (bool, *solvedContest, error) {
+	first := t
+	if t.isPlain() {
+		first.maxNodes = fewNodes
+	}
+	solved, err := solveContest(ctx, s, first)
+	if err == nil {
+		return solved.Realizable, solved, nil
+	}
+	if !t.isPlain() || !errors.Is(err, limit.ErrTooLarge) {
+		return false, nil, err
+	}
+	for _, unaskedWins := range []bool{false, true} {
+		bound, err := solveContest(ctx, s, terms{needsPrompt: anyEvent, unaskedWins: unaskedWins, waived: t.waived})
+		if err == nil && bound.Realizable != unaskedWins {
+			return bound.Realizable, nil, nil
+		}
+	}
+	solved, err = solveContest(ctx, s, t)
+	if err != nil {
+		return false, nil, err
+	}
+	return solved.Realizable, solved, nil
+}
+
 // conflict returns some universal charts of an unrealizable specification that are unrealizable on their own, and are
 // not without any one of them. It drops long stretches of charts first.
-func conflict(ctx context.Context, s *charts.Spec) ([]*charts.Chart, error) {
+func conflict(ctx context.Context, s *charts.Spec, t terms) ([]*charts.Chart, error) {
 	kept := s.Charts
 	// A chart can also bind the environment, so that one which was needed may not be once another has gone.
 	dropped := false
@@ -77,11 +163,11 @@ func conflict(ctx context.Context, s *charts.Spec) ([]*charts.Chart, error) {
 		for i := 0; i < len(kept); {
 			rest := *s
 			rest.Charts = slices.Concat(kept[:i], kept[min(i+stretch, len(kept)):])
-			solved, err := solveContest(ctx, &rest)
+			wins, _, err := systemWins(ctx, &rest, t)
 			if err != nil {
 				return nil, err
 			}
-			if solved.Realizable {
+			if wins {
 				i += stretch
 			} else {
 				kept = rest.Charts

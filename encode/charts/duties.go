@@ -22,6 +22,8 @@ type team struct {
 
 	duties []symbolic.Condition // in the order of the parts
 	debts  []*debt
+	// prompts has, for each of its events, conditions on Now under which that is allowed or owed.
+	prompts map[charts.Event][]qbf.Lit
 }
 
 // A debt is an event that has been required, and has not come since. Its bit is set while no instance requires it.
@@ -52,6 +54,7 @@ func (t *team) charge(w *watcher) {
 	}
 	for label, required := range w.requires {
 		e := w.main.Labels.Events[label]
+		t.prompt(e, w.allows[label])
 		if required == qbf.False || !t.sends(e) || t.owes == nil || !t.owes(w.main.Order, label) {
 			continue
 		}
@@ -59,6 +62,13 @@ func (t *team) charge(w *watcher) {
 		d.required = append(d.required, required)
 		d.willRequire = append(d.willRequire, w.willRequire[label])
 	}
+}
+
+func (t *team) prompt(e charts.Event, condition qbf.Lit) {
+	if t.prompts == nil {
+		t.prompts = map[charts.Event][]qbf.Lit{}
+	}
+	t.prompts[e] = append(t.prompts[e], condition)
 }
 
 // debtOf returns the debt for an event. A new one has its bit below a related one, and a duty that settle fills in.
@@ -79,6 +89,7 @@ func (t *team) debtOf(e charts.Event, related qbf.Lit) *debt {
 func (t *team) settle() {
 	c := t.Circuit
 	for _, d := range t.debts {
+		t.prompt(d.event, d.now)
 		owed := c.Or(d.now, c.Or(d.required...))
 		t.define(d.now, d.next, false, c.And(owed, t.is(d.event).Not(), c.Or(d.willRequire...).Not()))
 		t.duties[d.duty] = symbolic.Condition{State: owed.Not(), Action: t.is(d.event)}

@@ -12,38 +12,38 @@ import (
 	"sabot/qbf"
 )
 
-// Realize says whether a correct automaton exists.
+// Realize says whether a correct automaton exists that is prompted, unless the checker is plain.
 func (c *Checker) Realize(ctx context.Context) (Answer, error) {
-	answer, _, err := c.realize(ctx)
+	answer, _, err := c.realize(ctx, termsOf(c.plain))
 	return answer, err
 }
 
-// realize also returns the solved contest, if the diagrams gave the verdict.
-func (c *Checker) realize(ctx context.Context) (Answer, *solvedContest, error) {
-	outcome, solved, err := c.isRealizable(ctx)
+// realize also returns the solved contest, if the verdict came from that.
+func (c *Checker) realize(ctx context.Context, t terms) (Answer, *solvedContest, error) {
+	outcome, solved, err := c.isRealizable(ctx, t)
 	if err != nil {
 		answer, err := giveUp(ctx, outcome.Depth, err)
 		return answer, nil, err
 	}
 	fillIn := func(ctx context.Context, e *Evidence) error {
-		return c.explainWinner(ctx, outcome.Verdict == logic.Holds, solved, e)
+		return c.explainWinner(ctx, t, outcome.Verdict == logic.Holds, solved, e)
 	}
 	return Answer{Verdict: outcome.Verdict, Depth: outcome.Depth, fillIn: fillIn}, solved, nil
 }
 
-func (c *Checker) isRealizable(ctx context.Context) (logic.Outcome, *solvedContest, error) {
+func (c *Checker) isRealizable(ctx context.Context, t terms) (logic.Outcome, *solvedContest, error) {
 	switch c.options.Method {
 	case symbolic.ByListing:
-		realizable, err := explicit.IsRealizable(ctx, c.spec)
+		realizable, err := explicit.IsRealizable(ctx, c.spec, t.isPlain())
 		return logic.Outcome{Verdict: logic.VerdictOf(realizable)}, nil, err
 	case symbolic.ByDiagrams:
-		solved, err := solveContest(ctx, c.spec)
+		wins, solved, err := systemWins(ctx, c.spec, t)
 		if err != nil {
 			return logic.Outcome{}, nil, err
 		}
-		return logic.Outcome{Verdict: logic.VerdictOf(solved.Realizable)}, solved, nil
+		return logic.Outcome{Verdict: logic.VerdictOf(wins)}, solved, nil
 	}
-	game, err := newContest(ctx, c.spec)
+	game, err := newContest(ctx, c.spec, t)
 	if err != nil {
 		return logic.Outcome{}, nil, err
 	}
@@ -52,9 +52,11 @@ func (c *Checker) isRealizable(ctx context.Context) (logic.Outcome, *solvedConte
 }
 
 // explainWinner fills in a controller, or a conflict and the environment's strategy. Solved may be nil.
-func (c *Checker) explainWinner(ctx context.Context, realizable bool, solved *solvedContest, e *Evidence) (err error) {
+func (c *Checker) explainWinner(
+	ctx context.Context, t terms, realizable bool, solved *solvedContest, e *Evidence,
+) (err error) {
 	if solved == nil {
-		solved, err = solveContest(ctx, c.spec)
+		solved, err = solveContest(ctx, c.spec, t)
 		if err != nil {
 			return err
 		}
@@ -69,7 +71,7 @@ func (c *Checker) explainWinner(ctx context.Context, realizable bool, solved *so
 		}
 		return err
 	}
-	e.Conflict, err = conflict(ctx, c.spec)
+	e.Conflict, err = conflict(ctx, c.spec, t)
 	if err != nil {
 		return err
 	}
@@ -84,13 +86,16 @@ type Bounds struct {
 	LTL         string // if not empty, a formula that all their runs meet; its atoms are events in double quotes
 }
 
-// RealizeWithin says whether correct automata exist within bounds. It is false only if Realize is, and Unknown if
-// the bounds allow none.
+// RealizeWithin says whether correct automata exist within bounds. They are prompted, unless the checker is plain, or
+// they are distributed or have a formula to meet. It is false only if no automaton of any size will do for the whole
+// system, and Unknown if the bounds allow none.
 func (c *Checker) RealizeWithin(ctx context.Context, b Bounds) (Answer, error) {
 	if b.States < 1 {
 		return Answer{}, errors.New("an automaton has at least 1 state")
 	}
 	s := newSynthesis(ctx, c.spec, teamsOf(c.spec, b.Distributed))
+	t := termsOf(c.plain || b.Distributed || b.LTL != "")
+	s.prompted = !t.isPlain()
 	if b.LTL != "" {
 		var err error
 		s.property, err = parseProperty(c.spec, b.LTL)
@@ -98,7 +103,7 @@ func (c *Checker) RealizeWithin(ctx context.Context, b Bounds) (Answer, error) {
 			return Answer{}, fmt.Errorf("the LTL formula: %w", err)
 		}
 	}
-	unbounded, solved, err := c.realize(ctx)
+	unbounded, solved, err := c.realize(ctx, t)
 	if err != nil || unbounded.Verdict == logic.Fails {
 		return unbounded, err
 	}
@@ -124,7 +129,7 @@ func realizedBy(automata []*charts.Automaton) Answer {
 
 // UnrollRealize returns a QBF that is true exactly if the system can force, within depth events, a cycle that it wins.
 func (c *Checker) UnrollRealize(ctx context.Context, depth, maxGates int) (*qbf.Formula, error) {
-	game, err := newContest(ctx, c.spec)
+	game, err := newContest(ctx, c.spec, termsOf(c.plain))
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (o *solvedContest) controller(ctx context.Context) (*charts.Automaton, erro
 	if best != nil {
 		fewer = len(best.States) - 1
 	}
-	s := newSynthesis(ctx, o.spec, wholeSystem)
+	s := o.newSynthesis(ctx)
 	s.maxNodes = fewNodes
 	smaller, stopped := s.attempt(fewer)
 	switch {
@@ -63,13 +63,25 @@ func (o *solvedContest) controller(ctx context.Context) (*charts.Automaton, erro
 	return best, err
 }
 
-// fewNodes bounds the diagrams of a check that could only make a correct controller smaller.
+func (o *solvedContest) newSynthesis(ctx context.Context) *synthesis {
+	s := newSynthesis(ctx, o.spec, wholeSystem)
+	s.prompted = !o.isPlain()
+	return s
+}
+
+// fewNodes bounds the diagrams of work that one can do without, such as a check that could only make a correct
+// controller smaller.
 const fewNodes = 1 << 18
+
+// A strategy may be listed with so many times the states of the best, as merging will save some.
+const slack = 8
 
 // bestStrategy returns the smallest automaton that passes the check, of strategies in several styles.
 func (o *solvedContest) bestStrategy(ctx context.Context) (best *charts.Automaton, err error) {
-	const slack = 8 // a strategy may be listed with so many times the states of the best, as merging will save some
-	s := newSynthesis(ctx, o.spec, wholeSystem)
+	if !o.isPlain() {
+		return o.bestPrompted(ctx)
+	}
+	s := o.newSynthesis(ctx)
 	// A system that serves everyone in turn need not notice who asks. One that waits to be asked must remember it.
 	unawaited := o.isOfKind(func(e charts.Event) bool { return o.awaited.Index(e) < 0 })
 	most := MaxStates
@@ -105,6 +117,51 @@ func (o *solvedContest) bestStrategy(ctx context.Context) (best *charts.Automato
 			most = min(slack*len(candidate.States), most)
 			s.maxNodes = fewNodes
 		}
+	}
+	return best, nil
+}
+
+// bestPrompted is bestStrategy for a prompted system, which cannot ignore who asks.
+func (o *solvedContest) bestPrompted(ctx context.Context) (best *charts.Automaton, err error) {
+	s := o.newSynthesis(ctx)
+	s.maxNodes = fewNodes
+	consider := func(whole table, surelyCorrect bool) {
+		candidate := whole.minimise().controller(o.spec, nil)
+		isSmaller := best == nil || len(candidate.States) < len(best.States)
+		if isSmaller && (surelyCorrect || s.accepts(candidate)) {
+			best = candidate
+		}
+	}
+	var tooLarge error
+	for _, style := range []symbolic.Style{{Forgetful: true}, {}} {
+		machine, err := o.Strategy(ctx, style, MaxStates)
+		switch {
+		case errors.Is(err, symbolic.ErrNoStep):
+			continue
+		case errors.Is(err, limit.ErrTooLarge) && best != nil:
+			return best, nil
+		case err != nil:
+			return nil, err
+		}
+		consider(o.complete(o.table(machine), style, false), false) // it ignores the environment's faults
+		for _, resumes := range []bool{true, false} {
+			most := MaxStates
+			if best != nil {
+				most = min(slack*len(best.States), most)
+			}
+			whole, err := withAftermath(ctx, o.spec, o.table(machine).minimise(), resumes, most)
+			switch {
+			case errors.Is(err, limit.ErrTooLarge):
+				tooLarge = err
+			case err != nil:
+				return nil, err
+			default:
+				consider(whole, !resumes && style == symbolic.Style{})
+			}
+		}
+	}
+	if best == nil {
+		return nil, tooLarge
 	}
 	return best, nil
 }

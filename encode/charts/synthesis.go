@@ -35,6 +35,7 @@ type synthesis struct {
 	spec     *charts.Spec
 	property *property  // that all runs must meet, or nil
 	teams    [][]string // the agents of each automaton; nil for the whole system
+	prompted bool       // they must be
 	wrong    []wrongRun
 
 	maxNodes  int // of a check's diagrams; 0 is no limit but the engine's
@@ -234,7 +235,8 @@ func (s *synthesis) automata(tables []table) (automata []*charts.Automaton) {
 	return automata
 }
 
-// findFault returns a run on which the automata are not correct, or fail the property. It is nil if there is none.
+// findFault returns a run on which the automata are not correct, are not prompted although they must be, or fail the
+// property. It is nil if there is none.
 func (s *synthesis) findFault(automata []*charts.Automaton) (*hit, error) {
 	system, err := charts.NewSystem(s.spec, automata)
 	if err != nil {
@@ -250,6 +252,12 @@ func (s *synthesis) findFault(automata []*charts.Automaton) (*hit, error) {
 		found, err := wanted.find(ctx, engine)
 		s.meter.Count(int(engine.Steps()) + stepsPerCheck)
 		return found, err
+	}
+	if s.prompted {
+		unasked, err := find(unaskedSearch(ctx, s.spec, system))
+		if unasked != nil || err != nil {
+			return unasked, err
+		}
 	}
 	fault, err := find(faultSearch(ctx, s.spec, system))
 	if fault != nil || err != nil || s.property == nil {

@@ -19,6 +19,9 @@ import (
 type Reactivity struct {
 	Environment, System     qbf.Lit // on Now and the action: the steps of each. No action belongs to both.
 	Assumptions, Guarantees []Condition
+	// Shortcuts are further steps, which neither side takes. The states that can be reached with them too may be
+	// quicker to find, and will do as well.
+	Shortcuts qbf.Lit
 }
 
 // A Solution is a Reactivity with its winner. It lasts as long as its engine.
@@ -59,7 +62,7 @@ func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error
 		s.sys = steps.only(s.env.actions.Not())
 		s.assumptions = append([]condition{{actions: s.sys.actions}}, e.conditionsOf(goal.Assumptions)...)
 		s.guarantees = e.conditionsOf(goal.Guarantees)
-		s.winning = e.Pin(steps.reach(bdd.False))
+		s.winning = e.Pin(e.closure(steps, goal))
 		s.confined = e.Size(s.winning) > e.Size(steps.whole)
 		settle(len(s.guarantees), func(i int) bool {
 			if !s.Realizable {
@@ -72,6 +75,18 @@ func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error
 		})
 	})
 	return s, err
+}
+
+// closure returns a set that has the initial states, and that none of the steps of a goal leaves.
+func (e *Engine) closure(steps *interleaving, goal Reactivity) (states bdd.Node) {
+	const budget = 1 << 22
+	if goal.Shortcuts != qbf.False {
+		more := e.interleave(e.g.Circuit.Or(goal.Environment, goal.System, goal.Shortcuts))
+		if e.Within(budget, func() { states = e.Pin(more.reach(bdd.False)) }) {
+			return states
+		}
+	}
+	return steps.reach(bdd.False)
 }
 
 func (e *Engine) conditionsOf(conditions []Condition) (diagrams []condition) {

@@ -40,7 +40,7 @@ func (p *environmentPlayer) play(at position, emit func(int64, position)) {
 		return sort.Search(len(delays), func(i int) bool { return !e.Holds(delays[i], state) })
 	}
 	suits := func(step departure) bool {
-		target := p.target(step)
+		target := e.target(step)
 		if !e.Holds(lost.before, target) { // it lies in an earlier loss
 			return true
 		}
@@ -53,7 +53,7 @@ func (p *environmentPlayer) play(at position, emit func(int64, position)) {
 		steps = []departure{own[slices.IndexFunc(own, suits)]}
 	}
 	for _, step := range steps {
-		target := e.Cube(e.now, p.target(step))
+		target := e.Cube(e.now, e.target(step))
 		aim := at.aim
 		if p.meets(step, assumption) {
 			aim++
@@ -80,10 +80,10 @@ func (p *environmentPlayer) meets(step departure, c condition) bool {
 }
 
 // target returns the state after a step.
-func (p *environmentPlayer) target(step departure) []bool {
+func (e *Engine) target(step departure) []bool {
 	values := make([]bool, len(step.values))
-	for i, v := range p.e.now {
-		values[v] = step.values[p.e.next[i]]
+	for i, v := range e.now {
+		values[v] = step.values[e.next[i]]
 	}
 	return values
 }

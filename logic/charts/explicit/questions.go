@@ -158,6 +158,29 @@ func HasFault(ctx context.Context, s *charts.Spec, system *charts.System) (bool,
 	})
 }
 
+// IsPrompted reports whether an automaton for the whole system sends only events that are allowed or owed, whatever
+// the environment does.
+func IsPrompted(ctx context.Context, s *charts.Spec, system *charts.System) (bool, error) {
+	w, err := newWorld(s, s.Universal(), system.Events)
+	if err != nil {
+		return false, err
+	}
+	prompted := true
+	start := played{situation: w.start(), at: []int{system.Automata[0].Initial}}
+	isOwn := func(e charts.Event) bool { return !s.InEnvironment(e.Sender) }
+	heard := slices.DeleteFunc(slices.Clone(system.Events), isOwn)
+	_, _, err = explore(ctx, start, func(p played, emit func(played, edge)) {
+		for _, e := range slices.Concat(heard, sends(system, 0, p.at[0])) {
+			for _, m := range w.take(system, p.at, e, 0) {
+				prompted = prompted && !w.isUnasked(p.situation, m.event)
+				next, _, _ := w.step(p.situation, m.event)
+				emit(played{situation: next, at: m.to}, edge{})
+			}
+		}
+	})
+	return prompted, err
+}
+
 // sends returns what an automaton of a system can send in a state. It idles if there is nothing.
 func sends(system *charts.System, automaton, state int) []charts.Event {
 	var own charts.Alphabet
@@ -277,14 +300,18 @@ func HasSuperStep(ctx context.Context, s *charts.Spec, events []charts.Event) (b
 	return slices.ContainsFunc(states, func(at situation) bool { return len(own(at)) == 0 }), err
 }
 
-// IsRealizable reports whether a correct automaton exists. The first team to send a forbidden event has lost.
-func IsRealizable(ctx context.Context, s *charts.Spec) (bool, error) {
+// IsRealizable reports whether a correct automaton exists, which must be prompted unless the question is plain. The
+// first team to send a forbidden event has lost.
+func IsRealizable(ctx context.Context, s *charts.Spec, plain bool) (bool, error) {
 	w, err := newWorld(s, s.Universal(), s.Events())
 	if err != nil {
 		return false, err
 	}
 	_, g, err := explore(ctx, w.start(), func(at situation, emit func(situation, edge)) {
 		for e := range w.alphabet.Events {
+			if !plain && w.isUnasked(at, e) {
+				continue
+			}
 			next, forbidden, pending := w.step(at, e)
 			if w.outside(e) {
 				pending = append(pending, duty{outside: true, chart: foreign}) // to yield

@@ -117,6 +117,16 @@ func (w *world) outlook(s situation, c int) (allowed, required []int) {
 
 func (w *world) outside(e int) bool { return w.spec.InEnvironment(w.alphabet.Events[e].Sender) }
 
+// isUnasked reports whether an event is one of the system's that no open instance allows, and that is not owed.
+func (w *world) isUnasked(s situation, e int) bool {
+	prompted := slices.Clone(s.debts)
+	for c := range w.charts {
+		allowed, _ := w.outlook(s, c)
+		prompted = append(prompted, allowed...)
+	}
+	return w.alphabet.Events[e] != charts.Idle && !w.outside(e) && !slices.Contains(prompted, e)
+}
+
 // step returns the situation after an event, whether that is forbidden, and the duties that are pending on it.
 func (w *world) step(s situation, e int) (next situation, forbidden bool, pending []duty) {
 	extended := func(all []word) (longer []word) {
