@@ -57,10 +57,19 @@ type ChartEvidence = games.Evidence
 // A ChartTrace is an example, a counterexample or a super-step.
 type ChartTrace = games.Exhibit
 
+// A ChartPlay is a run on which the environment wins.
+type ChartPlay = games.Play
+
 // Evidence returns what supports the verdict, which can take longer than the verdict did. With an error, which is the
 // context's cause or a limit, it returns the parts that it has.
 func (r ChartResult) Evidence(ctx context.Context) (*ChartEvidence, error) {
 	return r.answer.Evidence(ctx)
+}
+
+// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, and the
+// Conflict of charts that no run satisfies. Its errors are those of Evidence.
+func (r ChartResult) Diagnosis(ctx context.Context) (*ChartEvidence, error) {
+	return r.answer.Diagnosis(ctx)
 }
 
 var (

@@ -128,13 +128,26 @@ func checkEvidence(t *testing.T, q generate.Question, r sabot.ChartResult, plain
 		expect(len(e.Controllers) == 1 && passesCheck(t, q.Spec, e.Controllers), "the controller passes check")
 		expect(plain || isPrompted(t, q.Spec, e.Controllers), "the controller is prompted")
 	case q.Command == "realize":
+		conflict := *q.Spec
+		conflict.Charts = e.Conflict
 		for answer := range 6 {
-			expect(defeats(t, q.Spec, e.Environment, answer), "the environment's strategy wins")
+			expect(defeats(t, &conflict, e.Environment, answer), "the environment's strategy wins")
 		}
+		expect(must(explicit.Blames(ctx, &conflict, e.Play.Trace)), "the system is to blame for the play")
+		expect(slices.Contains(e.Conflict, e.Play.Finding.Waits[0].Chart), "a chart of the conflict starves")
+		onlyPlain := !plain && must(explicit.IsRealizable(ctx, q.Spec, true))
+		expect(onlyPlain == (len(e.Unasked) > 0), "an unasked event is named if only the paper's question is true")
 		for dropped := -1; dropped < len(e.Conflict); dropped++ {
 			rest := *q.Spec
 			rest.Charts = slices.Concat(e.Conflict[:max(dropped, 0)], e.Conflict[dropped+1:])
 			expect(must(explicit.IsRealizable(ctx, &rest, plain)) == (dropped >= 0), "the conflict is a minimal one")
+		}
+	case q.Command == "consistent" && !holds:
+		for dropped := -1; dropped < len(e.Conflict); dropped++ {
+			rest := *q.Spec
+			rest.Charts = slices.Concat(e.Conflict[:max(dropped, 0)], e.Conflict[dropped+1:])
+			again := askCharts(ctx, generate.Question{Command: "consistent", Spec: &rest}, sabot.ChartOptions{Engine: new(sabot.Explicit)})
+			expect((again.Verdict == logic.Holds) == (dropped >= 0), "the conflict is a minimal one")
 		}
 	case q.Command == "check" && !holds:
 		trace := e.Traces[0].Trace
@@ -325,6 +338,37 @@ func TestOwedEventIsPrompted(t *testing.T) {
 	}
 	q := generate.Question{Command: "realize", Spec: spec}
 	checkEvidence(t, q, askCharts(t.Context(), q, sabot.ChartOptions{}), false)
+}
+
+// The first two charts conflict only without the third, which is an assumption. The last two conflict in any case.
+func TestConflictIsNotOneThatAnAssumptionRulesOut(t *testing.T) {
+	const assumed = "user -> s : a => s -> user : x; s -> user : y\n" +
+		"user -> s : a => s -> user : y; s -> user : x\n" +
+		"=> alt; user -> s : b; else; user -> s : c; end; end; group restricts; user -> s : a\n"
+	const real = "user -> s : b => s -> user : v; s -> user : w\nuser -> s : b => s -> user : w; s -> user : v\n"
+	for text, first := range map[string]int{assumed + real: 3, real + assumed: 0} {
+		q := generate.Question{Command: "realize", Spec: drawn(text)}
+		e := must(askCharts(t.Context(), q, sabot.ChartOptions{}).Evidence(t.Context()))
+		if !slices.Equal(e.Conflict, q.Spec.Charts[first:first+2]) {
+			t.Errorf("the conflict is\n%v", &charts.Spec{Charts: e.Conflict})
+		}
+	}
+}
+
+func TestEventsThatAreNeverPrompted(t *testing.T) {
+	for main, want := range map[string]string{
+		"s -> user : ok": "[]",
+		"s -> user : ok; opt; s -> db : log; end":                                 "[s -> db : log]",
+		"opt; s -> db : log; end; s -> user : ok":                                 "[]",
+		"s -> user : ok; opt; db -> db : log; end":                                "[]", // it may come first
+		"alt; s -> user : ok; opt; s -> db : log; end; else; s -> user : no; end": "[s -> db : log]",
+		"s -> user : ok; end; group restricts; s -> db : log":                     "[s -> db : log]",
+	} {
+		got := fmt.Sprint(drawn("user -> s : ask => " + main).NeverPrompted())
+		if got != want {
+			t.Errorf("%s: got %s, want %s", main, got, want)
+		}
+	}
 }
 
 func BenchmarkRealize(b *testing.B) {

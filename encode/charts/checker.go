@@ -2,6 +2,7 @@ package charts
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -36,17 +37,25 @@ type Answer struct {
 	Unmet   *charts.Chart   // an existential chart that no run satisfies, if that is why the verdict is false
 	Finding *charts.Finding // what the monitor found, if a trace was given
 
-	fillIn func(context.Context, *Evidence) error // nil if there is no evidence
+	fillIn   func(context.Context, *Evidence) error // nil if there is no evidence
+	diagnose func(context.Context, *Evidence) error // nil if there is no diagnosis
 }
 
 // Evidence is what supports a verdict. Which parts it has depends on the question and the answer.
 type Evidence struct {
 	Traces      []Exhibit
 	Controllers []*charts.Automaton // that are correct together
-	// Environment is the environment's winning strategy. A state with an edge for an event of the environment's sends
-	// it; any other yields, and has an edge for each answer that is not forbidden.
+	// Conflict has charts that are unrealizable, or that no run satisfies, on their own, but not without any one of them.
+	Conflict []*charts.Chart
+	// Environment is the environment's winning strategy for the charts of Conflict. A state with an edge for an event
+	// of the environment's sends it; any other yields, and has an edge for each answer that the system may give.
 	Environment *charts.Automaton
-	Conflict    []*charts.Chart // unrealizable on their own, but not without any one of them
+	Play        *Play // of that strategy
+	// Unasked is set if there is a correct automaton, but no prompted one. Some correct automaton sends only these
+	// events unasked, and none does with fewer of them.
+	Unasked []charts.Event
+	// Unshown has the existential charts that no run of the controllers shows before some event is forbidden.
+	Unshown []*charts.Chart
 }
 
 // An Exhibit is an example, a counterexample or a super-step.
@@ -59,10 +68,23 @@ type Exhibit struct {
 // Evidence returns what supports the verdict. With an error, it returns the parts that it has.
 func (a Answer) Evidence(ctx context.Context) (*Evidence, error) {
 	e := new(Evidence)
-	if a.fillIn == nil {
+	var err error
+	for _, fill := range []func(context.Context, *Evidence) error{a.fillIn, a.diagnose} {
+		if fill != nil {
+			err = cmp.Or(err, fill(ctx, e))
+		}
+	}
+	return e, err
+}
+
+// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, and the
+// Conflict of charts that no run satisfies.
+func (a Answer) Diagnosis(ctx context.Context) (*Evidence, error) {
+	e := new(Evidence)
+	if a.diagnose == nil {
 		return e, nil
 	}
-	return e, a.fillIn(ctx, e)
+	return e, a.diagnose(ctx, e)
 }
 
 var (

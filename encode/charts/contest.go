@@ -150,30 +150,3 @@ func systemWins(ctx context.Context, s *charts.Spec, t terms) (bool, *solvedCont
 	}
 	return solved.Realizable, solved, nil
 }
-
-// conflict returns some universal charts of an unrealizable specification that are unrealizable on their own, and are
-// not without any one of them. It drops long stretches of charts first.
-func conflict(ctx context.Context, s *charts.Spec, t terms) ([]*charts.Chart, error) {
-	kept := s.Charts
-	// A chart can also bind the environment, so that one which was needed may not be once another has gone.
-	dropped := false
-	for stretch := len(kept); stretch > 1 || dropped; {
-		stretch = max(stretch/2, 1)
-		dropped = false
-		for i := 0; i < len(kept); {
-			rest := *s
-			rest.Charts = slices.Concat(kept[:i], kept[min(i+stretch, len(kept)):])
-			wins, _, err := systemWins(ctx, &rest, t)
-			if err != nil {
-				return nil, err
-			}
-			if wins {
-				i += stretch
-			} else {
-				kept = rest.Charts
-				dropped = true
-			}
-		}
-	}
-	return kept, nil
-}

@@ -27,6 +27,8 @@ type traceKind struct {
 	goal    *charts.Chart
 	compile func(context.Context) (*search, error)
 	list    func(context.Context) (exists bool, err error)
+	// conflict, if not nil, returns a minimal set of charts for which there is no such trace either.
+	conflict func(context.Context) ([]*charts.Chart, error)
 }
 
 // ConsistentQuestion asks for a run that satisfies the universal charts, and for one that shows each existential one.
@@ -53,6 +55,9 @@ func (c *Checker) examples(goals []*charts.Chart, more []charts.Event) *Question
 			goal:    goal,
 			compile: func(ctx context.Context) (*search, error) { return exampleSearch(ctx, c.spec, goal, more) },
 			list:    func(ctx context.Context) (bool, error) { return explicit.HasExample(ctx, c.spec, goal, more) },
+			conflict: func(ctx context.Context) ([]*charts.Chart, error) {
+				return inconsistency(ctx, c.spec, goal, more)
+			},
 		})
 	}
 	return q
@@ -137,6 +142,7 @@ func (c *Checker) Ask(ctx context.Context, q *Question) (Answer, error) {
 			return giveUp(ctx, answer.Depth, err)
 		case exists.Verdict == logic.Fails:
 			answer.Unmet = kind.goal
+			answer.diagnose = kind.diagnose
 			return answer, nil
 		}
 	}
@@ -175,6 +181,14 @@ func (c *Checker) lookFor(ctx context.Context, kind traceKind) (logic.Outcome, *
 	return exists, nil, err
 }
 
+// diagnose says why there is no trace of this kind, where charts are to blame.
+func (kind traceKind) diagnose(ctx context.Context, e *Evidence) (err error) {
+	if kind.conflict != nil {
+		e.Conflict, err = kind.conflict(ctx)
+	}
+	return err
+}
+
 // find returns nil if there is no such trace.
 func (kind traceKind) find(ctx context.Context) (*hit, error) {
 	s, err := kind.compile(ctx)
@@ -200,7 +214,12 @@ func (q *Question) exhibit(ctx context.Context, kind traceKind, found *hit) (Exh
 	if err != nil || q.refuted == nil {
 		return Exhibit{Trace: t, Goal: kind.goal}, err
 	}
-	finding, err := charts.NewMonitor(q.refuted).Follow(ctx, "counterexample", strings.NewReader(t.String()))
+	return counterexample(ctx, q.refuted, t)
+}
+
+// counterexample returns a trace with what the monitor of some charts finds in it.
+func counterexample(ctx context.Context, s *charts.Spec, t *charts.Trace) (Exhibit, error) {
+	finding, err := charts.NewMonitor(s).Follow(ctx, "counterexample", strings.NewReader(t.String()))
 	if err != nil {
 		return Exhibit{}, err
 	}

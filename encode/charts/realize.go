@@ -25,10 +25,23 @@ func (c *Checker) realize(ctx context.Context, t terms) (Answer, *solvedContest,
 		answer, err := giveUp(ctx, outcome.Depth, err)
 		return answer, nil, err
 	}
-	fillIn := func(ctx context.Context, e *Evidence) error {
-		return c.explainWinner(ctx, t, outcome.Verdict == logic.Holds, solved, e)
+	answer := Answer{Verdict: outcome.Verdict, Depth: outcome.Depth}
+	if outcome.Verdict == logic.Holds {
+		answer.fillIn = func(ctx context.Context, e *Evidence) (err error) {
+			e.Controllers, err = c.controllers(ctx, t, solved)
+			return err
+		}
+		answer.diagnose = c.findUnshown(answer.fillIn)
+		return answer, solved, nil
 	}
-	return Answer{Verdict: outcome.Verdict, Depth: outcome.Depth, fillIn: fillIn}, solved, nil
+	answer.fillIn = func(ctx context.Context, e *Evidence) error { return c.explainDefeat(ctx, t, e) }
+	if !t.isPlain() {
+		answer.diagnose = func(ctx context.Context, e *Evidence) (err error) {
+			e.Unasked, err = neededUnasked(ctx, c.spec)
+			return err
+		}
+	}
+	return answer, solved, nil
 }
 
 func (c *Checker) isRealizable(ctx context.Context, t terms) (logic.Outcome, *solvedContest, error) {
@@ -51,31 +64,62 @@ func (c *Checker) isRealizable(ctx context.Context, t terms) (logic.Outcome, *so
 	return outcome, nil, err
 }
 
-// explainWinner fills in a controller, or a conflict and the environment's strategy. Solved may be nil.
-func (c *Checker) explainWinner(
-	ctx context.Context, t terms, realizable bool, solved *solvedContest, e *Evidence,
-) (err error) {
+// controllers returns the one automaton for a realizable specification. Solved may be nil.
+func (c *Checker) controllers(ctx context.Context, t terms, solved *solvedContest) (_ []*charts.Automaton, err error) {
 	if solved == nil {
 		solved, err = solveContest(ctx, c.spec, t)
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if solved.Realizable != realizable {
-		return errEnginesDiffer
+	if !solved.Realizable {
+		return nil, errEnginesDiffer
 	}
-	if realizable {
-		controller, err := solved.controller(ctx)
-		if err == nil {
-			e.Controllers = append(e.Controllers, controller)
+	controller, err := solved.controller(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return []*charts.Automaton{controller}, nil
+}
+
+// findUnshown returns the diagnosis of a true verdict, whose controllers come from fillIn unless they are there.
+func (c *Checker) findUnshown(fillIn func(context.Context, *Evidence) error) func(context.Context, *Evidence) error {
+	return func(ctx context.Context, e *Evidence) (err error) {
+		if len(c.spec.Existential()) == 0 {
+			return nil
 		}
+		if e.Controllers == nil {
+			if err := fillIn(ctx, e); err != nil {
+				return err
+			}
+		}
+		e.Unshown, err = unshown(ctx, c.spec, e.Controllers)
 		return err
 	}
-	e.Conflict, err = conflict(ctx, c.spec, t)
+}
+
+// explainDefeat fills in a conflict, the environment's strategy for just those charts, and a play of that.
+func (c *Checker) explainDefeat(ctx context.Context, t terms, e *Evidence) error {
+	conflicting, err := conflict(ctx, c.spec, t)
 	if err != nil {
 		return err
 	}
-	e.Environment, err = solved.counterStrategy(ctx)
+	part := only(c.spec, conflicting)
+	e.Conflict = conflicting
+	solved, err := solveContest(ctx, part, t)
+	if err != nil {
+		return err
+	}
+	if solved.Realizable {
+		e.Conflict = nil
+		return errEnginesDiffer
+	}
+	strategy, err := solved.counterStrategy(ctx)
+	if err != nil {
+		return err
+	}
+	e.Environment = strategy.automaton(nil, func(charts.Edge) bool { return true })
+	e.Play, err = playOut(ctx, part, strategy)
 	return err
 }
 
@@ -117,14 +161,15 @@ func (c *Checker) RealizeWithin(ctx context.Context, b Bounds) (Answer, error) {
 	case automata == nil:
 		return Answer{Reason: fmt.Errorf("%w than %d, if there are any", ErrMoreStates, b.States)}, nil
 	}
-	return realizedBy(automata), nil
+	return c.realizedBy(automata), nil
 }
 
-func realizedBy(automata []*charts.Automaton) Answer {
-	return Answer{Verdict: logic.Holds, fillIn: func(_ context.Context, e *Evidence) error {
+func (c *Checker) realizedBy(automata []*charts.Automaton) Answer {
+	fillIn := func(_ context.Context, e *Evidence) error {
 		e.Controllers = automata
 		return nil
-	}}
+	}
+	return Answer{Verdict: logic.Holds, fillIn: fillIn, diagnose: c.findUnshown(fillIn)}
 }
 
 // UnrollRealize returns a QBF that is true exactly if the system can force, within depth events, a cycle that it wins.

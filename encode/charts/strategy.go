@@ -31,13 +31,13 @@ func (o *solvedContest) table(machine symbolic.Machine) table {
 
 // counterStrategy returns how the environment wins an unrealizable specification. A state with an edge for an event
 // of the environment's sends that. Any other yields, and has an edge for idle and for each event of the system's that
-// is not forbidden.
-func (o *solvedContest) counterStrategy(ctx context.Context) (*charts.Automaton, error) {
+// the contest leaves open.
+func (o *solvedContest) counterStrategy(ctx context.Context) (table, error) {
 	machine, err := o.CounterStrategy(ctx, MaxStates)
 	if err != nil {
 		return nil, err
 	}
-	return o.table(machine).minimise().automaton(nil, func(charts.Edge) bool { return true }), nil
+	return o.table(machine).minimise(), nil
 }
 
 // controller returns a small correct automaton for a realizable specification. It is the best of the game's

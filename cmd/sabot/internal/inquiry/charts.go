@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"sabot"
 	"sabot/cmd/sabot/internal/console"
@@ -104,6 +105,7 @@ func (c *chartInquiry) decide(ctx context.Context, _ int, r *report) error {
 func (c *chartInquiry) support(ctx context.Context, _ int, r *report) error {
 	printed := c.Explain || c.Job.Verb == "step"
 	if !printed && !c.wantsFiles() {
+		c.diagnose(ctx, r)
 		return nil
 	}
 	evidence, err := c.result.Evidence(ctx)
@@ -119,6 +121,20 @@ func (c *chartInquiry) support(ctx context.Context, _ int, r *report) error {
 	return nil
 }
 
+// diagnosisTime bounds the work on a diagnosis that the user has not asked for.
+const diagnosisTime = 5 * time.Second
+
+// diagnose adds to a report what must be said of the verdict even if no evidence is wanted.
+func (c *chartInquiry) diagnose(ctx context.Context, r *report) {
+	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
+	defer cancel()
+	diagnosis, err := c.result.Diagnosis(ctx)
+	c.teller.Evidence(&r.Report, diagnosis)
+	if err != nil {
+		r.AddDetail("the diagnosis of this verdict was cut short; --explain gives it all the time there is")
+	}
+}
+
 func (c *chartInquiry) conclude(ctx context.Context, reports []report) error {
 	r := reports[0]
 	for _, a := range c.Job.Automata {
@@ -130,6 +146,7 @@ func (c *chartInquiry) conclude(ctx context.Context, reports []report) error {
 		return nil
 	}
 	c.noteVerdict()
+	c.noteVacuity()
 	supportWasLeftRunning := r.unsupported && r.Reason == nil
 	if supportWasLeftRunning || !c.wantsFiles() {
 		return nil

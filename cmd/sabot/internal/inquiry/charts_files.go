@@ -47,7 +47,7 @@ func (c *chartInquiry) outputTexts() (texts []string) {
 	return texts
 }
 
-// diagramTexts returns the traces and the charts that conflict, in PlantUML.
+// diagramTexts returns the traces, the charts that conflict and a play of those, in PlantUML.
 func (c *chartInquiry) diagramTexts() (texts []string) {
 	for _, t := range c.evidence.Traces {
 		texts = append(texts, t.Diagram(c.Job.Spec, tell.TraceTitle(t), &t.Finding))
@@ -56,6 +56,10 @@ func (c *chartInquiry) diagramTexts() (texts []string) {
 		conflict := *c.Job.Spec
 		conflict.Charts = c.evidence.Conflict
 		texts = append(texts, conflict.String())
+	}
+	play := c.evidence.Play
+	if play != nil {
+		texts = append(texts, play.Diagram(c.Job.Spec, tell.PlayTitle, &play.Finding))
 	}
 	return texts
 }

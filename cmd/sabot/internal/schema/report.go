@@ -89,6 +89,21 @@ type ChartReport struct {
 	Traces      []Trace        `json:"traces,omitempty"`
 	Controllers []string       `json:"controllers,omitzero"`  // in DOT
 	Environment string         `json:"environment,omitempty"` // its strategy, in DOT
+	Play        *Play          `json:"play,omitempty"`
+	Unasked     []string       `json:"unasked,omitempty"` // the events that only the paper's controllers send
+	Unshown     []string       `json:"unshown,omitempty"` // the existential charts that the controllers never show
+}
+
+// A Play is a run on which the environment wins.
+type Play struct {
+	Trace
+	Dilemmas []Dilemma `json:"dilemmas,omitempty"`
+}
+
+// A Dilemma is an event that one chart waits for, and another forbids.
+type Dilemma struct {
+	Event       string `json:"event"`
+	ForbiddenBy string `json:"forbidden_by"`
 }
 
 // A Finding is what the monitor found in a trace.

@@ -87,15 +87,57 @@ func findingJSON(f *charts.Finding) *schema.Finding {
 
 func eventTexts(events []charts.Event) []string { return collect.Map(events, charts.Event.String) }
 
-// Evidence adds to a report what the evidence shows: the charts that conflict, and those that its traces break.
+// Events lists the first few of events.
+func Events(events []charts.Event) string {
+	const shown = 6
+	text := strings.Join(eventTexts(events[:min(len(events), shown)]), ", ")
+	if len(events) > shown {
+		text += fmt.Sprintf(", and %d more", len(events)-shown)
+	}
+	return text
+}
+
+func chartName(chart *charts.Chart) string { return chart.Name }
+
+// Evidence adds to a report what the evidence shows: the charts that conflict, those that its traces break or starve,
+// and what a controller must send unasked or never shows.
 func (c Charts) Evidence(r *Report, e *sabot.ChartEvidence) {
+	if e.Unasked != nil {
+		r.charts.Unasked = eventTexts(e.Unasked)
+		r.AddDetail("only the paper's question, --plain, is true: such a controller sends unasked " + Events(e.Unasked))
+	}
+	if e.Unshown != nil {
+		r.charts.Unshown = collect.Map(e.Unshown, chartName)
+	}
+	for _, name := range r.charts.Unshown {
+		r.AddDetail("the controller can never show the existential chart " + name)
+	}
 	if e.Conflict != nil {
-		r.charts.Conflict = collect.Map(e.Conflict, func(chart *charts.Chart) string { return chart.Name })
+		r.charts.Conflict = collect.Map(e.Conflict, chartName)
 		r.AddDetail("the charts that conflict: " + strings.Join(r.charts.Conflict, ", "))
 	}
 	for _, t := range e.Traces {
 		r.AddDetail(findingLines(&t.Finding)...)
 	}
+	if e.Play != nil {
+		r.play(e.Play)
+	}
+}
+
+// PlayTitle says what a play is.
+const PlayTitle = "a play that the environment wins"
+
+// play tells a play in full, and the charts that starve in it.
+func (r *Report) play(p *sabot.ChartPlay) {
+	trace := schema.Trace{Stem: eventTexts(p.Stem), Loop: eventTexts(p.Loop), Finding: findingJSON(&p.Finding)}
+	r.charts.Play = &schema.Play{Trace: trace}
+	r.AddDetail(findingLines(&p.Finding)...)
+	for _, d := range p.Dilemmas {
+		r.AddDetail(fmt.Sprintf("but %v would break the chart %s", d.Event, d.ForbiddenBy.Name))
+		dilemma := schema.Dilemma{Event: d.Event.String(), ForbiddenBy: d.ForbiddenBy.Name}
+		r.charts.Play.Dilemmas = append(r.charts.Play.Dilemmas, dilemma)
+	}
+	r.quote(PlayTitle, p.String())
 }
 
 // Explanation adds to a report the traces and the automata of the evidence, in full.
