@@ -29,7 +29,7 @@ func (p *proof) provedNode(op *operator, wins bool) *term.Node {
 	return p.proved(term.Term{Node: op.node}, wins).Node
 }
 
-// split returns the two states by which a Connected is proved to fail.
+// split returns the two states by which a Connected is proved to fail, or nil if it is not.
 func (p *proof) split(n *term.Node) *logic.Pair {
 	return p.evaluator.Split(p.proved(term.Term{Node: n}, false).Node)
 }

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"slices"
 
 	"sabot/internal/game/term"
@@ -51,6 +52,7 @@ type support struct {
 	*proof
 	seen   map[fact]bool
 	claims []claim
+	parted *logic.Pair // see Play.Split
 }
 
 // A fact says that a node has a value at a place.
@@ -69,6 +71,7 @@ func (p Play) supporting(value bool, terms ...term.Term) Play {
 		s.add(t, value, p.place)
 	}
 	p.claims = s.claims
+	p.split = s.parted
 	return p
 }
 
@@ -78,7 +81,7 @@ func (s *support) add(t term.Term, value bool, at place) {
 	if t.IsCount() {
 		f.at = place{} // a count is the same everywhere
 	}
-	if !s.shapes[t.ID].hasOperator || s.seen[f] {
+	if !s.shapes[t.ID].needsSupport || s.seen[f] {
 		return
 	}
 	s.seen[f] = true
@@ -119,6 +122,7 @@ func (s *support) addConnected(f fact) {
 	operand := f.node.Args[0]
 	if !f.value {
 		split := s.split(f.node)
+		s.parted = cmp.Or(s.parted, split)
 		s.add(operand, true, placeOf(split.From))
 		s.add(operand, true, placeOf(split.To))
 		return
@@ -147,7 +151,7 @@ func (s *support) addConjunction(f fact) {
 		return
 	}
 	fails := func(operand term.Term) bool { return s.proves(operand, false, f.at.twin) }
-	plainlyFails := func(operand term.Term) bool { return !s.shapes[operand.ID].hasOperator && fails(operand) }
+	plainlyFails := func(operand term.Term) bool { return !s.shapes[operand.ID].needsSupport && fails(operand) }
 	if slices.ContainsFunc(operands, plainlyFails) {
 		return
 	}

@@ -15,6 +15,7 @@ type Scene struct {
 	Rounds []Round
 	Ending Ending
 	Attack []logic.State // see Play.Attack
+	Split  *logic.Pair   // at its end; see Play.Split
 
 	play Play
 }
@@ -40,7 +41,11 @@ func (s *Strategy) Line(ctx context.Context) ([]Scene, error) {
 		if blocked != nil {
 			scene.Rounds = []Round{idle}
 			scene.Ending = Stepped
+			scene.Split = blocked.split
 			line = append(line, scene)
+			if len(blocked.claims) == 0 {
+				break
+			}
 			scene = newScene(blocked.Challenge(0))
 			scene.Start.Changes = p.Position().Changes
 		}
@@ -96,6 +101,7 @@ func (scene *Scene) run(ctx context.Context, limit int) (Play, error) {
 		p = p.after(t)
 	}
 	scene.Ending = p.ending
+	scene.Split = p.split
 	return p, nil
 }
 

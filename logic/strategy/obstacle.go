@@ -29,12 +29,14 @@ type leaf struct {
 
 // An obstacle is what is known of a fact.
 type obstacle struct {
-	stands bool   // whatever the team does
-	claim  *claim // one on which it rests, or nil if atoms are enough
+	stands bool        // whatever the team does
+	claim  *claim      // one on which it rests, or nil if atoms are enough
+	split  *logic.Pair // in place of a claim: two members of a Connected that nothing joins
 }
 
 // blocked returns the round in which a losing team does nothing, and a play after it whose one claim is the obstacle.
-// If that is a walk, the play has only the arcs that the team cannot cut. It is nil if there is no obstacle.
+// If that is a walk, the play has only the arcs that the team cannot cut. If it is a split, the play has no
+// claim. It is nil if there is no obstacle.
 func (p Play) blocked() (Round, *Play) {
 	op := p.operator
 	if p.wins || !op.oneRound() || op.static() || !op.opponents.none() {
@@ -46,14 +48,18 @@ func (p Play) blocked() (Round, *Play) {
 		steps = s.unavoidableSteps(p)
 	}
 	for _, step := range steps {
-		c := s.find(op.right, false, step.To).claim
-		if c == nil {
-			continue
-		}
+		found := s.find(op.right, false, step.To)
 		next := p
-		next.claims = []claim{*c}
-		if !c.wins {
-			next.setting = s.barest
+		next.claims = nil
+		next.split = found.split
+		switch {
+		case found.claim != nil:
+			next.claims = []claim{*found.claim}
+			if !found.claim.wins {
+				next.setting = s.barest
+			}
+		case found.split == nil:
+			continue
 		}
 		return Round{From: p.state, To: step.To, Arc: step}, &next
 	}
@@ -105,7 +111,7 @@ func (s *obstacleSearch) find(t term.Term, value bool, at logic.State) obstacle 
 		return obstacle{stands: s.proves(t, value, at)}
 	}
 	f := fact{node: t.Node, value: value != t.Negated, at: placeOf(at)}
-	if t.Kind == term.AtMost {
+	if t.IsCount() {
 		f.at = place{}
 	}
 	found, isKnown := s.found[f]
@@ -117,6 +123,8 @@ func (s *obstacleSearch) find(t term.Term, value bool, at logic.State) obstacle 
 		found = s.inConjunction(f)
 	case term.AtMost:
 		found = s.inCount(f)
+	case term.Connected:
+		found = s.inConnected(f)
 	case term.Release, term.Gained, term.Removed:
 		found = s.inLeaf(f)
 	}
@@ -166,6 +174,19 @@ func (s *obstacleSearch) inCount(f fact) obstacle {
 		return obstacle{}
 	}
 	return obstacle{stands: true, claim: first}
+}
+
+// inConnected looks for two states that are always members, and that all the additions together do not join.
+func (s *obstacleSearch) inConnected(f fact) obstacle {
+	if f.value || s.fullest == nil {
+		return obstacle{}
+	}
+	split := s.at(s.fullest).split(f.node)
+	isMember := func(state logic.State) bool { return s.find(f.node.Args[0], true, state).stands }
+	if split == nil || !isMember(split.From) || !isMember(split.To) {
+		return obstacle{}
+	}
+	return obstacle{stands: true, split: split}
 }
 
 // inLeaf judges "removed", or an operator of CTL that speaks of all walks. Additions can only make either false.

@@ -87,7 +87,7 @@ func boundOf(n *term.Node) int64 {
 // A shape is what play needs to know of a subformula's form.
 type shape struct {
 	operator       *operator // if it is one
-	hasOperator    bool      // it is one, or contains one
+	needsSupport   bool      // it is or contains an operator or a Connected
 	readsSwitches  bool      // its value may differ from one setting to another
 	beginsWithNext bool      // on every branch
 }
@@ -97,12 +97,12 @@ func shapesOf(nodes []*term.Node) []shape {
 	shapes := make([]shape, len(nodes))
 	for id, n := range nodes {
 		s := &shapes[id]
-		s.hasOperator = n.IsOperator() || n.Kind == term.Gained
-		s.readsSwitches = s.hasOperator || n.Kind == term.Removed || n.Kind == term.Connected
+		s.needsSupport = n.IsOperator() || n.Kind == term.Gained || n.Kind == term.Connected
+		s.readsSwitches = s.needsSupport || n.Kind == term.Removed
 		operandsBeginWithNext := true
 		for _, arg := range n.Args {
 			operand := shapes[arg.ID]
-			s.hasOperator = s.hasOperator || operand.hasOperator
+			s.needsSupport = s.needsSupport || operand.needsSupport
 			s.readsSwitches = s.readsSwitches || operand.readsSwitches
 			operandsBeginWithNext = operandsBeginWithNext && operand.beginsWithNext
 		}

@@ -25,6 +25,7 @@ type Play struct {
 	ending Ending
 	claims []claim
 	attack []logic.State
+	split  *logic.Pair
 }
 
 // An Ending says why no further round of an operator is played.
@@ -76,6 +77,10 @@ func (p Play) TotalsLeft() Budgets { return p.totals }
 // Attack returns the states that the attacker gains on her way to the present one, in order, if the operator is an EF
 // that holds among AND states. No round is played there.
 func (p Play) Attack() []logic.State { return p.attack }
+
+// Split returns two states with no walk from the one to the other, if the winner's case rests, here and now, on a
+// "connected" that fails for them. Otherwise it returns nil.
+func (p Play) Split() *logic.Pair { return p.split }
 
 // Ending is Playing while the operator has a round to play.
 func (p Play) Ending() Ending { return p.ending }

@@ -18,6 +18,7 @@ type Explanation struct {
 	Start   logic.State
 	Plans   []strategy.Plan
 	Line    []strategy.Scene
+	Split   *logic.Pair // at the start; see strategy.Play.Split
 }
 
 // Explain plays a strategy out.
@@ -42,6 +43,7 @@ func Explain(ctx context.Context, s *strategy.Strategy) (*Explanation, error) {
 		Start:    s.Start().Position().State,
 		Plans:    plans,
 		Line:     line,
+		Split:    s.Start().Split(),
 	}, nil
 }
 
@@ -62,12 +64,20 @@ func (e *Explanation) WithoutPlan() string {
 
 // withoutLine says what it means that an explanation has no line of play.
 func (e *Explanation) withoutLine() string {
+	if e.Split != nil {
+		return e.NoWalk(*e.Split)
+	}
+	deciders := "the atoms of " + e.State(e.Start)
 	for f := range e.Formula.Subformulas() {
+		if f.Op == logic.Connected {
+			deciders = "the edges of the model"
+			break
+		}
 		if f.Op.IsCount() {
-			return "the atoms of the states decide it, and no round is played"
+			deciders = "the atoms of the states"
 		}
 	}
-	return "the atoms of " + e.State(e.Start) + " decide it, and no round is played"
+	return deciders + " decide it, and no round is played"
 }
 
 // Opening says what a scene is about, and where if the one before it ended elsewhere.
@@ -118,7 +128,7 @@ func (e *Explanation) lineText() (lines []string) {
 			lines = append(lines, "  "+e.Gain(s))
 		}
 		if e.Closes(i) {
-			lines = append(lines, "  "+e.Ending(scene.Goal, scene.Ending, End(scene)))
+			lines = append(lines, "  "+e.Closing(scene))
 		}
 	}
 	hidden := len(lines) - maxLines
@@ -127,6 +137,18 @@ func (e *Explanation) lineText() (lines []string) {
 		lines = slices.Replace(lines, head, head+hidden, fmt.Sprintf("  ... %d more lines, which --json has", hidden))
 	}
 	return lines
+}
+
+// Closing says how a scene ends.
+func (e *Explanation) Closing(scene strategy.Scene) string {
+	ending := e.Ending(scene.Goal, scene.Ending, End(scene))
+	switch {
+	case scene.Split == nil:
+		return ending
+	case !scene.Formula.DependsOnState():
+		return e.NoWalk(*scene.Split)
+	}
+	return ending + "; " + e.NoWalk(*scene.Split)
 }
 
 // Closes reports whether a scene's ending is worth a line. That of X is told by the next scene.

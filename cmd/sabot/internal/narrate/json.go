@@ -70,13 +70,17 @@ func totalsJSON(left *strategy.Budgets) map[string]json.Number {
 }
 
 func (n *Narrator) sceneJSON(s strategy.Scene) schema.Scene {
-	return schema.Scene{
+	j := schema.Scene{
 		Goal:   goalJSON(s.Goal),
 		State:  n.model.Name(s.Start.State),
 		Rounds: collect.Map(s.Rounds, func(r strategy.Round) schema.Round { return n.roundJSON(s.Goal, r) }),
 		Attack: collect.Map(s.Attack, n.model.Name),
 		Ending: endingNames[s.Ending],
 	}
+	if s.Split != nil {
+		j.Split = []string{n.model.Name(s.Split.From), n.model.Name(s.Split.To)}
+	}
+	return j
 }
 
 func (n *Narrator) roundJSON(g strategy.Goal, r strategy.Round) schema.Round {

@@ -186,6 +186,11 @@ func (n *Narrator) Ending(g strategy.Goal, ending strategy.Ending, s logic.State
 	return at + is(f.Right, g.Holds)
 }
 
+// NoWalk says which two states keep a "connected" from holding.
+func (n *Narrator) NoWalk(split logic.Pair) string {
+	return "no walk leads from " + n.State(split.From) + " to " + n.State(split.To)
+}
+
 // End returns the state where a scene ends.
 func End(scene strategy.Scene) logic.State {
 	if len(scene.Attack) > 0 {

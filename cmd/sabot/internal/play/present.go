@@ -39,6 +39,9 @@ func (m *match) sayEnding() {
 	if ending != strategy.Playing {
 		m.Say(m.Narrator.Ending(m.Goal(), ending, m.Position().State))
 	}
+	if ending != strategy.Playing && m.Split() != nil {
+		m.Say(m.NoWalk(*m.Split()))
+	}
 }
 
 // heading tells the round, the traveller's state, and what is left of the rounds and the totals.

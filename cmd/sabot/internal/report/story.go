@@ -62,7 +62,7 @@ func frames(p *draw.Picture, brief *narrate.Explanation, tabled bool) (all []fra
 			between(e.Gain(s), s)
 		}
 		if e.Closes(i) {
-			between(e.Ending(scene.Goal, scene.Ending, narrate.End(scene)), narrate.End(scene))
+			between(e.Closing(scene), narrate.End(scene))
 		}
 	}
 	return all

@@ -47,6 +47,7 @@ type Scene struct {
 	State  string   `json:"state"`
 	Rounds []Round  `json:"rounds"`
 	Attack []string `json:"attack,omitempty"`
+	Split  []string `json:"split,omitempty"`
 	Ending string   `json:"ending"`
 }
 

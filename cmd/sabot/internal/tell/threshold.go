@@ -84,6 +84,8 @@ func thresholdTitle(answer sabot.Answer, number string) string {
 func askedNumber(f *logic.Formula) string {
 	g := f.Question()
 	switch {
+	case g.IsWeighted():
+		return "sum"
 	case g.CountAsked:
 		return "count"
 	case g.Quantifier.Demon.TotalAsked, g.Quantifier.Angel.TotalAsked:
