@@ -4,7 +4,30 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"sabot/internal/collect"
 )
+
+// LocalizedAttributes may have numbers that are not written as formulas write them, such as 2,5.
+type LocalizedAttributes interface {
+	Attributes
+	// HasDecimalCommas reports whether an attribute's numbers have them. It fails if one could be read in two ways.
+	HasDecimalCommas(name string) (bool, error)
+}
+
+// numerals returns the model's spelling of an attribute, and a function that writes its values as formulas do.
+func (m *Model) numerals(typed string) (attribute string, plain func(string) string, err error) {
+	attribute, err = m.stateAttribute(typed)
+	localized, isLocalized := m.StateAttributes().(LocalizedAttributes)
+	if err != nil || !isLocalized {
+		return attribute, strings.TrimSpace, err
+	}
+	commas, err := localized.HasDecimalCommas(attribute)
+	if !commas {
+		return attribute, strings.TrimSpace, err
+	}
+	return attribute, func(text string) string { return strings.Replace(strings.TrimSpace(text), ",", ".", 1) }, nil
+}
 
 // Matching returns the states where a formula of the kind Attribute holds. For Equal that is [Model.Having]. Otherwise
 // they are those whose attribute is a number in that relation to the value, or a list that has such a number; it is an
@@ -20,7 +43,7 @@ func (m *Model) Matching(f *Formula) ([]State, error) {
 }
 
 func (m *Model) scanNumbers(f *Formula) (states []State, err error) {
-	attribute, err := m.stateAttribute(f.Name)
+	attribute, plain, err := m.numerals(f.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +53,7 @@ func (m *Model) scanNumbers(f *Formula) (states []State, err error) {
 	}
 	hasNumber := false
 	compares := func(text string) bool {
-		x := number(strings.TrimSpace(text))
+		x := number(plain(text))
 		hasNumber = hasNumber || x != nil
 		return x != nil && f.Relation.admits(x.Cmp(value))
 	}
@@ -68,7 +91,7 @@ func (m *Model) Weights(f *Formula) ([]Cost, error) {
 }
 
 func (m *Model) scanWeights(typed string) ([]Cost, error) {
-	attribute, err := m.stateAttribute(typed)
+	attribute, plain, err := m.numerals(typed)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +99,7 @@ func (m *Model) scanWeights(typed string) ([]Cost, error) {
 	var total Cost
 	isUsed := false
 	for s := range State(len(weights)) {
-		text := strings.TrimSpace(strings.Join(m.valuesOf(attribute, s), ", "))
+		text := strings.Join(collect.Map(m.valuesOf(attribute, s), plain), ", ")
 		if text == "" {
 			continue
 		}

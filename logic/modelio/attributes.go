@@ -2,6 +2,7 @@ package modelio
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,9 +12,10 @@ import (
 
 // fileAttributes are a table as a model sees it. A column is put in order when it is first asked for.
 type fileAttributes struct {
-	table   table
-	n       int      // rows
-	ordered sync.Map // from a name to its disjoint runs
+	table     table
+	n         int      // rows
+	separator rune     // of the cells of the model's file, if it is a table
+	ordered   sync.Map // from a name to its disjoint runs
 }
 
 // attributes returns the first n rows for a model, without the columns that the model has in another form.
@@ -39,6 +41,25 @@ func (a *fileAttributes) Values(name string, row int) []string {
 		return items
 	}
 	return []string{runs[i].value}
+}
+
+// HasDecimalCommas reads a column of numbers by the rules for prices.
+func (a *fileAttributes) HasDecimalCommas(name string) (bool, error) {
+	values := a.table.values(name, a.n)
+	commas := hasDecimalCommas(values)
+	withoutMarks := strings.NewReplacer(",", "", ".", "")
+	row := slices.IndexFunc(values, func(text string) bool {
+		isRead := commas && isDecimal(withPoint(text))
+		return strings.Contains(text, ",") && !isRead && isDecimal(withoutMarks.Replace(text))
+	})
+	if row < 0 && a.separator == ';' {
+		row = thousandsPoint(values)
+	}
+	if row >= 0 {
+		return false, fmt.Errorf("%s %.40q is ambiguous; write it with a decimal point and no thousands separator",
+			name, values[row])
+	}
+	return commas, nil
 }
 
 func (a *fileAttributes) runs(name string) []run {

@@ -82,6 +82,10 @@ func (l *listing) parts(o Options) (p logic.Parts, err error) {
 	g := l.Graph
 	p = logic.Parts{Names: g.ids, Labels: g.labels(), Initial: logic.NoState, AllowEmpty: o.AllowEmpty}
 	p.StateAttributes = g.nodes.attributes(len(g.ids), "atoms")
+	described, hasAny := p.StateAttributes.(*fileAttributes)
+	if hasAny {
+		described.separator = g.separator
+	}
 	if g.hasWays(o) {
 		l.replication, err = g.findReplication(nil, o.Reverse)
 		if err != nil {
