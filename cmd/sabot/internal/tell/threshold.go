@@ -123,6 +123,8 @@ func playedNumber(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) s
 	switch {
 	case !t.Exact():
 		return "the best that was found in time is for " + narrate.Formula(played) + ":"
+	case t.Count && t.Turns() && played.String() != logic.WithBudget(f, t.Budget).String():
+		return fmt.Sprintf("with a %s below %v:", askedNumber(f), t.Budget)
 	case t.Budget == logic.Inf:
 		return fmt.Sprintf("with the largest %s:", askedNumber(f))
 	}
