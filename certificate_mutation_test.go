@@ -270,9 +270,11 @@ var mutations = []mutation{
 		x.rewrite(func(f *logic.Formula) {
 			hasDemon := !f.Quantifier.Obstruct && f.Quantifier.Demon.Side != logic.Unnamed
 			switch {
+			case f.IsWeighted():
+				f.Sum = logic.Cost(x.IntN(8)) * logic.Unit / 2
 			case f.Op == logic.AtMost:
 				f.Count = x.IntN(4)
-			case f.Op == logic.Everywhere, f.Op == logic.Somewhere:
+			case f.Op == logic.Everywhere, f.Op == logic.Somewhere, f.Op == logic.Connected:
 				f.Op = *oneOf(x, []logic.Op{logic.Everywhere, logic.Somewhere})
 			case (f.Op == logic.Now || f.Op == logic.Next) && hasDemon:
 				f.Op = *oneOf(x, []logic.Op{logic.Now, logic.Next})

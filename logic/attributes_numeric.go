@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"sabot/internal/collect"
 )
 
 // LocalizedAttributes may have numbers that are not written as formulas write them, such as 2,5.
@@ -99,7 +97,7 @@ func (m *Model) scanWeights(typed string) ([]Cost, error) {
 	var total Cost
 	isUsed := false
 	for s := range State(len(weights)) {
-		text := strings.Join(collect.Map(m.valuesOf(attribute, s), plain), ", ")
+		text := plain(strings.Join(m.valuesOf(attribute, s), "; "))
 		if text == "" {
 			continue
 		}

@@ -28,7 +28,7 @@ func TestValidateAttributesRemovalAndGates(t *testing.T) {
 		{plain, "atmost 1 by lod true", `unknown attribute "lod"; did you mean load?`},
 		{plain, "atmost 1 by label true", "no state has it"},
 		{plain, "atmost 1 by kind true", `in the state "a", "User" is not a number`},
-		{plain, "atmost 1 by port true", `in the state "b", "80, 22" is not a number`},
+		{plain, "atmost 1 by port true", `in the state "b", "80; 22" is not a number`},
 		{plain, "atmost 1 by debt true", `in the state "b", -1 is negative`},
 		{plain, "atmost 1 by bytes true", "the sum is above the limit of 10^12"},
 		{gated, "<demon 1> now connected true", "the model has AND states"},
