@@ -282,6 +282,8 @@ func BenchmarkMonitor(b *testing.B) {
 // FuzzRead gives a text to each reader. What is read must read the same when written again.
 func FuzzRead(f *testing.F) {
 	f.Add(decorated)
+	f.Add("@startuml\n[-> a ++ : m \\\nn\ngroup frame\na <<-->x b & c\nend\nreturn\n@enduml")
+	f.Add(`{"from": "c", "to": "shop", "message": "order now"}`)
 	f.Add("# log\nc -> shop : order now\nloop\nidle\n")
 	for seed := range uint64(4) {
 		q := generate.Random("check", seed)

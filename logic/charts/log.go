@@ -66,7 +66,8 @@ func (r *record) read(line string) (e Event, session string, isEvent bool, err e
 			texts[member] = value.Str
 		case value.Type == gjson.JSON:
 			return Event{}, "", false, fmt.Errorf(
-				"the member %.80q has no single value; name a part of it, as in %s %.80[1]s.id", name, memberFlags[member])
+				"the member %.80q has no single value; name a part of it, as in %s %.80[1]s.id",
+				name, memberFlags[member])
 		default: // a number as it is written, so that long ones stay apart
 			texts[member] = strings.TrimPrefix(value.Raw, "null")
 		}

@@ -110,6 +110,8 @@ func (p *parser) statement(line string) error {
 		return fmt.Errorf("%.80q stands outside @startuml and @enduml; move it, or begin a comment with '", line)
 	case p.diagram == nil:
 		return nil
+	case err == nil && a.Message == "" && slices.Contains(textKeywords, keyword) && p.skip(keyword, rest, line):
+		return nil // title x-ray is no arrow
 	case err == nil:
 		p.diagram.calls.draw(a)
 		return p.message(a)

@@ -23,6 +23,9 @@ var (
 	endOfBody  = regexp.MustCompile(`\]$`)
 )
 
+// textKeywords are followed by free text.
+var textKeywords = []string{"title", "header", "footer", "caption", "legend"}
+
 // A skipped is a note or the like that takes several lines.
 type skipped struct {
 	keyword string

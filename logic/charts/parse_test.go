@@ -32,6 +32,7 @@ func TestOrdinaryDiagrams(t *testing.T) {
 		"[o-> a : m\na -->] : n":            "\"[\" -> a : m\na -> \"]\" : n",
 		"a <-> b : m":                       "par\n" + m + "\nelse\nb -> a : m\nend",
 		"a -> b & c : m":                    "par\n" + m + "\nelse\na -> c : m\nend",
+		"title x-ray\n" + m:                 m,
 		"a -[hidden]> c\n" + m:              m,
 		"alt late\n" + m + "\nend":          "opt\n" + m + "\nend",
 		"loop #red 2 times\n" + m + "\nend": m + "\n" + m,

@@ -143,6 +143,9 @@ func (j *ChartJob) loadAutomata() error {
 	return nil
 }
 
+// RefinesNoRule reports whether the job is a refines that is true only because the other file has no universal chart.
+func (j *ChartJob) RefinesNoRule() bool { return j.Verb == "refines" && len(j.other.Universal()) == 0 }
+
 // Question returns the question of any verb but monitor and realize.
 func (j *ChartJob) Question(ctx context.Context) (*sabot.ChartQuestion, error) {
 	switch j.Verb {

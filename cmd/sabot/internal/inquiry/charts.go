@@ -161,6 +161,9 @@ func (c *chartInquiry) noteVerdict() {
 		c.note(fmt.Sprintf("no chart sees some events of the trace; the first is %v, on line %d",
 			f.Stranger, f.StrangerLine))
 	}
+	if c.Job.RefinesNoRule() {
+		c.note(c.Job.Files[1] + " has only examples and no group main, so every run satisfies it")
+	}
 	if f != nil && f.Others > 0 {
 		c.note(fmt.Sprint("lines of the log that have no sender and no receiver, and were skipped: ", f.Others))
 	}
