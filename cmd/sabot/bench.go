@@ -34,6 +34,7 @@ the same command again does the runs that are missing.
 
 A --solver is a checker if its command has {model}, with {formula} or {formula_file}. Else it is a QBF
 solver, whose file comes last or in the place of {qdimacs} or {qcir}, and which gets a game unrolled.
+SMV and ISPL are written, and the answers to them read, as by 'sabot crosscheck'.
 With --depth, every solver gets the bounded game, whether that is of a family or in a file.
 
 The exit code is 1 if two verdicts contradict each other, and else 0.`,

@@ -40,7 +40,7 @@ sabot crosscheck --logic sdl --against './mychecker {model} {formula}'
 sabot crosscheck --against 'depqbf --qdo' --cases 1000 --junit report.xml
 sabot crosscheck --against depqbf --logic sdl --rounds 4
 sabot crosscheck --against mcmas --logic atl --with knowledge,fairness
-sabot crosscheck --against NuSMV --format smv
+sabot crosscheck --against NuSMV
 sabot crosscheck regressions/ --against 'python3 check.py {model} {formula}' --states-pattern 'holds in: (.*)'`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc {
 		o := addCrosscheckFlags(flags)

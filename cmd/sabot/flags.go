@@ -67,7 +67,8 @@ func withinMemory(memory *limits.Memory, work func(ctx context.Context, args []s
 // addSyntaxFlags declares the flags that say what another program reads, and where its answer is.
 func addSyntaxFlags(flags *pflag.FlagSet, s *tool.Syntax) {
 	flags.StringVar(&s.Format, "format", "",
-		"the `FORMAT` that the other tool reads: of models, or qdimacs, qcir or dimacs (default: json or qdimacs)")
+		"the `FORMAT` that the other tool reads: of models, or qdimacs, qcir or dimacs "+
+			"(default: json or qdimacs; ispl for mcmas, smv for NuSMV)")
 	flags.StringVar(&s.Dialect, "dialect", "",
 		"the `SYNTAX` of its formulas: sabot (the default), vitamin, nusmv, mcmas, or json for the syntax tree")
 	flags.StringVar(&s.ExitCodes, "exit-codes", "",

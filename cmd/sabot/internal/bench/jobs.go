@@ -6,12 +6,15 @@ import (
 	"maps"
 	"slices"
 
+	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/family"
 	"sabot/cmd/sabot/internal/instance"
+	"sabot/cmd/sabot/internal/phrase"
 	"sabot/cmd/sabot/internal/tool"
 	"sabot/cmd/sabot/internal/usage"
 	"sabot/internal/collect"
 	"sabot/logic"
+	"sabot/logic/modelio"
 	"sabot/qbf/solver"
 )
 
@@ -43,11 +46,43 @@ func (s *Sweep) Jobs() ([]Job, error) {
 			jobs = append(jobs, s.otherRuns(posed)...)
 		}
 		if len(jobs) == before {
-			return nil, fmt.Errorf("no solver takes %s: a QBF solver's command has no {model}, "+
-				"and a checker's has {model} and {formula}; bdd is for ISPL and charts", question.Instance)
+			return nil, fmt.Errorf("no solver takes %s: %s", question.Instance, whoTakesWhat)
 		}
 	}
-	return jobs, nil
+	return jobs, s.accountForSolvers(jobs)
+}
+
+const whoTakesWhat = "a QBF solver's command has no {model}, a checker's has {model} and {formula}, " +
+	"and for ISPL or charts only {model}; --method is for QBFs and games, and bdd for ISPL and charts"
+
+// accountForSolvers refuses a program or a method that was named and has no run. It notes a solver that lacks some.
+func (s *Sweep) accountForSolvers(jobs []Job) error {
+	all := map[string]bool{}
+	taken := map[string]map[string]bool{} // the instances, by solver
+	for _, job := range jobs {
+		if taken[job.Solver] == nil {
+			taken[job.Solver] = map[string]bool{}
+		}
+		taken[job.Solver][job.Instance] = true
+		all[job.Instance] = true
+	}
+	named := collect.Map(s.others, func(o otherSolver) string { return o.name })
+	if s.Methods != nil {
+		named = append(named, collect.Map(s.methods, solverName)...)
+	}
+	for _, name := range named {
+		if taken[name] == nil {
+			return fmt.Errorf("%s takes none of the instances: %s", name, whoTakesWhat)
+		}
+	}
+	for _, name := range slices.Concat(named, s.Engines) {
+		passed := len(all) - len(taken[name])
+		if passed > 0 {
+			console.Notes(s.Quiet, fmt.Sprintf("%s does not run on %d of %s, being for another kind",
+				name, passed, phrase.Plural(len(all), "instance")))
+		}
+	}
+	return nil
 }
 
 // questions returns a job for each instance, which has no solver yet.
@@ -154,15 +189,12 @@ func (s *Sweep) sabotRuns(posed Job) []Job {
 		return nil
 	}
 	if posed.kind == instance.QBF {
-		return collect.Map(s.methods, func(method solver.Method) Job {
-			command := []string{s.Self, "solve", "--method", method.String(), "--jobs", "1", "--quiet", "--json"}
-			posed.Solver = solverName(method)
-			posed.method = method
-			posed.solver = tool.Tool{Command: command, Solver: true}
-			return posed
-		})
+		return s.methodRuns(posed)
 	}
 	var jobs []Job
+	if s.Methods != nil && posed.kind == instance.Game && posed.As == "" {
+		jobs = s.methodRuns(posed)
+	}
 	for _, engine := range s.enginesFor(posed.kind) {
 		command := []string{s.Self, "check"}
 		if posed.kind == instance.Charts {
@@ -177,6 +209,20 @@ func (s *Sweep) sabotRuns(posed Job) []Job {
 		jobs = append(jobs, posed)
 	}
 	return jobs
+}
+
+// methodRuns returns a run of sabot solve for each method. Like any QBF solver, it gets a game unrolled to QDIMACS.
+func (s *Sweep) methodRuns(posed Job) []Job {
+	return collect.Map(s.methods, func(method solver.Method) Job {
+		command := []string{s.Self, "solve", "--method", method.String(), "--jobs", "1", "--quiet", "--json"}
+		posed.Solver = solverName(method)
+		posed.method = method
+		posed.solver = tool.Tool{Command: command, Solver: true}
+		if posed.kind == instance.Game {
+			posed.solver.Format = "qdimacs"
+		}
+		return posed
+	})
 }
 
 func (s *Sweep) enginesFor(kind instance.Kind) []string {
@@ -205,13 +251,17 @@ func (s *Sweep) enginesFor(kind instance.Kind) []string {
 func (s *Sweep) otherRuns(posed Job) []Job {
 	var jobs []Job
 	for _, other := range s.others {
-		if other.takes(posed.kind) {
-			posed.Solver = other.name
-			posed.Command = other.Command.String()
-			posed.Syntax = other.syntax
-			posed.solver = other.Tool
-			jobs = append(jobs, posed)
+		if !other.takes(posed.kind) {
+			continue
 		}
+		posed.solver = other.Tool
+		if posed.kind == instance.ISPL {
+			posed.solver = other.onISPL
+		}
+		posed.Solver = other.name
+		posed.Command = posed.solver.Command.String()
+		posed.Syntax = posed.solver.Syntax.Words().String()
+		jobs = append(jobs, posed)
 	}
 	return jobs
 }
@@ -221,7 +271,9 @@ func (o otherSolver) takes(kind instance.Kind) bool {
 	case instance.QBF:
 		return o.Solver
 	case instance.Game:
-		return o.Solver || o.TakesFormula() // a QBF solver gets the game unrolled
+		return o.Solver || o.TakesFormula() || o.HoldsFormulas() // a QBF solver gets the game unrolled
+	case instance.ISPL:
+		return !o.Solver && !o.TakesFormula() && o.Format != string(modelio.SMV)
 	}
-	return !o.Solver && !o.TakesFormula() // the question is in the model's own files
+	return !o.Solver && !o.TakesFormula() && !o.HoldsFormulas() // the question is in the charts' own files
 }

@@ -39,12 +39,12 @@ func (s *Sweep) sizeIn(ctx context.Context, path string) Size {
 }
 
 // readReport adds to a row what the JSON of one of sabot's runs says beside its verdict.
-func (r *Row) readReport(kind instance.Kind, output []byte) error {
+func (r *Row) readReport(job Job, output []byte) error {
 	read := r.readAnswer
-	switch kind {
-	case instance.QBF:
+	switch {
+	case job.solver.Solver:
 		read = r.readSolution
-	case instance.Game:
+	case job.kind == instance.Game:
 		read = r.readGraphReport
 	}
 	if err := read(output); err != nil {

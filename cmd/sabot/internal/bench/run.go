@@ -61,9 +61,11 @@ func (s *Sweep) run(ctx context.Context, job Job) (Row, error) {
 	}
 	switch {
 	case job.isSabots() && (row.Solved() || job.gaveUpSolving(answer)):
-		err = row.readReport(job.kind, answer.Run.Stdout)
+		err = row.readReport(job, answer.Run.Stdout)
 	case job.kind == instance.QBF:
 		row.Size = s.sizeIn(ctx, staged.path)
+		row.skipIfUnsuited(job.method)
+	case job.needsUnrolling():
 		row.skipIfUnsuited(job.method)
 	}
 	return row, err
@@ -85,7 +87,7 @@ func (job Job) isSabots() bool { return job.Command == "" }
 
 // gaveUpSolving reports whether sabot solve has said "unknown", for which its exit code is 0.
 func (job Job) gaveUpSolving(answer tool.Answer) bool {
-	return job.kind == instance.QBF && answer.Status == tool.Unreadable
+	return job.solver.Solver && answer.Status == tool.Unreadable
 }
 
 // needsUnrolling reports whether the job gives a game to a QBF solver.
@@ -147,7 +149,8 @@ func (job Job) stage(t tool.Tool, dir string) (s staging, err error) {
 	if err != nil {
 		return s, err
 	}
-	if !job.isSabots() && in.Formula != nil && in.Formula.Question() != nil {
+	isEngine := job.isSabots() && !job.solver.Solver
+	if !isEngine && in.Formula != nil && in.Formula.Question() != nil {
 		return s, errors.New("only sabot's engines answer a formula with ?")
 	}
 	s.known = cmp.Or(in.Known, job.known)
@@ -169,8 +172,10 @@ func (job Job) stage(t tool.Tool, dir string) (s staging, err error) {
 // readsAsItIs reports whether the job's file needs no converting. Only sabot is known to read every file, gzipped too.
 func (job Job) readsAsItIs(t tool.Tool) bool {
 	switch {
-	case job.kind == instance.ISPL, job.isSabots(), job.needsUnrolling():
+	case job.isSabots(), job.needsUnrolling():
 		return true
+	case job.kind == instance.ISPL:
+		return t.Dialect != tool.MCMAS // whose formulas may need respelling
 	case filename.IsGzipped(job.file.Path), t.Command.Has("initial"):
 		return false
 	case t.Solver:

@@ -48,8 +48,9 @@ type Sweep struct {
 
 // An otherSolver is a program other than sabot.
 type otherSolver struct {
-	name, syntax string
+	name string
 	tool.Tool
+	onISPL tool.Tool // the same, as it gets a multi-agent model and answers for it
 }
 
 // AddInstances takes each argument for a family, unless it names none and is on disk or looks like a path.
@@ -107,12 +108,16 @@ func (s *Sweep) AddSolvers(solvers []string, syntax tool.Syntax) error {
 		if err != nil {
 			return err
 		}
+		onISPL, err := syntax.ToolFor(instance.ISPL, command)
+		if err != nil {
+			return err
+		}
 		name := cmp.Or(parts[1], t.Name())
 		if slices.Contains(taken, name) {
 			return fmt.Errorf("two solvers are called %s; give one a name, as in --solver 'NAME=%s'", name, command)
 		}
 		taken = append(taken, name)
-		s.others = append(s.others, otherSolver{name: name, syntax: syntax.Words().String(), Tool: t})
+		s.others = append(s.others, otherSolver{name: name, Tool: t, onISPL: onISPL})
 	}
 	return nil
 }

@@ -88,15 +88,15 @@ func (c *comparison) useRandomSystems(ctx context.Context) (err error) {
 }
 
 func (c *comparison) useRandomGames(ctx context.Context) (err error) {
-	if c.formulaIsInFile() {
+	if c.other.HoldsFormulas() {
 		c.Logic = cmp.Or(c.Logic, "ctl")
 	}
 	c.Games.Logic, err = generate.ParseLogic(cmp.Or(c.Logic, "mixed"))
 	if err != nil {
 		return fmt.Errorf("%w, qbf, atl, ltl, ctl*", err) // the error ends with a list of the logics
 	}
-	if c.formulaIsInFile() && c.Games.Logic != generate.CTL {
-		return usage.Errorf("--format %s writes a graph without its players, and so needs --logic ctl", c.other.Format)
+	if c.other.HoldsFormulas() && c.Games.Logic != generate.CTL {
+		return usage.Errorf("a graph in %s has no players, and so needs --logic ctl", c.other.Format)
 	}
 	if c.With == nil && c.Against == "" && c.Games.Logic == generate.Mixed {
 		c.With = []string{"all"}

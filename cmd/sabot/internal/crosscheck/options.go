@@ -3,10 +3,12 @@ package crosscheck
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/instance"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/tool"
@@ -54,8 +56,10 @@ func (o *Options) validate() error {
 	switch {
 	case min(o.Cases, o.Variables, g.States, g.Changeable, g.Depth) < 1 || o.Timeout <= 0 || min(o.Keep, o.Rounds) < 0:
 		return usage.Errorf("counts, sizes and --timeout must be positive")
-	case max(o.Variables, g.States, g.Changeable) > maxCaseSize || g.Depth > maxCaseDepth:
-		return usage.Errorf("a random case has at most %d states or variables, and depth %d", maxCaseSize, maxCaseDepth)
+	case max(o.Variables, g.States, g.Changeable) > maxCaseSize:
+		return usage.Errorf("a random case has at most %d states or variables", maxCaseSize)
+	case g.Depth > maxCaseDepth:
+		return usage.Errorf("operators nest at most to depth %d; --rounds says how far games are unrolled", maxCaseDepth)
 	case o.Rounds > logic.MaxBound:
 		return usage.Errorf("--rounds is at most %d", logic.MaxBound)
 	case o.Against == "" && o.Syntax != tool.Syntax{Format: o.Syntax.Format}:
@@ -193,6 +197,10 @@ func newComparison(ctx context.Context, o Options, paths []string) (*comparison,
 	}
 	if err != nil {
 		return nil, err
+	}
+	if c.unrolls() && slices.Contains(c.Given, "depth") && o.Rounds == 0 {
+		console.Note(fmt.Sprintf("here --depth is how deep operators nest; --rounds says how far games are unrolled, "+
+			"and is %d", c.Rounds))
 	}
 	c.panel = newPanel(c.kind, c.other, c.Timeout)
 	return c, output.Check(c.JUnit, c.inputs...)

@@ -115,7 +115,7 @@ func (c *comparison) stage(
 		}
 	}
 	files, command, err = c.other.Stage(posed, dir)
-	isTranslated := c.unrolls() || c.kind == instance.Game && c.formulaIsInFile()
+	isTranslated := c.unrolls() || c.kind == instance.Game && c.other.HoldsFormulas()
 	if err != nil || !isTranslated {
 		return files, command, err
 	}

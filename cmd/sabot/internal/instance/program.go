@@ -3,11 +3,15 @@ package instance
 import (
 	"regexp"
 	"strings"
+
+	"sabot/logic/ispl"
 )
 
 var (
 	isplComment  = regexp.MustCompile(`--.*`)
 	isplFormulae = regexp.MustCompile(`(?s)\bFormulae\b(.*)\bend\s+Formulae\b`)
+	// isplNotation finds a dual, a doubled bracket, or a sign of the papers or of LaTeX.
+	isplNotation = regexp.MustCompile(`[\[\\{[:^ascii:]]|<<`)
 )
 
 // A program is the text of an ISPL model, cut around its formulas. The formulas keep their author's spelling, so that
@@ -58,4 +62,26 @@ func (in Instance) Asking(formula string) Instance {
 func (in Instance) WithoutComments() Instance {
 	in.Program = isplComment.ReplaceAllString(in.Program, "")
 	return in
+}
+
+// InPlainISPL returns a multi-agent model whose formulas do without the papers' notation: "[g] F p" becomes
+// "!<g> G !p". Other formulas keep their spelling, and so do those of Strategy Logic.
+func (in Instance) InPlainISPL() Instance {
+	p := cutProgram(in.Program)
+	isStrategic := func(f *ispl.Formula) bool { return f.Kind == ispl.Strategic || f.Kind == ispl.Unsupported }
+	changed := false
+	for i, text := range p.formulas {
+		if !isplNotation.MatchString(text) {
+			continue
+		}
+		f, err := ispl.ParseFormula(nil, text)
+		if err == nil && !f.Has(isStrategic) {
+			p.formulas[i] = f.String()
+			changed = true
+		}
+	}
+	if !changed {
+		return in
+	}
+	return in.Asking(strings.Join(p.formulas, ";\n\t"))
 }

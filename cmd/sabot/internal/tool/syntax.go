@@ -3,6 +3,8 @@ package tool
 import (
 	"cmp"
 
+	"sabot/cmd/sabot/internal/instance"
+	"sabot/logic/modelio"
 	"sabot/qbf/external"
 )
 
@@ -32,14 +34,33 @@ func (s Syntax) Words() external.Command {
 
 // Tool returns the tool that a command line runs.
 func (s Syntax) Tool(line string) (Tool, error) {
-	t, err := newTool(line, s.Format)
+	command, err := external.Parse(line)
+	if err != nil {
+		return Tool{}, err
+	}
+	s = s.withConventions(command)
+	if s.language().HoldsFormulas() && !namesQBF(command) && !command.Has("model") {
+		command = append(command, "{model}")
+	}
+	t, err := newTool(command, s.Format)
 	if err != nil {
 		return t, err
 	}
+	t.Syntax = s
 	t.Dialect, err = parseDialect(cmp.Or(s.Dialect, "sabot"))
 	if err != nil {
 		return t, err
 	}
 	t.Reading, err = newReading(s.ExitCodes, s.TruePattern, s.FalsePattern, s.StatesPattern)
 	return t, err
+}
+
+// ToolFor is like Tool for one kind of instance. A multi-agent model is in ISPL, unless the tool reads another format.
+func (s Syntax) ToolFor(kind instance.Kind, line string) (Tool, error) {
+	t, err := s.Tool(line)
+	if err != nil || kind != instance.ISPL || t.Syntax.Format != "" {
+		return t, err
+	}
+	s.Format = string(modelio.ISPL)
+	return s.Tool(line)
 }

@@ -26,16 +26,13 @@ type Tool struct {
 	Format  string // of the instance's file; empty for the instance's own
 	Dialect Dialect
 	Reading Reading
+	Syntax  Syntax // as it was given, with the conventions that apply
 	Limits  external.Options
 }
 
-// newTool parses a command line. A tool whose command has no {model} is a QBF solver, which gets its file in the
+// newTool checks a command. A tool whose command has no {model} is a QBF solver, which gets its file in the
 // place of {file}, {qbf}, {qdimacs}, {qcir} or {dimacs}, or else last. The format may be empty.
-func newTool(line, formatName string) (Tool, error) {
-	command, err := external.Parse(line)
-	if err != nil {
-		return Tool{}, err
-	}
+func newTool(command external.Command, formatName string) (_ Tool, err error) {
 	if _, err := exec.LookPath(command[0]); err != nil {
 		return Tool{}, err
 	}
@@ -46,7 +43,7 @@ func newTool(line, formatName string) (Tool, error) {
 	}
 	t := Tool{Command: command.Fill(map[string]string{"qbf": "{file}"}), Solver: !command.Has("model")}
 	if t.Solver && t.TakesFormula() {
-		return Tool{}, fmt.Errorf("the command %q has a formula but no {model}", line)
+		return Tool{}, fmt.Errorf("the command %q has a formula but no {model}", command.String())
 	}
 	switch {
 	case t.Solver && (formatName == "" || command.Has(command.Format().String())):
@@ -89,6 +86,9 @@ func (t Tool) Stage(in instance.Instance, dir string) ([]File, external.Command,
 	extension, err := in.Format(t.Format)
 	if err != nil {
 		return nil, nil, err
+	}
+	if t.Dialect == MCMAS {
+		in = in.InPlainISPL()
 	}
 	var data bytes.Buffer
 	if err := in.Write(&data, extension); err != nil {
