@@ -1,7 +1,9 @@
 package charts
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 
 	"sabot/internal/limit"
@@ -20,6 +22,8 @@ type layout interface {
 	gate(register []qbf.Lit, bit int) qbf.Lit
 	// bitOf returns the bit of a register that has most to do with a label.
 	bitOf(label int) int
+	// copyCost estimates the work of copying one register to another.
+	copyCost() float64
 	// code returns the bits for a stage.
 	code(at *charts.Stage) []qbf.Lit
 	// move returns the register after the label for which comes holds, and whether that completes a word. The result
@@ -29,12 +33,27 @@ type layout interface {
 	outlook(register []qbf.Lit) (allows, requires []qbf.Lit)
 }
 
-// newLayout returns the layout for a group. A main group's match is over with its first word.
-func (a *arena) newLayout(group *charts.Stages, main bool) (layout, error) {
-	if group.IsConcurrent() && !group.IsAmbiguous() {
-		return cutLayout{group, a, a.Circuit, main}, nil
+// newLayout returns the layout for a group, so many of whose matches can overlap. A main group's match is over with its
+// first word.
+//
+// A diagram that relates two registers has a node for each value that their bits can take, be it a cut or not. So the
+// stages are numbered where most values are no cut. A lone register gains from that only if they are very few.
+func (a *arena) newLayout(group *charts.Stages, main bool, overlap int) (layout, error) {
+	if !group.IsConcurrent() || group.IsAmbiguous() {
+		return a.listStages(group, main, maxStages)
 	}
-	return a.listStages(group, main)
+	const leastSaving = 4
+	cuts := cutLayout{group, a, a.Circuit, main}
+	most := int(min(maxStages, cuts.copyCost()/leastSaving))
+	if overlap == 1 {
+		width := len(group.Start())
+		most = min(most, width*width)
+	}
+	list, err := a.listStages(group, main, most)
+	if errors.Is(err, errTooManyStages) {
+		return cuts, nil
+	}
+	return list, err
 }
 
 // A cutLayout keeps a cut, with a bit for each location: so a coregion of n messages takes n bits, and not 2^n states.
@@ -61,6 +80,8 @@ func (l cutLayout) gate(register []qbf.Lit, bit int) qbf.Lit {
 }
 
 func (l cutLayout) bitOf(label int) int { return l.BitOf(label) }
+
+func (l cutLayout) copyCost() float64 { return math.Ldexp(1, len(l.Start())-1) }
 
 func (l cutLayout) code(at *charts.Stage) []qbf.Lit { return l.Cuts(at)[0] }
 
@@ -94,7 +115,10 @@ const (
 	maxStageBytes = 256 << 20
 )
 
-// A listLayout numbers the stages of a group from 1. That suits a group with no concurrency, which has few, and one
+var errTooManyStages = limit.Errorf("a group in which one event can match several messages has more than %d stages, "+
+	"or %d MB of them, the limits", maxStages, maxStageBytes>>20)
+
+// A listLayout numbers the stages of a group from 1. That suits a group with little concurrency, which has few, and one
 // that is ambiguous, whose stages are sets of cuts.
 type listLayout struct {
 	*arena
@@ -109,7 +133,7 @@ type arc struct {
 	to    *charts.Stage
 }
 
-func (a *arena) listStages(group *charts.Stages, main bool) (layout, error) {
+func (a *arena) listStages(group *charts.Stages, main bool, most int) (layout, error) {
 	l := &listLayout{arena: a, group: group, number: map[string]int64{}, arcs: map[*charts.Stage][]arc{}}
 	keep := func(at *charts.Stage) {
 		isOver := !at.Continues || main && at.Complete
@@ -127,9 +151,8 @@ func (a *arena) listStages(group *charts.Stages, main bool) (layout, error) {
 			l.arcs[at] = append(l.arcs[at], arc{label, to})
 			keep(to)
 		}
-		if len(l.stages) > maxStages || group.Bytes() > maxStageBytes {
-			return limit.Errorf("a group in which one event can match several messages has more than %d stages, "+
-				"or %d MB of them, the limits", maxStages, maxStageBytes>>20)
+		if len(l.stages) > most || group.Bytes() > maxStageBytes {
+			return errTooManyStages
 		}
 		return a.stopped()
 	}
@@ -155,6 +178,8 @@ func (l *listLayout) holdsMatch(register []qbf.Lit) qbf.Lit { return l.Circuit.O
 func (l *listLayout) gate([]qbf.Lit, int) qbf.Lit { return qbf.True }
 
 func (l *listLayout) bitOf(int) int { return bits.Len(uint(len(l.stages))) - 1 }
+
+func (l *listLayout) copyCost() float64 { return float64(len(l.stages) * bits.Len(uint(len(l.stages)))) }
 
 func (l *listLayout) code(at *charts.Stage) []qbf.Lit {
 	code := make([]qbf.Lit, bits.Len(uint(len(l.stages))))

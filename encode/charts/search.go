@@ -59,7 +59,7 @@ func exampleSearch(ctx context.Context, s *charts.Spec, goal *charts.Chart, more
 	a := newArena(ctx)
 	o := &obligations{team: a.everyone()}
 	parts := a.chartParts(s.Universal(), new(watch), o.use)
-	var untilSeen watch
+	untilSeen := watch{guesses: true}
 	var seen, willBeSeen qbf.Lit
 	if goal == nil || charts.NewStages(goal.Main).First.Complete {
 		goal = nil
@@ -87,7 +87,7 @@ func differenceSearch(ctx context.Context, s, other *charts.Spec) (*search, erro
 	a := newArena(ctx)
 	ours := &obligations{team: a.everyone()}
 	theirs := &obligations{team: a.everyone()}
-	var untilBroken watch
+	untilBroken := watch{guesses: true}
 	ourParts := a.chartParts(s.Universal(), new(watch), ours.use)
 	theirParts := a.chartParts(other.Universal(), &untilBroken, theirs.use)
 	parts := arrange(slices.Concat(ourParts, theirParts))

@@ -2,15 +2,14 @@ package charts
 
 import (
 	"fmt"
-	"slices"
 
 	"sabot/encode/symbolic"
 	"sabot/logic/charts"
 	"sabot/qbf"
 )
 
-// A watcher follows one chart along a run. It keeps the matches of the prechart that are under way in one queue, and
-// the open instances of the main group in another. An event that completes a match opens an instance.
+// A watcher follows one chart along a run. It keeps the matches of the prechart that are under way in some queues,
+// and the open instances of the main group in another. An event that completes a match opens an instance.
 
 // A queue holds the matches of a group that are under way, the youngest first, and moves them back when another begins.
 // It is only as long as matches can overlap: mostly one register.
@@ -19,11 +18,7 @@ type queue struct {
 	now, next [][]qbf.Lit // by register
 }
 
-func (a *arena) newQueue(name string, group *charts.Stages, main bool, length int) (queue, error) {
-	layout, err := a.newLayout(group, main)
-	if err != nil {
-		return queue{}, err
-	}
+func (a *arena) newQueue(name string, layout layout, length int) (queue, error) {
 	q := queue{layout: layout}
 	for i := range length {
 		now, next := layout.add(fmt.Sprint(name, ", match ", i))
@@ -40,6 +35,9 @@ func (a *arena) newQueue(name string, group *charts.Stages, main bool, length in
 type watch struct {
 	from   *charts.Progress // where it starts, if not before the first event
 	erased qbf.Lit          // on a step: the watcher forgets everything
+	// guesses lets the path choose which match of the prechart to follow, so that one register does. The watcher may
+	// then miss a match, which suits only a search for a path that has one.
+	guesses bool
 }
 
 // A watcher is a chart as a part of the arena.
@@ -83,29 +81,17 @@ func (a *arena) addWatcher(chart *charts.Chart, how watch) (*watcher, error) {
 	if main.First.Complete { // an instance is over as soon as it opens
 		return w, nil
 	}
-	instances, err := a.newQueue(chart.Name+": main", main, true, 1+main.CountInner(triggers, false))
+	length := 1 + main.CountInner(triggers, false)
+	layout, err := a.newLayout(main, true, length)
+	if err != nil {
+		return nil, err
+	}
+	instances, err := a.newQueue(chart.Name+": main", layout, length)
 	if err != nil {
 		return nil, err
 	}
 	a.watchInstances(w, instances, how)
 	return w, a.stopped()
-}
-
-// watchPrechart adds the queue of a prechart's matches, and sets w.matches.
-func (a *arena) watchPrechart(w *watcher, name string, pre *charts.Stages, how watch) error {
-	first := pre.Allowed(pre.First)
-	begins := func(e charts.Event) bool { return slices.Contains(first, pre.Labels.Index(e)) }
-	matches, err := a.newQueue(name+": prechart", pre, false, 1+pre.CountInner(begins, true))
-	if err != nil {
-		return err
-	}
-	comes := a.areEach(pre.Labels.Events)
-	fresh, completesAtOnce := matches.move(nil, comes)
-	moved, completed := matches.moveAll(comes)
-	starts := a.isOneOf(eventsOfKind(pre.Labels.Events, begins))
-	a.drive(matches, how.from.Matches, advance{w.sees, moved, starts, fresh}, how.erased)
-	w.matches = a.Circuit.Or(append(completed, completesAtOnce)...)
-	return nil
 }
 
 // watchInstances drives the queue of the open instances, and sets all that w says of them.
