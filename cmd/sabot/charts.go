@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -52,7 +51,8 @@ type chartFlags struct {
 func addChartFlags(flags *pflag.FlagSet) *chartFlags {
 	c := &chartFlags{flags: flags}
 	flags.StringVarP(&c.OutputPath, "output", "o", "",
-		"write the evidence to this `FILE`: a trace or an automaton; with --distributed, a folder")
+		"write the evidence to this `FILE`: a trace (.txt, .puml) or an automaton (.dot, .svg, .png, .pdf); "+
+			"with --distributed, a folder")
 	flags.StringVar(&c.DiagramPath, "diagram", "",
 		"write the trace, or the charts that conflict and a play, to this `FILE` as PlantUML")
 	flags.BoolVar(&c.Explain, "explain", false, "print the evidence")
@@ -96,14 +96,14 @@ func (c *chartFlags) run(ctx context.Context, args []string) (code process.Code,
 		return process.BadInput, err
 	}
 	// A trace that is written to a PlantUML file is meant to be a diagram.
-	if c.DiagramPath == "" && strings.HasSuffix(strings.ToLower(c.OutputPath), ".puml") {
+	if c.DiagramPath == "" && input.HasPlantUMLName(c.OutputPath) {
 		c.DiagramPath = c.OutputPath
 		c.OutputPath = ""
 	}
 	if c.Options.Engine == nil && (c.Options.Solver != "" || c.Options.MaxDepth != nil) {
 		c.Options.Engine = new(sabot.QBF)
 	}
-	if err := cmp.Or(checkLogFlags(c.flags, c.Job.Verb), c.validate()); err != nil {
+	if err := cmp.Or(checkLogFlags(c.flags, c.Job.Verb), c.validate(), c.CheckFileNames()); err != nil {
 		return process.BadInput, err
 	}
 	return c.pipeline.RunCharts(ctx, c.ChartRequest)

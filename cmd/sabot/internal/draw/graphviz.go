@@ -33,6 +33,14 @@ func (p *Picture) Write(ctx context.Context, w io.Writer, format string) error {
 	return render(ctx, w, format, p.WriteDOT)
 }
 
+// Render writes a graph in DOT as one of the Formats.
+func Render(ctx context.Context, w io.Writer, format, dot string) error {
+	return render(ctx, w, format, func(w io.Writer) error {
+		_, err := io.WriteString(w, dot)
+		return err
+	})
+}
+
 // render writes DOT as it is, or has Graphviz turn it into another format.
 func render(ctx context.Context, w io.Writer, format string, writeDOT func(io.Writer) error) error {
 	if format == "dot" {

@@ -79,6 +79,11 @@ func (r *ModelReader) Limited() modelio.Options {
 // HasISPLName reports whether a file's extension is that of a multi-agent model.
 func HasISPLName(path string) bool { return filename.Extension(path) == "ispl" }
 
+// HasPlantUMLName reports whether a path has one of PlantUML's extensions.
+func HasPlantUMLName(path string) bool {
+	return slices.Contains([]string{"puml", "plantuml", "pu", "iuml", "wsd"}, filename.Extension(path))
+}
+
 // ISPLText returns the text of the multi-agent model at path, or nil if the file is a graph.
 func (r *ModelReader) ISPLText(path string) (*modelio.Text, error) {
 	if r.Options.Format != "" || modelio.FormatOf(path) != "" {

@@ -20,7 +20,8 @@ func (c *chartInquiry) wantsFiles() bool { return c.OutputPath != "" || c.Diagra
 func (c *chartInquiry) save(ctx context.Context, r report) error {
 	outputs := c.outputTexts()
 	diagrams := c.diagramTexts()
-	if r.Verdict == logic.Fails && outputs == nil && diagrams == nil && len(r.Details()) > 0 {
+	takesComments := c.Job.Verb != "realize" // as a trace does, and a picture does not
+	if takesComments && r.Verdict == logic.Fails && outputs == nil && diagrams == nil && len(r.Details()) > 0 {
 		outputs = []string{"# " + strings.Join(r.Details(), "\n# ") + "\n"}
 	}
 	if err := c.saveEach(ctx, diagrams, c.DiagramPath, numbered); err != nil {
@@ -83,7 +84,7 @@ func (c *chartInquiry) saveEach(ctx context.Context, texts []string, path string
 		if err != nil {
 			return err
 		}
-		if err := output.WriteResult(ctx, file, output.Text(text), c.Job.Files...); err != nil {
+		if err := output.WriteResult(ctx, file, writerFor(ctx, file, text), c.Job.Files...); err != nil {
 			return err
 		}
 		if file != path {
