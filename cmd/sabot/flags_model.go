@@ -126,10 +126,12 @@ func readISPL(reader *input.ModelReader, path string, flags *pflag.FlagSet) (*is
 	return ispl.Parse(text.Name(), text.String())
 }
 
+const roleUsage = "in charts, give a role its number of members: `NAME=N`"
+
 // addCastFlags declares the flags that say who the agents of charts are.
 func addCastFlags(flags *pflag.FlagSet, cast *input.Cast) {
 	flags.Func("env", "in charts, these `AGENTS` are the environment, in place of the actors: a,b", cast.AddEnvironment)
-	flags.Func("role", "in charts, give a role its number of members: `NAME=N`", cast.AddRoles)
+	flags.Func("role", roleUsage, cast.AddRoles)
 }
 
 // addShowingFlags declares the flags of the commands that show one formula's strategy.

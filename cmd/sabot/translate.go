@@ -19,8 +19,8 @@ import (
 
 var translateCommand = &cli.Command{
 	Name:    "translate",
-	Args:    "[MODEL.ispl] [FORMULA...] [-f FILE]",
-	Summary: "rewrite Strategy Logic with simple goals as ATL",
+	Args:    "[MODEL.ispl] [FORMULA...] [-f FILE] | SPEC.puml",
+	Summary: "rewrite Strategy Logic with simple goals as ATL, or charts as LTL",
 	About: `Prints an ATL formula for each formula, or says which alternation or shared strategy prevents it.
 With a model, the formulas default to its own, coalitions take the names of its groups, and a
 translation that would be wrong on that model is refused.
@@ -28,13 +28,20 @@ translation that would be wrong on that model is refused.
   <<g>> [[e]] ... F win    g commits first:  <g> F win
   [[e]] <<g>> ... F win    g answers e:      !<e> G !win
 
+Given Live Sequence Charts, it prints one LTL formula in Spot's syntax, which holds on the runs that
+satisfy the universal charts. Its atoms are the events, in double quotes.
+
 The exit code is 0 if every formula has a translation, 1 if one has none, and 2 for bad input.`,
 	Examples: `sabot translate '[[e]] <<g>> (Environment, e) (Guesser, g) F win'
-sabot translate testdata/shell.ispl`,
+sabot translate testdata/shell.ispl
+sabot translate testdata/door/door.puml`,
 	Setup: func(flags *pflag.FlagSet) cli.RunFunc {
-		t := new(translateFlags)
+		t := &translateFlags{flags: flags}
 		flags.StringArrayVarP(&t.files, "file", "f", nil, formulaFilesUsage)
 		flags.BoolVar(&t.json, "json", false, "print one JSON object for each formula")
+		flags.StringArrayVar(&t.charts, "chart", nil,
+			"translate the chart with this `NAME`, which may be existential (default: all universal ones)")
+		flags.Func("role", roleUsage, t.cast.AddRoles)
 		memory := addMemoryFlag(flags)
 		return func(ctx context.Context, args []string) (process.Code, error) {
 			ctx, stop := memory.Watch(ctx)
@@ -45,11 +52,17 @@ sabot translate testdata/shell.ispl`,
 }
 
 type translateFlags struct {
-	files []string
-	json  bool
+	flags  *pflag.FlagSet
+	files  []string
+	json   bool
+	charts []string
+	cast   input.Cast
 }
 
 func (t *translateFlags) run(ctx context.Context, args []string) (process.Code, error) {
+	if len(args) > 0 && input.HasPlantUMLName(args[0]) || t.flags.Changed("chart") || t.flags.Changed("role") {
+		return limits.UnknownIfStopped(ctx, t.translateCharts(ctx, args))
+	}
 	namesModel := len(args) > 0 && (args[0] == "-" || input.HasISPLName(args[0]) || filename.Exists(args[0]))
 	if !namesModel {
 		return t.translateAll(ctx, nil, args, translateWithoutModel)

@@ -179,7 +179,9 @@ func (l *listLayout) gate([]qbf.Lit, int) qbf.Lit { return qbf.True }
 
 func (l *listLayout) bitOf(int) int { return bits.Len(uint(len(l.stages))) - 1 }
 
-func (l *listLayout) copyCost() float64 { return float64(len(l.stages) * bits.Len(uint(len(l.stages)))) }
+func (l *listLayout) copyCost() float64 {
+	return float64(len(l.stages) * bits.Len(uint(len(l.stages))))
+}
 
 func (l *listLayout) code(at *charts.Stage) []qbf.Lit {
 	code := make([]qbf.Lit, bits.Len(uint(len(l.stages))))

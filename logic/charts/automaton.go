@@ -113,11 +113,13 @@ func (a *Automaton) Sees(e Event) bool {
 	return len(a.Agents) == 0 || slices.ContainsFunc(a.Agents, e.Involves)
 }
 
-var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// quote returns text in double quotes, as DOT and Spot read it.
+func quote(text string) string { return `"` + escapes.Replace(text) + `"` }
 
 // String returns the automaton as DOT.
 func (a *Automaton) String() string {
-	quote := func(text string) string { return `"` + dotEscapes.Replace(text) + `"` }
 	var b strings.Builder
 	fmt.Fprintf(&b, "digraph {\n  initial=%s\n", quote(a.States[a.Initial]))
 	if len(a.Agents) > 0 {

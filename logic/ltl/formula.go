@@ -3,6 +3,7 @@
 package ltl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,8 @@ var symbols = [...]string{
 	And: "and", Or: "or", Implies: "->", Iff: "<->",
 }
 
+var spotSymbols = map[Op]string{And: "&", Or: "|"}
+
 // A Formula holds or fails on a path.
 type Formula struct {
 	Op   Op
@@ -47,7 +50,7 @@ type Formula struct {
 // New returns the formula with that operator and those arguments.
 func New(op Op, args ...*Formula) *Formula { return &Formula{Op: op, Args: args} }
 
-// Text returns f in a form that Standard and MCMAS read alike, and CTLStar too if that is the dialect. Atom gives the
+// Text returns f in a form that Standard and MCMAS read alike, and CTLStar or Spot if that is the dialect. Atom gives the
 // text of an atom, which must need no brackets.
 func (f *Formula) Text(dialect Dialect, atom func(int) string) string {
 	var b strings.Builder
@@ -57,6 +60,9 @@ func (f *Formula) Text(dialect Dialect, atom func(int) string) string {
 
 func (f *Formula) write(b *strings.Builder, dialect Dialect, atom func(int) string) {
 	symbol := symbols[f.Op]
+	if dialect == Spot {
+		symbol = cmp.Or(spotSymbols[f.Op], symbol)
+	}
 	if f.Bound != nil {
 		symbol += fmt.Sprint("<=", *f.Bound)
 	}

@@ -28,7 +28,7 @@ type Tokens interface {
 // A Dialect says how operators group. In each, X, F and G bind most tightly; then come U, R and W; and, or, -> and <->.
 type Dialect uint8
 
-// The dialects. The last two follow the way in which MCMAS 1.3's parser settles the conflicts of its grammar.
+// The dialects. MCMAS and CTLStar follow the way in which MCMAS 1.3's parser settles the conflicts of its grammar.
 const (
 	// Standard reads !p U q as (!p) U q, and groups U to the right.
 	Standard Dialect = iota
@@ -41,6 +41,8 @@ const (
 	//   - It completes such a connective before a U, unless the left side is a bare atom too: !p and q U r is
 	//     (!p and q) U r.
 	CTLStar
+	// Spot is Standard, written with & and |, as the library Spot reads it. It has no bounds.
+	Spot
 )
 
 var operators = map[string]Op{

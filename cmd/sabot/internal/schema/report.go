@@ -139,6 +139,12 @@ type Trace struct {
 	Stem    []string `json:"stem"`
 }
 
+// A ChartTranslation is what translate says of charts.
+type ChartTranslation struct {
+	Charts []string `json:"charts"`
+	LTL    string   `json:"ltl"`
+}
+
 // A Translation is what translate says of a formula.
 type Translation struct {
 	Formula string `json:"formula"`
