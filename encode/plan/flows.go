@@ -177,9 +177,9 @@ func (n *network) start(o option) int32 {
 // price is the capacity of a blocker: what it costs to make it true, as far as that is plain.
 func (p *problem) price(l ilp.Lit) int64 {
 	switch {
-	case l.Negated() || p.isFact(l):
+	case l.Negated() || p.isFact(l) || p.isPinned(l):
 		return 0
-	case p.isConstant(l):
+	case p.isConstant(l) || p.isPinned(l.Not()):
 		return infinite
 	}
 	return p.costs[l.Var()]

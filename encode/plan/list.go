@@ -83,7 +83,9 @@ type lister struct {
 	question *question
 	optimum  *ilp.Result // of the problem with nothing barred, if that is known
 
-	emptyValue *int64 // see valueOfEmpty
+	listed     [][]ilp.Var
+	partition  *partition // if that finds the plans after the first
+	emptyValue *int64     // see valueOfEmpty
 }
 
 // newLister keeps the facts of the counts that are conjuncts, if they are to be measured.
@@ -128,7 +130,7 @@ func (r Request) List(meter *work.Meter, most int, tellComplete bool, solved *So
 				return
 			}
 			list.Plans = append(list.Plans, l.planOf(last))
-			l.barred = append(l.barred, last.plan)
+			l.listed = append(l.listed, last.plan)
 		}
 		list.Complete = tellComplete && !l.hasNext()
 	})
@@ -161,17 +163,21 @@ type candidate struct {
 	value int64
 }
 
-// next returns the plan that follows those that are barred, or nil. The last of them may be nil.
+// next returns the plan that follows those that are listed, or nil. The last of them may be nil.
 func (l *lister) next(last *candidate) *candidate {
 	if last != nil && len(last.plan) == 0 {
 		return nil
+	}
+	if l.partition != nil {
+		return l.partition.next()
 	}
 	ranked := l.rankSingles()
 	var best ilp.Result
 	switch {
 	case ranked != nil:
-		best = l.finished(ranked.at(len(l.barred)))
+		best = l.finished(ranked.at(len(l.listed)))
 	case last != nil:
+		l.bar(l.listed...)
 		best = l.best(&last.value)
 	case l.optimum != nil:
 		best = l.finished(*l.optimum)
@@ -184,19 +190,29 @@ func (l *lister) next(last *candidate) *candidate {
 	if l.asked != nil && ranked == nil {
 		best.Plan = l.cheapestLike(best, last)
 	}
-	return &candidate{asSet(slices.Clone(best.Plan)), best.Value}
+	found := &candidate{asSet(slices.Clone(best.Plan)), best.Value}
+	if last == nil && l.asked == nil && ranked == nil && !l.solver.HasRelaxed() {
+		l.partition = newPartition(l, found.plan)
+	}
+	return found
+}
+
+func (l *lister) bar(plans ...[]ilp.Var) {
+	l.barred = plans
+	l.pin()
 }
 
 // hasNext reports whether next would find a plan. It need not find the best.
 func (l *lister) hasNext() bool {
-	last := l.barred[len(l.barred)-1]
-	if len(last) == 0 || l.rankSingles() != nil {
+	last := l.listed[len(l.listed)-1]
+	if len(last) == 0 || l.partition != nil || l.rankSingles() != nil {
 		return l.next(&candidate{plan: last}) != nil
 	}
 	enough := -l.limit
 	if l.asked != nil {
 		enough = l.valueOfEmpty() + 1
 	}
+	l.bar(l.listed...)
 	found := l.best(&enough)
 	return found.Solved && found.Value >= enough
 }
@@ -257,30 +273,6 @@ func (p *problem) demandCount(value int64) (undo func()) {
 		p.fact(v).least -= rise
 		asked.least -= rise
 		p.ranking = nil
-	}
-}
-
-// isBarred reports whether a plan contains one that is barred.
-func (p *problem) isBarred(plan []ilp.Var) bool {
-	if len(p.barred) == 0 {
-		return false
-	}
-	plan = asSet(slices.Clone(plan))
-	isLacking := func(v ilp.Var) bool {
-		_, found := slices.BinarySearch(plan, v)
-		return !found
-	}
-	p.tick(len(p.barred))
-	return slices.ContainsFunc(p.barred, func(barred []ilp.Var) bool { return !slices.ContainsFunc(barred, isLacking) })
-}
-
-// requireNotBarred gives the solver a row for each plan that is barred, and the rows that were kept.
-func (p *problem) requireNotBarred() {
-	for _, plan := range p.barred {
-		p.solver.Require(ilp.Clause(collect.Map(plan, func(v ilp.Var) ilp.Lit { return v.Lit().Not() })...))
-	}
-	for _, row := range p.kept {
-		p.solver.Cut(row)
 	}
 }
 

@@ -18,6 +18,7 @@ const maxUnits = 1 << 52
 type problem struct {
 	*arcSet
 	*effort
+	restriction
 	on     []bool // by variable: the position
 	player player
 	steps  bool
@@ -30,11 +31,7 @@ type problem struct {
 	costs    []int64    // by variable
 	cheapest int64      // of the costs
 
-	// For a list of plans; see list.go.
-	barred  [][]ilp.Var // no plan may contain one of these
-	kept    []*ilp.Row  // from the last search
-	hint    []ilp.Var   // a plan to try first
-	ranking *ranking    // see rankSingles
+	ranking *ranking // see rankSingles
 
 	facts        []fact
 	parts        []*part // by the place of their goals, so each comes before its operands

@@ -175,7 +175,7 @@ func (r *ranking) at(rank int) ilp.Result {
 func (r *ranking) best() ilp.Result {
 	for rank := 0; ; rank++ {
 		result := r.at(rank)
-		if !result.Solved || !r.isBarred(result.Plan) {
+		if !result.Solved || r.allows(result.Plan) {
 			return result
 		}
 	}

@@ -51,7 +51,7 @@ func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 		return singles.best()
 	}
 	p.requireRows()
-	p.requireNotBarred()
+	p.requireRestriction()
 	p.solver.Propagate()
 	if !p.solver.Done() {
 		p.solver.Offer(nil)
@@ -196,7 +196,7 @@ func (p *problem) cut(point ilp.Point, row *ilp.Row) bool {
 
 // Evaluate implements ilp.Problem. It leaves the value of every fact that is used in p.values.
 func (p *problem) Evaluate(plan []ilp.Var) (value int64, ok bool) {
-	if p.isBarred(plan) {
+	if !p.allows(plan) {
 		return 0, false
 	}
 	p.flip(plan)

@@ -129,7 +129,7 @@ func (l *lister) refuseEach(changes []Change, plan []ilp.Var, value int64) {
 		if changes[i].IfRefused != nil {
 			continue
 		}
-		l.barred = [][]ilp.Var{{v}}
+		l.bar([]ilp.Var{v})
 		other := l.best(&value)
 		if !other.Solved {
 			changes[i].IfRefused = new(logic.Inf)
@@ -164,7 +164,7 @@ func (l *lister) extraCostsOfCut(plan []ilp.Var) []int64 {
 	from, to := n.terminals()
 	cost := l.costOf(plan)
 	sent, cut := n.Push(from, to, cost+1)
-	if !cut || sent != cost {
+	if !cut || sent+l.costOf(l.forced) != cost {
 		return nil
 	}
 	place := map[ilp.Var]int{}

@@ -148,6 +148,9 @@ func (s *Solver) Cut(r *Row) {
 	s.pending = append(s.pending, r)
 }
 
+// HasRelaxed reports whether the search has needed the relaxation.
+func (s *Solver) HasRelaxed() bool { return s.program != nil }
+
 // Learnt returns copies of the rows from Cut that the relaxation still has, for use after a Reset. The solver's own
 // rows are not among them, as they hold only of plans that beat the best.
 func (s *Solver) Learnt() (rows []*Row) {
