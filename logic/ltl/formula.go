@@ -50,8 +50,8 @@ type Formula struct {
 // New returns the formula with that operator and those arguments.
 func New(op Op, args ...*Formula) *Formula { return &Formula{Op: op, Args: args} }
 
-// Text returns f in a form that Standard and MCMAS read alike, and CTLStar or Spot if that is the dialect. Atom gives the
-// text of an atom, which must need no brackets.
+// Text returns f in a form that Standard and MCMAS read alike, and CTLStar or Spot if that is the dialect. Atom gives
+// the text of an atom, which must need no brackets.
 func (f *Formula) Text(dialect Dialect, atom func(int) string) string {
 	var b strings.Builder
 	f.write(&b, dialect, atom)
