@@ -13,6 +13,7 @@ import (
 
 	"sabot/cmd/sabot/internal/bench"
 	"sabot/cmd/sabot/internal/cli"
+	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/filename"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/phrase"
@@ -63,7 +64,7 @@ func addPlotFlags(flags *pflag.FlagSet) *plotFlags {
 	flags.StringVar(&p.X, "x", "",
 		"the `COLUMN` along a scaling or phase chart (default: size, depth, or the one parameter that varies)")
 	flags.StringVar(&p.Y, "y", "", "show this `MEASURE`: "+strings.Join(plot.Measures(), ", ")+
-		" (default: seconds, or cpu_seconds if all runs had a --cpu-limit)")
+		" (default: seconds, or cpu_seconds if a run had a --cpu-limit)")
 	flags.StringSliceVar(&p.By, "by", nil,
 		"the `COLUMNS` that tell series apart (default: the solver, and what else varies)")
 	flags.BoolVar(&p.cpu, "cpu", false, "the same as --y cpu_seconds")
@@ -134,7 +135,11 @@ func (p *plotFlags) writer(kind, format string, rows []bench.Row) (func(io.Write
 		return func(w io.Writer) error { return plot.WriteRows(w, rows) }, nil
 	case "table":
 		table, err := plot.NewTable(rows, p.Options)
-		return func(w io.Writer) error { return table.Write(w, format) }, err
+		if err != nil {
+			return nil, err
+		}
+		console.Notes(false, table.Notes...)
+		return func(w io.Writer) error { return table.Write(w, format) }, nil
 	}
 	chart, err := plot.New(kind, rows, p.Options)
 	return func(w io.Writer) error { return chart.Write(w, format) }, err

@@ -100,11 +100,15 @@ func (l *language) atom(name string) string {
 
 // has reports whether the language has the outermost connective of f.
 func (l *language) has(f *logic.Formula) bool {
-	isCTL := f.Quantifier == logic.Quantifier{Dual: f.Quantifier.Dual}
-	return f.Op == logic.Atom || l.words[f.Op] != "" && isCTL && !f.Bounded
+	return f.Op == logic.Atom || l.words[f.Op] != "" && isUnboundedCTL(f)
+}
+
+func isUnboundedCTL(f *logic.Formula) bool {
+	return f.Quantifier == logic.Quantifier{Dual: f.Quantifier.Dual} && !f.Bounded
 }
 
 func (l *language) print(f *logic.Formula) (string, error) {
+	f = logic.Rewrite(f, l.paraphrase)
 	for g := range f.Subformulas() {
 		if !l.has(g) {
 			return "", fmt.Errorf("%s cannot say %.100s", l.title, g)
@@ -112,10 +116,46 @@ func (l *language) print(f *logic.Formula) (string, error) {
 	}
 	var b strings.Builder
 	l.write(&b, f)
+	if b.Len() > logic.MaxLength {
+		return "", fmt.Errorf("in %s the formula is longer than %d MiB", l.title, logic.MaxLength>>20)
+	}
 	return b.String(), nil
 }
 
+// paraphrase says R, W and <-> by the other connectives, if the language lacks them. The last two repeat operands.
+func (l *language) paraphrase(f *logic.Formula) {
+	if l.words[f.Op] != "" || !isUnboundedCTL(f) {
+		return
+	}
+	not := func(g *logic.Formula) *logic.Formula {
+		if g.Op == logic.Not {
+			return g.Left
+		}
+		return &logic.Formula{Op: logic.Not, Left: g}
+	}
+	binary := func(op logic.Op, left, right *logic.Formula) *logic.Formula {
+		return &logic.Formula{Op: op, Left: left, Right: right}
+	}
+	notUntil := func(left, right *logic.Formula) logic.Formula {
+		until := binary(logic.Until, left, right)
+		until.Quantifier.Dual = !f.Quantifier.Dual
+		return *not(until)
+	}
+	switch f.Op {
+	case logic.Release:
+		*f = notUntil(not(f.Left), not(f.Right))
+	case logic.WeakUntil:
+		*f = notUntil(not(f.Right), binary(logic.And, not(f.Left), not(f.Right)))
+	case logic.Iff:
+		*f = *binary(logic.And, binary(logic.Implies, f.Left, f.Right), binary(logic.Implies, f.Right, f.Left))
+	}
+}
+
+// write stops soon after the text is longer than a formula may be.
 func (l *language) write(b *strings.Builder, f *logic.Formula) {
+	if b.Len() > logic.MaxLength {
+		return
+	}
 	if f.Op.IsPath() {
 		b.WriteString(f.Quantifier.String())
 	}

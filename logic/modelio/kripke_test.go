@@ -66,10 +66,6 @@ func compareKripke(t *testing.T, format Format, seeds uint64, decide func(text s
 		cases = append(cases, kripkeCase{m, []*logic.Formula{logic.Rewrite(f, func(g *logic.Formula) {
 			g.Quantifier = logic.Quantifier{Dual: g.Quantifier.Dual}
 			g.Bounded = false
-			g.Op = min(g.Op, logic.Until)
-			if g.Op == logic.Iff && format == ISPL {
-				g.Op = logic.Or
-			}
 		})}})
 	}
 	for _, c := range cases {

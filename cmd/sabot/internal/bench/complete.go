@@ -26,8 +26,12 @@ func (s *Sweep) Complete(ctx context.Context, jobs []Job, path string) (process.
 	defer log.close()
 	pending, rows := s.pending(jobs, earlier)
 	if len(rows) > 0 {
+		verb := "are"
+		if len(rows) == 1 {
+			verb = "is"
+		}
 		all := phrase.Plural(len(jobs), "run")
-		console.Notes(s.Quiet, fmt.Sprintf("%d of %s are in %s already", len(rows), all, path))
+		console.Notes(s.Quiet, fmt.Sprintf("%d of %s %s in %s already", len(rows), all, verb, path))
 	}
 	c := commentary{bar: progress.NewBar(len(pending), s.Quiet), noted: map[string]bool{}}
 	for _, row := range standing(earlier, pending) {
@@ -59,6 +63,7 @@ func (s *Sweep) pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
 	for _, row := range rows {
 		last[row.Key()] = row
 	}
+	overLimit := 0
 	for _, job := range jobs {
 		row, hasRun := last[job.Key()]
 		if hasRun && s.settles(row, job) {
@@ -66,12 +71,19 @@ func (s *Sweep) pending(jobs []Job, rows []Row) (pending []Job, settled []Row) {
 		} else {
 			pending = append(pending, job)
 		}
+		if hasRun && s.wouldStop(row) {
+			overLimit++
+		}
+	}
+	if overLimit > 0 {
+		console.Notes(s.Quiet, fmt.Sprintf("repeating %s that took more than the limits now allow",
+			phrase.Plural(overLimit, "solved run")))
 	}
 	return pending, settled
 }
 
 // settles reports whether an earlier row of a job's run still counts. It does not if the file or the command has
-// changed, or if it met a limit that is now higher.
+// changed, if it met a limit that is now higher, or if its verdict took more than one that is now lower.
 func (s *Sweep) settles(row Row, job Job) bool {
 	changed := row.SHA256 != job.SHA256 || row.Command != job.Command || row.Syntax != job.Syntax
 	hasMoreTime := row.Status == tool.TimedOut && row.Timeout < s.Timeout.Seconds()
@@ -80,7 +92,15 @@ func (s *Sweep) settles(row Row, job Job) bool {
 	}
 	hasMoreMemory := row.Status == tool.OutOfMemory && row.MemoryLimit < s.Memory
 	retried := s.Retry && !row.Solved()
-	return !changed && !hasMoreTime && !hasMoreMemory && !retried
+	return !changed && !hasMoreTime && !hasMoreMemory && !retried && !s.wouldStop(row)
+}
+
+// wouldStop reports whether a solved run took more than a limit that has been lowered since.
+func (s *Sweep) wouldStop(row Row) bool {
+	overTime := s.Timeout.Seconds() < min(row.Seconds, row.Timeout)
+	overCPU := s.CPULimit > 0 && s.CPULimit.Seconds() < row.CPUSeconds
+	overMemory := s.Memory > 0 && s.Memory < min(row.PeakBytes, row.MemoryLimit)
+	return row.Solved() && (overTime || overCPU || overMemory)
 }
 
 // standing returns the earlier rows that no later row and no pending job replaces.

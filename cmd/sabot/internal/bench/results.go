@@ -83,6 +83,9 @@ func (r Run) Label() string {
 // Solved reports whether the run gave a verdict.
 func (r Row) Solved() bool { return r.Status == tool.Answered }
 
+// Wrong reports whether the run gave a verdict that contradicts the known one.
+func (r Row) Wrong() bool { return r.Solved() && r.Expected != "" && r.Verdict != r.Expected }
+
 // OutOfCPU reports whether the run was ended by its limit on CPU time.
 func (r Row) OutOfCPU() bool {
 	return r.Status == tool.TimedOut && r.CPULimit > 0 && r.CPUSeconds >= r.CPULimit

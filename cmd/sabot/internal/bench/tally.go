@@ -25,14 +25,20 @@ func writeTally(out io.Writer, rows []Row) {
 			counts[solver] = map[string]int{}
 		}
 		counts[solver]["runs"]++
-		if row.Solved() {
+		switch {
+		case row.Wrong():
+			counts[solver]["wrong"]++
+		case row.Solved():
 			counts[solver][row.Verdict]++
 			seconds[solver] += row.Seconds
-		} else {
+		default:
 			counts[solver][string(row.Status)]++
 		}
 	}
 	columns := []string{"runs", "true", "false"}
+	if slices.ContainsFunc(rows, Row.Wrong) {
+		columns = append(columns, "wrong")
+	}
 	for _, status := range failures {
 		if slices.ContainsFunc(rows, func(row Row) bool { return row.Status == status }) {
 			columns = append(columns, string(status))

@@ -54,6 +54,8 @@ func parseAdditions(names []string) (features generate.Features, err error) {
 type fragment struct {
 	logic   generate.Logic
 	without map[string]bool
+	// isBare is for the dialects that have no bounds, counting or "now", and no leaves but atoms and constants.
+	isBare bool
 }
 
 // newFragment returns a logic without the named features, and without those that the dialect lacks.
@@ -70,7 +72,8 @@ func newFragment(l generate.Logic, d tool.Dialect, without []string) (fragment, 
 	case d == tool.NuSMV, d == tool.MCMAS:
 		return fragment{}, fmt.Errorf("the %s dialect needs --logic ctl", d)
 	}
-	fr := fragment{l, map[string]bool{}}
+	fr := fragment{logic: l, without: map[string]bool{}}
+	fr.isBare = d == tool.Vitamin || d == tool.NuSMV || d == tool.MCMAS
 	for _, name := range without {
 		name = strings.ToLower(strings.TrimSpace(name))
 		if !slices.Contains(strings.Split(strings.ToLower(Features), ", "), name) {
@@ -108,6 +111,9 @@ func (fr fragment) pathLike(op logic.Op) logic.Op {
 // fit returns f itself if it is in the fragment, and else a formula of much the same shape that is.
 func (fr fragment) fit(f *logic.Formula) *logic.Formula {
 	return logic.Rewrite(f, func(g *logic.Formula) {
+		if fr.isBare {
+			strip(g)
+		}
 		switch {
 		case g.Op.IsPath():
 			fr.fitPath(g)
@@ -119,6 +125,17 @@ func (fr fragment) fit(f *logic.Formula) *logic.Formula {
 			g.Op = logic.Or
 		}
 	})
+}
+
+// strip takes sabot's own additions from the outermost connective of g.
+func strip(g *logic.Formula) {
+	dropBound(g)
+	switch g.Op {
+	case logic.At, logic.Attribute:
+		*g = logic.Formula{Op: logic.Atom, Name: "p"}
+	case logic.AtMost, logic.Everywhere, logic.Somewhere, logic.Connected, logic.Now:
+		*g = *g.Left
+	}
 }
 
 // has reports whether a formula is in the fragment.

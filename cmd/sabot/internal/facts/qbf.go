@@ -105,7 +105,7 @@ func (f *QBF) WriteText(w io.Writer) error {
 		t.line("literals", "%d, from %d to %d in a clause", f.Literals, f.ShortestClause, f.LongestClause)
 	} else {
 		t.line("gates", "%d, with %d arguments", *f.Gates, f.Arguments)
-		t.line("depth", "%d", f.Depth)
+		t.line("gate depth", "%d", f.Depth)
 	}
 	return t.Flush()
 }

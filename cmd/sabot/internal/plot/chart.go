@@ -88,7 +88,7 @@ func (o Options) cactus(rows []bench.Row, measure gauge) ([]panel, error) {
 	}
 	for _, g := range groups {
 		var points []point
-		solved := slices.DeleteFunc(slices.Clone(g.rows), func(r bench.Row) bool { return !r.Solved() })
+		solved := slices.DeleteFunc(slices.Clone(g.rows), func(r bench.Row) bool { return !succeeded(r) })
 		for i, y := range measure.sorted(solved) {
 			points = append(points, point{x: float64(i + 1), y: y, low: y, high: y})
 		}

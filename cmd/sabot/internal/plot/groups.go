@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sabot/cmd/sabot/internal/bench"
+	"sabot/internal/collect"
 )
 
 // A group is the rows of one series.
@@ -79,6 +80,9 @@ func seriesName(row bench.Row, by []column) string {
 	var name string
 	for _, c := range by {
 		value := c.of(row)
+		if c.name == "method" && !row.Solved() {
+			value = "no verdict"
+		}
 		if value == "" {
 			continue
 		}
@@ -91,5 +95,9 @@ func seriesName(row bench.Row, by []column) string {
 			name += ", " + value
 		}
 	}
-	return cmp.Or(strings.TrimLeft(name, ", "), "others")
+	return cmp.Or(strings.TrimLeft(name, ", "), "no "+strings.Join(namesOf(by), " or "))
+}
+
+func namesOf(columns []column) []string {
+	return collect.Map(columns, func(c column) string { return c.name })
 }

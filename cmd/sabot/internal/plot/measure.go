@@ -41,8 +41,13 @@ func Measures() []string { return collect.Map(measures, func(m measure) string {
 
 func clockLimit(r bench.Row) float64 { return r.Timeout }
 
+func hasCPULimit(r bench.Row) bool { return r.CPULimit > 0 }
+
+// succeeded reports whether a run gave a verdict, and not one that is known to be wrong.
+func succeeded(r bench.Row) bool { return r.Solved() && !r.Wrong() }
+
 func cpuLimit(r bench.Row) float64 {
-	if r.CPULimit > 0 {
+	if hasCPULimit(r) {
 		return min(r.CPULimit, r.Timeout)
 	}
 	return r.Timeout
@@ -58,9 +63,9 @@ type gauge struct {
 func (o Options) gauge(rows []bench.Row) (gauge, error) {
 	name := o.Y
 	if name == "" {
-		name = "cpu_seconds"
-		if slices.ContainsFunc(rows, func(r bench.Row) bool { return r.CPULimit == 0 }) {
-			name = "seconds"
+		name = "seconds"
+		if slices.ContainsFunc(rows, hasCPULimit) {
+			name = "cpu_seconds"
 		}
 	}
 	i := slices.IndexFunc(measures, func(m measure) bool { return strings.EqualFold(m.name, name) })
@@ -72,7 +77,7 @@ func (o Options) gauge(rows []bench.Row) (gauge, error) {
 }
 
 // has reports whether a row holds the whole of the measure.
-func (g gauge) has(r bench.Row) bool { return g.column.of(r) != "" && (r.Solved() || !g.isCost) }
+func (g gauge) has(r bench.Row) bool { return g.column.of(r) != "" && (succeeded(r) || !g.isCost) }
 
 // of returns a run's measure, which is infinite if the run ended before that was known.
 func (g gauge) of(r bench.Row) float64 {
@@ -95,17 +100,18 @@ func (g gauge) measured(rows []bench.Row) ([]bench.Row, error) {
 		return rows, nil
 	}
 	if !slices.ContainsFunc(rows, g.has) {
-		return nil, fmt.Errorf("no row has %s; 'sabot plot csv' shows what they have", g.name)
+		return nil, fmt.Errorf("no row has %s; 'sabot plot csv' shows what they have. "+
+			"If an earlier release wrote them, run bench again with a new results file", g.name)
 	}
 	lacks := map[string]bool{} // the solvers that have finished a run without it
 	gives := map[string]bool{}
 	for _, row := range rows {
-		lacks[row.Label()] = lacks[row.Label()] || row.Solved() && !g.has(row)
+		lacks[row.Label()] = lacks[row.Label()] || succeeded(row) && !g.has(row)
 		gives[row.Label()] = gives[row.Label()] || g.has(row)
 	}
 	kept := slices.DeleteFunc(slices.Clone(rows), func(r bench.Row) bool {
 		isReported := r.Command == "" || g.column.of(r) != "" // other programs report no work and no depth
-		wouldHave := !r.Solved() && !g.ofQBF && isReported && (gives[r.Label()] || !lacks[r.Label()])
+		wouldHave := !succeeded(r) && !g.ofQBF && isReported && (gives[r.Label()] || !lacks[r.Label()])
 		return !g.has(r) && !wouldHave
 	})
 	if len(kept) < len(rows) {

@@ -113,7 +113,7 @@ func (g gauge) median(all []bench.Row) statistic {
 func (o Options) phase(rows []bench.Row, g gauge) ([]panel, error) {
 	verdicts := map[string]string{}
 	for _, row := range rows {
-		if row.Solved() {
+		if succeeded(row) {
 			verdicts[row.Question.Key()] = row.Verdict
 		}
 	}

@@ -4,19 +4,22 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"sabot/cmd/sabot/internal/bench"
-	"sabot/cmd/sabot/internal/console"
+	"sabot/cmd/sabot/internal/phrase"
 	"sabot/internal/collect"
 	"sabot/logic/modelio"
 )
 
 // A Table says how many runs each series has solved, and its PAR-2 score: the mean time of its runs, where one
-// without a verdict counts as twice its limit.
+// without a verdict, or with a wrong one, counts as twice its limit.
 type Table struct {
+	Notes []string // on why the scores may not compare
 	title string
 	cells [][]string // by row, after the header; all columns but the first hold numbers
 }
@@ -35,19 +38,51 @@ func NewTable(rows []bench.Row, o Options) (*Table, error) {
 		return nil, err
 	}
 	first := "Solver"
-	if o.By != nil {
-		first = "Series"
+	if len(o.By) > 0 {
+		names := strings.ToLower(strings.Join(o.By, ", "))
+		first = strings.ToUpper(names[:1]) + names[1:]
 	}
 	t := &Table{title: o.Title, cells: [][]string{{first, "Runs", "Solved", "True", "False", "PAR-2 in " + g.label}}}
 	for _, series := range groups {
 		t.cells = append(t.cells, g.score(series))
 	}
+	t.Notes = g.caveats(rows)
+	return t, nil
+}
+
+// caveats returns what makes the scores of some rows unfit for comparing.
+func (g gauge) caveats(rows []bench.Row) (notes []string) {
 	limits := column{of: func(r bench.Row) string { return decimal(g.limit(r)) }}.values(rows)
 	if len(limits) > 1 {
-		console.Note("the runs have different limits, so their scores do not compare: " +
-			strings.Join(firstFew(limits), " s, ") + " s")
+		notes = append(notes, "the runs have different limits, so their scores do not compare: "+
+			strings.Join(firstFew(limits), " s, ")+" s")
 	}
-	return t, nil
+	if g.name == "seconds" && slices.ContainsFunc(rows, bench.Row.OutOfCPU) {
+		notes = append(notes, "runs that met --cpu-limit count as twice their --timeout here; --cpu scores CPU time")
+	}
+	instances := column{of: func(r bench.Row) string { return r.Question.Key() }}.values(rows)
+	runs := map[string]int{}
+	wrong := map[string]int{}
+	for _, row := range rows {
+		runs[row.Label()]++
+		if row.Wrong() {
+			wrong[row.Label()]++
+		}
+	}
+	for _, solver := range slices.Sorted(maps.Keys(runs)) {
+		if runs[solver] < len(instances) {
+			notes = append(notes, fmt.Sprintf("%s ran on %d of the %d instances, so its score does not compare",
+				solver, runs[solver], len(instances)))
+		}
+		if wrong[solver] > 0 {
+			notes = append(notes, fmt.Sprintf("%s gave %s, counted as unsolved",
+				solver, phrase.Plural(wrong[solver], "wrong verdict")))
+		}
+	}
+	if bench.Conflicts(slices.DeleteFunc(slices.Clone(rows), bench.Row.Wrong)) != nil {
+		notes = append(notes, "solvers disagree where no verdict is known, and both count as solved")
+	}
+	return notes
 }
 
 // score returns the cells of a series.
@@ -55,8 +90,8 @@ func (g gauge) score(series group) []string {
 	verdicts := map[string]int{}
 	total := 0.0
 	for _, row := range series.rows {
-		verdicts[row.Verdict]++
-		if row.Solved() {
+		if succeeded(row) {
+			verdicts[row.Verdict]++
 			total += g.of(row)
 		} else {
 			total += 2 * g.limit(row)

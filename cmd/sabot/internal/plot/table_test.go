@@ -69,3 +69,32 @@ func TestNamesInTablesStayText(t *testing.T) {
 		t.Errorf("a cell is a formula:\n%s", got)
 	}
 }
+
+func TestScoresThatCouldMislead(t *testing.T) {
+	rows := rowsOf("a 1 1 true", "a 2 1 unknown", "b 1 1 false")
+	for i, name := range []string{"x", "y", "x"} {
+		rows[i].Question = bench.Question{Instance: name}
+		rows[i].Expected = "true"
+		rows[i].CPUSeconds = 1
+	}
+	rows[0].Method = "search"
+	rows[0].CPULimit = 1
+	rows[1].CPULimit = 1
+	want := "Solver,Runs,Solved,True,False,PAR-2 in CPU seconds\na,2,1,1,0,1.500\nb,1,0,0,0,20.000\n"
+	if got := tableOf(t, rows, Options{}, "csv"); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	table, _ := NewTable(rows, Options{})
+	notes := strings.Join(table.Notes, "\n")
+	for _, want := range []string{"different limits", "b ran on 1 of the 2", "b gave 1 wrong verdict"} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("no %q in the notes:\n%s", want, notes)
+		}
+	}
+	byMethod := tableOf(t, rows, Options{By: []string{"method"}}, "csv")
+	for _, want := range []string{"Method,Runs", "\nno verdict,1,0", "\nno method,1,0", "\nsearch,1,1"} {
+		if !strings.Contains(byMethod, want) {
+			t.Errorf("no %q in\n%s", want, byMethod)
+		}
+	}
+}
