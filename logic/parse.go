@@ -81,7 +81,8 @@ func parseSource(text string) (source Source, err error) {
 		return Source{}, &SyntaxError{Line: 1, Column: 1, Cause: cause}
 	}
 	defer place.Catch(&err)
-	p := parser{scanner: scanner{text: text}}
+	text, isLaTeX := WithoutMathMode(text)
+	p := parser{scanner: scanner{text: text, isPasted: isLaTeX, isLaTeX: isLaTeX}}
 	p.advance()
 	if p.token.kind == tokenEnd {
 		return Source{}, nil
@@ -280,18 +281,23 @@ func (p *parser) temporal() *Formula {
 // quantify reads the path of a quantifier that began at the token first. VITAMIN and the paper write U without
 // brackets.
 func (p *parser) quantify(q Quantifier, first token, bareUntil bool) phrase {
-	start := p.token.start
+	t := p.token
 	name := p.text[first.start:p.previous.end]
 	noPath := func() *SyntaxError {
 		hint := ""
 		if first.kind == tokenCTL {
 			hint = fmt.Sprintf("; an atom of that name is written %q", name)
 		}
+		switch {
+		case t.is("□"):
+			hint = `; □ is AX here, so write G for "always"`
+		case t.is("◇"):
+			hint = `; ◇ is EX here, so write F for "eventually"`
+		}
 		const paths = "X p, F p, G p, (p U q), (p R q), (p W q) or now p"
-		return p.errorAt(start, "%s must be followed by a path: %s%s", name, paths, hint)
+		return p.errorAt(t.start, "%s must be followed by a path: %s%s", name, paths, hint)
 	}
 	var path phrase
-	t := p.token
 	switch {
 	case t.is("[") && !bareUntil:
 		path = p.bracketed("]")

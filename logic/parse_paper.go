@@ -20,18 +20,7 @@ var paperSigns = map[rune]string{
 	'†': "†", '∅': "∅", '⩽': "<=", '{': "{", '}': "}", '^': "^",
 }
 
-// latexSigns has the sign that each command of LaTeX prints.
-var latexSigns = map[string]string{
-	"neg": "¬", "lnot": "¬", "land": "∧", "wedge": "∧", "lor": "∨", "vee": "∨",
-	"to": "→", "rightarrow": "→", "leftrightarrow": "↔", "top": "⊤", "bot": "⊥",
-	"square": "□", "Box": "□", "Diamond": "◇", "lozenge": "◇", "dagger": "†", "emptyset": "∅", "varnothing": "∅",
-	"langle": "⟨", "rangle": "⟩", "llbracket": "⟦", "rrbracket": "⟧", "le": "≤", "leq": "≤", "leqslant": "≤",
-}
-
 var (
-	latexCommand  = regexp.MustCompile(`\A\\([A-Za-z]+)`)
-	latexSpaces   = regexp.MustCompile(`\A(?:\\[,:; ]\s*)+`)
-	latexTemporal = regexp.MustCompile(`\A(?:\\math[a-z]+)?\{([XFGURW])\}`)
 	// gluedPath is X, F or G without a space before an atom of one letter, or in a mathematical font.
 	gluedPath = regexp.MustCompile(`\A[XFG](?:[a-z][0-9_]*\z|[\x{1D400}-\x{1D7FF}ℎ])`)
 	// budgetText is a budget that may have a path right behind it.
@@ -49,10 +38,13 @@ func PlainLetters(text string) string { return norm.NFKC.String(text) }
 // skipSpace returns the offset behind the spaces that begin at start. LaTeX's count too.
 func (s *scanner) skipSpace(start int) int {
 	end := s.span(start, unicode.IsSpace)
-	if strings.HasPrefix(s.text[end:], `\`) {
-		end = s.span(end+len(latexSpaces.FindString(s.text[end:])), unicode.IsSpace)
+	for {
+		size := LaTeXLayout(s.text, end, s.isLaTeX)
+		if size == 0 {
+			return end
+		}
+		end = s.span(end+size, unicode.IsSpace)
 	}
-	return end
 }
 
 // scanPaperSign reads a token that only the paper's notation has, if one begins at start.
@@ -60,17 +52,16 @@ func (s *scanner) scanPaperSign(start int) (token, bool) {
 	rest := s.text[start:]
 	r, size := utf8.DecodeRuneInString(rest)
 	mark, isSign := paperSigns[r]
-	temporal := latexTemporal.FindStringSubmatch(rest)
-	command := latexCommand.FindStringSubmatch(rest)
+	printed, length := LaTeXSign(rest)
 	var t token
 	switch {
-	case temporal != nil:
-		t = (&scanner{text: temporal[1]}).scan(0)
-		t.value = ""
-		size = len(temporal[0])
-	case command != nil && latexSigns[command[1]] != "":
-		t = (&scanner{text: latexSigns[command[1]]}).scan(0)
-		size = len(command[0])
+	case length > 0 && printed != "○": // which only ISPL has
+		t = (&scanner{text: printed}).scan(0)
+		if t.kind == tokenOp {
+			t.value = "" // so that it is no name
+		}
+		size = length
+		s.isLaTeX = s.isLaTeX || r == '\\'
 	case isSign:
 		t = token{kind: tokenMark, value: mark}
 	case isSuperscript(r):
@@ -169,8 +160,12 @@ func (p *parser) isRaised(offset int) bool {
 // players whom C leaves out: the angel's, and then the demon's.
 func (p *parser) coalition(q *Quantifier, closer string) {
 	p.isPasted = true
-	if !p.accept("∅") && !p.token.is(closer) && !p.token.is(closer+closer) {
+	isSet := p.accept("{")
+	if !p.accept("∅") && !p.token.is("}") && !p.token.is(closer) && !p.token.is(closer+closer) {
 		p.players(q, Team)
+	}
+	if isSet && !p.accept("}") {
+		panic(p.unexpected("} to close the set of players"))
 	}
 	isClosed := p.token.is(closer+closer) || p.accept(closer) && p.token.is(closer)
 	if !isClosed {

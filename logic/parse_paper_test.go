@@ -39,6 +39,12 @@ func TestPastedFormulas(t *testing.T) {
 		`<DEMON^{1}>\, p \;\ \mathsf{U}\: q`:                        "<demon 1> (p U q)",
 		`<<\emptyset>>^{1,\,2} X p`:                                 "<vs angel 1, demon 2> X p",
 
+		`$\langle demon^2\rangle\! G \left( p \to \Box q \right)$`: "<demon 2> G (p -> AX q)",
+		`$$EF p$$ # a comment`:                              "EF p",
+		`\(\bigl(p \leftrightarrow q\bigr)\)`:               "p <-> q",
+		`\langle\!\langle\{demon^2\}\rangle\!\rangle^1 G p`: "<demon 2 vs angel 1> G p",
+		`[\![\{\}]\!]^{1,2} X \left\{p\right\}`:             "[vs angel 1, demon 2] X p",
+
 		// Without the paper's notation, or in quotes, every letter stands for itself.
 		"EF 𝑝 & 𝖦 & Fp": "EF 𝑝 & 𝖦 & Fp",
 		"<J1> Fp U 𝖷":   "<obstruct 1> (Fp U 𝖷)",
@@ -59,7 +65,11 @@ func TestPastedFormulas(t *testing.T) {
 func TestMistakesInPastedFormulas(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"□":                 "expected a formula",
-		"<demon 1> □ p":     "must be followed by a path",
+		"<demon 1> □ p":     "□ is AX here, so write G",
+		"⟨demon²⟩ ◇ p":      "◇ is EX here, so write F",
+		`AG \!admin`:        "negation is written !",
+		"$EF p":             "at both ends",
+		"EF @DC01$":         "takes quotes",
 		"⟨ 2⟩G¬admin":       "write demon or angel in its place",
 		"⟨†⟩X p":            "the budget is missing",
 		"<†^{n}> X p":       "the budget is missing",

@@ -87,6 +87,7 @@ type scanner struct {
 	token    token
 	previous token
 	isPasted bool // something so far is in the notation of the paper
+	isLaTeX  bool // something so far is LaTeX
 }
 
 func (s *scanner) errorAt(offset int, format string, args ...any) *SyntaxError {
@@ -185,7 +186,11 @@ func (s *scanner) hint(start int) string {
 		return "; implication is written ->"
 	case rest[0] == '=':
 		return `; = stands between an attribute and its value, as in kind=User or "os name"="Windows 10"`
-	case rest[0] == '~', strings.HasPrefix(rest, `\!`):
+	case strings.HasPrefix(rest, `\!`):
+		return `; negation is written !, and \! is a space only within LaTeX, as between $ and $`
+	case rest[0] == '$' && (s.previous.end < start || start == 0):
+		return "; $ may only stand around the whole formula, at both ends"
+	case rest[0] == '~':
 		return "; negation is written !"
 	case rest[0] == '\'':
 		return `; names take double quotes, as in @"New York"`

@@ -20,7 +20,6 @@ import (
 	"sabot/cmd/sabot/internal/phrase"
 	"sabot/cmd/sabot/internal/usage"
 	"sabot/logic"
-	"sabot/qbf/format"
 )
 
 var generateCommand = &cli.Command{
@@ -94,6 +93,13 @@ func (g *generateFlags) run(ctx context.Context, names []string) error {
 	case g.to.Dir == "" && len(specs) > 1:
 		return usage.Errorf("these are %d instances: name a folder for them with --dir", len(specs))
 	}
+	var census instance.Census
+	if len(specs) > 1 {
+		census, err = g.rehearse(ctx, specs)
+		if err != nil {
+			return err
+		}
+	}
 	for _, spec := range specs {
 		if err := g.generate(ctx, spec); err != nil {
 			return err
@@ -102,39 +108,57 @@ func (g *generateFlags) run(ctx context.Context, names []string) error {
 	if g.to.Dir != "" {
 		console.Note(fmt.Sprintf("wrote %s in %s", phrase.Plural(len(specs), "instance"), g.to.Dir))
 	}
+	console.Notes(false, census.Notes()...)
 	return nil
 }
 
-func (g *generateFlags) generate(ctx context.Context, spec family.Spec) error {
-	in, err := spec.Make()
-	if err != nil {
-		return err
+// rehearse makes every instance and saves none, so that one that cannot be written leaves no partial set.
+func (g *generateFlags) rehearse(ctx context.Context, specs []family.Spec) (census instance.Census, err error) {
+	for _, spec := range specs {
+		_, written, err := g.build(ctx, spec)
+		if err := cmp.Or(context.Cause(ctx), err); err != nil {
+			return census, err
+		}
+		if err := census.Add(written, g.to.FormatName()); err != nil {
+			return census, err
+		}
 	}
-	if g.form != "qbf" && in.Kind() != instance.QBF {
-		return usage.Errorf("--as is for QBFs, and %s is none", spec.Family)
-	}
-	in, err = in.As(g.form)
-	if err != nil {
-		return err
-	}
-	to, isQBF := input.QBFFormat(strings.ToLower(g.to.FormatName()))
-	if isQBF && in.Kind() == instance.Game {
-		in, err = g.unroll(ctx, spec, in, to)
-	}
-	if err != nil {
-		return err
-	}
-	return g.to.Save(ctx, in)
+	return census, nil
 }
 
-// unroll returns a game as a QBF, labelled with its verdict.
-func (g *generateFlags) unroll(
-	ctx context.Context, spec family.Spec, game instance.Instance, to format.Format,
-) (instance.Instance, error) {
-	unrolled, err := game.Unrolled(ctx, to)
-	if err != nil {
-		return unrolled, err
+func (g *generateFlags) generate(ctx context.Context, spec family.Spec) error {
+	posed, written, err := g.build(ctx, spec)
+	if err == nil && written.Kind() != posed.Kind() {
+		written, err = g.label(ctx, spec, posed, written)
 	}
+	if err != nil {
+		return err
+	}
+	return g.to.Save(ctx, written)
+}
+
+// build returns an instance in its form, and as it is written: unrolled, if it is a game and the format is of QBFs.
+func (g *generateFlags) build(ctx context.Context, spec family.Spec) (posed, written instance.Instance, err error) {
+	posed, err = spec.Make()
+	if err != nil {
+		return posed, written, err
+	}
+	if g.form != "qbf" && posed.Kind() != instance.QBF {
+		return posed, written, usage.Errorf("--as is for QBFs, and %s is none", spec.Family)
+	}
+	posed, err = posed.As(g.form)
+	to, isQBF := input.QBFFormat(strings.ToLower(g.to.FormatName()))
+	if err != nil || !isQBF || posed.Kind() != instance.Game {
+		return posed, posed, err
+	}
+	written, err = posed.Unrolled(ctx, to)
+	return posed, written, err
+}
+
+// label returns an unrolled game with the game's verdict.
+func (g *generateFlags) label(
+	ctx context.Context, spec family.Spec, game, unrolled instance.Instance,
+) (instance.Instance, error) {
 	deciding, stop := limits.Limits{Timeout: g.timeout, Memory: g.memory}.Apply(ctx)
 	defer stop()
 	verdict, err := game.Decide(deciding)

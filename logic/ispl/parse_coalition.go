@@ -18,7 +18,7 @@ func (p *parser) isCoalition() bool {
 	ahead := *p
 	ahead.next()
 	name := ahead.next().text
-	if ahead.next().text == "," {
+	if name == "∅" || name == "{" || name == closers[p.text] || ahead.next().text == "," {
 		return true
 	}
 	return !ahead.isQuantifier() && !ahead.isBinding() && p.mayBeGroup(name)
@@ -33,15 +33,18 @@ func (p *parser) mayBeGroup(name string) bool {
 	return isAgent || isGroup
 }
 
-// coalition reads <group> path, or its dual [group] path, which it returns as !<group> !path.
+// coalition reads <group> path, or its dual [group] path, which it returns as !<group> !path. For the empty
+// coalition these are A and E.
 func (p *parser) coalition() *Formula {
 	p.sawStrategy = p.sawStrategy || p.isQuantifier() // if it fails as ATL, it may still be Strategy Logic
 	opener := p.next()
-	f := &Formula{Kind: Coalition}
-	for more := true; more; more = p.accept(",") {
-		f.Group = append(f.Group, p.groupName())
+	f := &Formula{Kind: Coalition, Group: p.members(closers[opener.text])}
+	if f.Group == nil && opener.text[0] == '<' {
+		return p.path(&Formula{Kind: All})
 	}
-	p.expect(closers[opener.text])
+	if f.Group == nil {
+		return p.path(&Formula{Kind: Exists})
+	}
 	p.path(f)
 	if opener.text[0] == '<' {
 		return f
@@ -57,4 +60,18 @@ func (p *parser) coalition() *Formula {
 	}
 	f.Path, f.Args = negatedPath(f.Path, f.Args)
 	return negation(f)
+}
+
+// members reads a coalition's groups and agents, which may be in braces or be ∅, and its closing bracket.
+func (p *parser) members(closer string) (names []string) {
+	isSet := p.accept("{")
+	isEmpty := p.accept("∅") || p.is("}") || p.is(closer) && len(closer) == 2
+	for more := !isEmpty; more; more = p.accept(",") {
+		names = append(names, p.groupName())
+	}
+	if isSet {
+		p.expect("}")
+	}
+	p.expect(closer)
+	return names
 }

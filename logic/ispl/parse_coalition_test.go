@@ -25,10 +25,17 @@ func TestTheDualOfACoalition(t *testing.T) {
 
 func TestPastedFormulas(t *testing.T) {
 	checkEchoes(t, map[string]string{
-		"⟨⟨g⟩⟩F win":            "<g> F win",
-		"⟪a, b⟫ (⊤ U≤2 ¬p ∨ ⊥)": "<a, b> (true U<=2 !p or false)",
-		"⟨⟨𝑔⟩⟩F𝑤𝑖𝑛":             "<g> F win",
-		"[[g]] G p":             "!<g> F !p",
+		"⟨⟨g⟩⟩F win":                              "<g> F win",
+		"⟪a, b⟫ (⊤ U≤2 ¬p ∨ ⊥)":                   "<a, b> (true U<=2 !p or false)",
+		"⟨⟨𝑔⟩⟩F𝑤𝑖𝑛":                               "<g> F win",
+		"⟨⟨∅⟩⟩ X p":                               "AX p",
+		"⟦∅⟧ (p U q)":                             "E(p U q)",
+		"⟨⟨g⟩⟩ □ ⟨⟨{a, b}⟩⟩◇⟨⟨⟩⟩○p":               "<g> G <a, b> F AX p",
+		"LTL □◇p":                                 "LTL G F p",
+		`\langle\langle g\rangle\rangle F \neg p`: "<g> F !p",
+		`$\langle\!\langle\{a,b\}\rangle\!\rangle \left(p \,\mathsf{U}\, q \land \top\right)$`: "<a, b> (p U q and true)",
+		`[\![g]\!] \Box p`: "!<g> F !p",
+		"[[g]] G p":        "!<g> F !p",
 		"⟦gv⟧F (⟨⟨ge⟩⟩F ((vote11 → punish1) ∧ (vote12 → punish2)))": "!<gv> G " +
 			"!<ge> F ((vote11 -> punish1) and (vote12 -> punish2))",
 		"∀e ∃g (e, Environment)(g, Guesser)F win": "[[e]] <<g>> (Environment, e) (Guesser, g) F win",
@@ -53,5 +60,12 @@ func TestNestedDualsOfWeakUntilAreRefused(t *testing.T) {
 	_, err := ispl.ParseFormula(nil, strings.Repeat("[g] (p W ", 60)+"q"+strings.Repeat(")", 60))
 	if err == nil || !strings.Contains(err.Error(), "repeats q") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEscapedNegationIsNoSpace(t *testing.T) {
+	f, err := ispl.ParseFormula(nil, `AG \!p`)
+	if err == nil {
+		t.Errorf("it is read as %v", f)
 	}
 }

@@ -13,7 +13,9 @@ import (
 // A formula of LDL or of full Strategy Logic is no mistake: its Kind is Unsupported.
 func ParseFormula(m *Model, text string) (_ *Formula, err error) {
 	defer place.Catch(&err)
+	text, isLaTeX := logic.WithoutMathMode(text)
 	p := &parser{scanner: newScanner("", text), m: m}
+	p.isLaTeX = isLaTeX
 	p.next()
 	f := p.statement()
 	p.accept(";")

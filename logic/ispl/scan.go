@@ -1,6 +1,7 @@
 package ispl
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -65,6 +66,7 @@ type scanner struct {
 	token
 	previousEnd int
 	depth       int
+	isLaTeX     bool // something so far is LaTeX
 }
 
 func newScanner(file, text string) scanner {
@@ -97,27 +99,56 @@ func (s *scanner) next() token {
 	at, line := s.skipSpace(s.previousEnd, left.line)
 	kind, size := classify(s.source[at:])
 	s.token = token{kind: kind, text: s.source[at : at+size], at: at, end: at + size, line: line}
-	if size > 0 && s.text[0] >= utf8.RuneSelf {
+	if s.is("[") || s.is("]") {
+		s.joinBrackets()
+	}
+	if size > 0 && (s.text[0] >= utf8.RuneSelf || s.text[0] == '\\') {
 		s.respell()
 	}
 	return left
 }
 
-// paperSigns are what the papers print, each before its prefixes, and what ISPL writes for it.
-var paperSigns = [...]struct{ sign, text string }{
-	{"⟨⟨", "<<"}, {"⟩⟩", ">>"}, {"⟪", "<<"}, {"⟫", ">>"}, {"⟦", "[["}, {"⟧", "]]"}, {"⟨", "<"}, {"⟩", ">"},
-	{"¬", "!"}, {"∧", "and"}, {"∨", "or"}, {"→", "->"}, {"↔", "<->"}, {"⊤", "true"}, {"⊥", "false"}, {"≤", "<="},
+// paperSigns has what ISPL writes for each sign that the papers print. Fonts differ in their boxes and diamonds.
+var paperSigns = map[string]string{
+	"⟪": "<<", "⟫": ">>", "⟦": "[[", "⟧": "]]", "⟨": "<", "⟩": ">",
+	"¬": "!", "∧": "and", "∨": "or", "→": "->", "↔": "<->", "⊤": "true", "⊥": "false", "≤": "<=",
+	"□": "G", "◻": "G", "☐": "G", "◇": "F", "◊": "F", "♢": "F", "⋄": "F", "⬦": "F", "○": "X", "◯": "X",
 }
 
-// respell reads the current token again, if it is such a sign or begins a word in a mathematical font.
+// joinBrackets reads LaTeX's [\![ or ]\!] as a doubled bracket.
+func (s *scanner) joinBrackets() {
+	second := `\!` + s.text
+	if strings.HasPrefix(s.source[s.end:], second) {
+		s.text += s.text
+		s.end += len(second)
+	}
+}
+
+// signAt returns the character at an offset, or what a command of LaTeX prints there, and the offset behind it.
+func (s *scanner) signAt(at int) (sign string, end int) {
+	rest := s.source[at:]
+	sign, size := logic.LaTeXSign(rest)
+	if size > 0 {
+		s.isLaTeX = true
+		return sign, at + size
+	}
+	_, size = utf8.DecodeRuneInString(rest)
+	return rest[:size], at + size
+}
+
+// respell reads the current token again, if it is such a sign or LaTeX, or begins a word in a mathematical font.
 func (s *scanner) respell() {
 	rest := s.source[s.at:]
-	for _, paper := range paperSigns {
-		if strings.HasPrefix(rest, paper.sign) {
-			s.kind, _ = classify(paper.text)
-			s.text = paper.text
-			s.end = s.at + len(paper.sign)
-			return
+	sign, end := s.signAt(s.at)
+	s.text = cmp.Or(paperSigns[sign], sign)
+	s.kind, _ = classify(s.text)
+	s.end = end
+	if sign == "⟨" || sign == "⟩" {
+		at, line := s.skipSpace(end, s.line)
+		second, end := s.signAt(at)
+		if second == sign && line == s.line {
+			s.text += s.text
+			s.end = end
 		}
 	}
 	inMathWord := func(r rune) bool { return logic.IsMathLetter(r) || r == '_' || '0' <= r && r <= '9' }
@@ -141,6 +172,8 @@ func (s *scanner) skipSpace(at, line int) (int, int) {
 			if size < 0 {
 				size = len(rest)
 			}
+		case logic.LaTeXLayout(s.source, at, s.isLaTeX) > 0:
+			size = logic.LaTeXLayout(s.source, at, s.isLaTeX)
 		case !unicode.IsSpace(r):
 			return at, line
 		}

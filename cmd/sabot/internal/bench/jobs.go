@@ -136,6 +136,10 @@ func (s *Sweep) atEachDepth(question Job) []Job {
 	if s.depths == nil || question.kind != instance.Game {
 		return []Job{question}
 	}
+	if !instance.TakesDepth(question.file.Formula) {
+		console.Notes(s.Quiet, question.Instance+" has no path for --depth to bound, and so runs once")
+		return []Job{question}
+	}
 	return collect.Map(s.depths, func(depth string) Job {
 		job := question
 		job.Instance += "-depth" + depth

@@ -1,6 +1,7 @@
 package family
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -25,6 +26,10 @@ func (s Spec) Make() (instance.Instance, error) {
 	in, err := f.draw(s.Params, s.Seed)
 	if err != nil {
 		return in, err
+	}
+	if s.Depth() != nil && in.Formula != nil && !instance.TakesDepth(in.Formula) {
+		return in, fmt.Errorf("--depth has no effect on %s: its formula %.100s has no F, G, U, R or W without a bound",
+			s.Family, in.Formula)
 	}
 	in.Name = s.Name()
 	return s.Bound(in), nil

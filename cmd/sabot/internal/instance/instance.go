@@ -122,15 +122,20 @@ func (in Instance) Write(w io.Writer, name string) error {
 
 // Digest is equal for instances that are written alike, whatever their names.
 func (in Instance) Digest() string {
+	digest, _ := in.digestIn("") // every instance fits its own format, and a hash takes every write
+	return digest
+}
+
+func (in Instance) digestIn(format string) (string, error) {
 	hash := sha256.New()
-	_ = in.Write(hash, "") // every instance fits its own format, and a hash takes every write
+	err := in.Write(hash, format)
 	if in.Formula != nil {
 		io.WriteString(hash, in.Formula.String())
 	}
 	for _, c := range in.Companions() {
 		io.WriteString(hash, c.Text)
 	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 
 // Forms lists what a QBF can be posed as: itself, or a game of either logic.

@@ -31,6 +31,9 @@ func (in Instance) Within(depth int) Instance {
 	return in
 }
 
+// TakesDepth reports whether a formula has a path that a depth would bound.
+func TakesDepth(f *logic.Formula) bool { return logic.Bound(f, 0) != f }
+
 // Unrolled returns a game as the QBF that "sabot encode" writes in a format.
 func (in Instance) Unrolled(ctx context.Context, to format.Format) (Instance, error) {
 	u := export.Unrolling{Depth: unroll.Full, MaxGates: unroll.DefaultMaxGates}
