@@ -135,8 +135,15 @@ func TestQuestionsOfAnOperatorAreTakenAndProved(t *testing.T) {
 	}
 }
 
+// A row names the two members that it parts. They say nothing of a count in the operand.
+func TestMembersThatACountDecides(t *testing.T) {
+	m := readDOT(t, `digraph { initial=a; a -> b [absent=true]; b -> a; b -> x; x [atoms=p]; x -> x }`)
+	expectThreshold(t, m, "<angel ?> now connected (!p & somewhere (p & EF p))", logic.Unit)
+}
+
 // BenchmarkConnected puts each question beside the formula with a hub. With proofs, it also verifies them.
 func BenchmarkConnected(b *testing.B) {
+	const links, linksByHub = "[demon ?] now connected true", "[demon ?] now everywhere EF @s0"
 	compare := func(name string, m *logic.Model, connected, hub string) {
 		for _, proves := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/proves=%v/connected", name, proves), func(b *testing.B) { solve(b, m, connected, proves) })
@@ -144,22 +151,21 @@ func BenchmarkConnected(b *testing.B) {
 		}
 	}
 	for _, network := range []string{"grid", "ring", "geo", "scalefree"} {
-		for _, size := range []int{2000, 20000} {
-			name := fmt.Sprint(network, size)
-			compare(name+"/links", linked(b, network, size, false),
-				"[demon ?] now connected true", "[demon ?] now everywhere EF @s0")
-			compare(name+"/sites", linked(b, network, size, true),
-				"[demon ?] now connected !removed", "[demon ?] now everywhere (removed | EF @s0)")
-		}
+		compare(network+"2000/links", linked(b, network, 2000, false), links, linksByHub)
+		compare(network+"2000/sites", linked(b, network, 2000, true),
+			"[demon ?] now connected !removed", "[demon ?] now everywhere (removed | EF @s0)")
 	}
-	for _, size := range []int{200, 800} {
-		compare(fmt.Sprint("ducts", size, "/links"), planModel(b, "ducts", size, 1),
-			"[demon ?] now connected true", "[demon ?] now everywhere EF @s0")
-		compare(fmt.Sprint("join", size, "/offices"), offers(b, size, 1, false, false),
+	for _, network := range []string{"grid", "scalefree"} { // on the others, a hub would take minutes
+		compare(network+"50000/links", linked(b, network, 50000, false), links, linksByHub)
+	}
+	const size = 500
+	for seed := range uint64(4) {
+		compare(fmt.Sprint("ducts", seed, "/links"), planModel(b, "ducts", size, seed), links, linksByHub)
+		compare(fmt.Sprint("join", seed, "/offices"), offers(b, size, seed, false, false),
 			"<angel ?> now connected office", "<angel ?> now everywhere (office -> EF @s0)")
-		compare(fmt.Sprint("build", size, "/links"), offers(b, size, 1, true, false),
+		compare(fmt.Sprint("build", seed, "/links"), offers(b, size, seed, true, false),
 			"<angel ?> now [demon 1] now connected true", "<angel ?> now [demon 1] now everywhere EF @s0")
-		compare(fmt.Sprint("build", size, "/sites"), offers(b, size, 1, true, true),
+		compare(fmt.Sprint("build", seed, "/sites"), offers(b, size, seed, true, true),
 			"<angel ?> now [demon 2] now connected !removed", "<angel ?> now [demon 2] now everywhere (removed | EF @s0)")
 	}
 }

@@ -20,9 +20,9 @@ type Refutation struct {
 // A Fact says that a subformula holds in a state. Subformulas count from 0 for the proof's formula. Each comes before
 // those of its left operand, and these before those of its right.
 //
-// Between "connected φ" and φ come NumStrays more, which are written nowhere. Call the states where φ holds members, and
-// take them by their Turn. The second of these subformulas holds in each member but the first that has no path to an
-// earlier member. The third is the same for a path from one. The first is the disjunction of those two.
+// Between "connected φ" and φ come NumStrays more, which are written nowhere. Call the states where φ holds members,
+// and take them by their Turn. The second of these subformulas holds in each member but the first that has no path to
+// an earlier member. The third is the same for a path from one. The first is the disjunction of those two.
 type Fact struct {
 	Formula int `json:"formula"`
 	State   int `json:"state"` // index in States

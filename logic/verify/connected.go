@@ -39,12 +39,15 @@ func (c *checker) isConnected(operand *formula) bool {
 // isSplit reports whether there surely are two members, and no path from the one to the other. It takes any member for
 // one of the two, and a witness if there is one.
 func (c *checker) isSplit(operand *formula) bool {
-	one, found := c.findMember(operand, nil)
+	witnesses := c.granted.witnesses
+	c.granted.witnesses = nil // they are not those of any count in the operand
+	defer func() { c.granted.witnesses = witnesses }()
+	one, found := c.findMember(operand, witnesses, nil)
 	if !found {
 		return false
 	}
 	for _, dir := range c.directions() {
-		_, found = c.findMember(operand, c.spread(one, dir, true))
+		_, found = c.findMember(operand, witnesses, c.spread(one, dir, true))
 		if found {
 			return true
 		}
@@ -52,10 +55,10 @@ func (c *checker) isSplit(operand *formula) bool {
 	return false
 }
 
-// findMember returns a state where an operand surely holds, and which is not excluded. It tries the witnesses first.
-func (c *checker) findMember(operand *formula, excluded map[logic.State]bool) (logic.State, bool) {
-	fits := func(s logic.State) bool { return !excluded[s] && c.holds(operand, true, s) }
-	for _, s := range c.granted.witnesses {
+// findMember returns a state where f surely holds, and which is not excluded. It tries some witnesses first.
+func (c *checker) findMember(f *formula, witnesses []logic.State, excluded map[logic.State]bool) (logic.State, bool) {
+	fits := func(s logic.State) bool { return !excluded[s] && c.holds(f, true, s) }
+	for _, s := range witnesses {
 		if fits(s) {
 			return s, true
 		}

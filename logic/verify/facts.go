@@ -18,7 +18,7 @@ type fact struct {
 type granted struct {
 	facts     map[grant]bool
 	path      *formula      // an unbounded path: where it is granted, its evaluation need go no further
-	witnesses []logic.State // if there are any, no other state is looked at to show that a count is high
+	witnesses []logic.State // if there are any, only they can show that a count is high; see also isSplit
 }
 
 // A grant is a fact in a form that equivalent facts share.

@@ -21,7 +21,7 @@ const (
 	Removed               // the state's switch is off
 	AtMost                // the states where Args[0] holds weigh no more than the Scale allows
 	Connected             // from every state where Args[0] holds, a path leads to every other
-	Gained                // in an attack graph with AND states: Args[0] holds in every state that is gained from this one
+	Gained                // among AND states: Args[0] holds in every state that is gained from this one
 	Now                   // Args[0] after one round's picks; some player has a budget
 	Next                  // X Args[0]
 	Until                 // Args[0] U Args[1]
