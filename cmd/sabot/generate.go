@@ -34,7 +34,7 @@ In the format qdimacs, qcir or dimacs a game is unrolled, for --depth rounds or 
 at the top of the file has the verdict of that bounded game, to which 'sabot bench' holds every solver.`,
 	Examples: `sabot generate grid --size 8 --seed 3 -o grid.json
 sabot generate attack duel --size 10..40:10 --seeds 5 --dir games
-sabot generate grid herd --size 3,4 --depth 2..8 --seeds 5 --format qdimacs --dir set
+sabot generate escort duel --size 20,30 --depth 4..8:2 --seeds 3 --format qdimacs --dir set
 sabot generate random --prefix a10e20 --density 4.5 -o random.qdimacs
 sabot generate kbkf --size 4 --as sdl -o kbkf.dot
 sabot generate memory 4 -o memory.puml`,

@@ -105,6 +105,9 @@ func (c *comparison) useRandomGames(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if c.other.HoldsFormulas() {
+		c.Games.Features &^= generate.Gates // which SMV and ISPL cannot say
+	}
 	c.Games.Plain = c.Against != "" && !c.Extensions
 	c.Games.fragment, err = newFragment(c.Games.Logic, c.other.Dialect, c.Without)
 	c.drawCase = func(i int) (instance.Instance, error) {

@@ -65,7 +65,9 @@ func TestDialects(t *testing.T) {
 		{NuSMV, "A(true U EF p) <-> q", "(A[TRUE U (EF p)]) <-> q"},
 		{JSON, "[demon 0.5 vs angel 1] F<=0 @s1", `{"op":"F","dual":true,"demon":{"team":true,"budget":0.5},` +
 			`"angel":{"team":false,"budget":1},"bound":0,"args":[{"op":"state","name":"s1"}]}`},
-		{Vitamin, "<demon 1> X p", ""}, {Vitamin, "<obstruct 0.5> X p", ""}, {NuSMV, "A(p R q)", ""}, {NuSMV, "EF<=1 p", ""},
+		{NuSMV, "A(p R q)", "! (E[(! p) U (! q)])"},
+		{MCMAS, "E(p W q)", "! (A((! q) U ((! p) and (! q))))"},
+		{Vitamin, "<demon 1> X p", ""}, {Vitamin, "<obstruct 0.5> X p", ""}, {NuSMV, "EF<=1 p", ""},
 	} {
 		if got, err := c.dialect.Print(logic.MustParse(c.formula)); got != c.want || (err == nil) != (got != "") {
 			t.Errorf("%s in %s is %q, %v", c.formula, c.dialect, got, err)
@@ -80,7 +82,8 @@ func TestDialectsReadBack(t *testing.T) {
 		for seed := range uint64(1000) {
 			_, f := generate.Random(seed, generate.RandomOptions{Logic: l, Plain: true})
 			text, err := dialect.Print(f)
-			if err != nil || dialect == Vitamin && strings.ContainsAny(text, "AE") {
+			isParaphrased := dialect == NuSMV && strings.ContainsAny(f.String(), "RW")
+			if err != nil || isParaphrased || dialect == Vitamin && strings.ContainsAny(text, "AE") {
 				continue
 			}
 			printed++
