@@ -45,7 +45,7 @@ type Answer struct {
 type Evidence struct {
 	Traces      []Exhibit
 	Controllers []*charts.Automaton // that are correct together
-	// Conflict has charts that are unrealizable, or that no run satisfies, on their own, but not without any one of them.
+	// Conflict has charts that are unrealizable on their own, or that no run satisfies, but not without any one.
 	Conflict []*charts.Chart
 	// Environment is the environment's winning strategy for the charts of Conflict. A state with an edge for an event
 	// of the environment's sends it; any other yields, and has an edge for each answer that the system may give.

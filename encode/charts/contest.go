@@ -21,6 +21,7 @@ type contest struct {
 	terms
 	spec    *charts.Spec
 	goal    symbolic.Reactivity
+	bits    [][]qbf.Lit     // of Now, by chart
 	awaited charts.Alphabet // the events of the main groups
 }
 
@@ -30,7 +31,11 @@ type terms struct {
 	unaskedWins bool                    // it may send those too, and has won if it does
 	waived      []*charts.Chart         // bind only the environment
 	maxNodes    int                     // of the diagrams; 0 is no limit but the engine's
+	maxReach    int                     // the same, for the diagram of the reachable states
 }
+
+// smallReach bounds the diagram of the reachable states while there are other ways to solve a contest.
+const smallReach = 1 << 16
 
 // termsOf returns the terms of the paper's question, or of the prompted one.
 func termsOf(plain bool) terms {
@@ -56,9 +61,13 @@ func newContest(ctx context.Context, s *charts.Spec, t terms) (*contest, error) 
 	var forbidden, binding []qbf.Lit
 	var guarantees []symbolic.Condition
 	var parts []part
+	var bits [][]qbf.Lit
+	firstVariable := 0
 	for _, chart := range s.Universal() {
 		parts = append(parts, a.chartPart(chart, &untilWon, func(w *watcher) {
 			chargeBoth(env, sys, &forbidden)(w)
+			bits = append(bits, slices.Concat(a.Now[firstVariable:]...))
+			firstVariable = len(a.Now)
 			if slices.Contains(t.waived, chart) {
 				return
 			}
@@ -94,9 +103,10 @@ func newContest(ctx context.Context, s *charts.Spec, t terms) (*contest, error) 
 		System:      c.And(c.Or(binding...).Not(), barred.Not(), byEnvironment.Not()),
 		Assumptions: env.duties,
 		Guarantees:  guarantees,
+		MaxReach:    t.maxReach,
 		Shortcuts:   c.And(c.Or(binding...).Not(), barred),
 	}
-	return &contest{arena: a, terms: t, spec: s, goal: goal, awaited: awaited(s)}, nil
+	return &contest{arena: a, terms: t, spec: s, goal: goal, bits: bits, awaited: awaited(s)}, nil
 }
 
 // A solvedContest is a contest with its winner.
@@ -111,10 +121,36 @@ func solveContest(ctx context.Context, s *charts.Spec, t terms) (*solvedContest,
 	if err != nil {
 		return nil, err
 	}
+	if t.isPlain() || t.maxNodes > 0 {
+		return c.solve(ctx, c.goal, t.maxNodes)
+	}
+	// Where the reachable states are a large diagram, a few more states are often a far smaller one.
+	const enclosedNodes = 8 * fewNodes
+	modest := c.goal
+	modest.MaxReach = smallReach
+	solved, err := c.solve(ctx, modest, 0)
+	if errors.Is(err, limit.ErrTooLarge) {
+		solved, err = c.solve(ctx, c.enclosedGoal(), enclosedNodes)
+	}
+	if errors.Is(err, limit.ErrTooLarge) {
+		return c.solve(ctx, c.goal, 0)
+	}
+	return solved, err
+}
+
+// enclosedGoal returns the goal that is solved without a search for the reachable states.
+func (c *contest) enclosedGoal() symbolic.Reactivity {
+	goal := c.goal
+	goal.Parts = c.bits
+	return goal
+}
+
+// solve uses diagrams of at most so many nodes, or as many as the engine allows if that is 0.
+func (c *contest) solve(ctx context.Context, goal symbolic.Reactivity, maxNodes int) (*solvedContest, error) {
 	engine := symbolic.New(c.Game)
 	mostNodes := engine.MaxNodes
-	engine.MaxNodes = cmp.Or(t.maxNodes, mostNodes)
-	solution, err := engine.Realize(ctx, c.goal)
+	engine.MaxNodes = cmp.Or(maxNodes, mostNodes)
+	solution, err := engine.Realize(ctx, goal)
 	engine.MaxNodes = mostNodes // for the strategies
 	if err != nil {
 		return nil, err
@@ -129,7 +165,7 @@ func solveContest(ctx context.Context, s *charts.Spec, t terms) (*solvedContest,
 func systemWins(ctx context.Context, s *charts.Spec, t terms) (bool, *solvedContest, error) {
 	first := t
 	if t.isPlain() {
-		first.maxNodes = fewNodes
+		first.maxReach = smallReach
 	}
 	solved, err := solveContest(ctx, s, first)
 	if err == nil {

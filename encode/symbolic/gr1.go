@@ -3,6 +3,7 @@ package symbolic
 import (
 	"context"
 
+	"sabot/internal/limit"
 	"sabot/qbf"
 	"sabot/qbf/bdd"
 )
@@ -22,6 +23,11 @@ type Reactivity struct {
 	// Shortcuts are further steps, which neither side takes. The states that can be reached with them too may be
 	// quicker to find, and will do as well.
 	Shortcuts qbf.Lit
+	// Parts, if not nil, has the bits of Now of the game's components. The game is then solved on all states that look
+	// reachable to pairs of these.
+	Parts [][]qbf.Lit
+	// MaxReach, if not 0, bounds the nodes of the reachable states' diagram. Past it, the error is a limit.
+	MaxReach int
 }
 
 // A Solution is a Reactivity with its winner. It lasts as long as its engine.
@@ -62,7 +68,7 @@ func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error
 		s.sys = steps.only(s.env.actions.Not())
 		s.assumptions = append([]condition{{actions: s.sys.actions}}, e.conditionsOf(goal.Assumptions)...)
 		s.guarantees = e.conditionsOf(goal.Guarantees)
-		s.winning = e.Pin(e.closure(steps, goal))
+		s.winning = e.Pin(s.closure(steps, goal))
 		s.confined = e.Size(s.winning) > e.Size(steps.whole)
 		settle(len(s.guarantees), func(i int) bool {
 			if !s.Realizable {
@@ -78,16 +84,33 @@ func (e *Engine) Realize(ctx context.Context, goal Reactivity) (*Solution, error
 }
 
 // closure returns a set that has the initial states, and that none of the steps of a goal leaves.
-func (e *Engine) closure(steps *interleaving, goal Reactivity) (states bdd.Node) {
-	const budget = 1 << 22
+func (s *Solution) closure(steps *interleaving, goal Reactivity) (states bdd.Node) {
+	e := s.e
+	if goal.Parts != nil {
+		// Every state that can be reached is one to which the system has led since the environment's last step.
+		states = e.Or(e.Initial(), s.env.after(steps.enclose(goal.Parts)))
+		for frontier := states; frontier != bdd.False; {
+			frontier = e.And(s.sys.after(frontier), states.Not())
+			states = e.Or(states, frontier)
+		}
+		return states
+	}
 	if goal.Shortcuts != qbf.False {
 		more := e.interleave(e.g.Circuit.Or(goal.Environment, goal.System, goal.Shortcuts))
-		if e.Within(budget, func() { states = e.Pin(more.reach(bdd.False)) }) {
+		states, finished := more.reachWithin(bdd.False, shortcutSize)
+		if finished {
 			return states
 		}
 	}
-	return steps.reach(bdd.False)
+	states, finished := steps.reachWithin(bdd.False, goal.MaxReach)
+	if !finished {
+		e.Fail(limit.Errorf("the reachable states take more than %d nodes, the limit", goal.MaxReach))
+	}
+	return states
 }
+
+// shortcutSize bounds the diagram of the states that can be reached with shortcuts. A larger one is no gain.
+const shortcutSize = 1 << 15
 
 func (e *Engine) conditionsOf(conditions []Condition) (diagrams []condition) {
 	for _, c := range conditions {

@@ -143,6 +143,12 @@ type spread struct {
 // on their own, such a set is far larger a diagram than all states, and it is best to chain the actions: to apply
 // each in turn, also to the states that the ones before it have just found.
 func (m *interleaving) reach(target bdd.Node) bdd.Node {
+	states, _ := m.reachWithin(target, 0)
+	return states
+}
+
+// reachWithin is reach, but gives up once the states found are a diagram of more than maxSize nodes, unless that is 0.
+func (m *interleaving) reachWithin(target bdd.Node, maxSize int) (states bdd.Node, finished bool) {
 	const (
 		headStart = 20 // rounds of breadth-first search: if these are all, chaining has little to save
 		share     = 2  // and after them, its steps for each of the other
@@ -153,11 +159,19 @@ func (m *interleaving) reach(target bdd.Node) bdd.Node {
 	chained := &spread{reached: initial, frontier: initial}
 	var singles []*interleaving
 	s := broad
+	measuredAt := m.Steps()
 	for rounds := 0; ; rounds++ {
 		m.Release(mark, broad.reached, broad.frontier, chained.reached, chained.frontier)
 		if s.frontier == bdd.False || m.And(s.frontier, target) != bdd.False {
 			m.Release(mark, s.reached)
-			return s.reached
+			return s.reached, true
+		}
+		if maxSize > 0 && m.Steps()-measuredAt > int64(maxSize) { // so that measuring costs less than searching
+			measuredAt = m.Steps()
+			if m.Size(s.reached) > maxSize {
+				m.Release(mark)
+				return bdd.False, false
+			}
 		}
 		start := m.Steps()
 		var found bdd.Node

@@ -49,7 +49,8 @@ func (s *Spec) NeverPrompted() []Event {
 	for _, c := range s.Universal() {
 		prompted.Add(c.allowable()...)
 	}
-	return slices.DeleteFunc(s.Events(), func(e Event) bool { return s.InEnvironment(e.Sender) || prompted.Index(e) >= 0 })
+	canCome := func(e Event) bool { return s.InEnvironment(e.Sender) || prompted.Index(e) >= 0 }
+	return slices.DeleteFunc(s.Events(), canCome)
 }
 
 // allowable returns the events that an open instance may allow. It errs towards all those of the main group.
