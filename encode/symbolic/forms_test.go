@@ -90,7 +90,7 @@ func TestGrowingTermsStopAtTheMaximumDepth(t *testing.T) {
 var commands = []string{"consistent", "reach", "refines", "check", "step", "realize"}
 
 func askCharts(t *testing.T, q chartgen.Question, o symbolic.Options) charts.Answer {
-	c := charts.NewChecker(q.Spec, o)
+	c := charts.NewChecker(q.Spec, o, false)
 	switch q.Command {
 	case "step":
 		return must(c.Step(t.Context(), "trace", strings.NewReader(q.Trace.String())))
