@@ -70,7 +70,7 @@ func TestWhyRefusesWhatIsNoPlan(t *testing.T) {
 
 const chokePoints = "<demon 1> now (everywhere (x -> !removed) & atmost ? (user & EF x))"
 
-// withRemovableStates returns the model of some parts in which each state is a user and costs 1, and no edge can be cut.
+// withRemovableStates returns a model in which each state is a user and costs 1, and no edge can be cut.
 func withRemovableStates(t testing.TB, parts logic.Parts) *logic.Model {
 	t.Helper()
 	parts.Edges = slices.DeleteFunc(parts.Edges, func(e logic.Edge) bool { return e.From == e.To })

@@ -109,6 +109,15 @@ func (s *split) start(n *network, u int32) int32 {
 	return n.before(u)
 }
 
+// end returns where a flow to a candidate ends if that is supposed to be a member: short of its removal, if a member
+// cannot be removed.
+func (s *split) end(n *network, t int32) int32 {
+	if s.member[t] == s.nodes[t].gone.Not() {
+		return n.before(t)
+	}
+	return n.after(t)
+}
+
 // sweep sends a flow from each candidate to the earlier ones. It offers the minimum cuts, and rules out the strays that
 // no better plan has.
 func (s *split) sweep() {
@@ -123,7 +132,11 @@ func (s *split) sweep() {
 		if s.solver.Done() {
 			return
 		}
-		if !s.isMemberIfThere(u) {
+		if i > 0 && s.isLeftOut(u) {
+			s.solver.Require(s.memberRow(u))
+			s.solver.Propagate()
+		}
+		if !s.isMemberIfThere(u) || s.isLeftOut(u) {
 			continue
 		}
 		if i > 0 && !s.refuteByFlow(n, u, trustsFlows) {
@@ -138,6 +151,9 @@ func (s *split) sweep() {
 		}
 	}
 }
+
+// isLeftOut reports whether it is known that no better plan has a candidate for a member.
+func (s *split) isLeftOut(u int32) bool { return s.solver.Settled(s.member[u].Not()) }
 
 // refuteByFlow rules out a stray by a flow to the candidates that have been merged.
 func (s *split) refuteByFlow(n *network, u int32, trustsFlow bool) bool {
@@ -179,10 +195,13 @@ func (s *split) refuteByPairs(n *network, u int32) bool {
 		return false
 	}
 	for _, t := range earlier {
-		if !s.isMemberIfThere(t) || !s.outflowsBudget(n, u, n.after(t)) {
+		if s.isLeftOut(t) {
+			continue
+		}
+		if !s.isMemberIfThere(t) || !s.outflowsBudget(n, u, s.end(n, t)) {
 			return false
 		}
-		if !s.solver.RefuteBoth(s.strayAt(u), s.member[t], s.pathRows(n, u, n.after(t))) {
+		if !s.solver.RefuteBoth(s.strayAt(u), s.member[t], s.pathRows(n, u, s.end(n, t))) {
 			return false
 		}
 	}

@@ -35,7 +35,7 @@ type Options struct {
 	MaxDepth int                    // rounds to look ahead at most, or negative for no limit
 	Effort   time.Duration          // unless it is 0, the counted work after which a Check gives up
 	Certify  bool                   // prove the verdicts, which only Auto and Rounds can
-	Plans    int                    // list at most so many plans, at the first state; the formula must be one that plan.CanList takes
+	Plans    int                    // to list at most, at the first state; plan.CanList must take the formula
 	Why      bool                   // list the first plan at least, with the reasons for its changes
 	Solver   external.Command       // for QBF, in place of the built-in solver
 	Progress func(logic.Outcome)    // if not nil, is told what has been shown so far

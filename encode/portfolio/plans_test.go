@@ -419,3 +419,35 @@ func TestListThatIsCutShortIsABeginningOfTheWhole(t *testing.T) {
 		t.Errorf("only %d lists were cut short after a plan", partial)
 	}
 }
+
+func TestReasonsThatAreCutShortAreRightOrMissing(t *testing.T) {
+	partial := 0
+	for seed := range uint64(150) {
+		c := drawListCase(t, rand.New(rand.NewPCG(seed, 3)))
+		request := plan.Request{Model: c.model, Formula: c.formula, MaxDepth: -1}
+		plans := request.List(work.New(t.Context()), 1, false, nil).Plans
+		if len(plans) == 0 {
+			continue
+		}
+		whole, _ := request.Why(work.New(t.Context()), plans[0].Changes)
+		for looks := 0; ; looks += 1 + looks/8 {
+			changes, err := request.Why(work.New(&countdown{t.Context(), looks}), plans[0].Changes)
+			for _, got := range changes {
+				want := whole[slices.IndexFunc(whole, func(c plan.Change) bool { return c.Switch == got.Switch })]
+				got.Protects = cmp.Or(got.Protects, want.Protects)
+				got.Example = cmp.Or(got.Example, want.Example)
+				got.IfRefused = cmp.Or(got.IfRefused, want.IfRefused)
+				if !reflect.DeepEqual(got, want) {
+					t.Fatalf("%v after %d looks: %+v, want %+v\n%s", c.formula, looks, got, want, c.dot)
+				}
+			}
+			if err == nil {
+				break
+			}
+			partial += len(changes)
+		}
+	}
+	if partial < 100 {
+		t.Errorf("only %d reasons were cut short", partial)
+	}
+}

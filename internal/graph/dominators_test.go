@@ -17,14 +17,19 @@ func reachedWithout(nodes int, arcs []Arc, root, avoided int32) []bool {
 	return reached
 }
 
+func randomArcs(rng *rand.Rand, nodes int32) []Arc {
+	arcs := make([]Arc, rng.Int32N(3*nodes))
+	for i := range arcs {
+		arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
+	}
+	return arcs
+}
+
 func TestDominatorsAreTheNodesWhoseRemovalCutsOff(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
 		nodes := 1 + rng.Int32N(20)
-		arcs := make([]Arc, rng.Int32N(3*nodes))
-		for i := range arcs {
-			arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
-		}
+		arcs := randomArcs(rng, nodes)
 		tree := Dominators(int(nodes), 0, arcs)
 		reached := reachedWithout(int(nodes), arcs, 0, None)
 		for u := range nodes {
@@ -44,10 +49,7 @@ func TestComponentsAreTheNodesThatReachEachOther(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 4))
 	for range 1000 {
 		nodes := 1 + rng.Int32N(12)
-		arcs := make([]Arc, rng.Int32N(2*nodes))
-		for i := range arcs {
-			arcs[i] = Arc{rng.Int32N(nodes), rng.Int32N(nodes)}
-		}
+		arcs := randomArcs(rng, nodes)
 		reaches := func(u, v int32) bool { return reachedWithout(int(nodes), arcs, u, None)[v] }
 		components := Components(int(nodes), arcs)
 		for u := range nodes {

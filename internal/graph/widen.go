@@ -32,11 +32,13 @@ func (n *Network[Amount]) Widenings(source, sink int32, pipes []int, most Amount
 		}
 	}
 	growths := make([]Amount, len(pipes))
-	slices.SortStableFunc(crossings, func(a, b crossing) int { return cmp.Compare(near.Depth(a.from), near.Depth(b.from)) })
+	byStart := func(a, b crossing) int { return cmp.Compare(near.Depth(a.from), near.Depth(b.from)) }
+	slices.SortStableFunc(crossings, byStart)
 	for _, c := range crossings {
 		growths[c.index] = near.flow(c.from, min(most, far.upper[c.to]))
 	}
-	slices.SortStableFunc(crossings, func(a, b crossing) int { return cmp.Compare(far.Depth(a.to), far.Depth(b.to)) })
+	byEnd := func(a, b crossing) int { return cmp.Compare(far.Depth(a.to), far.Depth(b.to)) }
+	slices.SortStableFunc(crossings, byEnd)
 	for _, c := range crossings {
 		growths[c.index] = far.flow(c.to, growths[c.index])
 	}

@@ -45,6 +45,9 @@ func (p *Pipeline) Graph(request GraphRequest) *Inquiry {
 	if g.needsStrategy() {
 		in.support = g.support
 	}
+	if g.listsPlans() {
+		in.elaborate = g.tellPlans
+	}
 	in.questions = collect.Map(g.Questions, func(q input.Question) tell.Report {
 		return tell.Report{Formula: q.Text, State: g.Reader.Options.Initial, Engine: g.Options.Engine.String()}
 	})
@@ -86,7 +89,6 @@ func (g *graphInquiry) decide(ctx context.Context, i int, r *report) error {
 		return q.Wrap(err)
 	}
 	g.teller.Result(&r.Report, q.Formula, result)
-	g.tellPlans(q.Formula, r, result.Plans)
 	r.evidence.result = result
 	r.partial = hasBestSoFar(result)
 	r.unsupported = g.Options.Certify && result.Certificate == nil && result.Verdict != logic.Unknown
@@ -112,9 +114,6 @@ func (g *graphInquiry) abandon(i int, r *report, shown logic.Outcome) {
 		result.Bounded = shown.Bounded
 	}
 	g.teller.Result(&r.Report, f, result)
-	if g.listsPlans() {
-		g.tellPlans(f, r, &sabot.PlanList{Reason: r.Reason})
-	}
 }
 
 // remarkedFormulas bounds the time that goes into the notes on a long file of formulas.

@@ -1,6 +1,7 @@
 package inquiry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,11 +22,10 @@ import (
 
 func (g *graphInquiry) listsPlans() bool { return g.Options.Plans > 0 || g.Options.Why }
 
-// tellPlans adds the list of a result, if it has one, to its report.
-func (g *graphInquiry) tellPlans(f *logic.Formula, r *report, list *sabot.PlanList) {
-	if list == nil {
-		return
-	}
+// tellPlans adds the list of a result to its report. A check that was abandoned has an empty one.
+func (g *graphInquiry) tellPlans(i int, r *report) {
+	f := g.Questions[i].Formula
+	list := cmp.Or(r.evidence.result.Plans, &sabot.PlanList{Reason: r.Reason})
 	r.evidence.listed = tell.NewLister(g.model, f).Plans(&r.Report, list, g.Options)
 	r.cutShort = list.Reason != nil
 }

@@ -45,6 +45,8 @@ type Inquiry struct {
 	decide step
 	// abandon completes the report of a question on which decide did not return, from the last progress that it showed.
 	abandon func(i int, r *report, shown logic.Outcome)
+	// elaborate puts into words what decide has found, where that takes too long to be lost when time has run out.
+	elaborate func(i int, r *report)
 	// support adds evidence to the report of a verdict. It returns the context's cause if that kept it from doing so.
 	support step
 	// conclude is given the printed reports, after a timeout too. It writes files and prints notes.
@@ -134,6 +136,9 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 	}
 	r.Elapsed = time.Since(start)
 	p.endStats(&r.Report)
+	if in.elaborate != nil {
+		in.elaborate(i, &r)
+	}
 
 	hasEvidence := r.Verdict != logic.Unknown || r.partial
 	if in.support == nil || !hasEvidence {
