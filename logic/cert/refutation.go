@@ -31,6 +31,17 @@ type Fact struct {
 // NumStrays counts the subformulas that come between "connected" and its operand.
 const NumStrays = 3
 
+// Subformulas lists those of a formula by the numbers that facts give them. The ones that are written nowhere are nil.
+func Subformulas(f *logic.Formula) (all []*logic.Formula) {
+	for g := range f.Subformulas() {
+		all = append(all, g)
+		if g.Op == logic.Connected {
+			all = append(all, make([]*logic.Formula, NumStrays)...)
+		}
+	}
+	return all
+}
+
 // Turn gives each state a different number. Those with the lowest are spread evenly through a file, so that in a graph
 // that is listed from one end to the other, every state has some earlier one nearby.
 func Turn(s logic.State) uint32 {

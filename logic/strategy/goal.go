@@ -122,6 +122,9 @@ func (s *support) addConnected(f fact) {
 	operand := f.node.Args[0]
 	if !f.value {
 		split := s.split(f.node)
+		if split == nil { // the proof, which has not been checked, does not show it
+			return
+		}
 		s.parted = cmp.Or(s.parted, split)
 		s.add(operand, true, placeOf(split.From))
 		s.add(operand, true, placeOf(split.To))

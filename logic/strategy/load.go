@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"errors"
-	"slices"
 
 	"sabot/internal/collect"
 	"sabot/internal/game/position"
@@ -125,7 +124,7 @@ func (ld *loader) plan(from cert.Plan) statePlan {
 // addCounterMoves makes lemmas of the rows by which a refutation says how the player of a nested round wins. Each is a
 // move that wins wherever the player affords what it changes.
 func (ld *loader) addCounterMoves(from *cert.Refutation) {
-	subformulas := slices.Collect(ld.formula.Subformulas())
+	subformulas := cert.Subformulas(ld.formula)
 	for _, row := range from.Rows {
 		if row.Kind != cert.ReplyRow {
 			continue
