@@ -2,6 +2,7 @@ package logic
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 )
@@ -51,9 +52,9 @@ func (m *Model) scanNumbers(f *Formula) (states []State, err error) {
 	}
 	hasNumber := false
 	compares := func(text string) bool {
-		x := number(plain(text))
-		hasNumber = hasNumber || x != nil
-		return x != nil && f.Relation.admits(x.Cmp(value))
+		sign, isNumber := compareNumber(plain(text), value)
+		hasNumber = hasNumber || isNumber
+		return isNumber && f.Relation.admits(sign)
 	}
 	for s := range State(m.NumStates()) {
 		if slices.ContainsFunc(m.valuesOf(attribute, s), compares) {
@@ -64,6 +65,19 @@ func (m *Model) scanNumbers(f *Formula) (states []State, err error) {
 		return nil, fmt.Errorf("%.100s: no state has a number for %s", f, attribute)
 	}
 	return slices.Clip(states), nil
+}
+
+// compareNumber returns the sign of a text less a value, if the text is a decimal or an infinity.
+func compareNumber(text string, value *big.Rat) (sign int, isNumber bool) {
+	unsigned, negative := cutSign(text)
+	x := number(text)
+	switch {
+	case x != nil:
+		return x.Cmp(value), true
+	case negative:
+		return -1, isInfinity(unsigned)
+	}
+	return 1, isInfinity(unsigned)
 }
 
 // admits reports whether two numbers are in the relation, given the sign of their difference.

@@ -60,7 +60,7 @@ func ParseCost(text string) (Cost, error) {
 		return Cost(whole) * Unit, nil
 	}
 	s, negative := cutSign(text)
-	if strings.EqualFold(s, "inf") || strings.EqualFold(s, "infinity") {
+	if isInfinity(s) {
 		if negative {
 			return 0, fmt.Errorf("%s is negative", text)
 		}
@@ -84,6 +84,10 @@ func ParseCost(text string) (Cost, error) {
 		return 0, fmt.Errorf("%.40s %w", text, ErrAboveLimit)
 	}
 	return Cost(c), nil
+}
+
+func isInfinity(unsigned string) bool {
+	return strings.EqualFold(unsigned, "inf") || strings.EqualFold(unsigned, "infinity")
 }
 
 // millionths returns 0.digits × 10^point in millionths, with halves rounded up, or else some number above MaxCost.
