@@ -22,6 +22,7 @@ type Axes struct {
 var knownAxes = []Axes{
 	{x: "longitude", y: "latitude", Degrees: true},
 	{x: "lon", y: "lat", Degrees: true},
+	{x: "long", y: "lat", Degrees: true},
 	{x: "lng", y: "lat", Degrees: true},
 	{x: "pos", y: "pos"},
 	{x: "x", y: "y"},

@@ -17,6 +17,7 @@ func TestDistances(t *testing.T) {
 		want    string
 	}{
 		{`a [lon=0, lat=0]; b [Lon=90, Lat=0]`, distance, "10007.543398 1"},
+		{`a [long=0, lat=0]; b [long=90, lat=0]`, distance, "10007.543398 1"},
 		{`a [longitude="0,0", latitude=0]; b [longitude=5, latitude="-90,000"]`, distance, "10007.543398 1"},
 		{`a [pos="179.5,0"]; b [pos="-179.5,0"]`, Options{AbsentMetric: Kilometres, Cost: "2"}, "111.194927 2"},
 		{`absent_cost=9; a [pos="0,0!"]; b [pos="3,4"]`, distance, "5 1"},
