@@ -69,7 +69,8 @@ func (f *finder) changes(rows []planRow) (changes []change, err error) {
 // mayBeAttribute reports whether a column that only some plans have could as well be an attribute of the model's.
 func (f *finder) mayBeAttribute(row planRow, key string) bool {
 	_, isTaken := row.cells["file_"+key]
-	isAttribute := containsFold(f.ofEdges, key) || containsFold(f.ofStates, key)
+	hasKey := func(name string) bool { return ColumnKey(name) == key }
+	isAttribute := slices.ContainsFunc(f.ofEdges, hasKey) || slices.ContainsFunc(f.ofStates, hasKey)
 	return isAttribute && !isTaken && !row.listsAttributes
 }
 
@@ -221,17 +222,14 @@ func (f *finder) fitting(row planRow, kind string, ends logic.Pair) ([]logic.Swi
 		edge, label, brief(distinct(filled(labels))))
 }
 
-// narrowed returns those of some parallel edges that fit a row best: by its action, its attributes and its cost.
-// A cell that fits none of them is passed over, since the plan may have been made with other prices.
+// narrowed returns those of some parallel edges that fit a row best: by its attributes, its cost and its action.
+// A cell that fits none of them is passed over, since the plan may have been made with other prices. The action comes
+// last, or a row whose edge has been changed since would go to another edge.
 func (f *finder) narrowed(row planRow, switches []logic.Switch) []logic.Switch {
 	prefer := func(fewer []logic.Switch) {
 		if len(fewer) > 0 {
 			switches = fewer
 		}
-	}
-	on, isStated, _ := directionOfRow(row)
-	if isStated && row.isAtOnce() {
-		prefer(selected(switches, func(x logic.Switch) bool { return f.arena.On(x) != on }))
 	}
 	for _, name := range f.ofEdges {
 		cell, found := row.attribute(name)
@@ -239,6 +237,7 @@ func (f *finder) narrowed(row planRow, switches []logic.Switch) []logic.Switch {
 			prefer(f.having(switches, name, cell))
 		}
 	}
+	on, isStated, _ := directionOfRow(row)
 	price := func(x logic.Switch) logic.Cost {
 		if on || !isStated && !f.arena.On(x) {
 			return f.arena.AddCost(x)
@@ -247,6 +246,9 @@ func (f *finder) narrowed(row planRow, switches []logic.Switch) []logic.Switch {
 	}
 	costs := readingsOf(row.cell("cost"))
 	prefer(selected(switches, func(x logic.Switch) bool { return slices.Contains(costs, price(x)) }))
+	if isStated && row.isAtOnce() {
+		prefer(selected(switches, func(x logic.Switch) bool { return f.arena.On(x) != on }))
+	}
 	return switches
 }
 

@@ -12,13 +12,13 @@ import (
 type planRow struct {
 	in     *source
 	offset int
-	cells  map[string]string // by columnKey; a blank cell is there too
+	cells  map[string]string // by ColumnKey; a blank cell is there too
 
 	listsAttributes bool // it has all of them under "file_", as JSON does, so that it lacks any other
 }
 
-// columnKey is the same for "source_id" and "Source ID".
-func columnKey(name string) string {
+// ColumnKey returns what a column of a plan is known by. It is the same for "source_id" and "Source ID".
+func ColumnKey(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(strings.TrimLeft(name, "#% "))), "_")
 }
 
@@ -27,7 +27,7 @@ func (r planRow) cell(key string) string { return r.cells[key] }
 // attribute returns what the row says of an attribute of the model's, and whether it has a column for it. Such a column
 // has "file_" before its name if that is taken.
 func (r planRow) attribute(name string) (string, bool) {
-	key := columnKey(name)
+	key := ColumnKey(name)
 	cell, found := r.cells["file_"+key]
 	if found || r.listsAttributes {
 		return cell, true
@@ -80,7 +80,7 @@ func readPlanTable(src source, o Options) (rows []planRow, err error) {
 	}
 	var keys []string
 	for _, name := range s.header {
-		key := columnKey(name)
+		key := ColumnKey(name)
 		if slices.Contains(keys, key) && slices.Contains(planColumns, key) {
 			return nil, s.fault("two columns are named %.40q", name)
 		}
@@ -119,7 +119,7 @@ var planColumns = []string{
 func isPlanHeader(s *sheet) bool {
 	header := planRow{cells: map[string]string{}}
 	for _, name := range s.row {
-		header.cells[columnKey(name)] = name
+		header.cells[ColumnKey(name)] = name
 	}
 	return header.namesSomething()
 }
@@ -138,10 +138,10 @@ func readPlanJSON(src source) (rows []planRow, err error) {
 			return nil, row.fault("expected an object with a change")
 		}
 		for name, value := range object.ForEach {
-			row.cells[columnKey(name.Str)] = jsonCell(value)
+			row.cells[ColumnKey(name.Str)] = jsonCell(value)
 		}
 		for name, value := range object.Get("attributes").ForEach {
-			row.cells["file_"+columnKey(name.Str)] = jsonCell(value)
+			row.cells["file_"+ColumnKey(name.Str)] = jsonCell(value)
 		}
 		row.listsAttributes = object.Get("attributes").IsObject()
 		rows = append(rows, row)

@@ -29,6 +29,7 @@ const (
 	twoPrices = `digraph { a -> b [cost=1.5]; a -> b [cost=2]; a -> a; b -> a }`
 	thousands = `digraph { a -> b [cost=1.2]; a -> b [cost=1200]; a -> a; b -> a }`
 	twins     = `digraph { a -> b; a -> b; a -> a; b -> a }`
+	halfCut   = `digraph { a -> b [id=7, absent=true]; a -> b [id=8, cost=2]; a -> a; b -> a }`
 	numbered  = `digraph { 1 [label=x]; 2 [label=x]; 3 [label="=y"]; 3 -> {1 2 3}; 1 -> 1; 2 -> 2 }`
 )
 
@@ -55,6 +56,7 @@ func TestKeep(t *testing.T) {
 	testPlans(t, keeping, none, []planCase{
 		{cycle, edgeHead + "cut,edge,a,b", "a b | a>a:1 a>b:inf b>a:1"},
 		{twins, edgeHead + "cut,edge,a,b", "a b | a>a:1 a>b:inf a>b:inf b>a:1"},
+		{halfCut, "action,source,target,id\ncut,a,b,7", "a b | a>a:1 a?b:inf/1 a>b:2 b>a:1"},
 		{cycle, "when,action,source,target\nat a,add,a,b", "a b | a>a:1 a>b:1/inf b>a:1"},
 		{`graph { absent_cost=3; a -- b -- c }`, edgeHead + "add,link,a,c",
 			"absent_cost=3 undirected a b c | a-b:1 a-?c:inf b-c:1"},
@@ -76,6 +78,9 @@ func TestPlansFindTheirEdges(t *testing.T) {
 		{thousands, "source;target;cost\na;b;1.200,00", "a b | a>a:1 a>b:1.2 a?b:1200 b>a:1"},
 		{thousands, "source;target;cost\na;b;1,200", "!differ in their cost"},
 		{twoPrices, "source,target\na,b", "!differ in their cost"},
+		{halfCut, "action,source,target,id\ncut,a,b,7", "!already as this row would leave it"},
+		{halfCut, "action,source,target,cost\ncut,a,b,1", "!already as this row would leave it"},
+		{halfCut, "action,source,target\ncut,a,b", "a b | a>a:1 a?b:1 a?b:2 b>a:1"},
 		{twins, "source,target\na,b", first},
 		{twins, "source,target\na,b\na,b", "a b | a>a:1 a?b:1 a?b:1 b>a:1"},
 		{twins, "when,source,target\nat a,a,b\nat b,a,b", first},

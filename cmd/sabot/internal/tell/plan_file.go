@@ -119,7 +119,8 @@ func withAttributeColumns(columns []planColumn, rows []schema.PlanRow) []planCol
 		}
 	}
 	isTaken := func(name string) bool {
-		return slices.ContainsFunc(columns, func(c planColumn) bool { return strings.EqualFold(c.name, name) })
+		key := modelio.ColumnKey(name)
+		return slices.ContainsFunc(columns, func(c planColumn) bool { return modelio.ColumnKey(c.name) == key })
 	}
 	for _, attribute := range slices.Sorted(maps.Keys(attributes)) {
 		if slices.ContainsFunc(columns, func(c planColumn) bool { return c.repeats(attribute, rows) }) {
