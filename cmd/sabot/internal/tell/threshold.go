@@ -120,12 +120,13 @@ const neverAnswer = "never"
 
 // playedNumber says which number the explanation of a threshold is for.
 func playedNumber(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) string {
+	isOtherCount := t.Count && played.String() != logic.WithBudget(f, t.Budget).String()
 	switch {
 	case !t.Exact():
 		return "the best that was found in time is for " + narrate.Formula(played) + ":"
-	case t.Count && t.Turns() && played.String() != logic.WithBudget(f, t.Budget).String():
+	case isOtherCount && t.Turns():
 		return fmt.Sprintf("with a %s below %v:", askedNumber(f), t.Budget)
-	case t.Budget == logic.Inf:
+	case isOtherCount, t.Budget == logic.Inf:
 		return fmt.Sprintf("with the largest %s:", askedNumber(f))
 	}
 	return fmt.Sprintf("with a %s of %v:", askedNumber(f), t.Budget)
