@@ -125,6 +125,12 @@ func (m *Model) listStates(states []State) string {
 	return listNames(ids)
 }
 
+// HasID reports whether some state has that id.
+func (m *Model) HasID(id string) bool {
+	_, found := m.ids.find(m.parts.Names, id)
+	return found
+}
+
 // Lookup returns the state with that id or, failing that, the only state with that label.
 func (m *Model) Lookup(name string) (State, error) {
 	s, isID := m.ids.find(m.parts.Names, name)

@@ -43,10 +43,13 @@ func (g *glossary[T]) add(name string, thing T) {
 	g.exact[name] = append(g.exact[name], thing)
 }
 
-// find returns the things that have a name, or else those that loosely have it.
+// find returns the things that have a name, or else those that loosely have it. The name may follow the apostrophe
+// that keeps a number such as 1.10 text.
 func (g *glossary[T]) find(name string) []T {
-	if g.exact[name] != nil {
-		return g.exact[name]
+	for _, spelling := range []string{name, strings.TrimPrefix(name, "'")} {
+		if g.exact[spelling] != nil {
+			return g.exact[spelling]
+		}
 	}
 	if g.loose == nil {
 		g.loose = map[string][]T{}

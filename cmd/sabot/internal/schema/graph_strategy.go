@@ -105,6 +105,7 @@ type PlanRow struct {
 	Explained  bool                `json:"-"` // the table has the columns of Why, even if they are empty
 	Derived    bool                `json:"-"` // the edge follows from other facts
 	Lacks      []string            `json:"-"` // the attributes that only the edges parallel to it have
+	Mistakable bool                `json:"-"` // a spreadsheet would turn one of its ids into that of another state
 	Turns      logic.Switch        `json:"-"`
 }
 

@@ -26,6 +26,8 @@ func planRow(n *narrate.Narrator, formula string, change narrate.Change) schema.
 	row.At = n.Model().Name(change.At)
 	row.Action = change.Verb
 	row.Cost = schema.Cost(n.Cost(change.Switch, change.On))
+	becomesAnother := func(id string) bool { return respelled(id) != id && n.Model().HasID(respelled(id)) }
+	row.Mistakable = slices.ContainsFunc([]string{row.SourceID, row.TargetID, row.StateID}, becomesAnother)
 	return row
 }
 

@@ -76,9 +76,9 @@ func ownColumns(rows []schema.PlanRow) []planColumn {
 		{name: "when", cell: func(r row) string { return r.When }},
 		{name: "action", cell: func(r row) string { return r.Action }},
 		{name: "kind", cell: func(r row) string { return r.Kind }},
-		{name: "source", cell: func(r row) string { return r.Source }},
-		{name: "target", cell: func(r row) string { return r.Target }},
-		{name: "state", cell: func(r row) string { return r.State }, optional: true},
+		{name: "source", cell: func(r row) string { return nameCell(r, r.Source) }},
+		{name: "target", cell: func(r row) string { return nameCell(r, r.Target) }},
+		{name: "state", cell: func(r row) string { return nameCell(r, r.State) }, optional: true},
 		{name: "switch", cell: func(r row) string { return r.Switch }, optional: true},
 		{name: "edges", cell: func(r row) string { return countCell(r.Edges) }, optional: true},
 		{name: "cost", cell: func(r row) string { return string(r.Cost) }},
@@ -89,13 +89,30 @@ func ownColumns(rows []schema.PlanRow) []planColumn {
 	hasOtherID := func(r row) bool { return r.Source != r.SourceID || r.Target != r.TargetID || r.State != r.StateID }
 	if slices.ContainsFunc(rows, hasOtherID) {
 		columns = append(columns,
-			planColumn{name: "source_id", cell: func(r row) string { return r.SourceID }, optional: true},
-			planColumn{name: "target_id", cell: func(r row) string { return r.TargetID }, optional: true},
-			planColumn{name: "state_id", cell: func(r row) string { return r.StateID }, optional: true})
+			planColumn{name: "source_id", cell: func(r row) string { return nameCell(r, r.SourceID) }, optional: true},
+			planColumn{name: "target_id", cell: func(r row) string { return nameCell(r, r.TargetID) }, optional: true},
+			planColumn{name: "state_id", cell: func(r row) string { return nameCell(r, r.StateID) }, optional: true})
 	}
 	return slices.DeleteFunc(columns, func(c planColumn) bool {
 		return c.optional && !slices.ContainsFunc(rows, func(r row) bool { return c.cell(r) != "" })
 	})
+}
+
+// nameCell keeps a spreadsheet from reading a name as a number, where that would make it another state's.
+func nameCell(r schema.PlanRow, name string) string {
+	if r.Mistakable && respelled(name) != name {
+		return "'" + name
+	}
+	return name
+}
+
+// respelled returns a cell as a spreadsheet saves it: 1.10 as 1.1, and 007 as 7.
+func respelled(cell string) string {
+	number, err := strconv.ParseFloat(cell, 64)
+	if err != nil {
+		return cell
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
 // countCell is empty for 0.
