@@ -158,7 +158,7 @@ func BenchmarkConnected(b *testing.B) {
 	for _, network := range []string{"grid", "scalefree"} { // on the others, a hub would take minutes
 		compare(network+"50000/links", linked(b, network, 50000, false), links, linksByHub)
 	}
-	const size = 500
+	const size = 200
 	for seed := range uint64(4) {
 		compare(fmt.Sprint("ducts", seed, "/links"), planModel(b, "ducts", size, seed), links, linksByHub)
 		compare(fmt.Sprint("join", seed, "/offices"), offers(b, size, seed, false, false),
