@@ -67,7 +67,7 @@ func (p *parser) read(text string) error {
 	source := &source{rest: text}
 	for source.rest != "" {
 		p.line = source.line + 1
-		if err := p.statement(source.next()); err != nil {
+		if err := p.statement(source.next(p.diagram != nil)); err != nil {
 			return err
 		}
 	}
@@ -87,6 +87,9 @@ func (p *parser) read(text string) error {
 	}
 	return nil
 }
+
+// freeText has the keywords after which a text may begin like an arrow.
+var freeText = slices.Concat(textKeywords, []string{"group", "par", "alt", "opt", "else", "return"})
 
 func (p *parser) statement(line string) error {
 	unmarked := strings.TrimLeft(line, "@!")
@@ -115,6 +118,8 @@ func (p *parser) statement(line string) error {
 	case err == nil:
 		p.diagram.calls.draw(a)
 		return p.message(a)
+	case err != errNoArrow && strings.IndexAny(rest, "-<") == 0 && !slices.Contains(freeText, keyword):
+		return err // a message of an agent such as box or scale, which is not to be skipped as styling
 	}
 	switch keyword {
 	case "@enduml":

@@ -40,9 +40,8 @@ func withoutColour(text string) string { return colours.ReplaceAllString(text, "
 
 // group reads what follows the keyword in: group #pink title [second title]
 func (p *parser) group(text string) error {
-	const slip = 2 // edits
 	title := withoutColour(text)
-	if strings.HasSuffix(title, "]") {
+	if strings.HasSuffix(title, "]") && !strings.HasPrefix(title, "[") {
 		title, _, _ = strings.Cut(title, "[")
 	}
 	title = strings.ToLower(tidy(title))
@@ -50,14 +49,31 @@ func (p *parser) group(text string) error {
 	if slices.Contains(groupTitles, title) {
 		return p.beginGroup(title, f)
 	}
-	for _, known := range groupTitles {
-		if logic.EditDistance([]rune(title), []rune(known)) <= slip {
-			return fmt.Errorf("there is no group %.80q; write group %s, or give a mere frame a title less like that",
-				title, known)
-		}
+	meant := slipFor(title)
+	if meant != "" {
+		return fmt.Errorf("there is no group %.80q; write group %s, or give a mere frame a title less like that",
+			title, meant)
 	}
 	f.isFrame = true
 	return p.push(f)
+}
+
+// slipFor returns the group that another title was probably meant to begin, or "". As a frame, it would lose a rule.
+func slipFor(title string) string {
+	const slip = 2 // edits
+	for _, known := range groupTitles {
+		if logic.EditDistance([]rune(title), []rune(known)) <= slip {
+			return known
+		}
+	}
+	first, _ := cutWord(title)
+	switch {
+	case strings.Contains(title, "prechart"): // as in "prechart: an order comes", beside "main: it is served"
+		return "prechart"
+	case first == "restricts":
+		return first
+	}
+	return ""
 }
 
 func (p *parser) beginGroup(title string, f *fragment) error {

@@ -10,7 +10,8 @@ type source struct {
 	comment int // the line of the /' that is open, or 0
 }
 
-func (s *source) next() string {
+// next returns one statement. The text ends where a diagram does within a comment, which would swallow the next chart.
+func (s *source) next(inDiagram bool) string {
 	first := s.line + 1
 	var joined strings.Builder
 	line := s.nextLine()
@@ -21,7 +22,11 @@ func (s *source) next() string {
 			line = s.nextLine()
 		}
 	}
-	return s.withoutComments(strings.TrimSpace(joined.String()+line), first)
+	line = strings.TrimSpace(joined.String() + line)
+	if inDiagram && s.comment > 0 && strings.EqualFold(line, "@enduml") {
+		s.rest = ""
+	}
+	return s.withoutComments(line, first)
 }
 
 func (s *source) nextLine() (line string) {

@@ -45,6 +45,9 @@ func TestOrdinaryDiagrams(t *testing.T) {
 		"skinparam a {\nb {\n}\nc d\n}\nlegend e\n" + m:     m,
 		"center footer\nc -> d\nendfooter\nnewpage\n" + m:   m,
 
+		"group Main flow\nbox x-ray lab\nend box\n" + m + "\nend":     m,
+		"title -> the end\nalt --> all is well\n" + m + "\nelse\nend": "opt\n" + m + "\nend",
+
 		m + "\nreturn r": m + "\nb -> a : r",
 		"a -> b ++ : m\nb -> c : n\nactivate c\nc -> c : o\nreturn p\nreturn": m +
 			"\nb -> c : n\nc -> c : o\nc -> b : p\nb -> a",
