@@ -2,6 +2,7 @@ package inquiry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -42,7 +43,7 @@ type chartInquiry struct {
 
 // RunCharts prints the report on a request.
 func (p *Pipeline) RunCharts(ctx context.Context, request ChartRequest) (process.Code, error) {
-	c := &chartInquiry{ChartRequest: request, quiet: p.Quiet}
+	c := &chartInquiry{ChartRequest: request, quiet: p.Quiet, evidence: new(sabot.ChartEvidence)}
 	c.Options.Stats = p.statsCallback()
 	engine := sabot.BDD
 	if c.Options.Engine != nil && *c.Options.Engine != sabot.Auto && *c.Options.Engine != sabot.Rounds {
@@ -142,7 +143,8 @@ func (c *chartInquiry) conclude(ctx context.Context, reports []report) error {
 			c.note(fmt.Sprintf("%s: the initial state %s is on no edge", a.File, a.States[a.Initial]))
 		}
 	}
-	if r.Verdict == logic.Unknown {
+	endsOpen := errors.Is(r.Reason, sabot.ErrOpenInstance) // as most real logs do
+	if r.Verdict == logic.Unknown && !endsOpen {
 		return nil
 	}
 	c.noteVerdict()

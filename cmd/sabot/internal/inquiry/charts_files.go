@@ -10,7 +10,9 @@ import (
 
 	"sabot/cmd/sabot/internal/filename"
 	"sabot/cmd/sabot/internal/output"
+	"sabot/cmd/sabot/internal/phrase"
 	"sabot/cmd/sabot/internal/tell"
+	"sabot/internal/collect"
 	"sabot/logic"
 )
 
@@ -21,8 +23,9 @@ func (c *chartInquiry) save(ctx context.Context, r report) error {
 	outputs := c.outputTexts()
 	diagrams := c.diagramTexts()
 	takesComments := c.Job.Verb != "realize" // as a trace does, and a picture does not
-	if takesComments && r.Verdict == logic.Fails && outputs == nil && diagrams == nil && len(r.Details()) > 0 {
-		outputs = []string{"# " + strings.Join(r.Details(), "\n# ") + "\n"}
+	if takesComments && r.Verdict != logic.Holds && outputs == nil && diagrams == nil && len(r.Details()) > 0 {
+		lines := collect.Map(r.Details(), phrase.Printable) // a name in a log may have a line break
+		outputs = []string{"# " + strings.Join(lines, "\n# ") + "\n"}
 	}
 	if err := c.saveEach(ctx, diagrams, c.DiagramPath, numbered); err != nil {
 		return err
