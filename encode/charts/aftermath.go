@@ -71,7 +71,8 @@ func (m *aftermath) findResumptions(maxStates int) {
 	for i := 0; i < len(m.phases) && i <= maxStates; i++ {
 		at := m.phases[i]
 		twin := phase{afterFault, at.ledger, at.sends}
-		if _, known := m.resumed[twin]; !known {
+		_, known := m.resumed[twin]
+		if !known {
 			m.resumed[twin] = at
 		}
 		for _, arc := range m.steps(at) {
@@ -84,7 +85,8 @@ func (m *aftermath) findResumptions(maxStates int) {
 }
 
 func (m *aftermath) number(p phase) int {
-	if _, known := m.index[p]; !known {
+	_, known := m.index[p]
+	if !known {
 		m.index[p] = len(m.phases)
 		m.phases = append(m.phases, p)
 	}

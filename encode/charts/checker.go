@@ -69,10 +69,12 @@ type Exhibit struct {
 func (a Answer) Evidence(ctx context.Context) (*Evidence, error) {
 	e := new(Evidence)
 	var err error
-	for _, fill := range []func(context.Context, *Evidence) error{a.fillIn, a.diagnose} {
-		if fill != nil {
-			err = cmp.Or(err, fill(ctx, e))
-		}
+	if a.fillIn != nil {
+		err = a.fillIn(ctx, e)
+	}
+	lacksController := err != nil && a.Verdict == logic.Holds // which the diagnosis would look for all over again
+	if a.diagnose != nil && !lacksController {
+		err = cmp.Or(err, a.diagnose(ctx, e))
 	}
 	return e, err
 }
