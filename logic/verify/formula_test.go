@@ -11,6 +11,8 @@ func TestTheFormulaMustSuitTheModel(t *testing.T) {
 	p.flaw(`no atom "q"`, "EF p => EF q")
 	p.flaw(`unknown state "z"`, "EF p => @z")
 	p.flaw(`no state has kind="router"`, "EF p => kind=router")
+	p.flaw("no state has a number for kind", "EF p => kind>1")
+	p.flaw("cannot add up kind", "EF p => atmost 1 by kind p")
 	p.variant("EF p => @x | kind=host | removed")
 
 	const asks = `it has a "?"`

@@ -109,6 +109,18 @@ func TestCountRowsWithWeights(t *testing.T) {
 	other.lie(allFalse, "(atmost 2 by size => (atmost 2 by load")
 	other.lie(allFalse, "(atmost 2 by size => (atmost 2")
 	other.lie(allFalse, "(atmost 2 by size => (atmost 3 by size")
+
+	// Nor does one about a comparison say anything of another relation, or one about some members of others.
+	members := valid(t, `
+		arcs a -> a [cost=inf]; a -> x; x -> a; x -> x [cost=inf]; a [load=1]; x [load=2]
+		claim a fails: <demon 1> now (connected load>=1 & !connected load >= 1)
+		cutting-planes loses
+			fact C at=a: #2
+			row clause of=C
+			row clause of=-C
+			sum 0,1`)
+	members.lie(allFalse, "(connected load>=1 => (connected load>1")
+	members.lie(allFalse, "(connected load>=1 => (connected !load>=1")
 }
 
 func TestReplyRows(t *testing.T) {
