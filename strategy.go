@@ -43,9 +43,14 @@ func (r Result) Strategy() (*Strategy, error) {
 	return s, err
 }
 
-// teamLoses reports whether a strategy's formula is a game that its team loses.
+// teamLoses reports whether a strategy's formula is a game that its team loses, or the negation of one.
 func teamLoses(s *Strategy) bool {
-	q := s.Formula().Quantifier
+	f := s.Formula()
+	holds := s.Holds()
+	for ; f.Op == logic.Not; f = f.Left {
+		holds = !holds
+	}
+	q := f.Quantifier
 	hasTeam := q.Demon.Side == logic.Team || q.Angel.Side == logic.Team
-	return hasTeam && s.Holds() == q.Dual
+	return hasTeam && holds == q.Dual
 }

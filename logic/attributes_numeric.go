@@ -67,6 +67,28 @@ func (m *Model) scanNumbers(f *Formula) (states []State, err error) {
 	return slices.Clip(states), nil
 }
 
+// NonNumbers returns the values that a valid comparison passes over, as they are no numbers. For any other formula it
+// returns nil.
+func (m *Model) NonNumbers(f *Formula) (values []string) {
+	if f.Op != Attribute || f.Relation == Equal {
+		return nil
+	}
+	attribute, plain, err := m.numerals(f.Name)
+	if err != nil {
+		return nil
+	}
+	zero := new(big.Rat)
+	for s := range State(m.NumStates()) {
+		for _, text := range m.valuesOf(attribute, s) {
+			_, isNumber := compareNumber(plain(text), zero)
+			if !isNumber && plain(text) != "" {
+				values = append(values, text)
+			}
+		}
+	}
+	return values
+}
+
 // compareNumber returns the sign of a text less a value, if the text is a decimal or an infinity.
 func compareNumber(text string, value *big.Rat) (sign int, isNumber bool) {
 	unsigned, negative := cutSign(text)

@@ -20,7 +20,7 @@ type Setting struct {
 // state that the traveller can never reach, and new edges that are too dear for the demon. Remarks tells of what shows
 // only once a formula is decided.
 func (c Setting) Notes(formulas ...*logic.Formula) []string {
-	notes := append(c.unmatchedNotes(formulas), c.unreachedNotes(formulas)...)
+	notes := slices.Concat(c.unmatchedNotes(formulas), c.nonNumberNotes(formulas), c.unreachedNotes(formulas))
 	for _, f := range formulas {
 		text := c.unfailingNote(f, logic.Player{})
 		if text != "" {
@@ -42,6 +42,25 @@ func (c Setting) unmatchedNotes(formulas []*logic.Formula) (notes []string) {
 	}
 	slices.Sort(notes)
 	return slices.Compact(notes)
+}
+
+// nonNumberNotes tells of each compared attribute that has values such as "1 200" or "5 kg".
+func (c Setting) nonNumberNotes(formulas []*logic.Formula) (notes []string) {
+	seen := map[string]bool{}
+	for _, f := range formulas {
+		for g := range f.Subformulas() {
+			if g.Relation == logic.Equal || seen[g.Name] {
+				continue
+			}
+			seen[g.Name] = true
+			values := c.Model.NonNumbers(g)
+			if len(values) > 0 {
+				notes = append(notes, fmt.Sprintf("%v is false wherever the value is no number, such as %.40q (%d in all)",
+					g, values[0], len(values)))
+			}
+		}
+	}
+	return notes
 }
 
 func (c Setting) unreachedNotes(formulas []*logic.Formula) []string {
