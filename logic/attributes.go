@@ -129,6 +129,9 @@ func (m *Model) scanFor(typed, value string) ([]State, error) {
 			states = append(states, s)
 		}
 	}
+	if states == nil && len(matches) == 0 && m.isEdgeAttribute(attribute) {
+		return nil, fmt.Errorf("%w%s", noStateHas(attribute, value, nil), onlyStatesHint)
+	}
 	if states == nil {
 		return nil, noStateHas(attribute, value, slices.Sorted(maps.Keys(matches)))
 	}
@@ -150,8 +153,18 @@ func (m *Model) stateAttribute(typed string) (string, error) {
 	if strings.EqualFold(typed, "id") || strings.EqualFold(typed, "label") {
 		return typed, nil // every model has these
 	}
+	if m.isEdgeAttribute(typed) {
+		return "", fmt.Errorf("no state has the attribute %.100q%s", typed, onlyStatesHint)
+	}
 	nearest, _ := Nearest(typed, known)
 	return "", &UnknownNameError{Kind: "attribute", Name: typed, Nearest: nearest, Known: known}
+}
+
+const onlyStatesHint = "; edges have that attribute, but in a formula only those of states count"
+
+func (m *Model) isEdgeAttribute(typed string) bool {
+	isTyped := func(name string) bool { return strings.EqualFold(name, typed) }
+	return isTyped("cost") || slices.ContainsFunc(m.EdgeAttributes().Names(), isTyped)
 }
 
 // noStateHas is the error for a value that is none of an attribute's values.
@@ -163,7 +176,7 @@ func noStateHas(attribute, value string, values []string) error {
 	if found {
 		return fmt.Errorf("no state has %s=%.100q; did you mean %q?", attribute, value, nearest)
 	}
-	return fmt.Errorf("no state has %s=%.100q; its values are %s", attribute, value, listNames(values))
+	return fmt.Errorf("no state has %s=%.100q; its values are %s", attribute, value, ListNames(values))
 }
 
 // hasItem reports whether a text such as "web, db" lists a value, between commas or semicolons.

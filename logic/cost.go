@@ -126,6 +126,20 @@ func splitDecimal(s string) (digits string, point int, ok bool) {
 	return digits, point + len(digits) - len(fraction), true
 }
 
+// NormalDecimal returns one spelling for all those of a decimal's value, such as 1000, 1e3 and 1.00E+03.
+func NormalDecimal(text string) (normal string, isDecimal bool) {
+	unsigned, isNegative := cutSign(text)
+	digits, point, isDecimal := splitDecimal(unsigned)
+	if digits == "" {
+		return "0", isDecimal
+	}
+	normal = "0." + strings.TrimRight(digits, "0") + "e" + strconv.Itoa(point)
+	if isNegative {
+		return "-" + normal, true
+	}
+	return normal, true
+}
+
 func cutSign(s string) (unsigned string, negative bool) {
 	unsigned, negative = strings.CutPrefix(s, "-")
 	if negative {

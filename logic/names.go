@@ -27,11 +27,11 @@ func (e *UnknownNameError) Error() string {
 	case len(e.Known) == 0:
 		return fmt.Sprintf("%s; the model has no %ss", text, e.Kind)
 	}
-	return fmt.Sprintf("%s; the model's %ss are %s", text, e.Kind, listNames(e.Known))
+	return fmt.Sprintf("%s; the model's %ss are %s", text, e.Kind, ListNames(e.Known))
 }
 
-// listNames quotes the first few names.
-func listNames(names []string) string {
+// ListNames quotes the first few names.
+func ListNames(names []string) string {
 	const shown = 8
 	var quoted []string
 	for _, name := range names[:min(shown, len(names))] {
@@ -122,7 +122,7 @@ func (m *Model) listStates(states []State) string {
 	for i, s := range states {
 		ids[i] = m.Name(s)
 	}
-	return listNames(ids)
+	return ListNames(ids)
 }
 
 // HasID reports whether some state has that id.

@@ -115,6 +115,8 @@ var mistakes = [][2]string{
 	{"@New York", "a name with spaces takes quotes"},
 	{"@web-1", "column 5: unexpected character '-'; a name with more than"},
 	{"@ & p", "expected a state's name"},
+	{"demand => 2", "is written >="},
+	{"demand =< 2", "is written <="},
 	{"p => q", "implication is written ->"},
 	{"p AND q", "lower case"},
 	{"ag p", "temporal operators are capitals"},

@@ -170,6 +170,8 @@ func (p *parser) attribute() phrase {
 	switch {
 	case c.relation != Equal && number(p.text[start:end]) == nil:
 		panic(p.errorAt(start, "%s takes a number, as in demand%[1]s200", c.sign))
+	case c.sign == "=" && strings.HasPrefix(rest, "<"):
+		panic(p.errorAt(start, `"at most" is written <=`))
 	case end > start:
 		p.token = token{tokenWord, 0, p.text[start:end], start, end}
 	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "“"):

@@ -182,6 +182,8 @@ const oddNameHint = `; a name with more than letters, digits and _ takes quotes,
 func (s *scanner) hint(start int) string {
 	rest := s.text[start:]
 	switch {
+	case strings.HasPrefix(rest, "=>") && beginsWithNumber(rest[2:]):
+		return `; "at least" is written >=, and implication is written ->`
 	case strings.HasPrefix(rest, "=>"):
 		return "; implication is written ->"
 	case rest[0] == '=':

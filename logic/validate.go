@@ -92,6 +92,8 @@ func (m *Model) validateAtom(name string) error {
 	switch {
 	case lower == "true", lower == "false":
 		err.Nearest = lower
+	case name == spelling[Connected]:
+		err.Nearest = name + " true"
 	case noState == nil && !strings.EqualFold(near, name):
 		err.Nearest = "the state " + (&Formula{Op: At, Name: name}).String()
 	case found:

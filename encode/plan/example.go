@@ -120,11 +120,27 @@ func (b *blame) detailConnected(e *Example, g *goal, lane int) {
 		e.CutOff = true
 		e.State = w.nodes[stray].state
 		e.From = w.nodes[members[0]].state
-		if isReversed {
+		if isReversed || w.isFirstCutOff(b.values, members, stray) {
 			e.State, e.From = e.From, e.State
 		}
 		return
 	}
+}
+
+// isFirstCutOff reports whether the first member has no path to a stray either, and is in the smaller part of the two.
+// It needs the search that firstStray leaves.
+func (w web) isFirstCutOff(point ilp.Point, members []int32, stray int32) bool {
+	partSize := func() (size int) {
+		for _, u := range members {
+			if w.search.Reached(u) {
+				size++
+			}
+		}
+		return size
+	}
+	ofFirst := partSize()
+	w.searchBack(point, stray)
+	return !w.search.Reached(members[0]) && ofFirst < partSize()
 }
 
 // websOf returns the webs of a "connected": the one along the arcs, and unless they are links the one against them.

@@ -54,9 +54,10 @@ func (c Setting) nonNumberNotes(formulas []*logic.Formula) (notes []string) {
 			}
 			seen[g.Name] = true
 			values := c.Model.NonNumbers(g)
+			slices.Sort(values) // which puts first those that begin like a number
 			if len(values) > 0 {
-				notes = append(notes, fmt.Sprintf("%v is false wherever the value is no number, such as %.40q (%d in all)",
-					g, values[0], len(values)))
+				names := logic.ListNames(slices.Compact(values))
+				notes = append(notes, fmt.Sprintf("%v is false wherever the value is no number: %s", g, names))
 			}
 		}
 	}

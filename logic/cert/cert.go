@@ -22,7 +22,9 @@ type Certificate struct {
 	Version int      `json:"version"`
 	Model   string   `json:"model"`           // the model's Digest
 	Flags   []string `json:"flags,omitempty"` // with which the command line read the model's file
-	Proofs  []*Proof `json:"proofs"`
+	// FileFlags are those that gave it further files, such as "--keep", without the files' names.
+	FileFlags []string `json:"file_flags,omitempty"`
+	Proofs    []*Proof `json:"proofs"`
 }
 
 // New returns a certificate of proofs about m.

@@ -65,12 +65,16 @@ func (s source) declared(name string) (source, error) {
 
 // checkText refuses a source that is not UTF-8 by now.
 func (s source) checkText() error {
+	return s.requireUTF8("save the file as UTF-8 or, for a model, name its encoding, as in --encoding windows-1252")
+}
+
+// requireUTF8 is checkText with the advice that suits a kind of file.
+func (s source) requireUTF8(advice string) error {
 	if utf8.ValidString(s.text) && !strings.Contains(s.text, "\x00") {
 		return nil
 	}
 	at := strings.IndexFunc(s.text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-	return s.errorAt(at, "this is not UTF-8 text; save the file as UTF-8 or, "+
-		"for a model, name its encoding, as in --encoding windows-1252")
+	return s.errorAt(at, "this is not UTF-8 text; %s", advice)
 }
 
 func isASCII(text string) bool {

@@ -13,16 +13,11 @@ import (
 // spelling of its number.
 func loosely(cell string) string {
 	cell = strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(cell))), " ")
-	digits, isNegative := strings.CutPrefix(withPoint(cell), "-")
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(digits, "+"), ".")
-	if whole+fraction == "" || !isDigits(whole+fraction) {
-		return cell
+	number, isNumber := logic.NormalDecimal(withPoint(cell))
+	if isNumber {
+		return number
 	}
-	number := strings.TrimLeft(whole, "0") + "." + strings.TrimRight(fraction, "0")
-	if isNegative {
-		return "-" + number
-	}
-	return number
+	return cell
 }
 
 // A glossary finds things by the names in a plan's cells.

@@ -59,8 +59,11 @@ func (r planRow) isRemark() bool {
 
 // loadPlan reads the rows of a plan. Its encoding is its own, and not the model's.
 func loadPlan(path string, o Options) ([]planRow, error) {
-	src, err := loadText(path, Options{MaxBytes: o.MaxBytes})
+	src, err := loadSource(path, Options{MaxBytes: o.MaxBytes})
 	if err != nil {
+		return nil, err
+	}
+	if err := src.requireUTF8(`save the plan as UTF-8, which a spreadsheet calls "CSV UTF-8"`); err != nil {
 		return nil, err
 	}
 	src.text = unfenced(src.text)

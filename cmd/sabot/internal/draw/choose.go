@@ -34,7 +34,10 @@ func New(m *logic.Model, e *narrate.Explanation, limit int) *Picture {
 		edges:  map[logic.Switch]int{},
 	}
 	if e != nil {
-		p.Start = e.Start
+		p.Start = logic.NoState
+		if e.HasTraveller() {
+			p.Start = e.Start
+		}
 		p.narrator = e.Narrator
 	} else {
 		p.narrator = narrate.New(m)
@@ -62,13 +65,18 @@ func hasLastingLoops(m *logic.Model) bool {
 // choose picks the states and the edges: first those of the story, if there is one, and then some around them.
 // Only to show a change may the states pass limit, up to changesLimit.
 func (p *Picture) choose(e *narrate.Explanation, limit, changesLimit int) {
-	p.show(max(p.Start, 0), limit)
 	whole := p.Model.NumStates() <= limit
+	if whole || p.Start != logic.NoState {
+		p.show(max(p.Start, 0), limit)
+	}
 	if whole {
 		p.spread(limit)
 	}
 	if e != nil {
 		p.showStory(e, changesLimit, limit)
+	}
+	if len(p.States) == 0 {
+		p.show(0, limit)
 	}
 	storyEdges := len(p.Edges)
 	maxEdges := max(limit, DefaultStates) * edgesPerState

@@ -41,8 +41,11 @@ func newRouter(e *narrate.Explanation, changes []logic.Switch) *router {
 	r := &router{arena: m.Arena(), out: make([][]int32, m.NumStates()), in: make([][]int32, m.NumStates())}
 	r.addArcs(changes)
 	sources := r.readFormula(m, e.Formula, position{wanted: e.Holds})
-	if sources == nil {
+	switch {
+	case sources == nil && e.HasTraveller():
 		sources = []logic.State{e.Start}
+	case r.targets == nil && !e.HasTraveller():
+		sources = nil // no walk of the formula's begins at them
 	}
 	r.fromSources = r.searchFrom(sources, false)
 	for _, target := range r.targets {

@@ -113,3 +113,17 @@ func (r *ModelReader) loadText(path string) (*modelio.Text, error) {
 	r.textPath = path
 	return text, nil
 }
+
+// FileFlags returns the flags that were given to name a model's further files.
+func (r *ModelReader) FileFlags() (flags []string) {
+	if r.Options.Nodes != "" {
+		flags = append(flags, "--nodes")
+	}
+	if len(r.Options.Apply) > 0 {
+		flags = append(flags, "--apply")
+	}
+	if len(r.Options.Keep) > 0 {
+		flags = append(flags, "--keep")
+	}
+	return flags
+}

@@ -71,6 +71,9 @@ func (g *graphInquiry) load() (err error) {
 		if errors.Is(err, sabot.ErrNoInitialState) {
 			return fmt.Errorf("%s: %w; give one with --initial STATE, or use --all-states", g.Path, err)
 		}
+		if err != nil && errors.Is(err, g.checker.CanList(q.Formula)) {
+			err = fmt.Errorf("%s does not apply: %w", g.listingFlag(), err)
+		}
 		if err != nil {
 			return q.Wrap(err)
 		}

@@ -102,6 +102,7 @@ func (g *graphInquiry) saveCertificate(ctx context.Context, reports []report) er
 		if all == nil {
 			all = new(*c)
 			all.Flags = g.RecordedFlags
+			all.FileFlags = g.Reader.FileFlags()
 		} else {
 			all.Proofs = append(all.Proofs, c.Proofs...)
 		}

@@ -22,6 +22,14 @@ import (
 
 func (g *graphInquiry) listsPlans() bool { return g.Options.Plans > 0 || g.Options.Why }
 
+// listingFlag names a flag that asks for a list.
+func (g *graphInquiry) listingFlag() string {
+	if g.Options.Plans > 0 {
+		return "--plans"
+	}
+	return "--why"
+}
+
 // tellPlans adds the list of a result to its report. A check that was abandoned has an empty one.
 func (g *graphInquiry) tellPlans(i int, r *report) {
 	f := g.Questions[i].Formula
@@ -128,7 +136,8 @@ func (g *graphInquiry) planRows(r report) (rows []schema.PlanRow, whyNone string
 	case list != nil && len(list.Plans) > 0:
 		return e.listed, "which needs no change", true
 	case list != nil:
-		return nil, "which has no plan", list.Reason == nil
+		_, remark := r.ListedPlans()
+		return nil, "since " + remark, list.Reason == nil
 	case e.explanation != nil:
 		return e.rows, tell.WhyNoPlanRow(e.explanation, e.result.Threshold), true
 	}

@@ -38,6 +38,9 @@ func (s *Showing) DrawGraph(ctx context.Context, path string, texts []string, ma
 	}
 	picture := draw.New(m, e, maxStates)
 	picture.Title = fmt.Sprintf("%v at %s: %v", e.Holds, e.State(e.Start), e.Formula)
+	if !e.HasTraveller() {
+		picture.Title = fmt.Sprintf("%v: %v", e.Holds, e.Formula)
+	}
 	colour(ctx, picture, checker, e.Formula, result.Elapsed)
 	return picture, nil
 }

@@ -66,3 +66,13 @@ func (e *Explanation) Changes() (switches []logic.Switch) {
 	}
 	return switches
 }
+
+// HasTraveller reports whether it matters, to the formula or to its line of play, where the traveller is.
+func (e *Explanation) HasTraveller() bool {
+	for _, scene := range e.Line {
+		if scene.Formula.Op != logic.Now || scene.Formula.DependsOnState() {
+			return true
+		}
+	}
+	return e.Formula.DependsOnState()
+}

@@ -50,8 +50,8 @@ class Section {
     this.view = new View(picture, layOut(this.graph, clearest));
     this.drawing = new Drawing(picture, this.graph);
     const {states, edges} = this.graph;
-    const start = states[Math.max(this.frames[0].at, 0)];
-    this.view.open([start, ...this.endsOf(edges.filter(e => e.changes)), ...states.filter(s => s.planned)]);
+    const changed = [...this.endsOf(edges.filter(e => e.changes)), ...states.filter(s => s.planned)];
+    this.view.open([states[this.frames[0].at] ?? changed[0] ?? states[0], ...changed]);
 
     const {arrows, boxes} = this.drawing;
     for (const i of this.ever("cut")) arrows[i].classList.add("ever-cut");
@@ -83,7 +83,7 @@ class Section {
   // fitLegend hides the keys for what a picture never shows. A key's data-if is a selector for what it explains.
   fitLegend(legend, picture) {
     for (const key of legend.querySelectorAll("[data-if]")) key.hidden = !picture.querySelector(key.dataset.if);
-    legend.querySelector(".traveller").hidden = !this.hasStory;
+    legend.querySelector(".traveller").hidden = this.frames[0].at < 0;
   }
 
   addControls() {

@@ -213,6 +213,14 @@ func TestThePageStepsThroughThePlay(t *testing.T) {
 	b.expect(`!isShown(document.getElementById("verdicts"))`)
 }
 
+func TestCostsAreAlignedAtThePoint(t *testing.T) {
+	const model = "digraph { initial=a; a -> x [cost=10.25]; a -> b [cost=3]; b -> x [cost=9] }"
+	b := newBrowser(t)
+	b.open(desktop, sectionOf(t, model, "<demon 13.25> now AG !@x"))
+	b.expect(`all(document, "td.cost").map(cell => cell.textContent + getComputedStyle(cell, "::after").content)
+		.sort().join() === '10.25"",13.25"",3".25"'`)
+}
+
 func TestKeysStepTheFormulaThatHasTheFocus(t *testing.T) {
 	b := newBrowser(t)
 	b.open(desktop, gridMap(t), sample(t), chain(t, "AG !@x"))

@@ -101,7 +101,11 @@ func NewSection(p *draw.Picture, e *narrate.Explanation, rows []schema.PlanRow) 
 		s.Rules = rules(e)
 	}
 	s.Frames = frames(p, e, isOneMove)
-	s.addStandIns(e.Narrator)
+	if e.HasTraveller() {
+		s.addStandIns(e.Narrator)
+	} else {
+		s.hideTraveller()
+	}
 	return s
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -147,6 +148,25 @@ func TestATableHasCostsReasonsAndATotal(t *testing.T) {
 		got := sectionOf(t, "digraph { initial=a;"+c.model+"}", c.formula).Tables[0]
 		if !reflect.DeepEqual(got.Rows, c.rows) || !reflect.DeepEqual(got.Totals, []total{c.total}) {
 			t.Errorf("%s: %+v", c.formula, got)
+		}
+	}
+}
+
+func TestAFormulaAboutTheWholeGraphHasNoTraveller(t *testing.T) {
+	var model strings.Builder
+	model.WriteString("graph { initial=s0; s15 -- leaf; s0")
+	for i := 1; i < 30; i++ {
+		fmt.Fprintf(&model, " -- s%d", i)
+	}
+	section := sectionOf(t, model.String()+" -- s0 }", "[demon 1] now connected true")
+	for _, f := range section.Frames {
+		if f.At >= 0 || strings.Contains(f.Text, "traveller") {
+			t.Errorf("the traveller is in the frame %+v", f)
+		}
+	}
+	for _, e := range section.Edges {
+		if e.Faded == e.PlannedCut {
+			t.Errorf("only the cut should stand out, but there is %+v", e)
 		}
 	}
 }

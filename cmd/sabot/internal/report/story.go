@@ -41,7 +41,11 @@ func frames(p *draw.Picture, brief *narrate.Explanation, tabled bool) (all []fra
 		still := draw.Snapshot{At: p.Index(at), Step: -1, Cut: lasting.Cut, Added: lasting.Added, Removed: lasting.Removed}
 		all = append(all, frame{Text: text, Snapshot: still, state: at})
 	}
-	between("The traveller starts at "+e.State(e.Start), e.Start)
+	if e.HasTraveller() {
+		between("The traveller starts at "+e.State(e.Start), e.Start)
+	} else {
+		between("The model before any change", e.Start)
+	}
 	round := 0
 	for i, scene := range e.Line {
 		if e.Nested(scene.Goal) {
@@ -66,6 +70,13 @@ func frames(p *draw.Picture, brief *narrate.Explanation, tabled bool) (all []fra
 		}
 	}
 	return all
+}
+
+// hideTraveller is for a story in which she has no part.
+func (s *Section) hideTraveller() {
+	for i := range s.Frames {
+		s.Frames[i].At = -1
+	}
 }
 
 // addStandIns gives the traveller a box wherever she is at a state that the picture leaves out. A shortened path that

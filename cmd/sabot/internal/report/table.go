@@ -33,6 +33,7 @@ type row struct {
 	Change    string `json:"change"`
 	Cost      string `json:"cost"`
 	Protects  string `json:"protects,omitempty"`
+	Adds      string `json:"adds,omitempty"`
 	Reason    string `json:"reason,omitempty"`
 	IfRefused string `json:"ifRefused,omitempty"`
 }
@@ -72,7 +73,9 @@ func reasonsNote(rows []schema.PlanRow) string {
 		}
 	}
 	explain("Protects: how many states, or how much of the sum, depend on this change once the others are made.",
-		func(r schema.PlanRow) bool { return r.Protects != "" })
+		func(r schema.PlanRow) bool { return r.Told.Protects != "" })
+	explain("Adds: how much this change adds to the count, or to the sum, once the others are made.",
+		func(r schema.PlanRow) bool { return r.Told.Adds != "" })
 	explain("If refused: the answer to ? if this change is forbidden, or none if no plan works then.",
 		func(r schema.PlanRow) bool { return r.IfRefused != "" })
 	return strings.Join(sentences, " ")
@@ -83,16 +86,13 @@ func (t tabulator) row(r schema.PlanRow) row {
 	if r.Edges > 0 {
 		change += " (" + phrase.Plural(r.Edges, "edge") + ")"
 	}
-	var reason string
-	if r.Example != "" {
-		reason = "without it: " + phrase.Printable(r.Example)
-	}
 	return row{
 		When:      r.When,
 		Change:    change,
 		Cost:      string(r.Cost),
-		Protects:  string(r.Protects),
-		Reason:    reason,
+		Protects:  r.Told.Protects,
+		Adds:      r.Told.Adds,
+		Reason:    phrase.Printable(r.Told.Reason),
 		IfRefused: string(r.IfRefused),
 	}
 }

@@ -44,6 +44,7 @@ const changeColumns = [
   {key: "cost", title: "Cost", isNumber: true},
   {key: "total", title: "Plan's cost", isNumber: true},
   {key: "protects", title: "Protects", isNumber: true},
+  {key: "adds", title: "Adds", isNumber: true},
   {key: "reason", title: "Reason"},
   {key: "ifRefused", title: "If refused", isNumber: true},
 ];
@@ -57,6 +58,13 @@ function addBreakable(parent, text) {
     if (i > 0) addHTML(parent, "wbr");
     parent.append(part);
   });
+}
+
+// alignPoints pads a column's numbers on the right, out of sight, so that their decimal points are in line.
+function alignPoints(cells) {
+  const fractionOf = cell => cell.textContent.match(/\.\d+$/)?.[0] ?? "";
+  const longest = cells.map(fractionOf).reduce((a, b) => (b.length > a.length ? b : a), "");
+  for (const cell of cells) cell.dataset.pad = longest.slice(fractionOf(cell).length);
 }
 
 // addTable appends the changes of a plan, or of a list of plans, and their totals.
@@ -88,8 +96,9 @@ function addTable(parent, {title, note, rows, totals = []}) {
   for (const {text, cost} of totals) {
     const line = addHTML(foot, "tr");
     addHTML(line, "td", "", text).colSpan = before;
-    addHTML(line, "td", "number", cost);
+    addHTML(line, "td", "cost number", cost);
     if (before + 1 < columns.length) addHTML(line, "td").colSpan = columns.length - before - 1;
   }
+  for (const {key} of columns) alignPoints([...table.querySelectorAll(`td.number.${key}`)]);
   if (note) addHTML(block, "p", "note", note);
 }

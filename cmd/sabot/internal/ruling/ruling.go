@@ -34,7 +34,11 @@ type Reading struct {
 // OnCertificate checks a certificate against the model at path.
 func OnCertificate(ctx context.Context, path string, c *cert.Certificate, reading Reading) (schema.Ruling, error) {
 	r := schema.Ruling{Flags: reading.Flags}
+	files := missingFilesHint(c, reading.Reader.FileFlags())
 	m, err := reading.Reader.Model(path)
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, files)
+	}
 	switch {
 	case err != nil && reading.Adopted:
 		return r, fmt.Errorf("%w\nthe certificate's flags are %s", err, FlagsText(c.Flags))
@@ -47,7 +51,11 @@ func OnCertificate(ctx context.Context, path string, c *cert.Certificate, readin
 	err = verify.Certificate(ctx, m, c)
 	fault, isFault := errors.AsType[*verify.Fault](err)
 	if isFault {
-		return refusal(r, c, fault), nil
+		r = refusal(r, c, fault)
+		if fault.Lemma < 0 { // the model or a formula does not fit
+			r.Reason += files
+		}
+		return r, nil
 	}
 	if err != nil {
 		return r, err
@@ -74,7 +82,25 @@ func refusal(r schema.Ruling, c *cert.Certificate, fault *verify.Fault) schema.R
 		r.Reason += ", read with " + FlagsText(c.Flags)
 		r.Recorded = c.Flags
 	}
+	// This flag leaves the model as it is, and decides only whether a formula may be asked.
+	const allowEmpty = "--allow-empty"
+	lacksAllowEmpty := slices.Contains(c.Flags, allowEmpty) && !slices.Contains(r.Flags, allowEmpty)
+	if lacksAllowEmpty && fault.Proof >= 0 && fault.Lemma < 0 {
+		r.Reason += "; it was made with " + FlagsText(c.Flags)
+		r.Recorded = c.Flags
+	}
 	return r
+}
+
+// missingFilesHint ends a message with the flags that gave check a file, and are not among those given now.
+func missingFilesHint(c *cert.Certificate, given []string) string {
+	isGiven := func(flag string) bool { return slices.Contains(given, flag) }
+	missing := slices.DeleteFunc(slices.Clone(c.FileFlags), isGiven)
+	if len(missing) == 0 {
+		return ""
+	}
+	flags := phrase.Shorten(strings.Join(missing, " FILE and "), phrase.FormulaWidth)
+	return "; check had " + flags + " FILE, which verify needs too"
 }
 
 func claimsAbout(c *cert.Certificate, state string) bool {

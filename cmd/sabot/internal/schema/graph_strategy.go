@@ -114,6 +114,15 @@ type Why struct {
 	Protects  json.Number  `json:"protects,omitempty"`
 	Example   string       `json:"example,omitempty"`
 	IfRefused NumberOrNone `json:"if_refused,omitempty"`
+
+	Told ToldWhy `json:"-"`
+}
+
+// A ToldWhy is a Why as the text and the page have it. Under square brackets a change protects nothing.
+type ToldWhy struct {
+	Protects string // under angle brackets
+	Adds     string // to the atmost, under square brackets
+	Reason   string // the example, with the words that lead up to it
 }
 
 // A NumberOrNone is a decimal, or None.

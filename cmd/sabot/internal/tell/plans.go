@@ -51,7 +51,7 @@ func (l Lister) Plans(r *Report, list *sabot.PlanList, o sabot.Options) (rows []
 	switch {
 	case list.Reason != nil:
 		r.graph.PlansReason = list.Reason.Error()
-		r.listEnd = "the plans were cut short: " + list.Reason.Error()
+		r.listEnd = unfinished(list, o) + " were cut short: " + list.Reason.Error()
 	case len(list.Plans) == 0 && l.asksCount() && !r.hasNoNumber():
 		r.listEnd = "no plan within the budget does better than no change"
 	case len(list.Plans) == 0:
@@ -63,6 +63,17 @@ func (l Lister) Plans(r *Report, list *sabot.PlanList, o sabot.Options) (rows []
 		r.listing = append(r.listing, r.listEnd)
 	}
 	return rows
+}
+
+// unfinished names what is missing from a list that was cut short.
+func unfinished(list *sabot.PlanList, o sabot.Options) string {
+	switch {
+	case !o.Why:
+		return "the plans"
+	case list.Complete || len(list.Plans) >= o.Plans:
+		return "the reasons"
+	}
+	return "the plans and their reasons"
 }
 
 // ListedPlans returns the plans of --plans or --why, and a remark on why there are no more, which may be empty.
@@ -96,8 +107,15 @@ func (l Lister) Why(why sabot.Why) (cells schema.Why) {
 	if why.Protects != nil {
 		cells.Protects = schema.Cost(*why.Protects)
 	}
+	switch {
+	case !l.formula.Quantifier.Dual:
+		cells.Told.Protects = string(cells.Protects)
+	case l.formula.Left.Op == logic.AtMost:
+		cells.Told.Adds = string(cells.Protects)
+	}
 	if why.Example != nil {
 		cells.Example = l.example(why.Example)
+		cells.Told.Reason = l.withoutIt(why.Example) + cells.Example
 	}
 	switch {
 	case why.IfRefused == nil:
@@ -107,6 +125,14 @@ func (l Lister) Why(why sabot.Why) (cells schema.Why) {
 		cells.IfRefused = schema.NumberOrNone(why.IfRefused.String())
 	}
 	return cells
+}
+
+// withoutIt leads up to an example. Under square brackets a walk is no harm to avert, but what the plan is to break.
+func (l Lister) withoutIt(e *sabot.Example) string {
+	if l.formula.Quantifier.Dual && len(e.Walk) > 0 && len(e.Reply) == 0 {
+		return "without it, this walk stays open: "
+	}
+	return "without it: "
 }
 
 func (l Lister) planText(number int, plan sabot.Plan) string {
@@ -135,19 +161,24 @@ func (l Lister) move(changes []sabot.Change) string {
 func (l Lister) reasonsText(changes []sabot.Change) (lines []string) {
 	for _, c := range changes[:min(len(changes), maxReasons)] {
 		why := l.Why(c.Why)
-		var protects, ifRefused string
-		if why.Protects != "" {
-			protects = "protects " + string(why.Protects)
+		var effect, ifRefused string
+		switch {
+		case why.Told.Protects != "":
+			effect = "protects " + why.Told.Protects
+		case why.Told.Adds != "" && l.formula.Left.IsWeighted():
+			effect = "adds " + why.Told.Adds + " to the sum"
+		case why.Told.Adds != "":
+			effect = "adds " + why.Told.Adds + " to the count"
 		}
 		if why.IfRefused == schema.None {
 			ifRefused = "if refused, no plan works"
 		} else if why.IfRefused != "" {
 			ifRefused = "if refused, ? = " + string(why.IfRefused)
 		}
-		facts := narrate.Join(fmt.Sprint("cost ", c.Cost), protects, ifRefused)
+		facts := narrate.Join(fmt.Sprint("cost ", c.Cost), effect, ifRefused)
 		lines = append(lines, fmt.Sprintf("  %s: %s", l.Switch(c.Switch), facts))
 		if why.Example != "" {
-			lines = append(lines, "    without it: "+phrase.Shorten(why.Example, 4*phrase.FormulaWidth))
+			lines = append(lines, "    "+phrase.Shorten(why.Told.Reason, 4*phrase.FormulaWidth))
 		}
 	}
 	if len(changes) > maxReasons {

@@ -70,7 +70,9 @@ function faultsOnScreen() {
     faults.push(...illegible(graph(i), 11));
     for (const line of all(section(i), ".frames li")) {
       const here = all(graph(i), ".here rect");
-      if (here.length !== 1 || !within(box(here[0]), box(graph(i)))) faults.push(`no traveller: ${line.textContent}`);
+      const isAsWanted = part(i, ".traveller").hidden
+        ? here.length === 0 : here.length === 1 && within(box(here[0]), box(graph(i)));
+      if (!isAsWanted) faults.push(`no traveller: ${line.textContent}`);
       part(i, ".next").click();
     }
     for (const button of all(section(i), "button:not(.more)")) {
