@@ -159,6 +159,9 @@ func (n *Narrator) Gain(s logic.State) string {
 func (n *Narrator) Ending(g strategy.Goal, ending strategy.Ending, s logic.State) string {
 	f := g.Formula
 	at := "at " + n.State(s) + ": "
+	if f.Op == logic.Now && !f.DependsOnState() {
+		at = ""
+	}
 	switch ending {
 	case strategy.Expired:
 		return at + "no round is left"

@@ -107,8 +107,9 @@ func TestPicturesFollowThePlay(t *testing.T) {
 				t.Fatalf("seed %d: a round has no frame", seed)
 			}
 			for _, frame := range section.Frames {
-				if frame.At < 0 {
-					t.Fatalf("seed %d: the traveller is not drawn for %q", seed, frame.Text)
+				isDrawn := frame.At >= 0
+				if isDrawn != e.HasTraveller() || !isDrawn && frame.Step >= 0 {
+					t.Fatalf("seed %d: the traveller is drawn wrongly for %+v", seed, frame)
 				}
 			}
 		}
