@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -59,9 +60,20 @@ func stalled(m *logic.Model, jobs int, err error) *Portfolio {
 	return p
 }
 
+// isTooLargeForDiagrams reports whether they refuse a formula, as they do if its totals make too many sums.
+func isTooLargeForDiagrams(t *testing.T, m *logic.Model, f *logic.Formula) bool {
+	q := New(m, unbounded).ask(f, []logic.State{0})
+	return errors.Is(byDiagrams(q, work.New(t.Context()), q.sheet), limit.ErrTooLarge)
+}
+
 func TestTheRivalsDecideWhatTheRoundsEngineDoesNot(t *testing.T) {
+	refused := 0
 	for seed := range uint64(300) {
 		m, f := generate.Random(seed, generate.RandomOptions{Changeable: 5, Features: generate.AllFeatures})
+		if isTooLargeForDiagrams(t, m, f) {
+			refused++
+			continue
+		}
 		states := []logic.State{0}
 		want, err := explicit.New(m).Check(t.Context(), f, states)
 		if err != nil {
@@ -72,6 +84,9 @@ func TestTheRivalsDecideWhatTheRoundsEngineDoesNot(t *testing.T) {
 		if got.Verdict != want[0].Verdict {
 			t.Fatalf("seed %d: %v: got %v, want %v", seed, f, got, want)
 		}
+	}
+	if refused > 3 {
+		t.Errorf("the diagrams refused %d formulas", refused)
 	}
 }
 

@@ -113,7 +113,7 @@ func askingAnything(f *logic.Formula, skip int) (*logic.Formula, bool) {
 	return asked, err == nil
 }
 
-// The costs of these cases are whole, so a scan need not know which sums they make.
+// The costs of these cases are whole, and their weights are halves, so a scan need not know which sums they make.
 func TestThresholdsOfSwitchesTotalsAndCountsEqualAScan(t *testing.T) {
 	const scanned = 16 * logic.Unit
 	turned := map[string]int{}
@@ -145,9 +145,13 @@ func TestThresholdsOfSwitchesTotalsAndCountsEqualAScan(t *testing.T) {
 			}
 			return outcomes[0].Verdict
 		}
-		want := logic.Unit
+		step := logic.Unit
+		if question.IsWeighted() {
+			step = logic.Unit / 2
+		}
+		want := step
 		for want <= scanned && verdictAt(want) == verdictAt(0) {
-			want += logic.Unit
+			want += step
 		}
 		switch {
 		case got.AtZero != verdictAt(0) || got.Count != question.CountAsked:

@@ -153,6 +153,9 @@ func (c Setting) removalRemark(f *logic.Formula, r Finding) string {
 	if !c.Model.Arena().HasShared() || budget == 0 || holds != aim {
 		return ""
 	}
+	if contains(f, isRemovedAtom) { // the formula says what may be removed
+		return ""
+	}
 	var goal demonGoal
 	goal.collect(f, aim)
 
@@ -184,8 +187,10 @@ type demonGoal struct {
 	seeks   bool // there is a name that it wants to hold
 }
 
+func isRemovedAtom(f *logic.Formula) bool { return f.Op == logic.Atom && f.Name == logic.RemovedAtom }
+
 func (g *demonGoal) collect(f *logic.Formula, wanted bool) {
-	if f == nil || f.Op == logic.Atom && f.Name == logic.RemovedAtom {
+	if f == nil {
 		return
 	}
 	switch {
