@@ -44,7 +44,7 @@ type Threshold = portfolio.Threshold
 type Result struct {
 	Answer
 	States  []Answer // with AllStates: by state
-	Reason  error    // why an answer is Unknown: ErrMaxDepth, ErrAboveLimit, the context's cause, or a limit of the engine
+	Reason  error    // why an answer is Unknown: ErrMaxDepth, ErrAboveLimit, the context's cause, or a size limit
 	Elapsed time.Duration
 	// Work is what all the methods have counted, as the time that their steps take on a usual machine. With one job and
 	// no external solver it is the same on every run. The explicit engine counts none.
@@ -138,7 +138,13 @@ func (c *Checker) Check(ctx context.Context, f *logic.Formula) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Answer: found.Answers[0], Reason: found.Reason, Work: found.Work, Plans: found.Plans, model: c.model}
+	result := Result{
+		Answer: found.Answers[0],
+		Reason: found.Reason,
+		Work:   found.Work,
+		Plans:  found.Plans,
+		model:  c.model,
+	}
 	if c.model.Initial() == logic.NoState {
 		result.Answer = portfolio.Everywhere(found.Answers)
 	}

@@ -9,8 +9,9 @@ import (
 
 // The row that bars a plan of many changes is one that no flow can use, and that the relaxation meets by dropping a
 // little of each. Where flows alone have found the first plan, the list therefore branches on such rows itself, as
-// Lawler does: a plan that does not contain a listed one has a first change of it that it lacks, and makes those before.
-// Each branch only fixes switches, so flows solve it too. The branches are kept from plan to plan, the cheapest first.
+// Lawler does: a plan that does not contain a listed one has a first change of it that it lacks, and makes those
+// before. Each branch only fixes switches, so flows solve it too. The branches are kept from plan to plan, the cheapest
+// first.
 
 // A branch has the plans of its parent that make the first so many of some changes, and not the next.
 type branch struct {

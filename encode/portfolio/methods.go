@@ -124,7 +124,13 @@ func bySmallUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error
 
 func byUnrolling(q *question, meter *work.Meter, answers sheet.Sheet) error {
 	o := q.options
-	options := unroll.Options{Jobs: o.Jobs, MaxDepth: o.MaxDepth, Solver: o.Solver, Progress: o.Progress, Stats: q.stats}
+	options := unroll.Options{
+		Jobs:     o.Jobs,
+		MaxDepth: o.MaxDepth,
+		Solver:   o.Solver,
+		Progress: o.Progress,
+		Stats:    q.stats,
+	}
 	outcomes, err := unroll.New(q.model, options).CheckUnder(meter, q.formula, q.states)
 	answers.RecordAll(outcomes)
 	return err

@@ -33,8 +33,8 @@ type Game struct {
 	Afresh func() []Question
 	// Whole, if it is not nil, returns a depth at which those are exact, and whether they are small there.
 	Whole func() (depth int, isSmall bool)
-	// AfreshSeesMore says that a depth of Afresh often decides what the same depth of Growing does not. Once the growing
-	// instance has come to the maximum depth, it then goes on to its end, and does not get just a short try.
+	// AfreshSeesMore says that a depth of Afresh often decides what the same depth of Growing does not. Once the
+	// growing instance has come to the maximum depth, it then goes on to its end, and does not get just a short try.
 	AfreshSeesMore bool
 }
 

@@ -49,7 +49,7 @@ func (u unroller) Ask(ctx context.Context, c instance.Instance) (tool.Answer, er
 // Case returns the i-th case of a seed. It passes over games that the unrolling alone decides.
 func (u unroller) Case(ctx context.Context, g Games, seed uint64, i int) instance.Instance {
 	const tries = 20
-	const stride = 1_000_003                          // between the cases that are tried, so that other cases try others
+	const stride = 1_000_003                          // between the tries, so that other cases try others
 	g.Depth = min(g.WithDefaults().Depth, largeDepth) // each level multiplies the size of the QBF
 	var c instance.Instance
 	for try := range tries {

@@ -127,6 +127,9 @@ const diagnosisTime = 5 * time.Second
 
 // diagnose adds to a report what must be said of the verdict even if no evidence is wanted.
 func (c *chartInquiry) diagnose(ctx context.Context, r *report) {
+	if c.Job.Verb == "reach" { // that a goal is out of reach is an answer, and no fault of the charts
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, diagnosisTime)
 	defer cancel()
 	diagnosis, err := c.result.Diagnosis(ctx)
