@@ -66,8 +66,8 @@ func (r ChartResult) Evidence(ctx context.Context) (*ChartEvidence, error) {
 	return r.answer.Evidence(ctx)
 }
 
-// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, and the
-// Conflict of charts that no run satisfies. Its errors are those of Evidence.
+// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, Unstarted,
+// and the Conflict of charts that no run satisfies. Its errors are those of Evidence.
 func (r ChartResult) Diagnosis(ctx context.Context) (*ChartEvidence, error) {
 	return r.answer.Diagnosis(ctx)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -71,6 +72,9 @@ func (t *translateFlags) run(ctx context.Context, args []string) (process.Code, 
 		return process.BadInput, err
 	}
 	m, err := sabot.LoadISPL(args[0])
+	if err != nil && !input.HasISPLName(args[0]) {
+		err = fmt.Errorf("%w; this was read as ISPL: for charts, name a .puml file or give --chart NAME", err)
+	}
 	if err != nil {
 		return process.BadInput, err
 	}

@@ -54,8 +54,12 @@ type Evidence struct {
 	// Unasked is set if there is a correct automaton, but no prompted one. Some correct automaton sends only these
 	// events unasked, and none does with fewer of them.
 	Unasked []charts.Event
-	// Unshown has the existential charts that no run of the controllers shows before some event is forbidden.
+	// Unshown has the existential charts that no run of the controllers shows before some event is forbidden, or
+	// that no run which satisfies the universal charts does.
 	Unshown []*charts.Chart
+	// Unstarted has charts that ask for an event of the environment's, and that no run which satisfies the universal
+	// charts starts. The search for them is brief, and may miss some.
+	Unstarted []*charts.Chart
 }
 
 // An Exhibit is an example, a counterexample or a super-step.
@@ -79,8 +83,8 @@ func (a Answer) Evidence(ctx context.Context) (*Evidence, error) {
 	return e, err
 }
 
-// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, and the
-// Conflict of charts that no run satisfies.
+// Diagnosis returns the parts of the evidence without which the verdict could mislead: Unasked, Unshown, Unstarted,
+// and the Conflict of charts that no run satisfies.
 func (a Answer) Diagnosis(ctx context.Context) (*Evidence, error) {
 	e := new(Evidence)
 	if a.diagnose == nil {
@@ -153,7 +157,7 @@ func (c *Checker) follow(ctx context.Context, name string, trace io.Reader, stre
 		if _, err := stream(io.TeeReader(trace, &read)); err != nil { // both engines refuse the same input
 			return Answer{}, err
 		}
-		whole, err := charts.ReadTrace(ctx, name, io.MultiReader(&read, trace))
+		whole, err := charts.NewMonitor(c.spec).ReadTrace(ctx, name, io.MultiReader(&read, trace))
 		if err != nil {
 			return Answer{}, err
 		}

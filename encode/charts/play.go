@@ -57,7 +57,8 @@ func playOut(ctx context.Context, s *charts.Spec, strategy table) (*Play, error)
 	return play, nil
 }
 
-// unshown returns the existential charts that no run of the automata shows before some event is forbidden.
+// unshown returns the existential charts that no run of the automata shows before some event is forbidden, or
+// that no run which satisfies the universal charts does.
 func unshown(ctx context.Context, s *charts.Spec, automata []*charts.Automaton) (never []*charts.Chart, err error) {
 	system, err := charts.NewSystem(s, automata)
 	if err != nil {
@@ -71,6 +72,10 @@ func unshown(ctx context.Context, s *charts.Spec, automata []*charts.Automaton) 
 			return showingSearch(ctx, s, system, goal)
 		}}
 		found, err := kind.find(ctx)
+		if found != nil {
+			kind.compile = func(ctx context.Context) (*search, error) { return exampleSearch(ctx, s, goal, nil) }
+			found, err = kind.find(ctx)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -101,7 +101,7 @@ func (c *Checker) StepQuestion(ctx context.Context, name string, trace io.Reader
 	return &Question{finding: finding, kinds: []traceKind{{
 		compile: func(ctx context.Context) (*search, error) { return superStepSearch(ctx, c.spec, monitor.Progress()) },
 		list: func(ctx context.Context) (bool, error) {
-			whole, err := charts.ReadTrace(ctx, name, strings.NewReader(text.String()))
+			whole, err := monitor.ReadTrace(ctx, name, strings.NewReader(text.String()))
 			if err != nil {
 				return false, err
 			}

@@ -31,7 +31,7 @@ func (c *Checker) realize(ctx context.Context, t terms) (Answer, *solvedContest,
 			e.Controllers, err = c.controllers(ctx, t, solved)
 			return err
 		}
-		answer.diagnose = c.findUnshown(answer.fillIn)
+		answer.diagnose = c.findVacuity(answer.fillIn)
 		return answer, solved, nil
 	}
 	answer.fillIn = func(ctx context.Context, e *Evidence) error { return c.explainDefeat(ctx, t, e) }
@@ -82,9 +82,10 @@ func (c *Checker) controllers(ctx context.Context, t terms, solved *solvedContes
 	return []*charts.Automaton{controller}, nil
 }
 
-// findUnshown returns the diagnosis of a true verdict, whose controllers come from fillIn unless they are there.
-func (c *Checker) findUnshown(fillIn func(context.Context, *Evidence) error) func(context.Context, *Evidence) error {
+// findVacuity returns the diagnosis of a true verdict, whose controllers come from fillIn unless they are there.
+func (c *Checker) findVacuity(fillIn func(context.Context, *Evidence) error) func(context.Context, *Evidence) error {
 	return func(ctx context.Context, e *Evidence) (err error) {
+		e.Unstarted = unstarted(ctx, c.spec)
 		if len(c.spec.Existential()) == 0 {
 			return nil
 		}
@@ -169,7 +170,7 @@ func (c *Checker) realizedBy(automata []*charts.Automaton) Answer {
 		e.Controllers = automata
 		return nil
 	}
-	return Answer{Verdict: logic.Holds, fillIn: fillIn, diagnose: c.findUnshown(fillIn)}
+	return Answer{Verdict: logic.Holds, fillIn: fillIn, diagnose: c.findVacuity(fillIn)}
 }
 
 // UnrollRealize returns a QBF that is true exactly if the system can force, within depth events, a cycle that it wins.

@@ -21,7 +21,7 @@ type Finding struct {
 	// Stranger is the first event that no chart sees, other than idle, and StrangerLine its line, or 0.
 	Stranger     Event
 	StrangerLine int
-	Others       int // JSON lines that are no events
+	Others       int // JSON lines that cannot be events of the charts
 	// Sessions has those that fail, in the order of their lines, and then those that are still open, the oldest first.
 	// Verdict, Waits, Event and Line are then those of the first.
 	Sessions []Session
@@ -33,7 +33,7 @@ type Finding struct {
 // Follow reads a trace, as far as its first forbidden event. File is what messages call it. A finite trace is unknown
 // if it leaves an instance open.
 func (m *Monitor) Follow(ctx context.Context, file string, trace io.Reader) (*Finding, error) {
-	return m.follow(ctx, &traceReader{file: file, text: trace})
+	return m.follow(ctx, &traceReader{file: file, text: trace, monitor: m})
 }
 
 func (m *Monitor) follow(ctx context.Context, r *traceReader) (*Finding, error) {

@@ -47,8 +47,21 @@ func isJSON(line string) bool {
 	return inner == "" || inner[0] == '{'
 }
 
+// A flaw is why a line with a sender or a receiver is no event as it stands.
+type flaw struct {
+	error
+	hasSender bool
+	known     pattern
+}
+
+// A pattern has the sender, the receiver and the message of an event, each only if it is known.
+type pattern [sessionMember]struct {
+	text    string
+	isKnown bool
+}
+
 // read returns the event of a line and its session, which may be empty. A line with neither a sender nor a receiver is
-// some other entry of the log, and is no event.
+// some other entry of the log, and is no event. The error for a JSON object is a *flaw.
 func (r *record) read(line string) (e Event, session string, isEvent bool, err error) {
 	if line[0] != '{' || !gjson.Valid(line) {
 		return Event{}, "", false, notARecord(line)
@@ -59,25 +72,75 @@ func (r *record) read(line string) (e Event, session string, isEvent bool, err e
 		return Event{}, "", false, nil
 	}
 	var texts [memberCount]string
-	for member, name := range r.names {
-		value := &r.values[member]
-		switch {
-		case value.Type == gjson.String:
-			texts[member] = value.Str
-		case value.Type == gjson.JSON:
-			return Event{}, "", false, fmt.Errorf(
-				"the member %.80q has no single value; name a part of it, as in %s %.80[1]s.id",
-				name, memberFlags[member])
-		default: // a number as it is written, so that long ones stay apart
-			texts[member] = strings.TrimPrefix(value.Raw, "null")
-		}
-		isMissing := value.Type == gjson.Null || texts[member] == "" && member != messageMember
-		if isMissing && member != sessionMember {
-			return Event{}, "", false, r.missing(member)
+	for member := range r.names {
+		texts[member], err = r.text(member)
+		if err != nil {
+			return Event{}, "", false, r.flawOf(err)
 		}
 	}
-	e = Event{strings.TrimSpace(texts[fromMember]), strings.TrimSpace(texts[toMember]), tidy(texts[messageMember])}
-	return e, texts[sessionMember], true, nil
+	return Event{texts[fromMember], texts[toMember], texts[messageMember]}, texts[sessionMember], true, nil
+}
+
+// text returns the value of a member of the line. Only the session may be missing.
+func (r *record) text(member int) (string, error) {
+	value := &r.values[member]
+	text := value.Str
+	switch value.Type {
+	case gjson.String:
+	case gjson.JSON:
+		return "", fmt.Errorf("the member %.80q has no single value; name a part of it, as in %s %.80[1]s.id",
+			r.names[member], memberFlags[member])
+	default: // a number as it is written, so that long ones stay apart
+		text = strings.TrimPrefix(value.Raw, "null")
+	}
+	switch {
+	case member == sessionMember:
+		return text, nil
+	case member == messageMember && value.Type != gjson.Null:
+		return tidy(text), nil
+	case text == "":
+		return "", r.missing(member)
+	}
+	return strings.TrimSpace(text), nil
+}
+
+func (r *record) flawOf(cause error) *flaw {
+	f := &flaw{error: cause}
+	for member := range f.known {
+		text, err := r.text(member)
+		f.known[member].text = text
+		f.known[member].isKnown = err == nil
+	}
+	f.hasSender = f.known[fromMember].isKnown || r.values[fromMember].Type == gjson.JSON
+	return f
+}
+
+// rulesOut reports whether a line with a flaw cannot stand for any event that a chart sees.
+func (m *Monitor) rulesOut(f *flaw) bool {
+	if m.patterns == nil {
+		m.patterns = map[pattern]bool{}
+		for e := range m.audience {
+			if e != Idle {
+				addPatterns(m.patterns, e)
+			}
+		}
+	}
+	return !f.hasSender || len(m.everything) == 0 && !m.patterns[f.known]
+}
+
+// addPatterns adds to a set each pattern that an event fits.
+func addPatterns(set map[pattern]bool, e Event) {
+	texts := []string{e.Sender, e.Receiver, e.Message}
+	for subset := range 1 << len(texts) {
+		var p pattern
+		for member, text := range texts {
+			if subset>>member&1 == 1 {
+				p[member].text = text
+				p[member].isKnown = true
+			}
+		}
+		set[p] = true
+	}
 }
 
 // collect keeps the members that are wanted of an object, which lies at a path such as "" or "http.".

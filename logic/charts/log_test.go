@@ -58,16 +58,19 @@ func TestLogMembers(t *testing.T) {
 func TestLogErrors(t *testing.T) {
 	const order = `{"from": "user", "to": "shop", "message": "order", "id": 1}` + "\n"
 	for log, want := range map[string]string{
-		"":                                   "f: this log has no events",
-		`{"src": "user"}`:                    `f: no line has the member "from" or "to"`,
-		strings.ToUpper(order):               `f: no line has the member "from" or "to"`,
-		strings.Replace(order, "ord", "", 1): `f: no universal chart has any event of this log`,
-		order + `{"from": "user", "to`:       `f:2: "{\"from\": \"user\", \"to" is not a whole JSON object`,
-		order + `{"from": "a", "to": "b"}`:   `f:2: this event has no value for the member "message"`,
-		order + `{"from": {"id": 1}}`:        `f:2: the member "from" has no single value; name a part of it, as in --from from.id`,
-		strings.Replace(order, "id", "n", 1): `f:1: this event has no value for the member "id"`,
-		"[" + order + "]":                    "f:1: this is an array",
-		"user -> shop : order":               `f:1: "user -> shop : order" is not a whole JSON object`,
+		"":                                       "f: this log has no events",
+		`{"src": "user"}`:                        `f: no line has the member "from" or "to"`,
+		strings.ToUpper(order):                   `f: no line has the member "from" or "to"`,
+		strings.Replace(order, "ord", "", 1):     `f: no universal chart has any event of this log`,
+		order + `{"from": "user", "to`:           `f:2: "{\"from\": \"user\", \"to" is not a whole JSON object`,
+		order + `{"from": "user", "to": "shop"}`: `f:2: this event has no value for the member "message"`,
+		order + `{"from": {"id": 1}}`: `f:2: the member "from" has no single value; name a part of it, ` +
+			"as in --from from.id",
+		strings.Replace(order, "id", "n", 1):       `f:1: this event has no value for the member "id"`,
+		`{"to": "shop", "message": "order"}`:       `f: no line is an event, so nothing was checked: on line 1`,
+		order + `{"from": "user", "to": ["shop"]}`: `f:2: the member "to" has no single value`,
+		"[" + order + "]":                          "f:1: this is an array",
+		"user -> shop : order":                     `f:1: "user -> shop : order" is not a whole JSON object`,
 	} {
 		if _, err := followShop(t, strings.NewReader(log), bySession); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", log, err, want)

@@ -12,6 +12,7 @@ type Monitor struct {
 	watchers   []*watcher
 	everything []*watcher // those that restrict all events
 	audience   map[Event]*audience
+	patterns   map[pattern]bool // that the events of the charts fit; nil until a log needs them
 	idle       audience
 	count      int // of the events so far
 	bytes      int // of the stages

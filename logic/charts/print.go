@@ -78,8 +78,8 @@ func agentsOf(events []Event) (agents []string) {
 }
 
 // Diagram returns a trace as a PlantUML sequence diagram, with what a monitor for s has found in it.
-// The lines of the finding are those of the trace's String.
-func (t *Trace) Diagram(s *Spec, title string, f *Finding) string {
+// The lines of the finding are those of the trace's String. Remarks go under what a chart waits for.
+func (t *Trace) Diagram(s *Spec, title string, f *Finding, remarks ...string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "@startuml\ntitle %s\n", literal(title))
 	alias := map[string]string{}
@@ -114,7 +114,8 @@ func (t *Trace) Diagram(s *Spec, title string, f *Finding) string {
 	}
 	if f.Line == 0 && len(f.Waits) > 0 {
 		wait := f.Waits[0]
-		fmt.Fprintf(&b, "caption %s waits for %s\n", literal(wait.Chart.Name), literal(Either(wait.Allowed)))
+		lines := append([]string{wait.Chart.Name + " waits for " + Either(wait.Allowed)}, remarks...)
+		fmt.Fprintln(&b, "caption", strings.Join(collect.Map(lines, literal), `\n`))
 	}
 	b.WriteString("@enduml\n")
 	return b.String()

@@ -21,6 +21,15 @@ type Session struct {
 	Line    int
 }
 
+// A BrokenLogError is a fault in a log, before which some of its sessions had failed.
+type BrokenLogError struct {
+	Err    error
+	Before *Finding // on the lines before the fault
+}
+
+func (e *BrokenLogError) Error() string { return e.Err.Error() }
+func (e *BrokenLogError) Unwrap() error { return e.Err }
+
 // FollowLog is like Follow, for a log in some format. With sessions it reads to the end, and keeps only those that have
 // failed or are in the middle of a chart. It is an error if the log passes only because no chart has any of its events.
 func (m *Monitor) FollowLog(ctx context.Context, file string, log io.Reader, format LogFormat) (*Finding, error) {
@@ -28,11 +37,12 @@ func (m *Monitor) FollowLog(ctx context.Context, file string, log io.Reader, for
 	if format.Session != "" {
 		follow = m.followSessions
 	}
-	f, err := follow(ctx, &traceReader{file: file, text: log, format: format})
+	r := &traceReader{file: file, text: log, format: format, monitor: m}
+	f, err := follow(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.requireEvents(f, format); err != nil {
+	if err := m.requireEvents(f, r); err != nil {
 		return nil, faultAt(file, 0, err)
 	}
 	return f, nil
@@ -77,7 +87,9 @@ func (m *Monitor) followSessions(ctx context.Context, r *traceReader) (*Finding,
 		}
 		return stop == nil
 	})
-	if err := cmp.Or(err, stop); err != nil {
+	err = cmp.Or(err, stop)
+	hasFailuresToTell := len(s.failures) > 0 && errors.As(err, new(*Error))
+	if err != nil && !hasFailuresToTell {
 		return nil, err
 	}
 	f.Others = r.others
@@ -89,6 +101,9 @@ func (m *Monitor) followSessions(ctx context.Context, r *traceReader) (*Finding,
 		f.Waits = first.Waits
 		f.Event = first.Event
 		f.Line = first.Line
+	}
+	if err != nil {
+		return nil, &BrokenLogError{Err: err, Before: f}
 	}
 	return f, nil
 }
@@ -181,8 +196,8 @@ func (s *sessions) waiting() (all []Session) {
 }
 
 // requireEvents returns an error if a finding on a finite log rests on no event. A trace of idle alone is meant so.
-func (m *Monitor) requireEvents(f *Finding, format LogFormat) error {
-	names := newRecord(format).names
+func (m *Monitor) requireEvents(f *Finding, r *traceReader) error {
+	names := newRecord(r.format).names
 	switch {
 	case f.named > 0 || f.Loops || f.Verdict == logic.Fails:
 		return nil
@@ -193,6 +208,8 @@ func (m *Monitor) requireEvents(f *Finding, format LogFormat) error {
 		}
 		return fmt.Errorf("no universal chart has any event of this log, so nothing was checked: "+
 			"the log has %.80q, and the charts have %s", f.unnamed.String(), cmp.Or(Either(events.Events), "none"))
+	case r.flawed != nil:
+		return fmt.Errorf("no line is an event, so nothing was checked: %w", r.flawed)
 	case f.Others > 0:
 		return fmt.Errorf("no line has the member %.80q or %.80q, so nothing was checked; "+
 			"name the log's members with --from, --to and --message", names[fromMember], names[toMember])

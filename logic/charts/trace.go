@@ -38,8 +38,16 @@ func (t *Trace) String() string {
 
 // ReadTrace reads a whole trace, of arrows or of JSON lines. File is what messages call it.
 func ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
+	return readTrace(ctx, &traceReader{file: file, text: r})
+}
+
+// ReadTrace is like the function of that name, but passes over the lines of a log that Follow does.
+func (m *Monitor) ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
+	return readTrace(ctx, &traceReader{file: file, text: r, monitor: m})
+}
+
+func readTrace(ctx context.Context, reader *traceReader) (*Trace, error) {
 	t := new(Trace)
-	reader := &traceReader{file: file, text: r}
 	err := scanTrace(ctx, reader, func(e Event) Event { return e }, func(e Event, at entry) bool {
 		if at.inLoop {
 			t.Loop = append(t.Loop, e)
@@ -53,15 +61,17 @@ func ReadTrace(ctx context.Context, file string, r io.Reader) (*Trace, error) {
 
 // A traceReader reads arrows or JSON lines: whichever the format asks for, or else the first line has.
 type traceReader struct {
-	file   string
-	text   io.Reader
-	format LogFormat
+	file    string
+	text    io.Reader
+	format  LogFormat
+	monitor *Monitor // if not nil, lines that cannot be events of its charts may have flaws
 
 	line     int
 	begun    bool    // a line that is no comment has come
 	record   *record // nil for arrows
 	loopLine int
-	others   int // JSON lines that are no events
+	others   int   // JSON lines that are no events
+	flawed   error // what is wrong with the first of those that has a sender or a receiver
 }
 
 // An entry says where in a trace an event stands.
@@ -140,7 +150,7 @@ func (r *traceReader) read(line string) (e Event, session string, isEvent bool, 
 	case r.record != nil:
 		e, session, isEvent, err = r.record.read(line)
 		if !isEvent {
-			r.others++
+			err = r.passOver(err)
 		}
 		return e, session, isEvent, err
 	case !strings.EqualFold(line, "loop"):
@@ -151,6 +161,20 @@ func (r *traceReader) read(line string) (e Event, session string, isEvent bool, 
 	}
 	r.loopLine = r.line
 	return Event{}, "", false, nil
+}
+
+// passOver counts a JSON line that is no event, or returns its fault if that matters.
+func (r *traceReader) passOver(fault error) error {
+	f, isFlaw := errors.AsType[*flaw](fault)
+	isForeign := fault == nil || isFlaw && r.monitor != nil && r.monitor.rulesOut(f)
+	if !isForeign {
+		return fault
+	}
+	if isFlaw && r.flawed == nil {
+		r.flawed = fmt.Errorf("on line %d, %w", r.line, fault)
+	}
+	r.others++
+	return nil
 }
 
 // splitLines is bufio.ScanLines, for lines that may also end with a lone CR.

@@ -83,6 +83,9 @@ func NewChartJob(args []string) (*ChartJob, error) {
 		return nil, usage.Errorf("name a command: %s", verbs)
 	}
 	job := &ChartJob{Verb: strings.ToLower(args[0]), Files: args[1:]}
+	if job.Verb == "translate" {
+		return nil, usage.Errorf("to write charts as LTL, run: sabot translate SPEC.puml")
+	}
 	if !slices.Contains(ChartVerbs, job.Verb) {
 		near, found := logic.Nearest(job.Verb, ChartVerbs)
 		if found {
@@ -139,6 +142,17 @@ func (j *ChartJob) loadAutomata() error {
 			return err
 		}
 		j.Automata = append(j.Automata, automaton)
+	}
+	return nil
+}
+
+// Goals returns the existential charts for each of which the job seeks a run.
+func (j *ChartJob) Goals() []*charts.Chart {
+	switch j.Verb {
+	case "consistent":
+		return j.Spec.Existential()
+	case "reach":
+		return j.other.Existential()
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ type chartInquiry struct {
 	// The pipeline may leave a step running. So conclude reads these only if the report says that the step has ended.
 	result   sabot.ChartResult
 	evidence *sabot.ChartEvidence
+	logFault error // which ended a log after some of its sessions had failed
 }
 
 // RunCharts prints the report on a request.
@@ -49,20 +50,30 @@ func (p *Pipeline) RunCharts(ctx context.Context, request ChartRequest) (process
 	if c.Options.Engine != nil && *c.Options.Engine != sabot.Auto && *c.Options.Engine != sabot.Rounds {
 		engine = *c.Options.Engine
 	}
+	question := c.Job.String()
+	if c.Options.Plain {
+		question += " --plain"
+	}
 	in := &Inquiry{
-		questions: []tell.Report{{Formula: c.Job.String(), Engine: engine.String()}},
+		questions: []tell.Report{{Formula: question, Engine: engine.String()}},
 		prepare:   c.load,
 		decide:    c.decide,
 		support:   c.support,
 		conclude:  c.conclude,
 	}
-	return p.Run(ctx, in.questions, func() (*Inquiry, error) { return in, nil })
+	code, err := p.Run(ctx, in.questions, func() (*Inquiry, error) { return in, nil })
+	if errors.As(err, new(*charts.BrokenLogError)) {
+		return process.BadInput, err
+	}
+	return code, err
 }
 
 func (c *chartInquiry) load() error {
-	err := c.Job.Load(c.Cast, c.Options)
+	if err := c.Job.Load(c.Cast, c.Options); err != nil {
+		return err
+	}
 	c.teller = tell.Charts{Spec: c.Job.Spec, Roles: c.Cast.Roles}
-	return err
+	return c.checkDerived(c.foreseenFiles())
 }
 
 func (c *chartInquiry) ask(ctx context.Context) (sabot.ChartResult, error) {
@@ -88,9 +99,16 @@ func (c *chartInquiry) monitor(ctx context.Context, name string, log io.Reader) 
 	return c.Job.Checker.MonitorLog(ctx, name, log, c.Log)
 }
 
+var errPartOfLog = errors.New("the log was read only as far as its first bad line")
+
 func (c *chartInquiry) decide(ctx context.Context, _ int, r *report) error {
 	result, err := c.ask(ctx)
-	if err != nil {
+	broken, isBroken := errors.AsType[*charts.BrokenLogError](err)
+	switch {
+	case isBroken:
+		c.logFault = err
+		result = sabot.ChartResult{Verdict: logic.Fails, Engine: sabot.BDD, Finding: broken.Before, Reason: errPartOfLog}
+	case err != nil:
 		return err
 	}
 	c.result = result
@@ -150,6 +168,9 @@ func (c *chartInquiry) conclude(ctx context.Context, reports []report) error {
 	if r.Verdict == logic.Unknown && !endsOpen {
 		return nil
 	}
+	if c.logFault != nil {
+		return c.logFault
+	}
 	c.noteVerdict()
 	c.noteVacuity()
 	supportWasLeftRunning := r.unsupported && r.Reason == nil
@@ -170,10 +191,13 @@ func (c *chartInquiry) noteVerdict() {
 		c.note(c.Job.Files[1] + " has only examples and no group main, so every run satisfies it")
 	}
 	if f != nil && f.Others > 0 {
-		c.note(fmt.Sprint("lines of the log that have no sender and no receiver, and were skipped: ", f.Others))
+		c.note(fmt.Sprint("lines of the log that cannot be events of the charts, and were skipped: ", f.Others))
 	}
 	if f != nil && f.Events == 0 {
 		c.note("the trace has no events")
+	}
+	if c.Job.Verb == "realize" && c.result.Verdict == logic.Fails && !c.Explain && !c.wantsFiles() {
+		c.note("--explain names the charts that conflict, and shows a play that the environment wins")
 	}
 	isConsistent := c.Job.Verb == "consistent" && c.result.Verdict == logic.Holds
 	if isConsistent && len(c.Job.Spec.Existential()) == 0 && c.Job.Spec.AcceptsSilence() {

@@ -2,13 +2,8 @@ package inquiry
 
 import (
 	"context"
-	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 
-	"sabot/cmd/sabot/internal/filename"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/phrase"
 	"sabot/cmd/sabot/internal/tell"
@@ -27,13 +22,54 @@ func (c *chartInquiry) save(ctx context.Context, r report) error {
 		lines := collect.Map(r.Details(), phrase.Printable) // a name in a log may have a line break
 		outputs = []string{"# " + strings.Join(lines, "\n# ") + "\n"}
 	}
-	if err := c.saveEach(ctx, diagrams, c.DiagramPath, numbered); err != nil {
+	c.noteUnwritten(outputs, diagrams)
+	files := c.place(outputs, diagrams, c.automatonNames())
+	if err := c.checkDerived(files); err != nil {
 		return err
 	}
-	if c.Bounds.Distributed {
-		return c.saveEach(ctx, outputs, c.OutputPath, c.inFolder)
+	if c.fillsFolder() && outputs != nil {
+		if err := output.MakeFolder(c.OutputPath); err != nil {
+			return err
+		}
 	}
-	return c.saveEach(ctx, outputs, c.OutputPath, numbered)
+	for _, file := range files {
+		if err := c.write(ctx, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *chartInquiry) noteUnwritten(outputs, diagrams []string) {
+	const noEvidence = " is not written: there is no such evidence for this verdict"
+	switch {
+	case c.DiagramPath == "" || diagrams != nil:
+	case c.evidence.Controllers != nil && c.OutputPath == "":
+		c.note(c.DiagramPath + " is not written: a controller is no sequence diagram, and needs -o with .dot or .svg")
+	default:
+		c.note(c.DiagramPath + noEvidence)
+	}
+	if c.OutputPath != "" && outputs == nil {
+		c.note(c.OutputPath + noEvidence)
+	}
+}
+
+func (c *chartInquiry) write(ctx context.Context, file evidenceFile) error {
+	text := file.text
+	if file.derived {
+		text = output.Signed(text, file.comment)
+	}
+	if err := output.WriteResult(ctx, file.path, writerFor(ctx, file.path, text), c.Job.Files...); err != nil {
+		return err
+	}
+	switch {
+	case output.IsStdout(file.path):
+	case file.content != "":
+		c.note("wrote " + file.content + " to " + file.path)
+	case file.derived:
+		c.note("wrote " + file.path)
+	}
+	return nil
 }
 
 // outputTexts returns the traces and the automata, as sabot reads them.
@@ -63,62 +99,7 @@ func (c *chartInquiry) diagramTexts() (texts []string) {
 	}
 	play := c.evidence.Play
 	if play != nil {
-		texts = append(texts, play.Diagram(c.Job.Spec, tell.PlayTitle, &play.Finding))
+		texts = append(texts, play.Diagram(c.Job.Spec, tell.PlayTitle, &play.Finding, tell.Dilemmas(play)...))
 	}
 	return texts
-}
-
-// A placing returns the file for text i, given the path of a flag.
-type placing func(path string, i int) (string, error)
-
-// saveEach writes each text to its place, if the flag has a path. Standard output takes them all.
-func (c *chartInquiry) saveEach(ctx context.Context, texts []string, path string, place placing) error {
-	if path == "" {
-		return nil
-	}
-	if texts == nil {
-		c.note(path + " is not written: there is no such evidence for this verdict")
-	}
-	if path == "-" {
-		place = func(string, int) (string, error) { return path, nil }
-	}
-	for i, text := range texts {
-		file, err := place(path, i)
-		if err != nil {
-			return err
-		}
-		if err := output.WriteResult(ctx, file, writerFor(ctx, file, text), c.Job.Files...); err != nil {
-			return err
-		}
-		if file != path {
-			c.note("wrote " + file)
-		}
-	}
-	return nil
-}
-
-// numbered returns run.txt, run-2.txt and so on. A device or a pipe takes everything.
-func numbered(path string, i int) (string, error) {
-	info, err := os.Stat(path)
-	isStream := err == nil && !info.Mode().IsRegular()
-	if i == 0 || isStream {
-		return path, nil
-	}
-	stem := filename.Stem(path)
-	return fmt.Sprint(stem, "-", i+1, path[len(stem):]), nil
-}
-
-// inFolder returns the file for an automaton, which is named after its agent, and makes the folder.
-func (c *chartInquiry) inFolder(folder string, i int) (string, error) {
-	controllers := c.evidence.Controllers
-	var name string
-	switch {
-	case controllers == nil:
-		name = "environment"
-	case len(controllers[i].Agents) == 0:
-		name = "system"
-	default:
-		name = controllers[i].Agents[0]
-	}
-	return filepath.Join(folder, url.PathEscape(name)+".dot"), output.MakeFolder(folder)
 }

@@ -20,8 +20,8 @@ func (c *chartInquiry) noteVacuity() {
 	for _, chart := range spec.Universal() {
 		options := chart.ClosingOptions()
 		if len(options) > 0 {
-			c.note(fmt.Sprintf("the chart %s is over without its closing opt, which is then never checked: %s",
-				chart.Name, tell.Events(options)))
+			c.note(fmt.Sprintf("the chart %s is over without its closing opt or alt without else, "+
+				"which is then never checked: %s", chart.Name, tell.Events(options)))
 		}
 	}
 	isPrompted := c.Job.Verb == "realize" && !c.Options.Plain && !c.Bounds.Distributed && c.Bounds.LTL == ""

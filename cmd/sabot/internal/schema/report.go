@@ -90,8 +90,9 @@ type ChartReport struct {
 	Controllers []string       `json:"controllers,omitzero"`  // in DOT
 	Environment string         `json:"environment,omitempty"` // its strategy, in DOT
 	Play        *Play          `json:"play,omitempty"`
-	Unasked     []string       `json:"unasked,omitempty"` // the events that only the paper's controllers send
-	Unshown     []string       `json:"unshown,omitempty"` // the existential charts that the controllers never show
+	Unasked     []string       `json:"unasked,omitempty"`   // the events that only the paper's controllers send
+	Unshown     []string       `json:"unshown,omitempty"`   // the existential charts that the controllers never show
+	Unstarted   []string       `json:"unstarted,omitempty"` // the assumptions that no run can start and satisfy
 }
 
 // A Play is a run on which the environment wins.

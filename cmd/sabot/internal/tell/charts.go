@@ -112,6 +112,11 @@ func (c Charts) Evidence(r *Report, e *sabot.ChartEvidence) {
 	for _, name := range r.charts.Unshown {
 		r.AddDetail("the controller can never show the existential chart " + name)
 	}
+	if e.Unstarted != nil {
+		r.charts.Unstarted = collect.Map(e.Unstarted, chartName)
+		r.AddDetail("this verdict can hide a conflict, as no run that satisfies the charts starts these assumptions: " +
+			strings.Join(r.charts.Unstarted, ", "))
+	}
 	if e.Conflict != nil {
 		r.charts.Conflict = collect.Map(e.Conflict, chartName)
 		r.AddDetail("the charts that conflict: " + strings.Join(r.charts.Conflict, ", "))
@@ -127,13 +132,21 @@ func (c Charts) Evidence(r *Report, e *sabot.ChartEvidence) {
 // PlayTitle says what a play is.
 const PlayTitle = "a play that the environment wins"
 
+// Dilemmas tells why the system does not send what a play waits for.
+func Dilemmas(p *sabot.ChartPlay) (lines []string) {
+	for _, d := range p.Dilemmas {
+		lines = append(lines, fmt.Sprintf("but %v would break the chart %s", d.Event, d.ForbiddenBy.Name))
+	}
+	return lines
+}
+
 // play tells a play in full, and the charts that starve in it.
 func (r *Report) play(p *sabot.ChartPlay) {
 	trace := schema.Trace{Stem: eventTexts(p.Stem), Loop: eventTexts(p.Loop), Finding: findingJSON(&p.Finding)}
 	r.charts.Play = &schema.Play{Trace: trace}
 	r.AddDetail(findingLines(&p.Finding)...)
+	r.AddDetail(Dilemmas(p)...)
 	for _, d := range p.Dilemmas {
-		r.AddDetail(fmt.Sprintf("but %v would break the chart %s", d.Event, d.ForbiddenBy.Name))
 		dilemma := schema.Dilemma{Event: d.Event.String(), ForbiddenBy: d.ForbiddenBy.Name}
 		r.charts.Play.Dilemmas = append(r.charts.Play.Dilemmas, dilemma)
 	}
