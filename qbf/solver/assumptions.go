@@ -88,14 +88,16 @@ func (a *abstraction) evaluateAll(lits []qbf.Lit) []qbf.Var {
 }
 
 // justify returns literals of inputs that hold now, and make a condition hold whatever values the others have.
-// Of the false arguments of a gate it takes one that it has taken already, or else the one whose inputs cost least.
-func (a *abstraction) justify(condition []qbf.Lit, costOf func(input qbf.Var) float32) []qbf.Lit {
+// Of the false arguments of a gate it takes one that it has taken already, or else the one with fewest assumptions.
+func (a *abstraction) justify(condition []qbf.Lit) []qbf.Lit {
 	cone := a.evaluateAll(condition)
 	a.cost = grown(a.cost, len(a.levels))
 	for _, v := range cone {
 		switch {
+		case a.isAssumed[v]:
+			a.cost[v] = 1
 		case !a.Circuit.IsGate(v):
-			a.cost[v] = costOf(v)
+			a.cost[v] = 0
 		case a.value[v]:
 			a.cost[v] = 0
 			for _, arg := range a.Circuit.Args(v) {
@@ -137,11 +139,6 @@ func (a *abstraction) cheapestFalse(gate qbf.Var) (cheapest qbf.Var) {
 
 // neededAssumptions returns the assumptions that a condition of refine rests on.
 func (a *abstraction) neededAssumptions(condition []qbf.Lit) []qbf.Lit {
-	inputs := a.justify(condition, func(v qbf.Var) float32 {
-		if a.isAssumed[v] {
-			return 1
-		}
-		return 0
-	})
+	inputs := a.justify(condition)
 	return slices.DeleteFunc(inputs, func(l qbf.Lit) bool { return !a.isAssumed[l.Var()] })
 }
