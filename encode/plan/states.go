@@ -138,3 +138,23 @@ func (r *reach) offerQuickCuts(u int32) {
 		r.solver.Offer(asSet(around))
 	}
 }
+
+// solveAll returns the result at each state. It returns nil if a count is asked and the rest of the operand cannot be
+// met, since each count would need its own proof of that.
+func (p *problem) solveAll(states []logic.State, anyWill bool) map[logic.State]ilp.Result {
+	results := make(map[logic.State]ilp.Result, len(states))
+	byRoot := map[ilp.Lit]ilp.Result{} // under now, states whose goals are the same literal have the same result
+	for _, i := range p.inOrder(states) {
+		s := states[i]
+		result, known := byRoot[p.roots[s]]
+		if p.steps || !known {
+			result = p.solve(s, anyWill)
+			byRoot[p.roots[s]] = result
+		}
+		if p.asked != nil && result.Complete && !result.Solved {
+			return nil
+		}
+		results[s] = result
+	}
+	return results
+}
