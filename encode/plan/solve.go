@@ -11,12 +11,13 @@ import (
 
 // A reason says why a row holds, as cert.Row does.
 type reason struct {
-	kind   cert.RowKind
-	fact   ilp.Lit // True for "the move wins"
-	lits   []ilp.Lit
-	states []logic.State
-	unit   logic.Cost
-	paid   int
+	kind    cert.RowKind
+	fact    ilp.Lit // True for "the move wins"
+	lits    []ilp.Lit
+	states  []logic.State
+	unit    logic.Cost
+	paid    int
+	weights []int64
 }
 
 // prepare grounds the goal for some states. Only those can then be solved.

@@ -50,7 +50,8 @@ func Turn(s logic.State) uint32 {
 }
 
 // A Way says that for a subformula about some path, one of the shortest from a state begins with the arc whose own
-// switch is Via. Each state has one such way at most. The paths of "connected" are those to its first member.
+// switch is Via. Each state has one such way at most, and only if such ways lead to it from the state of one of the
+// subformula's facts, or it is that state. The paths of "connected" are those from its members to the first of them.
 type Way struct {
 	Formula int     `json:"formula"`
 	State   int     `json:"state"`
@@ -74,6 +75,10 @@ const (
 	CutRow RowKind = "cut"
 	// LinkRow has two ways along one link, and then its switch. At most one way is true, and only if the switch is on.
 	LinkRow RowKind = "link"
+	// DistanceRow has a Fact like a CutRow's, and Weights. Its true Literals weigh as much as the lightest path that
+	// may be there, where an arc weighs what its way and its own switch do. For "connected", the path leads from the
+	// member States[0] to the member States[1].
+	DistanceRow RowKind = "distance"
 	// BudgetRow says that the player can pay for those of the Literals that are true.
 	BudgetRow RowKind = "budget"
 	// CountRow says that if Fact is true, enough of the Literals are. Without the i-th, States[i] counts against it.
@@ -88,9 +93,10 @@ type Row struct {
 	Kind     RowKind   `json:"kind"`
 	Fact     Literal   `json:"fact,omitzero"` // 0 stands for "the move wins"
 	Literals []Literal `json:"literals,omitzero"`
-	States   []int     `json:"states,omitzero"` // of a reply or a clause: witnesses of a high count, or of a split
-	Unit     int64     `json:"unit,omitzero"`   // costs or weights are rounded to so many millionths; see CountRow
-	Paid     int       `json:"paid,omitzero"`   // of a reply: the first so many Literals are paid for in any case
+	Weights  []int64   `json:"weights,omitzero"` // of a distance: one for each literal
+	States   []int     `json:"states,omitzero"`  // of a reply or a clause: witnesses of a high count, or of a split
+	Unit     int64     `json:"unit,omitzero"`    // costs or weights are rounded to so many millionths; see CountRow
+	Paid     int       `json:"paid,omitzero"`    // of a reply: the first so many Literals are paid for in any case
 }
 
 // A Step is one of three things. With Sum it adds up inequalities. With Close it ends the latest supposition, which
@@ -101,6 +107,9 @@ type Step struct {
 	Close bool       `json:"close,omitzero"`
 	Terms []Multiple `json:"terms,omitzero"` // of literals
 	Bound int64      `json:"bound,omitzero"`
+	// Paths, if not 0, is a subformula. A way of it is then false if each of its paths through that way has ways and
+	// switches that together would break the Sum.
+	Paths int `json:"paths,omitzero"`
 }
 
 // A Multiple is a factor, and the number of what is multiplied.

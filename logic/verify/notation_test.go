@@ -174,12 +174,14 @@ func (d *draft) addToRefutation(r *cert.Refutation, keyword string, l line) {
 			Kind:     cert.RowKind(l.words[0]),
 			Fact:     d.literal(l.field("fact")),
 			Literals: list(l.field("of"), d.literal),
+			Weights:  list(l.field("weights"), func(text string) int64 { return int64(d.number(text)) }),
 			States:   list(l.field("at"), d.state),
 			Unit:     int64(d.number(l.field("unit"))) * int64(logic.Unit),
 			Paid:     d.number(l.field("paid")),
 		})
 	case "sum":
-		r.Steps = append(r.Steps, cert.Step{Sum: list(l.words[0], d.multiple)})
+		paths := d.subformula(cmp.Or(l.text, "#0"))
+		r.Steps = append(r.Steps, cert.Step{Sum: list(l.words[0], d.multiple), Paths: paths})
 	case "suppose": // that a literal is true
 		term := cert.Multiple{1, int64(d.literal(l.words[0]))}
 		r.Steps = append(r.Steps, cert.Step{Terms: []cert.Multiple{term}, Bound: 1})

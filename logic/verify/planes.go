@@ -45,6 +45,9 @@ type planes struct {
 	contradicted bool
 	suppositions []supposition // those that are open
 	variables    int64         // how many there are
+
+	// detours returns variables that are false, given the slack of a sum and what each variable loses by being true.
+	detours func(paths int, loss func(variable int64) int64, slack int64) ([]int64, error)
 }
 
 // A supposition remembers how things stood before it, so that closing it can forget all that rests on it.
@@ -81,7 +84,7 @@ func (p *planes) follow(ctx context.Context, steps []cert.Step) error {
 func (p *planes) take(step cert.Step) error {
 	if len(step.Sum) > 0 {
 		p.rows = append(p.rows, nil)
-		return p.enforce(step.Sum)
+		return p.enforce(step.Sum, step.Paths)
 	}
 	if step.Close {
 		return p.close()
@@ -110,7 +113,7 @@ func (p *planes) close() error {
 
 func (p *planes) addRow(row *inequality) error {
 	p.rows = append(p.rows, row)
-	return p.enforce([]cert.Multiple{{1, int64(len(p.rows) - 1)}})
+	return p.enforce([]cert.Multiple{{1, int64(len(p.rows) - 1)}}, 0)
 }
 
 // A combination is a sum of multiples of rows. It says that its constant and its terms add up to 0 or more.
@@ -121,8 +124,9 @@ type combination struct {
 	factor, product big.Int // only memory
 }
 
-// enforce adds up multiples of rows, and draws what follows from the sum.
-func (p *planes) enforce(multiples []cert.Multiple) error {
+// enforce adds up multiples of rows, and draws what follows from the sum: also for the paths of a subformula, if that
+// is not 0.
+func (p *planes) enforce(multiples []cert.Multiple, paths int) error {
 	sum := combination{factors: map[int64]*big.Int{}}
 	for _, m := range multiples {
 		times, row := m[0], m[1]
@@ -149,7 +153,33 @@ func (p *planes) enforce(multiples []cert.Multiple) error {
 			p.fix(v * int64(factor.Sign()))
 		}
 	}
-	return nil
+	if paths == 0 || slack.Cmp(big.NewInt(far)) >= 0 {
+		return nil
+	}
+	return p.ruleOutDetours(paths, sum.factors, slack.Int64())
+}
+
+// ruleOutDetours takes the factors of a sum whose own consequences have been drawn, so none that is left is above the
+// slack.
+func (p *planes) ruleOutDetours(paths int, factors map[int64]*big.Int, slack int64) error {
+	losses := make([]int64, p.variables+1)
+	for v := range int64(len(losses)) {
+		value, isFixed := p.values[v]
+		if isFixed && !value {
+			losses[v] = far
+		} else if !isFixed && factors[v] != nil {
+			losses[v] = max(-factors[v].Int64(), 0)
+		}
+	}
+	ways, err := p.detours(paths, func(v int64) int64 { return losses[v] }, slack)
+	for _, v := range ways {
+		value, isFixed := p.values[v]
+		if !isFixed {
+			p.fix(-v)
+		}
+		p.contradicted = p.contradicted || value
+	}
+	return err
 }
 
 // addMultiple adds a row to a sum so many times.

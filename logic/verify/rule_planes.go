@@ -20,6 +20,8 @@ type refutation struct {
 	player player
 	facts  []fact
 	before map[*toggle]literal // what the cube says of the position before the move
+
+	routings map[*formula]*routing // see rule_planes_routes.go
 }
 
 func (c *checker) checkRefutation(l *lemma) error {
@@ -29,13 +31,19 @@ func (c *checker) checkRefutation(l *lemma) error {
 		return errors.New("cutting planes refute one player's single round")
 	}
 	r := refutation{checker: c, lemma: l, player: player, before: map[*toggle]literal{}}
+	r.routings = map[*formula]*routing{}
 	for _, f := range from.Facts {
 		r.facts = append(r.facts, fact{c.subformulas[f.Formula], true, c.states[f.State]})
 	}
 	planes := newPlanes(len(c.switches) + len(from.Facts) + len(from.Ways))
+	planes.detours = r.detours
 	r.readCube(planes)
 	for i, row := range from.Rows {
-		inequality, err := r.checkRow(row)
+		check := r.checkRow
+		if row.Kind == cert.DistanceRow {
+			check = r.checkDistance
+		}
+		inequality, err := check(row)
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {
 			return fmt.Errorf("row %d: %w", i, err)
 		}
@@ -71,7 +79,7 @@ func (r *refutation) readCube(planes *planes) {
 	}
 }
 
-// loadRefutation checks that every number in a refutation's facts, ways and rows is in range.
+// loadRefutation checks that every number in a refutation's facts, ways, rows and steps is in range.
 func (p *proof) loadRefutation(from *cert.Refutation) {
 	for _, f := range from.Facts {
 		p.inRange(f.Formula, len(p.subformulas), "subformula")
@@ -81,6 +89,9 @@ func (p *proof) loadRefutation(from *cert.Refutation) {
 		p.inRange(w.Formula, len(p.subformulas), "subformula")
 		p.state(w.State)
 		p.literal(w.Via)
+	}
+	for _, step := range from.Steps {
+		p.inRange(step.Paths, len(p.subformulas), "subformula")
 	}
 	firstFact := len(p.switches) + 1
 	for _, row := range from.Rows {

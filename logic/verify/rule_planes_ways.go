@@ -8,10 +8,11 @@ import (
 	"sabot/logic/cert"
 )
 
-// For a formula that says that some path exists, let each state from which one leads choose the first arc of a shortest
-// one. A way is true if its arc is chosen; for any other formula, none is. From a state with a path, the chosen arcs
-// lead to its end. They come ever nearer to it, so no link is chosen from both its ends. For "connected", the paths
-// are those to its first member: see connected.go.
+// For a formula that says that some path exists, call the states of its facts starts. Let each start from which a path
+// leads choose the first arc of a shortest one, and so each state that a chosen arc leads to. A way is true if its arc
+// is chosen; for any other formula, none is. From a start with a path, the chosen arcs lead to its end. They come ever
+// nearer to it, so no link is chosen from both its ends. For "connected", the starts are the members, and the paths are
+// those to the first of them: see connected.go.
 
 // A way is the arc with an own switch from a state, as the first step of some formula's path.
 type way struct {

@@ -6,6 +6,7 @@ type Step struct {
 	Suppose  *Row
 	Conclude *Row // the negation of what was supposed
 	Sum      []Multiple
+	Why      any // if not nil, the sum also fixes what Problem.Implied has returned with this
 }
 
 // A Multiple is a row with a positive factor.
