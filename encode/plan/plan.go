@@ -62,25 +62,13 @@ func SolveUnder(meter *work.Meter, m *logic.Model, f *logic.Formula, states []lo
 		return nil
 	}
 	p.prepare(states)
-	solution := &Solution{
-		Answers:  make([]Answer, len(states)),
-		question: q,
-		problem:  p,
-		results:  map[logic.State]ilp.Result{},
+	solution := &Solution{question: q, problem: p, results: p.solveAll(states, !q.asks())}
+	if solution.results == nil {
+		return nil
 	}
-	byRoot := map[ilp.Lit]ilp.Result{} // under now, states whose goals are the same literal have the same result
-	for _, i := range p.inOrder(states) {
-		s := states[i]
-		result, known := byRoot[p.roots[s]]
-		if q.steps || !known {
-			result = p.solve(s, !q.asks())
-			byRoot[p.roots[s]] = result
-		}
-		if q.asksCount != nil && result.Complete && !result.Solved {
-			return nil // the rest of the operand cannot be met, and each count would need its own proof of that
-		}
-		solution.results[s] = result
-		solution.Answers[i] = solution.answer(result)
+	solution.Answers = make([]Answer, len(states))
+	for i, s := range states {
+		solution.Answers[i] = solution.answer(solution.results[s])
 	}
 	return solution
 }

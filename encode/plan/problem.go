@@ -41,6 +41,7 @@ type problem struct {
 
 	solver  *ilp.Solver
 	state   logic.State
+	peers   []logic.State // see together
 	demands [][]ilp.Lit // clauses that say that the round is won at the state
 	entries []entry
 	counts  []count
