@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"sabot/encode/plan/internal/ilp"
@@ -18,24 +19,51 @@ func (s *Solution) Proof(number logic.Cost, states []logic.State) *cert.Proof {
 	p.meter.ChargeTo(work.New(context.Background()), step) // what is done here has been done before
 	w := &writer{arcSet: p.arcSet, switches: map[ilp.Var]cert.Literal{}, states: map[logic.State]int{}}
 	w.Formula = logic.WithBudget(s.formula, number).String()
+	var won, lost []logic.State
 	for _, state := range states {
-		result := s.results[state]
-		won := s.wins(state, number)
+		wins := s.wins(state, number)
 		switch {
-		case won:
-			w.Uses = append(w.Uses, w.wonRound(p, state, result.Plan))
-		case result.Complete:
-			w.Uses = append(w.Uses, w.lostRound(p, 0, state, result.Steps))
+		case wins:
+			won = append(won, state)
+		case s.results[state].Complete:
+			lost = append(lost, state)
 		default:
 			continue
 		}
-		w.Claims = append(w.Claims, cert.Claim{State: p.model.Name(state), Holds: won == s.holdsIfWon})
+		w.Claims = append(w.Claims, cert.Claim{State: p.model.Name(state), Holds: wins == s.holdsIfWon})
+	}
+	for _, group := range s.byPlan(won) {
+		w.Uses = append(w.Uses, w.wonRound(p, group, s.results[group[0]].Plan))
+	}
+	for _, group := range s.bySteps(lost) {
+		lemma := w.lostRound(p, 0, group[0], s.results[group[0]].Steps)
+		w.Lemmas[lemma].Region = w.region(group)
+		w.Uses = append(w.Uses, lemma)
 	}
 	if w.Claims == nil {
 		return nil
 	}
 	w.numberFacts()
 	return &w.Proof
+}
+
+// byPlan returns the groups of states that share the lemmas of a won round. A group is evaluated on the whole graph and
+// one state only on what it reaches, so a few states with one plan stay apart.
+func (s *Solution) byPlan(states []logic.State) (groups [][]logic.State) {
+	for _, group := range groupStates(states, func(t logic.State) string { return fmt.Sprint(s.results[t].Plan) }) {
+		isLarge := 64*len(group)*len(group) >= s.problem.model.NumStates()
+		if isLarge && !s.steps {
+			groups = append(groups, group)
+		} else {
+			groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
+		}
+	}
+	return groups
+}
+
+// bySteps returns the groups of states whose results have the very same refutation.
+func (s *Solution) bySteps(states []logic.State) [][]logic.State {
+	return groupStates(states, func(t logic.State) *ilp.Step { return &s.results[t].Steps[0] })
 }
 
 // wins reports whether the best plan at a state wins with a number in place of any "?".
@@ -68,6 +96,15 @@ func (w *writer) state(s logic.State) int {
 	return i
 }
 
+// region returns what a lemma needs to speak of several states.
+func (w *writer) region(states []logic.State) []cert.Plan {
+	if len(states) == 1 {
+		return nil
+	}
+	states = asSet(slices.Clone(states))
+	return collect.Map(states, func(s logic.State) cert.Plan { return cert.Plan{State: w.state(s)} })
+}
+
 // literal writes a literal of a switch.
 func (w *writer) literal(p *problem, l ilp.Lit) cert.Literal {
 	n := w.switches[l.Var()]
@@ -92,11 +129,12 @@ func (w *writer) add(l cert.Lemma) int {
 	return len(w.Lemmas) - 1
 }
 
-// wonRound adds the lemma that a plan wins at a state, and returns its index.
-func (w *writer) wonRound(p *problem, s logic.State, plan []ilp.Var) int {
-	p.focus(s)
+// wonRound adds the lemma that a plan wins at some states, and returns its index. Under X it is one state.
+func (w *writer) wonRound(p *problem, states []logic.State, plan []ilp.Var) int {
+	s := states[0]
+	p.together(states, func() { p.focus(s) })
 	p.Evaluate(plan)
-	targets := []logic.State{s}
+	targets := states
 	var blocked []ilp.Lit
 	if p.steps {
 		targets, blocked = p.successors(s)
@@ -110,6 +148,11 @@ func (w *writer) wonRound(p *problem, s logic.State, plan []ilp.Var) int {
 	round := cert.Lemma{Rule: cert.Round, Wins: true, State: w.state(s), Cube: w.cube(p, before)}
 	for _, v := range plan {
 		round.Move = append(round.Move, w.literal(p, v.Lit()))
+	}
+	if !p.steps {
+		round.Region = w.region(states)
+		operand.Region = round.Region
+		targets = targets[:1]
 	}
 	for _, t := range targets {
 		operand.State = w.state(t)

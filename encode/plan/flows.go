@@ -44,7 +44,7 @@ func (p *problem) tryFlows() {
 		if r.experience != nil && !r.isBounded() && isVariable(own) && p.solver.Settled(own) {
 			r.tryWithExperience(own.Var())
 		} else {
-			r.tryOptions(r.optionsAmong(options))
+			r.tryInTurn(r.optionsAmong(options))
 		}
 		r.refuteDoomed()
 		if !p.solver.Done() {
@@ -71,7 +71,9 @@ func (p *problem) options() (options []option) {
 		return nil
 	}
 	if !p.steps && !p.solver.Done() {
-		options = p.appendOptions(nil, p.root(p.state), unset, nil)
+		for _, root := range p.demands[0] {
+			options = p.appendOptions(options, root, unset, nil)
+		}
 	}
 	if len(options) == 0 {
 		return p.optionsAhead()
@@ -203,31 +205,6 @@ func (r *reach) probeNetwork() *network {
 	}
 	r.probes.Unmerge()
 	return r.probes
-}
-
-// tryOptions offers the minimum cut of each option, and rules the option out if it can do no better.
-func (r *reach) tryOptions(options []option) {
-	if len(options) == 0 {
-		return
-	}
-	n := r.probeNetwork()
-	for _, o := range options {
-		if r.solver.Done() {
-			return
-		}
-		n.Drain()
-		sent, cut := n.Push(n.start(o), sink, r.solver.Spare()+1)
-		if cut {
-			r.solver.Offer(n.appendPlan(r.solver.Forced()))
-		}
-		if sent <= r.solver.Spare() || r.solver.Done() {
-			continue
-		}
-		refuted := r.solver.Refute(o.all, n.packing(n.start(o), sink, o.fact.Lit()), nil)
-		if refuted && o.all == o.fact.Lit() {
-			n.Merge(n.start(o)) // its state cannot be cut off, so later flows may end there
-		}
-	}
 }
 
 // probeStates finds the states that no plan can cut off. They are as good as ends, and the relaxation cannot see that

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/collect"
 	"sabot/logic"
 )
 
@@ -113,10 +114,11 @@ func (p *problem) groundEverywhere(g *goal, blocked bool) []ilp.Lit {
 }
 
 // demandsAt returns clauses that say that the round is won at a state, if the move is legal. Under X there is one for
-// each arc: it is blocked, or the operand is met at its target, which is the last literal.
+// each arc: it is blocked, or the operand is met at its target, which is the last literal. Under now, a win at one
+// of the peers does as well.
 func (p *problem) demandsAt(s logic.State) [][]ilp.Lit {
 	if !p.steps {
-		return [][]ilp.Lit{{p.root(s)}}
+		return [][]ilp.Lit{append(collect.Map(p.peers, p.root), p.root(s))}
 	}
 	var clauses [][]ilp.Lit
 	for i := p.first[s]; i < p.first[s+1]; i++ {

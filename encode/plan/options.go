@@ -79,7 +79,9 @@ func (n ruledOut) endAtRemoval(path *ilp.Row) *ilp.Row {
 }
 
 // isCutOff reports whether a literal says that its state has no path, of any length.
-func (p *problem) isCutOff(l ilp.Lit) bool { return p.isFact(l) && p.fact(l.Var()).goal.blocksAllPaths() }
+func (p *problem) isCutOff(l ilp.Lit) bool {
+	return p.isFact(l) && p.fact(l.Var()).goal.blocksAllPaths()
+}
 
 // isCutOffAlive reports whether a literal says just that its state has no path, and is not removed.
 func (p *problem) isCutOffAlive(l ilp.Lit) bool {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,8 +10,10 @@ import (
 
 // When many states are asked what it costs to cut them off, each learns from those before it. A state that costs at
 // least so much to cut off is as good as an end to any flow of no more, so most flows stay near their sources. And a
-// cut that took a long search to find is tried for later states too. No proof says so, since each would have to repeat
-// all those that it rests on.
+// cut that took a long search to find is tried for later states too.
+//
+// A proof for each state would have to repeat all those that it rests on. So where flows decide, the costs are found
+// without proofs. Then one refutation for each cost shows that no cheaper plan wins at any of the states that have it.
 
 const (
 	wideCut  = 64 // nodes
@@ -26,26 +27,122 @@ type experience struct {
 	cutOff  map[string][]bool // by plan, if it is kept: the nodes without a path
 }
 
-// inOrder returns the indices of states in the order in which to solve them. Where they can learn from each other, it
-// starts the experience, and puts first those that are nearest to the ends.
-func (p *problem) inOrder(states []logic.State) []int {
-	order := make([]int, len(states))
-	for i := range order {
-		order[i] = i
+// solveAll returns the result at each state. It returns nil if a count is asked and the rest of the operand cannot be
+// met, since each count would need its own proof of that.
+func (p *problem) solveAll(states []logic.State, anyWill bool) map[logic.State]ilp.Result {
+	provesLater := p.proves && len(states) > 1 && p.flowsDecide(states)
+	if provesLater {
+		p.setProves(false)
 	}
+	results := make(map[logic.State]ilp.Result, len(states))
+	byRoot := map[ilp.Lit]ilp.Result{} // under now, states whose goals are the same literal have the same result
+	for _, s := range p.learningOrder(states) {
+		result, known := byRoot[p.roots[s]]
+		if p.steps || !known {
+			result = p.solve(s, anyWill)
+			byRoot[p.roots[s]] = result
+		}
+		if p.asked != nil && result.Complete && !result.Solved {
+			return nil
+		}
+		results[s] = result
+	}
+	if provesLater {
+		p.setProves(true)
+		p.refuteTogether(states, results, anyWill)
+	}
+	return results
+}
+
+func (p *problem) setProves(proves bool) {
+	p.proves = proves
+	p.solver.Proves = proves
+}
+
+// flowsDecide reports whether all that is asked of each state is a minimum cut.
+func (p *problem) flowsDecide(states []logic.State) bool {
+	if p.steps || slices.ContainsFunc(p.toBlock(), (*reach).sharesBlockers) {
+		return false
+	}
+	asksMore := func(s logic.State) bool {
+		root := p.root(s)
+		return p.isFact(root) && !p.isCutOff(root) && !p.isCutOffAlive(root)
+	}
+	return !slices.ContainsFunc(states, asksMore)
+}
+
+// sharesBlockers reports whether a flow may fail to tell what a cut costs.
+func (r *reach) sharesBlockers() bool {
+	return len(r.variable) > 0 || slices.ContainsFunc(r.blockers, r.isShared)
+}
+
+// refuteTogether gives the complete results their steps. All states that are equally dear share one refutation.
+func (p *problem) refuteTogether(states []logic.State, results map[logic.State]ilp.Result, anyWill bool) {
+	for _, r := range p.toBlock() {
+		r.experience = nil
+	}
+	needsNone := func(s logic.State) bool {
+		r := results[s]
+		return !r.Complete || r.Solved && (anyWill || r.Value == 0)
+	}
+	refuted := slices.DeleteFunc(slices.Clone(states), needsNone)
+	limit := p.limit
+	for _, group := range groupStates(refuted, func(s logic.State) int64 { return results[s].Ceiling }) {
+		leastCost := -results[group[0]].Ceiling
+		p.limit = leastCost - 1
+		var shared ilp.Result
+		p.together(group, func() { shared = p.solve(group[0], true) })
+		for _, s := range group {
+			result := results[s]
+			result.Steps = shared.Steps
+			result.Complete = shared.Complete && !shared.Solved
+			if !result.Complete {
+				result.Ceiling = 0 // there was no time to prove more
+			}
+			results[s] = result
+		}
+	}
+	p.limit = limit
+}
+
+// together runs a function while the round counts as won if it is won at any of some states.
+func (p *problem) together(states []logic.State, run func()) {
+	p.peers = states[1:]
+	run()
+	p.peers = nil
+}
+
+// groupStates returns the states that have the same key, in the order in which the keys first occur.
+func groupStates[K comparable](states []logic.State, keyOf func(logic.State) K) (groups [][]logic.State) {
+	places := map[K]int{}
+	for _, s := range states {
+		key := keyOf(s)
+		i, known := places[key]
+		if !known {
+			i = len(groups)
+			places[key] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], s)
+	}
+	return groups
+}
+
+// learningOrder returns the order in which to solve some states. Where they can learn from each other, it starts the
+// experience, and orders them as tryInTurn does.
+func (p *problem) learningOrder(states []logic.State) []logic.State {
 	if len(states) <= 1 || p.proves {
-		return order
+		return states
 	}
 	for _, r := range p.toBlock() {
-		if len(r.variable) > 0 || slices.ContainsFunc(r.blockers, p.isShared) {
-			continue // then a flow does not tell what a cut costs
+		if r.sharesBlockers() {
+			continue
 		}
-		byNode := func(i, j int) int { return cmp.Compare(r.nodeOf[states[i]], r.nodeOf[states[j]]) }
-		slices.SortStableFunc(order, byNode)
+		states = slices.SortedFunc(slices.Values(states), byTurn)
 		r.experience = &experience{network: r.newNetwork(r.price, false), cutOff: map[string][]bool{}}
 		r.keep(nil)
 	}
-	return order
+	return states
 }
 
 // isShared reports whether a hop's blocker may block hops elsewhere too.
@@ -93,7 +190,7 @@ func (r *reach) recall(point ilp.Point, facts []ilp.Var) bool {
 	return isKept
 }
 
-// tryWithExperience is tryOptions for one fact that every plan needs.
+// tryWithExperience is tryInTurn for one fact that every plan needs.
 func (r *reach) tryWithExperience(fact ilp.Var) {
 	u := r.nodeOfFact(fact)
 	r.offerQuickCuts(u)
@@ -102,8 +199,12 @@ func (r *reach) tryWithExperience(fact ilp.Var) {
 		return
 	}
 	n := r.experience.network
+	start := n.before(u)
+	if r.solver.Settled(r.nodes[u].gone.Not()) {
+		start = n.after(u)
+	}
 	n.Drain()
-	sent, cut := n.Push(n.before(u), sink, r.solver.Spare()+1)
+	sent, cut := n.Push(start, sink, r.solver.Spare()+1)
 	if cut {
 		plan := n.appendPlan(nil)
 		if len(n.Side()) >= wideCut {
@@ -111,7 +212,7 @@ func (r *reach) tryWithExperience(fact ilp.Var) {
 		}
 		r.solver.Offer(plan)
 	}
-	n.MergeUpTo(n.before(u), sent)
+	n.MergeUpTo(start, sent)
 	if sent > r.solver.Spare() && len(r.solver.Forced()) == 0 {
 		r.solver.Require(ilp.Clause(fact.Lit().Not()))
 		r.solver.Propagate()
@@ -137,24 +238,4 @@ func (r *reach) offerQuickCuts(u int32) {
 	if !slices.ContainsFunc(around, func(v ilp.Var) bool { return r.costs[v] == ilp.Never }) {
 		r.solver.Offer(asSet(around))
 	}
-}
-
-// solveAll returns the result at each state. It returns nil if a count is asked and the rest of the operand cannot be
-// met, since each count would need its own proof of that.
-func (p *problem) solveAll(states []logic.State, anyWill bool) map[logic.State]ilp.Result {
-	results := make(map[logic.State]ilp.Result, len(states))
-	byRoot := map[ilp.Lit]ilp.Result{} // under now, states whose goals are the same literal have the same result
-	for _, i := range p.inOrder(states) {
-		s := states[i]
-		result, known := byRoot[p.roots[s]]
-		if p.steps || !known {
-			result = p.solve(s, anyWill)
-			byRoot[p.roots[s]] = result
-		}
-		if p.asked != nil && result.Complete && !result.Solved {
-			return nil
-		}
-		results[s] = result
-	}
-	return results
 }

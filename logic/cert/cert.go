@@ -56,7 +56,7 @@ type Literal int32
 // A Rule says how a lemma is checked.
 type Rule string
 
-// The rules. Those from Invariant on speak of a region.
+// The rules. Those from Invariant on speak of a region. Under "now", so may Operands, CuttingPlanes and a won Round.
 const (
 	Operands  Rule = "operands"  // the operands decide, or no round is left; under X and now, the operand has the value
 	Round     Rule = "round"     // one round leads to the premises

@@ -196,7 +196,8 @@ func (p Play) premise(next Play) *lemma {
 	}
 	there := next.here()
 	speaksOfNext := func(premise *lemma) bool {
-		return there.areTwins(l.operator, premise.state, next.state) && there.fits(premise, premise.state, noTotals)
+		isThere := premise.covers(next.state) || there.areTwins(l.operator, premise.state, next.state)
+		return isThere && there.fits(premise, premise.state, noTotals)
 	}
 	for _, premise := range l.premises {
 		if speaksOfNext(premise) {

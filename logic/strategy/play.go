@@ -276,7 +276,7 @@ func (p Play) after(t turn) Play {
 		return next.settled()
 	}
 	premise := p.premise(next)
-	if premise != nil {
+	if premise != nil && premise.region == nil {
 		next.twin = premise.state
 	}
 	next.ending = Stepped

@@ -155,7 +155,7 @@ func (c *checker) hasLemma(g *pathGame, wins bool, s logic.State, bound int64) b
 	for _, l := range candidates {
 		isUsable := l.usableIn == c.epoch && l.counting == nil // a counting condition is met only by an instance
 		saysSo := isUsable && l.game == g && l.wins == wins && l.shows(s, bound)
-		if saysSo && l.holdsWith(g.total) && c.fits(l.cube) {
+		if saysSo && l.holdsWith(g.total) {
 			return true
 		}
 	}

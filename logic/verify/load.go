@@ -175,10 +175,13 @@ func checkShape(l *lemma) error {
 		return errors.New("it needs a level of 0 or more")
 	}
 	hasRegion := len(l.source.Region) > 0
-	if hasRegion != rule.regional || hasRegion && oneRound {
+	isLostRound := l.rule == cert.Round && !l.wins
+	isWonRound := l.rule == cert.Round && l.wins
+	checksEachState := l.game.Op == logic.Now && (isWonRound || l.rule == cert.Operands || l.rule == cert.CuttingPlanes)
+	fitsItsRule := hasRegion == rule.regional && !(hasRegion && oneRound)
+	if !checksEachState && !fitsItsRule {
 		return fmt.Errorf("its rule %q, its region and its operator do not go together", l.rule)
 	}
-	isLostRound := l.rule == cert.Round && !l.wins
 	if l.counting != nil && !isLostRound {
 		return errors.New("only a lost round has a counting condition")
 	}

@@ -11,6 +11,12 @@ import (
 // A region is a set of states, each with a plan. A lemma about one gives the winner a single strategy for all of them,
 // which needs no premise for each position on the way. This file has what the rules for regions share.
 
+// states returns the lemma's own state, and those of its region. A lemma about "now" may have a region even if its rule
+// is for one round, and is then checked at each of these.
+func (l *lemma) states() []logic.State {
+	return append(each(l.plans, func(p plan) logic.State { return p.state }), l.state)
+}
+
 // An outcome is the kind of lemma that a rule for regions can prove.
 type outcome struct {
 	wins  bool // the team wins

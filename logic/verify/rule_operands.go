@@ -14,9 +14,19 @@ func (c *checker) checkOperands(l *lemma) error {
 func (c *checker) operandsDecide(l *lemma) bool {
 	g := l.game
 	if isOneRound(g.Op) {
-		return c.rightAgrees(g, l.wins, l.state)
+		return c.rightAgreesThroughout(l)
 	}
 	decide, allow := c.operands(g, l.wins, l.state)
 	hasLasted := allow && g.lasts(l.wins) && l.level == 0
 	return decide || hasLasted
+}
+
+// rightAgreesThroughout reports whether the operand of X or now has the value that a lemma says, at all its states.
+func (c *checker) rightAgreesThroughout(l *lemma) bool {
+	for _, s := range l.states() {
+		if !c.rightAgrees(l.game, l.wins, s) {
+			return false
+		}
+	}
+	return true
 }

@@ -84,15 +84,35 @@ func (r *refutation) statesOf(row cert.Row) []logic.State {
 func (r *refutation) shows(f fact) bool {
 	if f.game != nil && !isOneRound(f.Op) && !f.Bounded {
 		r.granted.path = f.formula
+		if f.saysPathExists() && r.model.Gates() == nil && r.findsPath(f.game, f.state) {
+			return true
+		}
 	}
 	return r.holds(f.formula, f.value, f.state)
 }
 
+// findsPath reports whether the traveller surely has a path without a bound. It stops at the nearest end, where a
+// fixpoint would follow all the arcs that nobody affords to cut, for row after row.
+func (r *refutation) findsPath(g *pathGame, start logic.State) bool {
+	w := newWalk(start)
+	for s := range w.all() {
+		ends, goesOn := r.operands(g, false, s)
+		if ends {
+			return true
+		}
+		if goesOn {
+			r.stepFrom(w, s, along, false)
+		}
+	}
+	return false
+}
+
 // roundIsLost reports whether the move has surely failed: under X, the traveller has a step that is good for her.
+// A lemma with a region supposes a move that wins at any of its states, so it must have failed at them all.
 func (r *refutation) roundIsLost() bool {
 	g, s := r.lemma.game, r.lemma.state
 	if g.Op == logic.Now {
-		return r.rightAgrees(g, false, s)
+		return r.rightAgreesThroughout(r.lemma)
 	}
 	return slices.ContainsFunc(r.out(s).arcs, func(a arc) bool { return r.has(a) && r.rightAgrees(g, false, a.to) })
 }

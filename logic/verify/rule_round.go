@@ -40,7 +40,8 @@ func (c *checker) follows(l, premise *lemma, s logic.State, cost amounts) bool {
 	case premise.game != g || premise.wins != l.wins:
 		return false
 	case isOneRound(g.Op):
-		return premise.rule == cert.Operands && c.twinClass(g, premise.state) == c.twinClass(g, s)
+		isTwin := c.twinClass(g, premise.state) == c.twinClass(g, s)
+		return premise.rule == cert.Operands && (isTwin || premise.covers(s))
 	case l.level == cert.Forever:
 		return premise.shows(s, cert.Forever)
 	}
@@ -63,7 +64,12 @@ func (c *checker) checkWonRound(l *lemma) error {
 		}
 	}
 	if l.game.Op == logic.Now {
-		return w.checkStep(l.state, nil)
+		for _, s := range l.states() {
+			if err := w.checkStep(s, nil); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	for _, a := range c.out(l.state).arcs {
 		if err := w.checkStep(a.to, a.needs); err != nil {

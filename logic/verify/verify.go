@@ -139,8 +139,9 @@ func (c *checker) checkLemmas(lemmas []lemma) (culprit int, err error) {
 
 // checkClaims evaluates the formula in the position of the model's file, given that the lemmas are true.
 func (c *checker) checkClaims(p *proof) error {
-	c.assume("", p.uses)
+	c.assume("", nil)
 	c.asInFile = true
+	c.use(p.uses)
 	for _, claim := range p.claims {
 		if !c.holds(p.formula, claim.holds, claim.state) {
 			return fmt.Errorf("nothing shows that the formula is %v at %q", claim.holds, c.model.Name(claim.state))
@@ -153,9 +154,16 @@ func (c *checker) checkClaims(p *proof) error {
 // whether the cube agrees with the fixed switches.
 func (c *checker) assume(cube cert.Cube, uses []*lemma) bool {
 	possible := c.suppose(cube)
-	c.uses = uses
-	for _, l := range uses {
-		l.usableIn = c.epoch
-	}
+	c.use(uses)
 	return possible
+}
+
+// use lets formulas rest on those of some lemmas whose cubes hold throughout the domain.
+func (c *checker) use(lemmas []*lemma) {
+	c.uses = lemmas
+	for _, l := range lemmas {
+		if c.fits(l.cube) {
+			l.usableIn = c.epoch
+		}
+	}
 }
