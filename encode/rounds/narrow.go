@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"sabot/internal/collect"
 	"sabot/internal/game/position"
 	"sabot/internal/game/term"
+	"sabot/internal/graph"
 	"sabot/internal/work"
 	"sabot/logic"
 )
@@ -126,4 +128,40 @@ func addPredecessors(targets []logic.State, b *position.Board) []logic.State {
 		targets = append(targets, best)
 	}
 	return targets
+}
+
+// pairsFromSinks returns the picks that add an arc at one state of each sink component: a strongly connected one that
+// no arc leaves, and that has no target. Every state reaches a target or such a component. So a few of these arcs keep
+// a target in reach wherever the traveller goes, while an arc from where she is serves only until her next step.
+func pairsFromSinks(b *position.Board) position.Cube {
+	var arcs []graph.Arc
+	for s := range logic.State(b.NumStates()) {
+		for _, arc := range b.Listed(s) {
+			if b.Has(arc) {
+				arcs = append(arcs, graph.Arc{From: int32(s), To: int32(arc.End)})
+			}
+		}
+	}
+	components := graph.Components(b.NumStates(), arcs)
+	served := collect.NewBits[int32](b.NumStates()) // the components with an arc out, or a target
+	for _, arc := range arcs {
+		if components[arc.From] != components[arc.To] {
+			served.Add(components[arc.From])
+		}
+	}
+	for _, t := range b.Powers.Targets {
+		served.Add(components[t])
+	}
+	var picks position.Builder
+	for s, component := range components {
+		if component != int32(s) || served.Has(component) {
+			continue
+		}
+		for _, arc := range b.Listed(logic.State(s)) {
+			if !b.Has(arc) {
+				picks.Add(arc.Own.On())
+			}
+		}
+	}
+	return picks.Cube()
 }

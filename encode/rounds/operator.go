@@ -81,6 +81,8 @@ func (s *search) newOperator(n *term.Node) *operator {
 	op := new(operator)
 	op.Team = s.board.Side(n.Rules, true)
 	op.Foe = s.board.Side(n.Rules, false)
+	op.TeamActivity.Favoured = s.favoured
+	op.FoeActivity.Favoured = s.favoured
 	if !isFixpoint(n) {
 		op.Table = s.store.NewCache(n, roundCache)
 		op.operand = s.store.NewCache(n, roundCache)

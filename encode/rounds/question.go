@@ -122,6 +122,7 @@ func (q *Question) searchIn(style Style) *search {
 	powers := q.engine.powers
 	powers.Targets = q.narrowing.targets
 	s := q.engine.newSearch(style, powers)
+	s.favoured = pairsFromSinks(s.board)
 	s.adopt(q.engine.table.Nodes())
 	return s
 }

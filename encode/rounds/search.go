@@ -25,6 +25,7 @@ type search struct {
 	operators operators
 	evaluator evaluator // the method evaluate, bound once so that a round allocates nothing
 	rounds    pool.Pool[round]
+	favoured  position.Cube // the picks to try first
 
 	maxDepth lemma.Level
 	nesting  int         // operators being solved, one within another

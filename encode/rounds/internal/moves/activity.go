@@ -8,6 +8,8 @@ import (
 
 // An Activity scores picks by how often they would have met a clause, recent clauses counting more.
 type Activity struct {
+	Favoured position.Cube // these picks rank before those of like activity
+
 	score []float32
 	step  float32
 }
@@ -15,8 +17,11 @@ type Activity struct {
 // growth is how much more each clause counts than the one before.
 const growth = 1.01
 
+// favour is by how much a favoured pick is more promising.
+const favour = 1000
+
 // Clone returns a copy.
-func (a *Activity) Clone() Activity { return Activity{slices.Clone(a.score), a.step} }
+func (a *Activity) Clone() Activity { return Activity{a.Favoured, slices.Clone(a.score), a.step} }
 
 // Of returns a pick's score.
 func (a *Activity) Of(pick position.Lit) float32 {
@@ -48,7 +53,11 @@ func (a *Activity) Bump(picks position.Cube) {
 
 // Promise ranks a pick by its activity per unit of cost. Among picks with no activity, the cheaper ranks higher.
 func (a *Activity) Promise(b *position.Board, pick position.Lit) float32 {
-	return (a.Of(pick) + 1e-3) / float32(b.Cost(pick))
+	promise := (a.Of(pick) + 1e-3) / float32(b.Cost(pick))
+	if a.Favoured.Has(pick) {
+		promise *= favour
+	}
+	return promise
 }
 
 // rank appends some picks with their promise.
