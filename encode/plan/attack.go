@@ -22,6 +22,8 @@ type attack struct {
 	premises []int32       // by AND state: how many states have a listed edge to it
 	origins  []logic.State // those that are gained from the outset
 	shared   []ilp.Lit     // the blockers of all arcs, since a derivation may take any arc twice
+	grounded int           // how many states have been asked for their literals
+	mayGain  []bool        // by state, once those are many: a target is gained from it after some plan
 
 	scale
 	gains   []gain // by state
@@ -75,7 +77,51 @@ func newAttack(p *problem, g *goal) *attack {
 	return a
 }
 
-func (a *attack) constant(logic.State) ilp.Lit { return unset }
+// fewSearches is how many states get a search of their own, before all states are labelled at once.
+const fewSearches = 4
+
+func (a *attack) constant(s logic.State) ilp.Lit {
+	a.grounded++
+	if a.grounded <= fewSearches {
+		return unset
+	}
+	if a.mayGain == nil {
+		a.mayGain = a.triggers(func(l ilp.Lit) bool { return l == ilp.True })
+	}
+	switch {
+	case a.mayGain[s] || !a.tick(0): // a search that was stopped shows nothing
+		return unset
+	case a.blocked:
+		return ilp.True
+	}
+	return ilp.False
+}
+
+// triggers returns, by state, whether a target is gained from it where just some literals are true.
+func (a *attack) triggers(isTrue func(ilp.Lit) bool) []bool {
+	needs := make([]int32, len(a.gates))
+	isTarget := make([]bool, len(a.gates))
+	for s, gate := range a.gates {
+		isTarget[s] = !isTrue(a.misses[s])
+		switch gate {
+		case logic.OrGate:
+			needs[s] = 1
+		case logic.AndGate, logic.UnmetGate:
+			needs[s] = max(1, a.premises[s])
+		}
+	}
+	var open []graph.Arc
+	for i := range int32(len(a.arcs)) {
+		from, to := a.arcs[i].from, a.arcs[i].to
+		helps := a.gates[to] == logic.OrGate || a.gates[to] == logic.AndGate && a.isListed(i)
+		a.lits = a.appendBlockers(a.lits[:0], i)
+		if helps && from != to && !slices.ContainsFunc(a.lits, isTrue) {
+			open = append(open, graph.Arc{From: int32(from), To: int32(to)})
+		}
+	}
+	a.tick(8 * len(a.arcs))
+	return graph.Triggers(needs, slices.Compact(open), isTarget, a.tick) // parallel arcs count once
+}
 
 func (a *attack) operands(visit func(ilp.Lit)) {
 	for _, t := range a.targets {
@@ -174,6 +220,13 @@ func (a *attack) reachedTargets(point ilp.Point) []logic.State {
 }
 
 func (a *attack) evaluate(point ilp.Point, facts []ilp.Var) {
+	if len(facts) > fewSearches {
+		gainsATarget := a.triggers(point.Has)
+		for _, v := range facts {
+			set(point, v, gainsATarget[a.fact(v).state] != a.blocked)
+		}
+		return
+	}
 	for _, v := range facts {
 		if !a.tick(0) {
 			return

@@ -22,6 +22,9 @@ type memo struct {
 	turns table[fixpointCell]
 	epoch int    // in which the whole was last worked on
 	bad   census // of the states at which the operand of a static X is not shown, in that epoch
+
+	asked    int    // of a path in an attack graph: at how many states, in that epoch
+	triggers []bool // see decideByGains
 }
 
 // A cell is a memo at one state.

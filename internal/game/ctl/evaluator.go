@@ -205,7 +205,7 @@ func (e *Evaluator) label(n *term.Node, s logic.State) bool {
 	case term.Connected:
 		return e.Split(n) == nil
 	case term.Gained:
-		return e.gained(n, s).violation == logic.NoState
+		return e.allGainedHold(n, s)
 	case term.Next:
 		return e.next(n, s)
 	}

@@ -26,6 +26,72 @@ type gains struct {
 	premises []int32       // by AND state: how many
 	met      []int32       // and how many of them have been gained, with an arc that is there
 	touched  []logic.State // where met is not 0
+
+	askedAt  position.Stamp
+	asked    int    // how often, at that position
+	violates []bool // by state, once it has been asked often: some violation is gained from there
+}
+
+// fewSearches is how many states get a search of their own at one position, before all states are labelled at once.
+const fewSearches = 4
+
+// allGainedHold returns the value of a node of the kind Gained.
+func (e *Evaluator) allGainedHold(n *term.Node, root logic.State) bool {
+	g := e.gainsOf(n)
+	if g.askedAt != e.board.Stamp() {
+		g.askedAt = e.board.Stamp()
+		g.asked = 0
+		g.violates = nil
+	}
+	g.asked++
+	if g.asked <= fewSearches || n.Args[0].Dynamic { // a game is played only where its value is needed
+		return e.gained(n, root).violation == logic.NoState
+	}
+	if g.violates == nil {
+		g.violates = e.gainViolations(n, g)
+	}
+	return !g.violates[root]
+}
+
+// gainViolations returns, by state, whether a state where the operand fails is gained from there.
+func (e *Evaluator) gainViolations(n *term.Node, g *gains) []bool {
+	gates := e.board.Arena.Model().Gates()
+	needs := make([]int32, len(gates))
+	isViolation := make([]bool, len(gates))
+	var arcs []graph.Arc
+	for s := range logic.State(len(gates)) {
+		isViolation[s] = !e.Value(n.Args[0], s)
+		if gates[s] != logic.FactGate {
+			needs[s] = max(1, g.premises[s])
+		}
+		for arc := range e.gainingArcs(s) {
+			arcs = append(arcs, graph.Arc{From: int32(s), To: int32(arc.End)})
+		}
+	}
+	return graph.Triggers(needs, arcs, isViolation, func(work int) bool {
+		e.board.Count(work)
+		e.board.Poll()
+		return true
+	})
+}
+
+// gainingArcs visits the present arcs from s into OR states, and one into each AND state of which s is a premise.
+func (e *Evaluator) gainingArcs(s logic.State) iter.Seq[position.Arc] {
+	return func(yield func(position.Arc) bool) {
+		gates := e.board.Arena.Model().Gates()
+		counted := logic.NoState // parallel arcs follow one another, and count once
+		for _, arc := range e.board.Out(s) {
+			t := arc.End
+			helps := gates[t] == logic.OrGate || gates[t] == logic.AndGate && e.isPremise(s, t, arc)
+			if !helps || t == counted || !e.board.Has(arc) {
+				continue
+			}
+			counted = t
+			if !yield(arc) {
+				return
+			}
+		}
+	}
 }
 
 // premiseArcs visits the listed arcs into t but for loops, a premise's parallel ones together.
@@ -47,6 +113,14 @@ func (e *Evaluator) premiseArcs(t logic.State) iter.Seq[[]position.Arc] {
 // isPremise reports whether an AND state waits for an arc into it. It waits for no loop and no unlisted pair.
 func (e *Evaluator) isPremise(from, to logic.State, arc position.Arc) bool {
 	return from != to && int(arc.Own) < e.board.Arena.NumListed()
+}
+
+func (e *Evaluator) gainsOf(n *term.Node) *gains {
+	at := &e.nodes[n.ID]
+	if at.gains == nil {
+		at.gains = e.newGains()
+	}
+	return at.gains
 }
 
 func (e *Evaluator) newGains() *gains {
@@ -88,11 +162,7 @@ func (e *Evaluator) Attack(n *term.Node, root logic.State) []logic.State {
 
 // gained returns what is gained from a state.
 func (e *Evaluator) gained(n *term.Node, root logic.State) *gains {
-	at := &e.nodes[n.ID]
-	if at.gains == nil {
-		at.gains = e.newGains()
-	}
-	g := at.gains
+	g := e.gainsOf(n)
 	if g.stamp == e.board.Stamp() && g.root == root {
 		return g
 	}
@@ -121,19 +191,16 @@ func (e *Evaluator) gained(n *term.Node, root logic.State) *gains {
 // gainFrom gains the OR states after s, and the AND states of which it was the last premise.
 func (e *Evaluator) gainFrom(g *gains, s logic.State) {
 	e.board.Poll()
-	gates := e.board.Arena.Model().Gates()
-	counted := logic.NoState // parallel arcs follow one another, and count once
-	for _, arc := range e.board.Out(s) {
+	for arc := range e.gainingArcs(s) {
 		t := arc.End
-		if !e.board.Has(arc) || g.search.Reached(t) {
+		if g.search.Reached(t) {
 			continue
 		}
-		if gates[t] == logic.AndGate && t != counted && e.isPremise(s, t, arc) {
+		if g.premises[t] > 0 {
 			g.met[t]++
 			g.touched = append(g.touched, t)
-			counted = t
 		}
-		if gates[t] == logic.OrGate || t == counted && g.met[t] == g.premises[t] {
+		if g.met[t] == g.premises[t] {
 			g.search.Visit(t, int32(arc.Own))
 		}
 	}
