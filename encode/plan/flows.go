@@ -187,12 +187,12 @@ func (p *problem) price(l ilp.Lit) int64 {
 	return p.costs[l.Var()]
 }
 
-// priceNow is price, given what the solver has settled.
+// priceNow is price, given what the solver has fixed.
 func (p *problem) priceNow(l ilp.Lit) int64 {
 	switch {
-	case p.solver.Settled(l):
+	case p.solver.Holds(l):
 		return 0
-	case p.solver.Settled(l.Not()):
+	case p.solver.Holds(l.Not()):
 		return infinite
 	}
 	return p.price(l)
@@ -215,42 +215,29 @@ func (r *reach) probeStates() {
 		return
 	}
 	n := r.probeNetwork()
-	var candidates []int32
-	for u, most := range n.outflows(r.isRefuted) {
-		if most > r.solver.Spare() && r.nodes[u].miss != ilp.False {
-			candidates = append(candidates, int32(u))
+	open := slices.DeleteFunc(r.allNodes(), r.isRefuted)
+	outflows := r.outflows(open, r.price)
+	spare := r.solver.Spare()
+	limit := r.meter.Spent() + 300*int64(len(r.hops)) // for the probes that show nothing
+	for _, u := range open {
+		if r.meter.Spent() > limit || r.solver.Done() {
+			return
 		}
-	}
-	n.probe(candidates, nil, len(candidates))
-}
-
-// probe rules out at most so many of the nodes, and returns how many. The capacities are what a row asks for each
-// switch, or if that is nil, the budget. Probes that show nothing get the work of a few hundred passes over the region.
-func (n *network) probe(candidates []int32, row *ilp.Row, most int) (refuted int) {
-	r := n.reach
-	limit := r.meter.Spent() + 300*int64(len(r.hops))
-	slack := r.solver.Slack(row)
-	for _, u := range candidates {
-		if r.meter.Spent() > limit || refuted == most || r.solver.Done() {
-			break
+		if outflows[u] <= spare {
+			continue
 		}
 		n.Drain()
-		sent, cut := n.Push(n.before(u), sink, slack+1)
-		if cut && row != nil {
-			r.solver.Offer(n.appendPlan(r.solver.Forced()))
-		}
-		if sent <= slack {
+		sent, _ := n.Push(n.before(u), sink, spare+1)
+		if sent <= spare {
 			continue
 		}
 		fact := r.ground(r.part.goal, r.nodes[u].state)
 		before := r.meter.Spent()
-		if r.solver.Refute(fact, n.packing(n.before(u), sink, fact), row) {
+		if r.solver.Refute(fact, n.packing(n.before(u), sink, fact), nil) {
 			n.Merge(n.before(u))
-			refuted++
 			limit += r.meter.Spent() - before
 		}
 	}
-	return refuted
 }
 
 // packing takes the flow apart into the rows of its paths. They begin at the state of a fact, or if that is unset,

@@ -14,8 +14,8 @@ import (
 // A node that can be removed is two nodes of the network, with a pipe between them.
 type network struct {
 	graph.Network[int64]
+	capacity
 	reach    *reach
-	capacity func(ilp.Lit) int64
 	reversed bool
 	pieces   []piece // by pipe
 }
@@ -58,8 +58,42 @@ func (n *network) after(u int32) int32 {
 func (n *network) nodeAt(at int32) int32 { return (at - 2) % int32(len(n.reach.nodes)) }
 
 // newNetwork builds the network. A reversed one carries flow from the sink to the source.
-func (r *reach) newNetwork(capacity func(ilp.Lit) int64, reversed bool) *network {
-	pipes := len(r.hops) + len(r.ends)
+func (r *reach) newNetwork(capacity capacity, reversed bool) *network {
+	n := r.emptyNetwork(capacity, reversed, len(r.hops)+len(r.ends))
+	for u := range int32(len(r.nodes)) {
+		n.addNode(u)
+	}
+	for i := range int32(len(r.hops)) {
+		n.addHop(i)
+	}
+	r.tick(4 * len(r.hops))
+	return n
+}
+
+// networkWithin builds the network of some nodes, whose hops lead only to each other and to those that count as ends.
+func (r *reach) networkWithin(nodes []int32, isEnd func(int32) bool, capacity capacity) *network {
+	n := r.emptyNetwork(capacity, false, 3*len(nodes))
+	for _, u := range nodes {
+		if isEnd(u) {
+			n.Merge(n.before(u))
+			continue
+		}
+		n.addNode(u)
+		for _, i := range r.out.Of(u) {
+			to := r.hops[i].to
+			if isEnd(to) {
+				n.Merge(n.before(to))
+				n.add(piece{hopPiece, i}, n.after(u), n.before(to), r.blockersOf(i)...)
+			} else {
+				n.addHop(i)
+			}
+		}
+	}
+	r.tick(4 * len(n.pieces))
+	return n
+}
+
+func (r *reach) emptyNetwork(capacity capacity, reversed bool, pipes int) *network {
 	n := &network{reach: r, capacity: capacity, reversed: reversed, pieces: make([]piece, 0, pipes)}
 	n.Tick = r.tick
 	if r.removal == nil {
@@ -68,29 +102,34 @@ func (r *reach) newNetwork(capacity func(ilp.Lit) int64, reversed bool) *network
 		n.Reset(2 + 2*len(r.nodes))
 	}
 	n.Grow(pipes)
-	for _, u := range r.ends {
-		n.add(piece{endPiece, u}, n.after(u), sink, r.nodes[u].miss)
-	}
-	for u := range int32(len(r.nodes)) {
-		if n.before(u) != n.after(u) {
-			n.add(piece{nodePiece, u}, n.before(u), n.after(u), r.nodes[u].gone)
-		}
-	}
-	opposite := r.opposites()
-	for i := range int32(len(r.hops)) {
-		h := r.hops[i]
-		if opposite == nil || opposite[i] == 0 {
-			n.add(piece{hopPiece, i}, n.after(h.from), n.before(h.to), r.blockersOf(i)...)
-			continue
-		}
-		_, room := n.cheapest(r.blockersOf(i))
-		if room > 0 && h.from < h.to {
-			n.AddUndirected(n.before(h.from), n.before(h.to), room)
-			n.pieces = append(n.pieces, piece{hopPiece, i})
-		}
-	}
-	r.tick(4 * len(r.hops))
 	return n
+}
+
+// addNode adds the pipes of a node's removal, and of the paths that end there.
+func (n *network) addNode(u int32) {
+	node := n.reach.nodes[u]
+	if node.miss != ilp.True {
+		n.add(piece{endPiece, u}, n.after(u), sink, node.miss)
+	}
+	if n.before(u) != n.after(u) {
+		n.add(piece{nodePiece, u}, n.before(u), n.after(u), node.gone)
+	}
+}
+
+// addHop adds the pipe of a hop. If it shares that with its opposite, only one of the two adds it.
+func (n *network) addHop(i int32) {
+	r := n.reach
+	h := r.hops[i]
+	opposite := r.opposites()
+	if opposite == nil || opposite[i] == 0 {
+		n.add(piece{hopPiece, i}, n.after(h.from), n.before(h.to), r.blockersOf(i)...)
+		return
+	}
+	_, room := n.cheapest(r.blockersOf(i))
+	if room > 0 && h.from < h.to {
+		n.AddUndirected(n.before(h.from), n.before(h.to), room)
+		n.pieces = append(n.pieces, piece{hopPiece, i})
+	}
 }
 
 // opposites gives each hop that can share a pipe with the other direction of its link that one's index, from 1.
@@ -128,40 +167,63 @@ func (n *network) addPipe(p piece, from, to int32, room int64) {
 	n.pieces = append(n.pieces, p)
 }
 
-// outflows bounds from above the flow from each node, by looking a few hops ahead as if no paths ever met.
-func (n *network) outflows(isEnd func(int32) bool) []int64 {
-	const much, lookahead = infinite / 2, 4
-	r := n.reach
-	rooms := make([]int64, len(r.hops))
-	bounds := slices.Repeat([]int64{much}, len(r.nodes))
-	for i := range rooms {
-		_, rooms[i] = n.cheapest(r.blockersOf(int32(i)))
+// allNodes lists the nodes in their order.
+func (r *reach) allNodes() []int32 {
+	nodes := make([]int32, len(r.nodes))
+	for u := range nodes {
+		nodes[u] = int32(u)
 	}
+	return nodes
+}
+
+// much is more than any flow, and can be doubled.
+const much = infinite / 2
+
+// outflows bounds from above the flow from some nodes, by looking a few hops ahead as if no paths ever met. The other
+// nodes count as ends.
+func (r *reach) outflows(nodes []int32, capacity capacity) []int64 {
+	const lookahead = 4
+	rooms := r.rooms(nodes, capacity)
+	bounds := slices.Repeat([]int64{much}, len(r.nodes))
 	for range lookahead {
-		for u, node := range r.nodes {
-			if node.miss != ilp.True || isEnd(int32(u)) {
+		for _, u := range nodes {
+			if r.nodes[u].miss != ilp.True {
 				continue
 			}
 			var sum int64
-			for _, i := range r.out.Of(int32(u)) {
+			for _, i := range r.out.Of(u) {
 				sum = min(sum+min(rooms[i], bounds[r.hops[i].to]), much)
 			}
-			_, bounds[u] = n.cheapest([]ilp.Lit{node.gone})
-			bounds[u] = min(bounds[u], sum)
+			_, room := capacity.cheapest([]ilp.Lit{r.nodes[u].gone})
+			bounds[u] = min(room, sum)
 		}
 	}
-	r.tick(lookahead * len(r.hops))
+	r.tick(2 * lookahead * len(nodes))
 	return bounds
 }
 
+// rooms returns the capacity of each hop that leaves one of some nodes, and 0 for the others.
+func (r *reach) rooms(nodes []int32, capacity capacity) []int64 {
+	rooms := make([]int64, len(r.hops))
+	for _, u := range nodes {
+		for _, i := range r.out.Of(u) {
+			_, rooms[i] = capacity.cheapest(r.blockersOf(i))
+		}
+	}
+	return rooms
+}
+
+// A capacity says how much flow a blocker lets through.
+type capacity func(ilp.Lit) int64
+
 // cheapest returns the blocker with the least capacity, and among equals the last.
-func (n *network) cheapest(blockers []ilp.Lit) (best ilp.Lit, room int64) {
+func (of capacity) cheapest(blockers []ilp.Lit) (best ilp.Lit, room int64) {
 	room = infinite
 	for _, l := range blockers {
 		if l == ilp.False {
 			continue
 		}
-		c := n.capacity(l)
+		c := of(l)
 		if c <= room {
 			best = l
 			room = c

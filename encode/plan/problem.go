@@ -42,7 +42,7 @@ type problem struct {
 	solver  *ilp.Solver
 	state   logic.State
 	peers   []logic.State // see together
-	demands [][]ilp.Lit // clauses that say that the round is won at the state
+	demands [][]ilp.Lit   // clauses that say that the round is won at the state
 	entries []entry
 	counts  []count
 	values  ilp.Point // for Evaluate

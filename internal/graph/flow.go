@@ -119,6 +119,17 @@ func (n *Network[Amount]) Drain() {
 	n.used = n.used[:0]
 }
 
+// Save returns a function that brings back the flow as it is after a Push. No pipe may be added in between.
+func (n *Network[Amount]) Save() (restore func()) {
+	halves := slices.Clone(n.halves)
+	used := slices.Clone(n.used)
+	return func() {
+		copy(n.halves, halves)
+		n.used = append(n.used[:0], used...)
+		n.tick(len(n.pipes))
+	}
+}
+
 func (n *Network[Amount]) setFlow(pipe int, flow Amount) {
 	h := &n.halves[n.forward[pipe]]
 	p := n.pipes[pipe]

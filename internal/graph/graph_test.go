@@ -95,6 +95,10 @@ func TestFlowMatchesTheCheapestCut(t *testing.T) {
 				t.Fatalf("%v: the cut costs %d, want %d", net.pipes, sum, sent)
 			}
 		}
+		restore := net.Save()
+		checkPaths(t, &net, sent)
+		net.Push(1, 0, 3)
+		restore()
 		checkPaths(t, &net, sent)
 	}
 }
