@@ -28,6 +28,11 @@ func (r *reach) tryInTurn(options []option) {
 	if len(options) == 0 {
 		return
 	}
+	isOneCut := len(options) == 1 && options[0].all == options[0].fact.Lit() && r.isCutOff(options[0].all)
+	if isOneCut && r.experience != nil {
+		r.tryWithExperience(options[0].fact)
+		return
+	}
 	slices.SortStableFunc(options, func(a, b option) int { return byTurn(r.fact(a.fact).state, r.fact(b.fact).state) })
 	n := ruledOut{r.probeNetwork(), map[ilp.Var]*ilp.Row{}}
 	for _, o := range options {

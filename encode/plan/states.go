@@ -64,11 +64,16 @@ func (p *problem) flowsDecide(states []logic.State) bool {
 	if p.steps || slices.ContainsFunc(p.toBlock(), (*reach).sharesBlockers) {
 		return false
 	}
-	asksMore := func(s logic.State) bool {
-		root := p.root(s)
-		return p.isFact(root) && !p.isCutOff(root) && !p.isCutOffAlive(root)
+	return !slices.ContainsFunc(states, func(s logic.State) bool { return p.asksMoreThanACut(p.root(s)) })
+}
+
+// asksMoreThanACut reports whether a literal is other than a choice among switches and states to cut off.
+func (p *problem) asksMoreThanACut(l ilp.Lit) bool {
+	if !p.isFact(l) || p.isCutOff(l) || p.isCutOffAlive(l) {
+		return false
 	}
-	return !slices.ContainsFunc(states, asksMore)
+	f := p.fact(l.Var())
+	return f.goal.kind != either || slices.ContainsFunc(f.operands, p.asksMoreThanACut)
 }
 
 // sharesBlockers reports whether a flow may fail to tell what a cut costs.
@@ -154,6 +159,14 @@ func (p *problem) isShared(l ilp.Lit) bool {
 	return kind == logic.NameSwitch || kind == logic.StateSwitch
 }
 
+func (p *problem) keepInAllReaches(plan []ilp.Var) {
+	for _, r := range p.toBlock() {
+		if r.experience != nil {
+			r.keep(plan)
+		}
+	}
+}
+
 // keep notes whom a plan cuts off, so that evaluate need not search.
 func (r *reach) keep(plan []ilp.Var) {
 	e := r.experience
@@ -190,7 +203,7 @@ func (r *reach) recall(point ilp.Point, facts []ilp.Var) bool {
 	return isKept
 }
 
-// tryWithExperience is tryInTurn for one fact that every plan needs.
+// tryWithExperience is tryInTurn for one fact, which every plan needs or which is enough by itself.
 func (r *reach) tryWithExperience(fact ilp.Var) {
 	u := r.nodeOfFact(fact)
 	r.offerQuickCuts(u)
@@ -208,7 +221,7 @@ func (r *reach) tryWithExperience(fact ilp.Var) {
 	if cut {
 		plan := n.appendPlan(nil)
 		if len(n.Side()) >= wideCut {
-			r.keep(plan)
+			r.keepInAllReaches(plan)
 		}
 		r.solver.Offer(plan)
 	}
@@ -219,14 +232,18 @@ func (r *reach) tryWithExperience(fact ilp.Var) {
 	}
 }
 
-// offerQuickCuts offers the kept plans that cut a node off, and the cut of its own hops. The better the plan, the
-// sooner the flow can stop.
+// offerQuickCuts offers the kept plans that cut a node off, its removal, and the cut of its own hops. The better the
+// plan, the sooner the flow can stop.
 func (r *reach) offerQuickCuts(u int32) {
 	e := r.experience
 	for _, plan := range e.wide {
 		if e.cutOff[fmt.Sprint(plan)][u] {
 			r.solver.Offer(plan)
 		}
+	}
+	removal, price := e.network.cheapest([]ilp.Lit{r.nodes[u].gone})
+	if 0 < price && price < infinite {
+		r.solver.Offer([]ilp.Var{removal.Var()})
 	}
 	var around []ilp.Var
 	for _, i := range r.out.Of(u) {

@@ -3,6 +3,7 @@ package plan_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"sabot/encode/plan"
@@ -47,7 +48,9 @@ func requireValid(t *testing.T, m *logic.Model, proof *cert.Proof) {
 
 func TestOneProofServesAllStates(t *testing.T) {
 	formulas := []string{"[demon ?] now EF @s0", "[demon 3] now EF @s0", "[demon ?] now (removed | EF @s0)",
-		"<demon ?> now AG !(@s0 | @s20)", "[demon ?] now E(!@s9 U @s0)", "[demon ?] now EF<=9 @s0", "[demon ?] X EF @s0"}
+		"<demon ?> now AG !(@s0 | @s20)", "[demon ?] now E(!@s9 U @s0)", "[demon ?] now EF<=9 @s0", "[demon ?] X EF @s0",
+		"[demon ?] now (EF @s0 & EF @s20)", "[demon ?] now (!removed & EF @s0)", "[demon ?] now (EF @s0 | EF @s20)",
+		"[demon 3] now (removed | EF @s0 & EF @s20)", "[demon ?] now ((removed | EF @s0) & (removed | EF @s9))"}
 	for seed := range uint64(6) {
 		m := ring(t, rand.New(rand.NewPCG(seed, 4)), 40, int(seed%3), seed%2 == 0)
 		states := allStates(m)
@@ -89,6 +92,30 @@ func TestRefutationsOnARingAreNearlyLinear(t *testing.T) {
 		}
 		if literals > 60*size {
 			t.Errorf("%s: the rows have %d literals", text, literals)
+		}
+	}
+}
+
+func TestAllStatesThatAreCutShortClaimOnlyWhatIsProved(t *testing.T) {
+	m := ring(t, rand.New(rand.NewPCG(2, 6)), 400, 2, false)
+	states := allStates(m)
+	for _, text := range []string{"[demon ?] now EF @s0", "[demon 3] now EF @s0"} {
+		exact := plan.Solve(t.Context(), m, parse(t, text), states, false).Answers
+		for looks := 0; ; looks += 1 + looks/4 {
+			solution := plan.Solve(&countdown{t.Context(), looks}, m, parse(t, text), states, true)
+			for s, a := range solution.Answers {
+				isWrong := a.Verdict != logic.Unknown && a.Verdict != exact[s].Verdict
+				if isWrong || a.Lower > exact[s].Lower || a.Upper < exact[s].Upper {
+					t.Fatalf("%s at %d after %d looks: %+v, but the answer is %+v", text, s, looks, a, exact[s])
+				}
+			}
+			proof := solution.Proof(3*logic.Unit, states)
+			if proof != nil {
+				requireValid(t, m, proof)
+			}
+			if slices.Equal(solution.Answers, exact) {
+				break
+			}
 		}
 	}
 }
