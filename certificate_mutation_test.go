@@ -248,7 +248,7 @@ var mutations = []mutation{
 		case 6:
 			row.Kind = *oneOf(x, []cert.RowKind{
 				cert.ClauseRow, cert.SerialRow, cert.BeyondRow, cert.CutRow,
-				cert.LinkRow, cert.BudgetRow, cert.CountRow, cert.ReplyRow, cert.DistanceRow,
+				cert.LinkRow, cert.BudgetRow, cert.CountRow, cert.ReplyRow, cert.DistanceRow, cert.OnwardRow,
 			})
 		default:
 			r.Steps = without(x, r.Steps)

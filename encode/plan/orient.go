@@ -19,7 +19,7 @@ const maxWays = 200_000
 type orientation struct {
 	reach
 	pairs [][3]ilp.Lit // two directions, and that their link is on
-	tied  []bool       // by pair: the solver has its row
+	tied  []*ilp.Row   // by pair: its row, if the solver has it
 }
 
 // orient gives the reach its orientation, if it gains by one with paths from so many states. It must be called before
@@ -47,7 +47,7 @@ func (r *reach) orient(sources int) {
 		}
 	}
 	if o.pairs != nil {
-		o.tied = make([]bool, len(o.pairs))
+		o.tied = make([]*ilp.Row, len(o.pairs))
 		r.oriented = o
 		r.orientations = append(r.orientations, o)
 	}
@@ -63,13 +63,50 @@ func (o *orientation) cutThinCuts(point ilp.Point, facts []ilp.Var) bool {
 // tie gives the solver the rows that tie the directions to their links, as the cuts mention them.
 func (o *orientation) tie() {
 	for i, lits := range o.pairs {
-		if !o.tied[i] && (o.solver.Active(lits[0].Var()) || o.solver.Active(lits[1].Var())) {
-			row := &ilp.Row{Bound: 2, Why: &reason{kind: cert.LinkRow, lits: lits[:]}}
-			row.Add(lits[0].Not(), 1)
-			row.Add(lits[1].Not(), 1)
-			row.Add(lits[2], 1)
-			o.solver.Require(row)
-			o.tied[i] = true
+		if o.solver.Active(lits[0].Var()) || o.solver.Active(lits[1].Var()) {
+			o.tiePair(i)
 		}
 	}
+}
+
+// tieAll gives the solver all those rows at once.
+func (o *orientation) tieAll() {
+	for i := range o.pairs {
+		o.tiePair(i)
+	}
+	o.solver.Propagate()
+}
+
+func (o *orientation) tiePair(i int) {
+	if o.tied[i] != nil {
+		return
+	}
+	lits := o.pairs[i][:]
+	row := &ilp.Row{Bound: 2, Why: &reason{kind: cert.LinkRow, lits: lits}}
+	row.Add(lits[0].Not(), 1)
+	row.Add(lits[1].Not(), 1)
+	row.Add(lits[2], 1)
+	o.solver.Require(row)
+	o.tied[i] = row
+}
+
+// oppositeOf returns the other direction of a way's link. The two are numbered one after the other.
+func (o *orientation) oppositeOf(way ilp.Var) ilp.Var {
+	first := o.pairs[0][0].Var()
+	return first + ((way - first) ^ 1)
+}
+
+// appendCharges appends the multiples by which each link pays for the dearer of its ways. All must be tied. The
+// orientation may be nil.
+func (o *orientation) appendCharges(sum []ilp.Multiple, paid []int64) []ilp.Multiple {
+	if o == nil {
+		return sum
+	}
+	for i, lits := range o.pairs {
+		charge := max(paid[lits[0].Var()], paid[lits[1].Var()])
+		if charge > 0 {
+			sum = append(sum, ilp.Multiple{Row: o.tied[i], Factor: charge})
+		}
+	}
+	return sum
 }

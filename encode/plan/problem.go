@@ -38,6 +38,7 @@ type problem struct {
 	roots        map[logic.State]ilp.Lit
 	consequences map[logic.State][]consequence
 	orientations []*orientation
+	grove        *grove // of the state, or nil
 
 	solver  *ilp.Solver
 	state   logic.State

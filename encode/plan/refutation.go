@@ -15,6 +15,7 @@ import (
 // lostRound adds the lemma that no plan wins at a state, and returns its index.
 func (w *writer) lostRound(p *problem, operator int, s logic.State, steps []ilp.Step) int {
 	r := refutationWriter{writer: w, problem: p, numbers: map[*ilp.Row]int64{}, known: map[ilp.Var]cert.Literal{}}
+	r.listed = map[*orientation]bool{}
 	for row, why := range given(steps) {
 		r.numbers[row] = int64(len(r.Rows))
 		r.Rows = append(r.Rows, r.row(why))
@@ -73,6 +74,7 @@ type refutationWriter struct {
 	problem *problem
 	numbers map[*ilp.Row]int64
 	known   map[ilp.Var]cert.Literal // the facts and the ways
+	listed  map[*orientation]bool
 }
 
 // Facts are numbered after the proof's last switch, and ways after the last fact. Until those are known, they begin
@@ -113,7 +115,7 @@ func (r *refutationWriter) list(f *fact) cert.Literal {
 }
 
 func (r *refutationWriter) row(why reason) cert.Row {
-	row := cert.Row{Kind: why.kind, Unit: int64(why.unit), Paid: why.paid}
+	row := cert.Row{Kind: why.kind, Unit: int64(why.unit), Paid: why.paid, Weights: why.weights}
 	if isVariable(why.fact) {
 		row.Fact = r.literal(why.fact)
 	}
@@ -142,7 +144,24 @@ func (r *refutationWriter) step(from ilp.Step) (step cert.Step) {
 	for _, m := range from.Sum {
 		step.Sum = append(step.Sum, cert.Multiple{m.Factor, r.numbers[m.Row]})
 	}
+	o, hasDetours := from.Why.(*orientation)
+	if hasDetours {
+		step.Paths = o.part.goal.place
+		r.listWays(o)
+	}
 	return step
+}
+
+// listWays lists even the ways that no row has, since the verifier can rule out only those that it knows.
+func (r *refutationWriter) listWays(o *orientation) {
+	if r.listed[o] {
+		return
+	}
+	r.listed[o] = true
+	for _, lits := range o.pairs {
+		r.literal(lits[0])
+		r.literal(lits[1])
+	}
 }
 
 // numberFacts gives the facts and the ways their final numbers, once the proof has all its switches.

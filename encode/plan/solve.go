@@ -46,6 +46,7 @@ func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 	for _, o := range p.orientations {
 		clear(o.tied)
 	}
+	p.grove = nil
 	p.focus(s)
 	singles := p.rankSingles()
 	if singles != nil && !p.proves {
@@ -63,6 +64,7 @@ func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 		singles.prove()
 	}
 	p.tryFlows()
+	p.trySpans()
 	return p.solver.Solve()
 }
 
@@ -258,6 +260,9 @@ func set(point ilp.Point, v ilp.Var, value bool) {
 
 // Separate implements ilp.Problem.
 func (p *problem) Separate(point ilp.Point, whole bool) {
+	if !whole && p.grove != nil {
+		p.grove.growNear(point)
+	}
 	p.cutIllegal(point, func(row *ilp.Row) bool { return p.cut(point, row) })
 	for part := range p.allParts() {
 		if part.system != nil && len(part.used) > 0 {

@@ -40,8 +40,11 @@ func (c *checker) checkRefutation(l *lemma) error {
 	r.readCube(planes)
 	for i, row := range from.Rows {
 		check := r.checkRow
-		if row.Kind == cert.DistanceRow {
+		switch row.Kind {
+		case cert.DistanceRow:
 			check = r.checkDistance
+		case cert.OnwardRow:
+			check = r.checkOnward
 		}
 		inequality, err := check(row)
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {

@@ -166,8 +166,7 @@ func (g *routing) nearest(from []logic.State, dir direction, length func(int64) 
 
 // checkDistance returns the inequality that a row's true literals are as long as the shortest path that its fact needs.
 func (r *refutation) checkDistance(row cert.Row) (*inequality, error) {
-	isNegative := func(weight int64) bool { return weight < 0 }
-	if row.Fact == 0 || len(row.Weights) != len(row.Literals) || slices.ContainsFunc(row.Weights, isNegative) {
+	if row.Fact == 0 || !hasWeights(row) {
 		return nil, errors.New("it needs a fact, and for each literal a weight that is not negative")
 	}
 	f := r.fact(row.Fact)
@@ -186,23 +185,55 @@ func (r *refutation) checkDistance(row cert.Row) (*inequality, error) {
 		}
 		start, ends = members[0], members[1:]
 	}
+	terms, least := g.measure(row, start, ends)
+	q := atLeast(least, row.Fact, nil, nil)
+	q.terms = append(terms, q.terms...)
+	return q, nil
+}
+
+// checkOnward is checkDistance for the path that a true way begins. A state has at most one true way, so the length can
+// be asked of each that the row lists.
+func (r *refutation) checkOnward(row cert.Row) (*inequality, error) {
+	if len(row.Literals) == 0 || !r.isWay(row.Literals[0]) || !hasWeights(row) {
+		return nil, errors.New("it needs a way first, and for each literal a weight that is not negative")
+	}
+	first := r.way(row.Literals[0])
+	g := r.routingOf(first.path)
+	if g == nil {
+		return nil, errNoRouting
+	}
+	terms, least := g.measure(row, first.from, g.ends)
+	asked := map[way]bool{}
+	for _, n := range row.Literals {
+		if r.isWay(n) && r.way(n).path == first.path && r.way(n).from == first.from && !asked[r.way(n)] {
+			asked[r.way(n)] = true
+			terms = append(terms, cert.Multiple{-least, int64(n)})
+		}
+	}
+	return &inequality{terms: terms}, nil
+}
+
+var errNoRouting = errors.New("its paths must be of any length, or to a sure first member")
+
+func hasWeights(row cert.Row) bool {
+	isNegative := func(weight int64) bool { return weight < 0 }
+	return len(row.Weights) == len(row.Literals) && !slices.ContainsFunc(row.Weights, isNegative)
+}
+
+// measure returns a row's literals with their weights, and by those the distance from a state to some sorted ends.
+func (g *routing) measure(row cert.Row, start logic.State, ends []logic.State) (terms []cert.Multiple, least int64) {
 	weights := map[int64]int64{}
-	var terms []cert.Multiple
 	for i, n := range row.Literals {
 		weights[int64(n)] = row.Weights[i]
 		terms = append(terms, cert.Multiple{row.Weights[i], int64(n)})
 	}
-	least := int64(far)
 	for s, distance := range g.nearest([]logic.State{start}, along, func(v int64) int64 { return weights[v] }) {
 		_, isEnd := slices.BinarySearch(ends, s)
 		if isEnd {
-			least = distance
-			break
+			return terms, distance
 		}
 	}
-	q := atLeast(least, row.Fact, nil, nil)
-	q.terms = append(terms, q.terms...)
-	return q, nil
+	return terms, far
 }
 
 // detours returns the ways of a subformula that must be false, because on each path through one from a start to an
@@ -210,7 +241,7 @@ func (r *refutation) checkDistance(row cert.Row) (*inequality, error) {
 func (r *refutation) detours(subformula int, loss func(int64) int64, slack int64) ([]int64, error) {
 	g := r.routingOf(r.subformulas[subformula])
 	if g == nil {
-		return nil, errors.New("its paths must be of any length, or to a sure first member")
+		return nil, errNoRouting
 	}
 	toEnd := slices.Repeat([]int64{far}, len(g.blocked))
 	for s, distance := range g.nearest(g.ends, against, loss) {

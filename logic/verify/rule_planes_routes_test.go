@@ -99,3 +99,35 @@ func TestDetours(t *testing.T) {
 			sum 1`)
 	starts.flaw(noContradiction, "way BC => fact NEAR at=b: EF p\n way BC")
 }
+
+// Whichever way leaves a, its path has two links.
+func TestOnwardRows(t *testing.T) {
+	const noWay = "it needs a way first"
+	p := valid(t, `
+		links a -- b -- x [absent=true]; a -- c -- x [absent=true]; x [atoms=p]
+		claim a fails: <angel 1> now (EF p & EF<=2 p)
+		cutting-planes loses cube=-ab,-bx,-ac,-cx
+			fact PATH at=a: EF p
+			way AB at=a via=ab: EF p
+			way AC at=a via=ac: EF p
+			way BX at=b via=bx: EF p
+			way AGAIN at=a via=ab: EF p
+			way SHORT at=a via=ab: EF<=2 p
+			row clause of=PATH
+			row cut fact=PATH of=AB,AC
+			row onward of=AB,AC,ab,bx,ac,cx weights=0,0,1,1,1,1
+			row budget of=ab,bx,ac,cx unit=1
+			sum 0
+			sum 2*1,2,3`)
+	p.lie(noContradiction, "angel 1 => angel 2")
+	p.lie(noContradiction, "x [atoms=p] => x [atoms=p]; b [atoms=p]")
+	p.lie(noContradiction, "angel 1 => angel 2", "onward of=AB,AC => onward of=AB,AC,AB,AC", "weights= => weights=0,0,",
+		"sum 2*1 => sum 4*1")
+	p.flaw(noContradiction, "onward of=AB,AC => onward of=AB,BX")
+	p.flaw(noContradiction, "onward of=AB,AC => onward of=AGAIN,AB,AC", "weights= => weights=0,")
+	p.flaw(noWay, "onward of=AB => onward of=ab")
+	p.flaw(noWay, "onward of=AB => onward of=-AB")
+	p.flaw(noWay, "weights=0,0 => weights=0,-1")
+	p.flaw(noWay, "onward of=AB,AC,ab,bx,ac,cx weights=0,0,1,1,1,1 => onward")
+	p.flaw("its paths must be of any length", "onward of=AB => onward of=SHORT")
+}

@@ -118,3 +118,31 @@ func (s *Solver) prove(r *Row, sum []Multiple, times int64) *Row {
 	}
 	return s.conclude()
 }
+
+// Bound enforces the sum of some multiples and the budget. There must be no Maximise.
+func (s *Solver) Bound(sum []Multiple, budgets int64) {
+	if s.conflict {
+		return
+	}
+	s.admitAll(sum)
+	s.deriveBound(append(sum, Multiple{s.budget, budgets}), budgets)
+	s.propagate()
+}
+
+// Limit returns the most that a better plan may cost.
+func (s *Solver) Limit() int64 { return -s.budget.Bound }
+
+// SupposeOneOf explores the case that one of some literals is true, which is a row for its sums. If that ends in a
+// conflict, they are all false from then on, and it reports so.
+func (s *Solver) SupposeOneOf(lits []Lit, explore func(supposed *Row)) bool {
+	supposed := Clause(lits...)
+	s.admit(supposed)
+	s.suppose(supposed)
+	s.propagate()
+	if !s.conflict {
+		explore(supposed)
+	}
+	refuted := s.conclude() != nil
+	s.Propagate()
+	return refuted
+}

@@ -32,6 +32,8 @@ func (h *hidden) Separate(point Point, _ bool) {
 	}
 }
 
+func (h *hidden) Implied(func(Var) int64, int64) ([]Lit, any) { return nil, nil }
+
 func (h *hidden) Evaluate(plan []Var) (value int64, ok bool) {
 	point := pointOf(plan, len(h.solver.costs))
 	for _, r := range h.rows {

@@ -200,11 +200,10 @@ func (s *Solver) useMultipliers(withGoal bool) {
 		s.weighting = append(s.weighting, weighted{s.byHandle[handle], y})
 	}
 	sum := rounded(s.weighting)
-	slack := s.derive(sum)
-	// With nothing supposed, the slack of the sum bounds by how much any plan can exceed the goal.
-	hasGoal := withGoal && len(sum) > 0 && sum[0].Row == s.goal
-	if s.atRoot() && hasGoal && 0 <= slack && slack < math.MaxInt64 {
-		s.ceiling = min(s.ceiling, s.goal.Bound+slack/sum[0].Factor)
+	if withGoal && len(sum) > 0 && sum[0].Row == s.goal {
+		s.deriveBound(sum, sum[0].Factor)
+	} else {
+		s.derive(sum)
 	}
 }
 

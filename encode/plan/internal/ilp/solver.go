@@ -17,6 +17,9 @@ type Problem interface {
 	// Evaluate reports whether a plan is a solution. If so, and there is a Maximise, it gives the sum of those
 	// literals.
 	Evaluate(plan []Var) (value int64, ok bool)
+	// Implied may return literals that hold if a sum has some slack, and loses so much by each variable that is 1. They
+	// come with a reason for the proof.
+	Implied(loss func(Var) int64, slack int64) (lits []Lit, why any)
 }
 
 // Never is the cost of a variable that is always 0.

@@ -103,3 +103,52 @@ func rounded(rows []weighted) []Multiple {
 	}
 	return sum
 }
+
+// deriveBound is derive for a sum that has the goal so many times. It also asks the problem what follows.
+func (s *Solver) deriveBound(sum []Multiple, goals int64) {
+	if !s.addUp(sum) {
+		return
+	}
+	terms := s.sum.row.Terms
+	slack := s.slack(&s.sum.row)
+	if slack >= 0 && s.atRoot() { // the slack bounds by how much any plan can exceed the goal
+		s.ceiling = min(s.ceiling, s.goal.Bound+slack/goals)
+	}
+	step := Step{Sum: sum}
+	hasFixed := s.enforce(terms, slack)
+	if !s.conflict {
+		step.Why = s.fixImplied(terms, slack)
+	}
+	if hasFixed || step.Why != nil {
+		s.record(step)
+	}
+}
+
+// fixImplied fixes what the problem draws from a sum, and returns its reason, or nil if that is nothing.
+func (s *Solver) fixImplied(terms []Term, slack int64) any {
+	coefs := s.sum.coefs
+	for _, t := range terms {
+		coefs[t.Var] = t.Coef
+	}
+	loss := func(v Var) int64 {
+		switch {
+		case s.free(v):
+			return max(-coefs[v], 0)
+		case s.holds(v.Lit()):
+			return 0
+		}
+		return math.MaxInt64
+	}
+	lits, why := s.problem.Implied(loss, slack)
+	for _, t := range terms {
+		coefs[t.Var] = 0
+	}
+	for _, l := range lits {
+		if s.free(l.Var()) {
+			s.fix(l)
+		} else if !s.holds(l) {
+			s.conflict = true
+		}
+	}
+	return why
+}
