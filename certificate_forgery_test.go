@@ -17,6 +17,7 @@ import (
 // that the engine never uses. The explicit engine judges each one that is accepted.
 func TestForgedLemmasProveNothingFalse(t *testing.T) {
 	accepted := map[cert.Rule]int{}
+	regionsUnderNow := 0
 	for seed := range seeds(1) {
 		m, f := tinyGame(t, seed)
 		if !f.Op.IsPath() || m.NumStates() > 6 {
@@ -33,11 +34,18 @@ func TestForgedLemmasProveNothingFalse(t *testing.T) {
 			claim := cert.Claim{State: m.Name(0), Holds: true} // which is true whatever the lemmas say
 			x.Proof = &cert.Proof{Formula: "true | " + f.String(), Claims: []cert.Claim{claim}}
 			x.forge(f)
+			if f.Op == logic.Now && x.IntN(2) == 0 {
+				x.Lemmas[0].Region = x.forgeRegion()
+				oneOf(x, x.Lemmas).Region = x.forgeRegion()
+			}
 			c.Proofs[0] = x.Proof
 			if sabot.Verify(t.Context(), x.model, c) != nil {
 				continue
 			}
 			accepted[x.Lemmas[0].Rule]++
+			if f.Op == logic.Now && x.Lemmas[0].Region != nil {
+				regionsUnderNow++
+			}
 			o := newOracle(x.model, x.Proof)
 			o.engine = engine
 			if err := o.checkLemmas(t.Context(), []int{0}); err != nil {
@@ -47,7 +55,10 @@ func TestForgedLemmasProveNothingFalse(t *testing.T) {
 			}
 		}
 	}
-	t.Log(accepted)
+	t.Log(accepted, regionsUnderNow)
+	if regionsUnderNow == 0 {
+		t.Error("no forged region under now is valid")
+	}
 	for _, rule := range []cert.Rule{
 		cert.Operands, cert.Round, cert.Invariant, cert.Attractor, cert.Trap, cert.Escape, cert.Pursuit, cert.Connected,
 	} {
