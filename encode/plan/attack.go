@@ -25,6 +25,8 @@ type attack struct {
 	grounded int           // how many states have been asked for their literals
 	mayGain  []bool        // by state, once those are many: a target is gained from it after some plan
 
+	toTarget graph.Search[logic.State] // no derivation need enter a state that it has not reached
+
 	scale
 	gains   []gain // by state
 	touched []logic.State
@@ -66,7 +68,15 @@ func newAttack(p *problem, g *goal) *attack {
 		if a.misses[s] != ilp.True {
 			a.targets = append(a.targets, s)
 		}
-		if a.gates[s] == logic.FactGate {
+	}
+	a.toTarget.Start(n, a.targets...)
+	for t := range a.toTarget.All() {
+		for _, i := range p.into.Of(int32(t)) {
+			a.toTarget.Visit(p.arcs[i].from, i)
+		}
+	}
+	for s := range logic.State(n) {
+		if a.gates[s] == logic.FactGate && a.toTarget.Reached(s) {
 			a.origins = append(a.origins, s)
 		}
 	}
@@ -165,6 +175,10 @@ func (a *attack) enqueue(s logic.State) { a.queue.Push(a.gains[s].key(), s) }
 func (a *attack) spread(s logic.State) {
 	for i := a.first[s]; i < a.first[s+1]; {
 		t := a.arcs[i].to
+		if !a.toTarget.Reached(t) {
+			i++
+			continue
+		}
 		lightest := load{sum: 1}
 		via := int32(graph.None)
 		for ; i < a.first[s+1] && a.arcs[i].to == t; i++ {
