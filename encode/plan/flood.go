@@ -48,7 +48,7 @@ func (t *tally) flood(at rate, isEnd func(int32) bool) *flood {
 	if t.shares {
 		most = much // such a flow may refute nothing, and its cut may still be a plan
 	}
-	sent, cut := f.Push(source, sink, most)
+	sent, cut := f.Gather(source, sink, most)
 	f.sent = sent
 	if cut {
 		f.yield = t.yieldOf(f)

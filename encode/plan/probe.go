@@ -12,25 +12,35 @@ import (
 
 // The work of probes is counted in passes over the flood's network.
 const (
-	probePasses  = 200 // for all the nodes at one rate
+	probePasses  = 500 // for all the nodes at one rate
 	failedPasses = 2   // for those that fail, before the flood counts as full
 )
 
-// probeBeyond probes the cut beyond the budget, and reports whether any node is ruled out. The rate must leave room in
-// that cut, so it is a little less than the one at which the cut is as good as a plan that will just do.
+// probeBeyond probes the cut beyond the budget, and reports whether any node is ruled out.
 func (t *tally) probeBeyond(b balance, o outlook) bool {
 	gap := (t.allowance(b.at) - b.sent) / b.at.unit
 	if !slices.ContainsFunc(b.beyond.side, func(u int32) bool { return o.outflows[u] > gap }) {
 		return false
 	}
-	at := rate{worth: b.beyond.cost - t.solver.Spare(), unit: b.beyond.count - t.needed() + 1}
+	open := len(t.open)
+	t.probe(t.probeRate(b), b.beyond.side, o)
+	t.shrink()
+	return len(t.open) < open
+}
+
+// probeRate returns a rate below the one at which the cut beyond the budget is as good as a plan that will just do.
+// A lower rate leaves more room in that cut, but each probe must send more. It is lowered until that is about a quarter
+// more, and by half at most.
+func (t *tally) probeRate(b balance) rate {
+	needed := t.needed()
+	at := rate{worth: b.beyond.cost - t.solver.Spare(), unit: b.beyond.count - needed + 1}
 	if !t.isUsable(at) {
 		at = b.at
 	}
-	open := len(t.open)
-	t.probe(rate{16 * at.worth, 17 * at.unit}, b.beyond.side, o)
-	t.shrink()
-	return len(t.open) < open
+	covered := float64(max(at.worth, 1)) / float64(at.unit) * float64(max(needed, 1))
+	share := (float64(t.solver.Spare()) - covered) / covered / 4
+	sixteenths := int64(min(max(16*share, 1), 8))
+	return rate{worth: (16 - sixteenths) * at.worth, unit: 16 * at.unit}
 }
 
 // probe tries to rule out some nodes, those first that would do most as ends.

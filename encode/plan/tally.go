@@ -141,7 +141,7 @@ func (t *tally) explore(at rate) {
 	for !t.solver.IsOver() {
 		t.shrink()
 		b := t.balance(at, t.isRefuted, true)
-		at = t.raised(b.at, 1) // each new end raises the best rate
+		at = t.raised(b.at, 2) // each new end raises the best rate
 		branch := b.firstSwitch()
 		open := len(t.open)
 		t.enforce(b.flood)

@@ -183,9 +183,7 @@ func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:
 // If it reports a cut, no more fits, and SourceSide and Cut give the minimum cut that is nearest to the source.
 // If not, it has sent most, or Tick has stopped it.
 func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cut bool) {
-	n.nodes = max(n.nodes, int(source)+1, int(sink)+1)
-	n.wanted = max(most, 1)
-	n.layOut()
+	n.ready(source, sink, most)
 	for sent < most {
 		nearest, work := n.layer(source, sink)
 		if nearest == None {
@@ -194,7 +192,7 @@ func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cu
 		}
 		for _, u := range n.layers.Order()[nearest:] {
 			if n.isSink(u, sink) {
-				sent += n.block(source, u, most-sent)
+				sent += n.block(u, most-sent)
 			}
 		}
 		if !n.tick(2 * work) {
@@ -202,6 +200,12 @@ func (n *Network[Amount]) Push(source, sink int32, most Amount) (sent Amount, cu
 		}
 	}
 	return sent, false
+}
+
+func (n *Network[Amount]) ready(source, sink int32, most Amount) {
+	n.nodes = max(n.nodes, int(source)+1, int(sink)+1)
+	n.wanted = max(most, 1)
+	n.layOut()
 }
 
 func (n *Network[Amount]) tick(work int) bool { return n.Tick == nil || n.Tick(work) }
@@ -240,20 +244,16 @@ func (n *Network[Amount]) layer(source, sink int32) (nearest, work int) {
 
 // block sends flow along shortest paths until none is left, or most is sent. It walks back from the sink, since every
 // node in the layers can be reached from the source, while few of them may lead to the sink.
-func (n *Network[Amount]) block(source, sink int32, most Amount) (sent Amount) {
+func (n *Network[Amount]) block(sink int32, most Amount) (sent Amount) {
 	path := n.path[:0] // its halves lead from u to the sink, the last of them first
 	u := sink
 	for sent < most {
-		if u == source {
+		if n.layers.Depth(u) == 0 {
 			amount := uint64(most - sent)
 			for _, h := range path {
 				amount = min(amount, n.halves[h].room)
 			}
-			for _, h := range path {
-				n.halves[h].room -= amount
-				n.halves[n.halves[h].opposite].room += amount
-			}
-			n.remember(path)
+			n.send(path, amount)
 			sent += Amount(amount)
 			path = path[:0]
 			u = sink
@@ -276,6 +276,14 @@ func (n *Network[Amount]) block(source, sink int32, most Amount) (sent Amount) {
 	}
 	n.path = path
 	return sent
+}
+
+func (n *Network[Amount]) send(path []int32, amount uint64) {
+	for _, h := range path {
+		n.halves[h].room -= amount
+		n.halves[n.halves[h].opposite].room += amount
+	}
+	n.remember(path)
 }
 
 // advance moves current[u] to a half whose opposite has room and comes from the layer before, if there is one.

@@ -81,7 +81,7 @@ func TestFlowMatchesTheCheapestCut(t *testing.T) {
 				sent = 0
 			}
 		}
-		more, cut := net.Push(0, 1, math.MaxInt64-sent)
+		more, cut := pushOrGather(rng, &net)(0, 1, math.MaxInt64-sent)
 		sent += more
 		if want := cheapestCut(nodes, net.pipes); sent != want || cut != (want < math.MaxInt64) {
 			t.Fatalf("%v: sent %d with cut %v, want %d", net.pipes, sent, cut, want)
@@ -101,6 +101,13 @@ func TestFlowMatchesTheCheapestCut(t *testing.T) {
 		restore()
 		checkPaths(t, &net, sent)
 	}
+}
+
+func pushOrGather(rng *rand.Rand, net *Network[int64]) func(source, sink int32, most int64) (int64, bool) {
+	if rng.IntN(2) == 0 {
+		return net.Push
+	}
+	return net.Gather
 }
 
 func checkPaths(t *testing.T, net *Network[int64], sent int64) {
@@ -143,7 +150,7 @@ func TestMergedNodesActAsTheSink(t *testing.T) {
 			net.MergeUpTo(4, 999) // which is too little to count
 		}
 		want := cheapestCut(nodes, append(slices.Clone(net.pipes), pipe[int64]{2, 1, 1000, 0}, pipe[int64]{3, 1, 1000, 0}))
-		sent, _ := net.Push(0, 1, 1000)
+		sent, _ := pushOrGather(rng, &net)(0, 1, 1000)
 		var carried int64
 		for _, amount := range net.Paths(0, 1) {
 			carried += amount
