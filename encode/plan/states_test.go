@@ -48,7 +48,8 @@ func requireValid(t *testing.T, m *logic.Model, proof *cert.Proof) {
 
 func TestOneProofServesAllStates(t *testing.T) {
 	formulas := []string{"[demon ?] now EF @s0", "[demon 3] now EF @s0", "[demon ?] now (removed | EF @s0)",
-		"<demon ?> now AG !(@s0 | @s20)", "[demon ?] now E(!@s9 U @s0)", "[demon ?] now EF<=9 @s0", "[demon ?] X EF @s0",
+		"<demon ?> now AG !(@s0 | @s20)", "[demon ?] now E(!@s9 U @s0)", "[demon ?] now EF<=9 @s0",
+		"[demon ?] X EF @s0",
 		"[demon ?] now (EF @s0 & EF @s20)", "[demon ?] now (!removed & EF @s0)", "[demon ?] now (EF @s0 | EF @s20)",
 		"[demon 3] now (removed | EF @s0 & EF @s20)", "[demon ?] now ((removed | EF @s0) & (removed | EF @s9))"}
 	for seed := range uint64(6) {
@@ -60,7 +61,7 @@ func TestOneProofServesAllStates(t *testing.T) {
 			for _, s := range states {
 				alone := plan.Solve(t.Context(), m, f, []logic.State{s}, false).Answers[0]
 				if solution.Answers[s] != alone {
-					t.Fatalf("seed %d, %s at %d: %+v among all, and %+v alone", seed, text, s, solution.Answers[s], alone)
+					t.Fatalf("seed %d, %s at %d: %+v, but %+v alone", seed, text, s, solution.Answers[s], alone)
 				}
 			}
 			for number := logic.Unit; number <= 5*logic.Unit; number += logic.Unit {
