@@ -1,6 +1,9 @@
 package plan
 
-import "sabot/encode/plan/internal/ilp"
+import (
+	"sabot/encode/plan/internal/ilp"
+	"sabot/internal/collect"
+)
 
 // To cut off many states within a budget, give each a worth in units of cost, and send that much flow from each. The
 // minimum cut then has the best balance of worth and cost, and the flow, added to the count and the budget, bounds what
@@ -94,10 +97,7 @@ func (t *tally) enforce(f *flood) {
 	if t.solver.IsOver() {
 		return
 	}
-	sum := t.appendFlow(nil, f, source)
-	for _, u := range f.probed {
-		sum = t.appendFlow(sum, f, f.before(u))
-	}
+	sum := t.rowsOf(f)
 	for _, i := range t.loaded {
 		sum = append(sum, ilp.Multiple{Row: t.hopRow(i), Factor: t.loads[i]})
 		t.loads[i] = 0
@@ -106,11 +106,12 @@ func (t *tally) enforce(f *flood) {
 	t.solver.Balance(sum, ilp.Multiple{Row: t.row, Factor: f.at.worth}, ilp.Multiple{Row: t.budget, Factor: f.at.unit})
 }
 
-// appendFlow appends the rows of the paths from a node of a flood. It breaks them up at each node that cannot be
-// removed, so that most rows have one hop, and serve many paths and sums. Those go to the loads instead.
-func (t *tally) appendFlow(sum []ilp.Multiple, f *flood, start int32) []ilp.Multiple {
+// rowsOf returns the rows of a flood's paths. It breaks them up at each node that cannot be removed, so that most rows
+// have one hop, and serve many paths and sums. Those go to the loads instead.
+func (t *tally) rowsOf(f *flood) (sum []ilp.Multiple) {
+	starts := append([]int32{source}, collect.Map(f.probed, f.before)...)
 	var run []int32
-	for path, amount := range f.Paths(start, sink) {
+	for path, amount := range f.PathsFrom(starts, sink) {
 		for k, step := range path {
 			p := f.pieces[step.Pipe]
 			if p.kind == endPiece {

@@ -339,6 +339,11 @@ func (n *Network[Amount]) carried(h int32) Amount {
 // with its amount, which it takes out of the network. It reuses the slice. SourceSide and Cut stay as they were only
 // until it runs.
 func (n *Network[Amount]) Paths(source, sink int32) iter.Seq2[[]Step, Amount] {
+	return n.PathsFrom([]int32{source}, sink)
+}
+
+// PathsFrom is Paths for the flows from several sources.
+func (n *Network[Amount]) PathsFrom(sources []int32, sink int32) iter.Seq2[[]Step, Amount] {
 	return func(yield func([]Step, Amount) bool) {
 		if len(n.used) == 0 {
 			return
@@ -348,16 +353,18 @@ func (n *Network[Amount]) Paths(source, sink int32) iter.Seq2[[]Step, Amount] {
 				n.current[u] = n.first[u]
 			}
 		}
-		n.current[source] = n.first[source]
 		var steps []Step
-		for n.trace(source, sink) {
-			steps = steps[:0]
-			for _, h := range n.path {
-				pipe := n.halves[h].pipe
-				steps = append(steps, Step{int(pipe), n.forward[pipe] != h})
-			}
-			if !yield(steps, n.withdraw(n.path)) || !n.tick(len(steps)) {
-				return
+		for _, source := range sources {
+			n.current[source] = n.first[source]
+			for n.trace(source, sink) {
+				steps = steps[:0]
+				for _, h := range n.path {
+					pipe := n.halves[h].pipe
+					steps = append(steps, Step{int(pipe), n.forward[pipe] != h})
+				}
+				if !yield(steps, n.withdraw(n.path)) || !n.tick(len(steps)) {
+					return
+				}
 			}
 		}
 	}
