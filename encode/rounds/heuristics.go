@@ -7,6 +7,7 @@ type heuristics struct {
 	deepens bool
 	// So many times, a search first looks only for the team's win in the outermost operator, by playing prepared cuts.
 	rehearsals int
+	annealing  int64 // work for each state in one annealing of a rehearsal's schedule, or 0 for no schedules
 	// A search that blockades has the team's demon spend what the clauses leave of its budget on a minimum cut.
 	blockades bool
 
@@ -23,7 +24,7 @@ const noShortcuts = -1
 var tuning = [numStyles]heuristics{
 	Induction: {restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8},
 	Narrowing: {restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8},
-	Rehearsal: {restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 100},
+	Rehearsal: {restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 100, annealing: 12_000},
 	Blockade:  {restart: 100, shortcutShare: 25, patience: 2000, flowAfter: 8, blockades: true},
 	Deepening: {restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8, deepens: true},
 }

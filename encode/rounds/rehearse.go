@@ -5,12 +5,14 @@ import (
 
 	"sabot/encode/rounds/internal/regions"
 	"sabot/internal/game/lemma"
+	"sabot/internal/game/position"
 	"sabot/internal/game/term"
 	"sabot/logic"
 )
 
 // A rehearsal looks for a win of the team's demon depth first. It takes each move from a preparation, and follows every
 // reply and step until a shortcut wins. Where a preparation falls behind, it makes another for the rest of the game.
+// Where preparations keep failing, it turns to schedules, which are slower to find but exact; see scheduler.go.
 //
 // Each round that it wins is an ordinary lemma. It conjectures nothing, and every round cuts something or uses up a
 // bound, so every line of play ends.
@@ -37,6 +39,7 @@ func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lem
 			return l
 		}
 	}
+	scheduler := scheduler{rehearsal: &h, op: op, since: s.board.Spent()}
 	var best *regions.Preparation
 	for tries := 1; tries <= s.rehearsals && !op.Team.Idle; tries++ {
 		earlier := best // every other try starts afresh
@@ -48,8 +51,11 @@ func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lem
 			best = plan
 		}
 		h.effort = 1 + tries/2
-		h.until = s.board.Spent() + int64(tries)*1_000_000
-		l := h.follow(op, state, goal, plan)
+		l := scheduler.catchUp(state, goal, plan)
+		if l == nil {
+			h.until = s.board.Spent() + int64(tries)*1_000_000
+			l = h.follow(op, state, goal, plan)
+		}
 		if l != nil {
 			return l
 		}
@@ -59,7 +65,7 @@ func (s *search) rehearse(op *operator, state logic.State, goal lemma.Goal) *lem
 
 // evaluate is the search's evaluate with proved lemmas only, and with more of the rehearsal in place of a conjecture.
 func (h *rehearsal) evaluate(
-	op *operator, state logic.State, goal lemma.Goal, effort effort, plan *regions.Preparation,
+	op *operator, state logic.State, goal lemma.Goal, effort effort, win continuation,
 ) *lemma.Lemma {
 	if effort == linear {
 		return h.search.byShortcut(op, state, goal)
@@ -71,8 +77,11 @@ func (h *rehearsal) evaluate(
 	if effort == quick {
 		return h.search.byOperands(op, state, goal)
 	}
-	return h.win(op, state, goal, plan)
+	return win(state, goal)
 }
+
+// A continuation looks for the team's win at a state of the board's position, which nothing known decides.
+type continuation func(logic.State, lemma.Goal) *lemma.Lemma
 
 // win returns a lemma by which the team wins at a position that nothing known decides, or nil.
 func (h *rehearsal) win(op *operator, state logic.State, goal lemma.Goal, plan *regions.Preparation) *lemma.Lemma {
@@ -90,16 +99,24 @@ func (h *rehearsal) win(op *operator, state logic.State, goal lemma.Goal, plan *
 
 // follow plays one round by a preparation.
 func (h *rehearsal) follow(op *operator, state logic.State, goal lemma.Goal, plan *regions.Preparation) *lemma.Lemma {
+	return h.play(op, state, goal, plan.Cuts(state), func(state logic.State, goal lemma.Goal) *lemma.Lemma {
+		return h.win(op, state, goal, plan)
+	})
+}
+
+// play plays one round with those of some cuts that fit.
+func (h *rehearsal) play(
+	op *operator, state logic.State, goal lemma.Goal, cuts []position.Lit, win continuation,
+) *lemma.Lemma {
 	s := h.search
 	byPlan := func(op *operator, state logic.State, goal lemma.Goal, effort effort) *lemma.Lemma {
-		return h.evaluate(op, state, goal, effort, plan)
+		return h.evaluate(op, state, goal, effort, win)
 	}
 	r := s.newRound(op, state, goal, byPlan)
 	defer r.release()
 	h.depth++
 	defer func() { h.depth-- }()
 	s.depth = max(s.depth, h.depth)
-	cuts := plan.Cuts(state)
 	filler := r.team.Fill(&op.Operator, r.move)
 	filler.Try(cuts...)
 	r.move = filler.Move()

@@ -26,7 +26,7 @@ var testHeuristics = []heuristics{
 	tuning[Induction],
 	tuning[Deepening],
 	tuning[Blockade],
-	{restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 1},
+	{restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 1, annealing: 2000},
 	{restart: 1, shortcutShare: noShortcuts, patience: 2000},
 	{restart: 1, shortcutShare: noShortcuts, patience: -1, flowAfter: 1 << 30},
 	{restart: 40, shortcutShare: 1000, patience: -1},

@@ -6,7 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"sabot/encode/rounds/internal/schedule"
 	"sabot/internal/collect"
+	"sabot/internal/game/position"
 	"sabot/internal/work"
 )
 
@@ -41,14 +43,15 @@ type node struct {
 }
 
 type edge struct {
+	arc  position.Arc
 	node int32 // or lost
 	down bool
 	cost float64
 }
 
 const (
-	lost       = -1   // stands for the states that are no nodes
-	impossible = 1000 // the cost of an arc that cannot be cut, and of a missing way down
+	lost       = schedule.Lost // stands for the states that are no nodes
+	impossible = 1000          // the cost of an arc that cannot be cut, and of a missing way down
 	rounding   = 1e-9
 	steps      = 60 // into which a budget is divided
 )

@@ -210,7 +210,5 @@ func (v *invariant) noteOperand(r *region, cuts []position.Lit) bool {
 	}
 	cube := r.operandCube(v.trial)
 	r.why.Cube.AddCube(cube)
-	foeSpoils := func(c position.Chunk) bool { return position.Opposite(c.Mask)&v.Foe.Open[c.Index] != 0 }
-	cutSpoils := func(cut position.Lit) bool { return cube.Has(cut.Not()) }
-	return v.board.Holds.Covers(cube) && !slices.ContainsFunc(cube, foeSpoils) && !slices.ContainsFunc(cuts, cutSpoils)
+	return v.outlasts(cube, cuts)
 }

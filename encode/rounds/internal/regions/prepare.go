@@ -92,6 +92,9 @@ func (p *Preparation) anneal(earlier *Preparation, effort int) {
 	}
 }
 
+// NumStates returns among how many states the region was chosen.
+func (p *Preparation) NumStates() int { return len(p.annealer.nodes) }
+
 func (p *Preparation) stateOf(node int32) logic.State { return p.states.Order()[node] }
 
 // has reports whether a state is in the region.
@@ -227,13 +230,13 @@ func (p *Preparation) explore(root logic.State) {
 	p.states.Visit(root, 0)
 	for s := range p.states.All() {
 		from := p.states.Via(s)
-		n := node{depth: p.states.Depth(s), in: a.nodes[from].in}
-		n.needsDown = p.ranks != nil && p.ranks.Has(s) && p.ranks.Rank(s) > 0
+		n := node{depth: p.states.Depth(s)}
+		n.needsDown = p.ranks != nil && p.ranks.Rank(s) > 0 && p.undecided(s)
 		for _, arc := range p.board.Out(s) {
-			if arc.End == s || !p.undecided(s) || !p.Foe.MayHave(arc) {
+			if arc.End == s && p.Lasting || !p.undecided(s) || !p.Foe.MayHave(arc) {
 				continue
 			}
-			out := edge{node: p.enter(arc.End, from), cost: p.roundsToCut(arc)}
+			out := edge{arc: arc, node: p.enter(arc.End, from), cost: p.roundsToCut(arc)}
 			out.down = n.needsDown && p.descends(s, arc.End)
 			if p.hurried && !out.down {
 				n.detours += out.cost
@@ -241,6 +244,7 @@ func (p *Preparation) explore(root logic.State) {
 			n.out = append(n.out, out)
 		}
 		slices.SortStableFunc(n.out, func(e, f edge) int { return cmp.Compare(f.cost, e.cost) })
+		n.in = a.nodes[from].in
 		a.nodes[from] = n
 		p.board.Poll()
 	}

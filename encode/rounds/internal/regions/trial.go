@@ -51,3 +51,10 @@ func (r *region) operandCube(t trial) position.Cube {
 	r.board.GoTo(home)
 	return why.Cube.Cube()
 }
+
+// outlasts reports whether a cube fits now, and neither the opponents nor some cuts can break it.
+func (op *operator) outlasts(cube position.Cube, cuts []position.Lit) bool {
+	foeSpoils := func(c position.Chunk) bool { return position.Opposite(c.Mask)&op.Foe.Open[c.Index] != 0 }
+	cutSpoils := func(cut position.Lit) bool { return cube.Has(cut.Not()) }
+	return op.board.Holds.Covers(cube) && !slices.ContainsFunc(cube, foeSpoils) && !slices.ContainsFunc(cuts, cutSpoils)
+}
