@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"iter"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,6 +73,8 @@ func tinyGame(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
 		}
 		operands := []string{"EX p", "AX AX !p", "(p | EX EX p)", "<demon 1> X EX p", "[angel 1] X (EX p <-> EX EX p)"}
 		return m, logic.MustParse("<demon 1> X " + operands[n%5])
+	case 10: // interchangeable edges
+		return gameWithManyTargets(t, n)
 	case 2, 3, 4, 5, 6, 7, 8: // regions
 		players := generate.SUL - generate.Logic(seed%20/7*2)
 		m, f := generate.Random(seed, generate.RandomOptions{States: 6, Changeable: 8, Depth: 1, Logic: players})
@@ -82,6 +85,30 @@ func tinyGame(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
 		return m, f
 	}
 	return generate.Random(seed, generate.RandomOptions{})
+}
+
+// gameWithManyTargets draws a game in which a few states have several edges to violations, most of the same cost.
+func gameWithManyTargets(t testing.TB, seed uint64) (*logic.Model, *logic.Formula) {
+	t.Helper()
+	r := rand.New(rand.NewPCG(seed, 1))
+	text := `digraph { initial=s; node [atoms=p]; v; w; x; y; z; node [atoms=""]; q [atoms=q]
+		edge [cost=inf]; s -> a; a -> a; b -> b; c -> c; edge [cost=1]; a -> {b c}; b -> {c q}; c -> q [absent=true]
+		`
+	for _, hub := range "abc" {
+		for _, target := range r.Perm(5)[:r.IntN(4)+int(hub-'a')] {
+			attributes := []string{"", "", "", "", "", "", "cost=2", "absent=true", "needs=duct", "directed=false"}
+			text += fmt.Sprintf("%c -> %c [%s]\n", hub, 'v'+target, attributes[r.IntN(len(attributes))])
+		}
+	}
+	m, err := modelio.Read(strings.NewReader(text+"}"), modelio.DOT, modelio.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	formulas := []string{
+		"<demon 1> G !p", "<demon 1> G<=4 !p", "[demon 1] F p", "<demon 1> (q R !p)", "<demon 1> (!p W q)",
+		"<demon 1> X <demon 1> G !p", "<angel 1> X [demon 1] F p", "<demon 2> G !p",
+	}
+	return m, logic.MustParse(formulas[r.IntN(len(formulas))])
 }
 
 // gameWithSwitches draws from all that goes beyond the paper.

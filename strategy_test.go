@@ -268,6 +268,16 @@ func TestStrategiesNeverLose(t *testing.T) {
 	}
 }
 
+// A proof answers only the moves that cut interchangeable edges in their order, and its strategy must answer all.
+func TestInterchangeableEdgesMayBeCutInAnyOrder(t *testing.T) {
+	for seed := range seeds(12) {
+		m, f := gameWithManyTargets(t, seed)
+		for _, proof := range certified(t, m, f, true).Certificate.Proofs {
+			oppose(t, fmt.Sprint("seed ", seed, ", ", f), m, proof)
+		}
+	}
+}
+
 // Without a Play to remember anything, the move for each position and the move that the plan prescribes there must
 // both keep the win, whatever the opposition does.
 func TestMovesAndPlansKeepTheWin(t *testing.T) {

@@ -92,8 +92,14 @@ func bySearch(style rounds.Style) decideFunc {
 	}
 }
 
-// anEighth is the share of a method that seldom decides, and runs for what it shows on the way.
-func anEighth(*question) time.Duration { return turn / 8 }
+// byDescent is the share of deepening. Unless it descends, it seldom decides, and runs for what it shows on the way.
+func byDescent(q *question) time.Duration {
+	searches, err := q.searches()
+	if err == nil && searches.Descends() {
+		return turn
+	}
+	return turn / 8
+}
 
 // longOdds is the most by which a share is made longer or shorter than a turn.
 const longOdds = 12

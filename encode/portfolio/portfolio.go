@@ -60,7 +60,7 @@ var rivals = heat{
 	{name: "rehearsal", takes: suits(rounds.Rehearsal), decide: bySearch(rounds.Rehearsal), isSearch: true,
 		proves: true, headStart: turn, afterLabelling: true},
 	{name: "deepening", takes: suits(rounds.Deepening), decide: bySearch(rounds.Deepening), isSearch: true,
-		proves: true, heedsDepth: true, headStart: 150 * ms, afterLabelling: true, share: anEighth},
+		proves: true, heedsDepth: true, headStart: 150 * ms, afterLabelling: true, share: byDescent},
 }
 
 // heats has what each engine runs.

@@ -38,6 +38,9 @@ func (s *search) evaluate(op *operator, state logic.State, goal lemma.Goal, effo
 	if l != nil {
 		return l
 	}
+	if op.descends {
+		return s.descend(op, state, goal)
+	}
 	why := s.store.NewSupport()
 	s.operands.JustifyOperands(op.Node, state, op.Lasting, why)
 	return op.obligations.Open(why, state, goal)

@@ -85,6 +85,8 @@ func (r *round) concludeLoss() *lemma.Lemma {
 	for _, c := range r.team.Clauses {
 		if c.Core {
 			why.Cube.AddCube(c.Reason)
+		}
+		if c.Core && c.Lemma != nil { // a clause of the order among interchangeable edges has no premise
 			premises = append(premises, c.Premise)
 			counting = counting.And(r.board, c.Counting)
 		}

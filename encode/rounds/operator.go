@@ -8,6 +8,7 @@ import (
 	"sabot/internal/game/lemma"
 	"sabot/internal/game/position"
 	rules "sabot/internal/game/round"
+	"sabot/internal/game/symmetry"
 	"sabot/internal/game/term"
 )
 
@@ -20,6 +21,8 @@ type operator struct {
 	obligations lemma.Obligations
 	shortcuts   *regions.Shortcuts
 	undo        undo
+	symmetry    *symmetry.Classes // nil if it has none
+	descends    bool              // see deepen.go
 
 	// Of X and now.
 	operand *lemma.Table
@@ -94,6 +97,7 @@ func (s *search) newOperator(n *term.Node) *operator {
 	op.obligations.Table = op.Table
 	op.shortcuts = regions.New(&op.Operator, s.store, s.formulas, s.solver, s.shortcutShare)
 	op.undo = undo{search: s, op: op}
+	op.symmetry = symmetry.New(s.board.Arena, n, s.operands.Value)
 	return op
 }
 

@@ -36,7 +36,7 @@ func (p *proposer) propose() bool {
 		}
 	case !p.proposed && len(p.hint) > 0 && p.team.MetBy(p.hint):
 		p.move = append(p.move[:0], p.hint...)
-	case p.team.Solve():
+	case p.solveInOrder():
 		p.move = append(p.move[:0], p.team.Picked...)
 	default:
 		return false
@@ -44,6 +44,35 @@ func (p *proposer) propose() bool {
 	p.proposed = true
 	p.fill()
 	return true
+}
+
+// solveInOrder solves the team's clauses for a move that cuts interchangeable edges in their order. It adds the clauses
+// of that order as moves break them.
+func (p *proposer) solveInOrder() bool {
+	for p.team.Solve() {
+		if p.op.symmetry == nil || !p.breakSymmetry() {
+			return true
+		}
+	}
+	return false
+}
+
+// breakSymmetry adds a clause against each cut of the team's that comes out of order, and reports whether one did.
+func (p *proposer) breakSymmetry() (added bool) {
+	for _, cut := range p.team.Picked {
+		x := p.board.Switch(cut.Bit())
+		class := p.op.symmetry.Of(x)
+		next := slices.Index(class, x) + 1
+		if next == len(class) {
+			continue
+		}
+		first := position.Bit(class[next]).Off()
+		if !p.board.Holds.Has(first) && !slices.Contains(p.team.Picked, first) {
+			p.team.Order(first, cut)
+			added = true
+		}
+	}
+	return added
 }
 
 // fill spends what is left of the team's budget, on picks that lead to positions of which something is known.

@@ -80,6 +80,9 @@ func (q *Question) Suits(style Style) bool {
 	return true
 }
 
+// Descends reports whether the search that deepens goes depth first, which finds losses sooner than induction does.
+func (q *Question) Descends() bool { return canDescend(q.term.Node) }
+
 // canBlockade reports whether n has an R in which the team's demon loses nothing by spending its whole budget.
 func canBlockade(n *term.Node) bool {
 	for part := range n.Nodes() {

@@ -27,6 +27,7 @@ type round struct {
 	covers   []outcome        // the wins that cover the move so far
 	stuck    position.Builder // what the opponents' lack of other replies rests on
 	outcomes []outcome        // by step
+	order    []int            // of the steps that need a search
 }
 
 // An evaluator gives a lemma for what is asked at a state of the board's position after a round, or nil if the effort
@@ -188,17 +189,18 @@ func (r *round) evaluateSteps(next sequel, most effort) (lost bool) {
 	if lost || most < thorough {
 		return lost
 	}
-	for i, step := range steps { // a loss by a step that the team cannot cut says most
-		if isOpen(i) && !r.op.Team.CanCut(step) && loses(i, thorough) {
-			return true
+	r.order = r.order[:0]
+	for _, cuttable := range [...]bool{false, true} { // a loss by a step that the team cannot cut says most
+		for i, step := range steps {
+			if isOpen(i) && r.op.Team.CanCut(step) == cuttable {
+				r.order = append(r.order, i)
+			}
 		}
 	}
-	for i := range steps {
-		if isOpen(i) && loses(i, thorough) {
-			return true
-		}
+	if r.op.descends {
+		r.sortByDanger(r.order, steps)
 	}
-	return false
+	return slices.ContainsFunc(r.order, func(i int) bool { return loses(i, thorough) })
 }
 
 // withstands reports whether a move that wins with no reply wins against every reply.

@@ -225,6 +225,35 @@ func TestCountingLemmasAgreeWithTheExplicitEngine(t *testing.T) {
 	}
 }
 
+// Several states are violations here, so that a state's edges to them are interchangeable.
+func TestGamesWithInterchangeableEdgesAgreeWithTheExplicitEngine(t *testing.T) {
+	agree(t, *cases/30, func(seed uint64) (*logic.Model, *logic.Formula) {
+		const inner, targets = 4, 4
+		r := rand.New(rand.NewPCG(seed, 4))
+		parts := logic.Parts{Atoms: map[string][]logic.State{}}
+		for s := range logic.State(inner + targets) {
+			parts.Names = append(parts.Names, fmt.Sprint("s", s))
+			parts.Edges = append(parts.Edges, logic.Edge{From: s, To: s, Cost: logic.Inf})
+			if s >= inner {
+				parts.Atoms["x"] = append(parts.Atoms["x"], s)
+				continue
+			}
+			for next := s + 1; next < inner+targets; next++ {
+				if r.IntN(3) > 0 && (s > 0 || next < inner) {
+					cost := logic.Cost(1+r.IntN(8)/7) * logic.Unit
+					parts.Edges = append(parts.Edges, logic.Edge{From: s, To: next, Cost: cost})
+				}
+			}
+		}
+		m, err := logic.NewModel(parts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		formulas := []string{"<demon 2> G !x", "<demon 2> G<=3 !x", "<demon 1> X <demon 2> G !x", "<demon 3> G !x"}
+		return m, logic.MustParse(formulas[seed%4])
+	})
+}
+
 func TestFlowsAgreeWithTheExplicitEngine(t *testing.T) {
 	operands := []string{"AG !x", "A(y R !x)", "(AG !x & EF y)", "EX <demon 2> X AG !x"}
 	used := agree(t, *cases/2, func(seed uint64) (*logic.Model, *logic.Formula) {

@@ -91,29 +91,13 @@ func (s *search) solve(n *term.Node, state logic.State) *lemma.Lemma {
 
 // solveFixpoint decides U or R.
 func (s *search) solveFixpoint(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
-	outermost := s.nesting == 1
-	if outermost && s.rehearsals > 0 && canRehearse(op.Node, s.maxDepth) {
+	if s.nesting == 1 && s.rehearsals > 0 && canRehearse(op.Node, s.maxDepth) {
 		won := s.rehearse(op, state, goal)
 		if won != nil {
 			return won
 		}
 	}
-	deepest := min(goal.Bound, s.maxDepth)
-	depth := deepest
-	if outermost && s.deepens {
-		depth = min(1, deepest)
-	}
-	for {
-		l := s.induct(op, state, lemma.Goal{Bound: depth, Left: goal.Left})
-		if op.Decides(l, goal) {
-			return l
-		}
-		s.report(op, depth)
-		if depth == deepest {
-			work.Abort(limit.ErrMaxDepth)
-		}
-		depth = min(depth+1+depth/4, deepest)
-	}
+	return s.deepen(op, state, goal)
 }
 
 // solveRound decides X or now.

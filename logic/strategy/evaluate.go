@@ -59,14 +59,19 @@ func (p *proof) fits(l *lemma, s logic.State, left Budgets) bool {
 	if !l.allows(left) {
 		return false
 	}
+	return p.meets(l, p.isOff) || l.isSymmetric() && p.meetsAfterSwaps(l)
+}
+
+// meets reports whether a setting meets a lemma's cube and its counting condition.
+func (p *proof) meets(l *lemma, isOff func(logic.Switch) bool) bool {
 	for c := range p.literals(l.cube) {
-		if !p.holds(c) {
+		if isOff(c.Switch) == c.on {
 			return false
 		}
 	}
 	var missing logic.Cost
 	for c := range p.literals(l.counted) {
-		if p.isOff(c.Switch) {
+		if isOff(c.Switch) {
 			missing = missing.Plus(p.arena.CutCost(c.Switch))
 		}
 	}

@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"sabot/internal/game/round"
+	"sabot/internal/game/symmetry"
 	"sabot/internal/game/term"
 	"sabot/logic"
 	"sabot/logic/cert"
@@ -17,7 +18,8 @@ type operator struct {
 	team, opponents Budgets   // for each round
 	totals          Budgets   // Inf for a player without one
 
-	lemmas map[logic.State][]*lemma
+	lemmas   map[logic.State][]*lemma
+	symmetry *symmetry.Classes // nil if it has none
 }
 
 var noTotals = Budgets{logic.Inf, logic.Inf}
@@ -118,6 +120,7 @@ func (p *proof) findOperators() map[*logic.Formula]*operator {
 	terms := p.table.Subterms(p.formula)
 	byPath := map[*logic.Formula]*operator{}
 	byNode := map[*term.Node]*operator{}
+	holds := func(t term.Term, s logic.State) bool { return p.proves(t, true, s) }
 	for _, path := range cert.Operators(p.formula) {
 		if path.Op == logic.Now && round.Of(path.Quantifier).Static() {
 			continue
@@ -126,6 +129,7 @@ func (p *proof) findOperators() map[*logic.Formula]*operator {
 		unbounded := p.table.WithoutBound(bounded)
 		if byNode[unbounded] == nil {
 			byNode[unbounded] = newOperator(unbounded, path)
+			byNode[unbounded].symmetry = symmetry.New(p.arena, unbounded, holds)
 		}
 		byNode[bounded] = byNode[unbounded]
 		byPath[path] = byNode[unbounded]

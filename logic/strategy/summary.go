@@ -274,7 +274,7 @@ func (w *summary) steps(lemmas []*lemma, s logic.State) (steps []Step) {
 		}
 	}
 	for _, l := range lemmas {
-		for _, r := range l.replies {
+		for _, r := range l.allReplies() {
 			add(r.to, r.move)
 		}
 		plan := l.region[s]

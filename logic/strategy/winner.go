@@ -88,7 +88,7 @@ func (p Play) answerRound(l *lemma, move []literal) turn {
 	best := turn{move: move, to: logic.NoState}
 	var bestRounds int64
 	unopposed := p.outcome(move)
-	for _, r := range l.replies {
+	for _, r := range l.allReplies() {
 		if best.to != logic.NoState && r.premise.roundsAt(r.to) >= bestRounds {
 			continue
 		}

@@ -39,6 +39,8 @@ type pathGame struct {
 	twins  bool // see twinClass
 	lemmas table[[]*lemma]
 	memos  memos
+
+	earlier map[*toggle]*toggle // remembers earlierEdge; nil if the game has no interchangeable edges
 }
 
 // A cast says who plays a game.
@@ -180,6 +182,9 @@ func newPathGame(f *formula) *pathGame {
 	g := &pathGame{formula: f, cast: castOf(f.Formula)}
 	g.static = g.obstruct || g.budget == amounts{}
 	g.twins = f.Op == logic.Next && beginsWithNext(f.left)
+	if hasInterchangeableEdges(g) {
+		g.earlier = map[*toggle]*toggle{}
+	}
 	return g
 }
 

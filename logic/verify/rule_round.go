@@ -129,7 +129,11 @@ func (c *checker) checkLostRound(l *lemma) error {
 		return nil
 	}
 	moves, shares := c.spoilingMoves(l)
-	if overdrawn(moves, shares) || moves.decide(c.ctx) == sat.Unsat {
+	if overdrawn(moves, shares) {
+		return nil
+	}
+	c.breakSymmetry(l, moves)
+	if moves.decide(c.ctx) == sat.Unsat {
 		return nil
 	}
 	return errors.New("the team has a move that no reply answers")

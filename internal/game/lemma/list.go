@@ -37,6 +37,12 @@ entries:
 // promote moves the i-th lemma halfway to the front, so that the useful ones are met first.
 func (entries list) promote(i int) { entries[i], entries[i/2] = entries[i/2], entries[i] }
 
+// insertBySize adds a lemma to a list that has the smallest cubes first.
+func (entries list) insertBySize(l *Lemma) list {
+	i, _ := slices.BinarySearchFunc(entries, l.Cube.Len(), func(e entry, size int) int { return e.Cube.Len() - size })
+	return slices.Insert(entries, i, entry{Lemma: l})
+}
+
 func (entries list) without(drop func(*Lemma) bool) list {
 	return slices.DeleteFunc(entries, func(e entry) bool { return drop(e.Lemma) })
 }

@@ -166,7 +166,9 @@ func (t *Table) Recall(s logic.State, g Goal) *Lemma {
 		for i := lemmas.find(board.Holds, 0); i >= 0; i = lemmas.find(board.Holds, i+1) {
 			l := lemmas[i].Lemma
 			if t.Decides(l, g) && (l.Counting == nil || l.Counting.Spare(board) >= 0) {
-				lemmas.promote(i)
+				if !t.sortsBySize(l.Value) {
+					lemmas.promote(i)
+				}
 				return l
 			}
 		}
@@ -190,10 +192,21 @@ func (t *Table) Learn(l *Lemma, s logic.State) *Lemma {
 	if !t.store.KeepProofs {
 		l.Proof = Proof{Rule: l.Rule}
 	}
+	if t.sortsBySize(l.Value) {
+		*lemmas = lemmas.insertBySize(l)
+		return l
+	}
 	*lemmas = append(*lemmas, entry{Lemma: l})
 	lemmas.promote(len(*lemmas) - 1)
 	return l
 }
+
+// sortsBySize reports whether the lemmas of a value are kept with the smallest cube first, and not the most used. The
+// cube of a lost round is the union of its premises', so small ones pay at every round before them.
+func (t *Table) sortsBySize(value bool) bool { return !value && t.capacity == 0 }
+
+// Losses counts the lemmas at s that the team loses.
+func (t *Table) Losses(s logic.State) int { return len(t.site(s).lost) }
 
 // WonOrConjectured visits the lemmas at s that the team wins, and the obligations there.
 func (t *Table) WonOrConjectured(s logic.State) iter.Seq[*Lemma] {

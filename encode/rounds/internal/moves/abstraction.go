@@ -102,6 +102,15 @@ func (a *Abstraction) Refine(p lemma.Premise, needed position.Cube, fixed *posit
 	return &a.Clauses[len(a.Clauses)-1]
 }
 
+// Order adds the clause that a move with the second pick has the first too, wherever the first changes something.
+func (a *Abstraction) Order(first, second position.Lit) {
+	room := a.allocate(3)
+	for i, l := range [...]position.Lit{first, second, first.Not()} {
+		room[i].Index, room[i].Mask = l.Word()
+	}
+	a.Clauses = append(a.Clauses, Clause{Make: room[:1], Forgo: room[1:2], Reason: room[2:3]})
+}
+
 // allocate returns room for so many chunks, which lasts until the abstraction is released.
 func (a *Abstraction) allocate(chunks int) position.Cube {
 	if len(a.chunks)+chunks > cap(a.chunks) {

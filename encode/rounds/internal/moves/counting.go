@@ -50,6 +50,5 @@ func (a *Abstraction) Outnumber() *lemma.Counting {
 func (c *Clause) onlyCuttingTheStepMeets() bool {
 	word, cut := c.Step.Own.Off().Word()
 	demandsTheCut := len(c.Make) == 1 && c.Make[0] == position.Chunk{Index: word, Mask: cut} && len(c.Forgo) == 0
-	isProvedUnopposed := len(c.Reply) == 0 && c.Obligation == nil
-	return demandsTheCut && isProvedUnopposed && !c.Cube.Has(c.Step.Own.On())
+	return demandsTheCut && len(c.Reply) == 0 && c.Obligation == nil && !c.Cube.Has(c.Step.Own.On())
 }
