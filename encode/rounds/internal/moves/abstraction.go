@@ -20,6 +20,9 @@ type Abstraction struct {
 	chunks position.Cube // storage of the clauses' cubes
 	stuck  []logic.State // where the demon's duty to leave an arc is part of the core
 	sat    *satSolver
+
+	// hopeless are first picks with which branching has failed. More clauses cannot change that.
+	hopeless []position.Lit
 }
 
 // A Player is a side as it stands in one round.
@@ -64,6 +67,7 @@ func (a *Abstraction) Release() { a.solver.abstractions.Put(a) }
 func (a *Abstraction) Clear() {
 	a.Clauses = a.Clauses[:0]
 	a.stuck = a.stuck[:0]
+	a.hopeless = a.hopeless[:0]
 	a.sat = nil
 }
 
@@ -126,7 +130,7 @@ func (a *Abstraction) Solve() bool {
 	a.solver.board.Poll()
 	a.clearCore()
 	if !slices.ContainsFunc(a.Clauses, func(c Clause) bool { return c.Spend != position.Purse{} }) {
-		return a.solveWithin(a.Budget, a.clearCore)
+		return a.resume() || a.solveWithin(a.Budget, a.clearCore)
 	}
 	// Some clauses are met by spending little. The core is then the union of those under all allowances.
 	keepCore := func() {}
@@ -139,6 +143,27 @@ func (a *Abstraction) Solve() bool {
 		}
 	}
 	return false
+}
+
+// resume branches without the hopeless picks. If that finds no move, it forgets them, since a core must rule them out
+// too.
+func (a *Abstraction) resume() bool {
+	if len(a.hopeless) == 0 || a.sat != nil {
+		return false
+	}
+	banned := a.solver.banned
+	for _, pick := range a.hopeless {
+		banned.Add(pick)
+	}
+	found := a.branchWithin(a.Budget)
+	for _, pick := range a.hopeless {
+		banned.Remove(pick)
+	}
+	if !found {
+		a.hopeless = a.hopeless[:0]
+		a.clearCore()
+	}
+	return found
 }
 
 // allowances lists the most that a player can spend and still meet each clause by its Spend, and then the budget.
@@ -156,20 +181,10 @@ func (a *Abstraction) allowances(p position.Player) []logic.Cost {
 // solveWithin meets the clauses that a move within an allowance does not meet by its cost alone. If the SAT solver has
 // to take over, it calls restart first.
 func (a *Abstraction) solveWithin(allowance position.Purse, restart func()) bool {
-	s := a.solver
-	s.choose(nil)
 	a.Picked = a.Picked[:0]
-	s.open = s.open[:0]
-	s.failures = 0
 	if a.sat == nil {
-		for i := range a.Clauses {
-			if a.Clauses[i].Spend.Within(allowance) {
-				s.open = append(s.open, int32(i))
-			}
-		}
-		found := a.branch(0, allowance)
-		s.unchoose(a.Picked)
-		if found || s.failures <= s.patience {
+		found := a.branchWithin(allowance)
+		if found || a.solver.failures <= a.solver.patience {
 			return found
 		}
 		restart()

@@ -10,6 +10,23 @@ import (
 // The branching search is complete because some pick must meet each unmet clause: it tries them all. It is quick
 // because a budget pays for few picks, so the tree is shallow.
 
+// branchWithin looks for picks that meet the clauses which a move within an allowance does not meet by its cost alone.
+func (a *Abstraction) branchWithin(allowance position.Purse) bool {
+	s := a.solver
+	s.choose(nil)
+	a.Picked = a.Picked[:0]
+	s.open = s.open[:0]
+	s.failures = 0
+	for i := range a.Clauses {
+		if a.Clauses[i].Spend.Within(allowance) {
+			s.open = append(s.open, int32(i))
+		}
+	}
+	found := a.branch(0, allowance)
+	s.unchoose(a.Picked)
+	return found
+}
+
 // branch extends the chosen picks to meet the clauses in open[from:]. It takes the clause with the fewest ways to be
 // met, and tries each in turn, without the earlier ones. The clauses that it branched on are a core.
 func (a *Abstraction) branch(from int, left position.Purse) bool {
@@ -29,6 +46,9 @@ func (a *Abstraction) branch(from int, left position.Purse) bool {
 		pick := s.options[i].pick
 		found = a.branchWith(pick, stillOpen, left)
 		s.banned.Add(pick)
+		if !found && len(a.Picked) == 0 && s.failures <= s.patience {
+			a.hopeless = append(a.hopeless, pick)
+		}
 	}
 	for _, option := range s.options[first:end] {
 		s.banned.Remove(option.pick)
