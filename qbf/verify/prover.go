@@ -16,7 +16,7 @@ import (
 type prover struct {
 	ctx     context.Context
 	circuit *qbf.Circuit
-	solver  *sat.Solver
+	clauses *propagator
 	nodes   []node
 	facts   []bool    // by literal: it has been asserted
 	pending []qbf.Lit // gates whose SAT literal does not imply them yet
@@ -32,7 +32,7 @@ type node struct {
 }
 
 func newProver(ctx context.Context, c *qbf.Circuit, lemmas []qbf.Lemma) *prover {
-	p := &prover{ctx: ctx, circuit: c, solver: sat.New()}
+	p := &prover{ctx: ctx, circuit: c, clauses: newPropagator()}
 	p.nodes = make([]node, c.Len())
 	p.facts = make([]bool, 2*c.Len())
 	p.nodes[0] = node{lit: sat.False, signs: qbf.Positive | qbf.Negative}
@@ -170,13 +170,13 @@ func (p *prover) assert(l qbf.Lit) {
 		for _, m := range p.disjuncts(part) {
 			clause = append(clause, p.need(m))
 		}
-		p.solver.Add(clause...)
+		p.clauses.add(clause...)
 	}
 	for _, fact := range append(parts, conjunctions...) {
 		p.facts[fact] = true
 		lit := p.nodes[fact.Var()].lit
 		if lit != 0 {
-			p.solver.Add(lit.Is(!fact.Negated()))
+			p.clauses.add(lit.Is(!fact.Negated()))
 		}
 	}
 }
@@ -197,8 +197,8 @@ func (p *prover) replace(link qbf.Var, by qbf.Lit) {
 	if other.lit == 0 {
 		p.bind(by.Var(), own)
 	} else {
-		p.solver.Add(own, other.lit.Not())
-		p.solver.Add(own.Not(), other.lit)
+		p.clauses.add(own, other.lit.Not())
+		p.clauses.add(own.Not(), other.lit)
 	}
 	p.needAs(by, p.takeSigns(link))
 }
@@ -223,7 +223,7 @@ func (p *prover) bind(v qbf.Var, lit sat.Lit) {
 	p.nodes[v].lit = lit
 	for _, l := range [...]qbf.Lit{v.Lit(), v.Lit().Not()} {
 		if p.facts[l] {
-			p.solver.Add(lit.Is(!l.Negated()))
+			p.clauses.add(lit.Is(!l.Negated()))
 		}
 	}
 }
@@ -234,7 +234,7 @@ func (p *prover) need(l qbf.Lit) sat.Lit {
 	n := &p.nodes[l.Var()]
 	sign := qbf.Positive.Through(l)
 	if n.lit == 0 {
-		p.bind(l.Var(), p.solver.NewLit())
+		p.bind(l.Var(), p.clauses.newLit())
 	}
 	if n.signs&sign == 0 && p.isPlainGate(l.Var()) {
 		p.pending = append(p.pending, l)
@@ -269,7 +269,7 @@ func (p *prover) flush() {
 		args := p.circuit.Args(l.Var())
 		if !l.Negated() {
 			for _, arg := range args {
-				p.solver.Add(gate.Not(), p.need(arg))
+				p.clauses.add(gate.Not(), p.need(arg))
 			}
 			continue
 		}
@@ -277,17 +277,38 @@ func (p *prover) flush() {
 		for _, arg := range args {
 			clause = append(clause, p.need(arg.Not()))
 		}
-		p.solver.Add(clause...)
+		p.clauses.add(clause...)
+		p.addBranches(gate, args)
+	}
+}
+
+// addBranches helps with a gate that is false exactly if "if c then t else e" holds, by clauses that lead from the gate
+// and a value of c straight to t or e. Any other gate it leaves alone.
+func (p *prover) addBranches(gate sat.Lit, args []qbf.Lit) {
+	isBranch := func(l qbf.Lit) bool {
+		return l.Negated() && p.isPlainGate(l.Var()) && len(p.circuit.Args(l.Var())) == 2
+	}
+	if len(args) != 2 || !isBranch(args[0]) || !isBranch(args[1]) {
+		return
+	}
+	first := p.circuit.Args(args[0].Var())
+	second := p.circuit.Args(args[1].Var())
+	for i, condition := range first {
+		j := slices.Index(second, condition.Not())
+		if j >= 0 {
+			p.clauses.addConsequence(gate, p.need(condition), p.need(second[1-j]))
+			p.clauses.addConsequence(gate, p.need(condition.Not()), p.need(first[1-i]))
+		}
 	}
 }
 
 func (p *prover) solve(assumptions ...sat.Lit) sat.Result {
 	p.flush()
-	return p.solver.Solve(p.ctx, assumptions...)
+	return p.clauses.solve(p.ctx, assumptions)
 }
 
 // value returns an input's value in the last model.
 func (p *prover) value(input qbf.Var) bool {
 	lit := p.nodes[input].lit
-	return lit != 0 && p.solver.Value(lit)
+	return lit != 0 && p.clauses.solver.Value(lit)
 }
