@@ -68,7 +68,8 @@ func addBenchFlags(flags *pflag.FlagSet) *benchFlags {
 	flags.StringSliceVar(&s.Engines, "engine", nil, "run these `ENGINES` of sabot on one core: auto, rounds, qbf, "+
 		"explicit, or bdd for ISPL and charts (default: auto or bdd, unless --solver is given)")
 	flags.StringSliceVar(&s.Methods, "method", nil,
-		"run these `METHODS` of sabot solve: auto (the default), search, abstraction, local-search or expansion")
+		"run these `METHODS` of sabot solve: auto (the default), search, abstraction, local-search, expansion "+
+			"or diagrams")
 	flags.StringArrayVar(&b.solvers, "solver", nil, "run this `COMMAND`, or NAME=COMMAND, or just sabot; repeatable")
 	addSyntaxFlags(flags, &b.syntax)
 	flags.Func("timeout", "the `TIME` on the clock that a run may take (default: 10s, or 5 times --cpu-limit if more)",

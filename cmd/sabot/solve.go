@@ -57,7 +57,8 @@ func addSolveFlags(flags *pflag.FlagSet) *solveFlags {
 	s := new(solveFlags)
 	addLimitFlags(flags, &s.limits)
 	addJobsFlag(flags, &s.options.Jobs, "run `N` methods at once; 1 is deterministic (default: one for each core)")
-	flags.Func("method", "run this `METHOD` alone, without rewritings: search, abstraction, local-search or expansion",
+	flags.Func("method",
+		"run this `METHOD` alone, without rewritings: search, abstraction, local-search, expansion or diagrams",
 		cli.Set(&s.options.Method, solver.ParseMethod))
 	flags.Func("seed", "vary the search by this `NUMBER`, and never the verdict (default: 0, the file's own order)",
 		cli.Set(&s.options.Seed, parseSolverSeed))
@@ -166,7 +167,8 @@ func (s *solveFlags) saveCertificate(
 	ctx context.Context, inputPath string, instance *format.Instance, strategy *qbf.Strategy,
 ) error {
 	if strategy == nil {
-		console.Note(fmt.Sprintf("no certificate: %v, after the verdict was found", context.Cause(ctx)))
+		cause := cmp.Or(context.Cause(ctx), errors.New("it grew too large"))
+		console.Note(fmt.Sprintf("no certificate: %v, after the verdict was found", cause))
 		return nil
 	}
 	write := func(w io.Writer) error { return format.WriteStrategy(w, instance.Formula(), strategy, s.dialect()) }

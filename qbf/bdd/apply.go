@@ -21,7 +21,10 @@ func (m *Manager) Implies(f, g Node) bool { return m.And(f, g.Not()) == False }
 
 // AndAll returns the conjunction of fs, which it reorders. Neighbours in the order of the variables are joined first,
 // and in a balanced tree, so that no long diagram is walked once for each operand.
-func (m *Manager) AndAll(fs []Node) Node {
+func (m *Manager) AndAll(fs []Node) Node { return m.AndAllBy(m.And, fs) }
+
+// AndAllBy is AndAll for a caller that needs to see each step: it calls and in place of And.
+func (m *Manager) AndAllBy(and func(f, g Node) Node, fs []Node) Node {
 	slices.SortFunc(fs, func(f, g Node) int { return cmp.Compare(m.nodes[f.index()].level, m.nodes[g.index()].level) })
 	var join func([]Node) Node
 	join = func(fs []Node) Node {
@@ -32,7 +35,7 @@ func (m *Manager) AndAll(fs []Node) Node {
 			return fs[0]
 		}
 		mark := m.Mark()
-		f := m.And(join(fs[:len(fs)/2]), join(fs[len(fs)/2:]))
+		f := and(join(fs[:len(fs)/2]), join(fs[len(fs)/2:]))
 		m.Release(mark, f)
 		return f
 	}

@@ -111,6 +111,9 @@ func New(pairs int) *Manager {
 	return m
 }
 
+// KeepOrder turns sifting off, so that the variables stay in their present order.
+func (m *Manager) KeepOrder() { m.reorderAt = math.MaxInt64 }
+
 // step is the nominal time of one subproblem that is not in the cache.
 const step = 60 * time.Nanosecond
 

@@ -19,9 +19,10 @@ const (
 	Abstraction               // a SAT solver for each block
 	LocalSearch               // abstraction with local search, which takes two blocks only
 	Expansion                 // which finds no whole strategy
+	Diagrams                  // minimax over decision diagrams
 )
 
-var methodNames = [...]string{"auto", "search", "abstraction", "local-search", "expansion"}
+var methodNames = [...]string{"auto", "search", "abstraction", "local-search", "expansion", "diagrams"}
 
 // abstractionWithWalks is what a Result calls LocalSearch.
 const abstractionWithWalks = "abstraction with local search"
@@ -45,7 +46,7 @@ func ParseMethod(name string) (Method, error) {
 // Check returns an error unless the chosen method can do what the options ask, on a formula with this prefix.
 func (o Options) Check(prefix qbf.Prefix) error {
 	switch {
-	case o.Method > Expansion:
+	case o.Method > Diagrams:
 		return fmt.Errorf("there is no method %d", uint8(o.Method))
 	case o.Method == LocalSearch && len(prefix) != 2:
 		return fmt.Errorf("the method %v takes only formulas of 2 blocks, and this one has %d", o.Method, len(prefix))
@@ -55,8 +56,11 @@ func (o Options) Check(prefix qbf.Prefix) error {
 	return nil
 }
 
-// errOutgrown is why expansion ends without a verdict when nothing has stopped it. No other method does.
-var errOutgrown = fmt.Errorf("the expansion grew past its limit of %d arguments of gates", maxExpansion)
+// outgrown says why a method ends without a verdict when nothing has stopped it. The other methods never do.
+var outgrown = map[Method]error{
+	Expansion: fmt.Errorf("the expansion grew past its limit of %d arguments of gates", maxExpansion),
+	Diagrams:  fmt.Errorf("the decision diagrams grew past their limit of %d nodes", maxDiagramNodes),
+}
 
 // onCircuit decides a circuit by the method.
 func (m Method) onCircuit(t *turn, f *problem) answer {
@@ -66,6 +70,7 @@ func (m Method) onCircuit(t *turn, f *problem) answer {
 		Abstraction: abstract,
 		LocalSearch: abstractWithWalks,
 		Expansion:   expand,
+		Diagrams:    playDiagrams,
 	}
 	return engines[m](t, f)
 }

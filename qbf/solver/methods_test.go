@@ -80,6 +80,7 @@ func eachCircuit(do func(seed uint64, f *qbf.Formula)) {
 
 var circuitMethods = map[string]func(*turn, *problem) answer{
 	"abstraction": abstract, "expansion": expand, "search": searchCircuit, "walks": abstractWithWalks,
+	"diagrams": playDiagrams,
 }
 
 func TestEachMethodAgainstTruthTables(t *testing.T) {
@@ -172,6 +173,7 @@ func TestMethodsAgreeOnLargerFormulas(t *testing.T) {
 		for name, engine := range circuitMethods {
 			methods[name] = on(engine, newProblem(f.Formula()))
 		}
+		delete(methods, "diagrams") // those of random clauses are huge
 		for name, m := range methods {
 			got := alone(t, seed, f.Prefix, m)
 			if got.Verdict != want {

@@ -15,7 +15,7 @@ func TestEachMethodAndSeedAgainstTruthTables(t *testing.T) {
 		clauses := randomCNF(seed)
 		game := randomGame(seed)
 		circuit := randomCircuit(seed)
-		for m := Auto; m <= Expansion; m++ {
+		for m := Auto; m <= Diagrams; m++ {
 			o := options(seed)
 			o.Method = m
 			o.Seed = seed % 5 * seed
@@ -43,7 +43,7 @@ func TestEachMethodAndSeedAgainstTruthTables(t *testing.T) {
 			}
 		}
 	}
-	for m := Auto; m <= Expansion; m++ {
+	for m := Auto; m <= Diagrams; m++ {
 		if decided[m] < int(*cases)/20 {
 			t.Errorf("%v decided only %d formulas", m, decided[m])
 		}
@@ -64,7 +64,7 @@ func TestSeedsVaryTheWorkAndRepeatIt(t *testing.T) {
 		"circuit": func(o Options) Result { return Solve(t.Context(), f.Formula(), o) },
 	} {
 		want := solve(Options{Jobs: 1}).Verdict
-		for m := Auto; m <= Expansion; m++ {
+		for m := Auto; m <= Diagrams; m++ {
 			works := map[time.Duration]bool{}
 			for seed := range uint64(6) {
 				o := Options{Jobs: 1, Method: m, Seed: seed}
@@ -83,7 +83,7 @@ func TestSeedsVaryTheWorkAndRepeatIt(t *testing.T) {
 }
 
 func TestParseMethod(t *testing.T) {
-	for m := Auto; m <= Expansion; m++ {
+	for m := Auto; m <= Diagrams; m++ {
 		got, err := ParseMethod(strings.ToUpper(m.String()))
 		if got != m || err != nil {
 			t.Errorf("%v is read as %v, %v", m, got, err)

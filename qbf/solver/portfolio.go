@@ -8,6 +8,10 @@ const (
 	maxTiny = 3000
 	// maxExpandedBlocks is the longest prefix on which expansion gets a turn. Its work grows steeply with the blocks.
 	maxExpandedBlocks = 5
+	// maxDiagramVars is the most variables in a formula on which diagrams get a turn.
+	maxDiagramVars = 3000
+	// diagramDelay is the work that search gets before diagrams enter, so that easy formulas do not pay for them.
+	diagramDelay = 10 * quantum
 )
 
 // decideCircuit runs all methods that suit a circuit.
@@ -25,6 +29,7 @@ func decideCircuit(t *turn, f *problem) answer {
 	retire := t.spawn(on(abstract, f))
 	defer retire()
 	spawnExpansion(t, f)
+	spawnDiagrams(t, f)
 	if len(f.Prefix) == 2 {
 		t.spawn(on(abstractWithWalks, f))
 	}
@@ -53,6 +58,7 @@ func decideCNF(t *turn, f clausal) answer {
 	t.spawn(on(decideGates, f))
 	t.spawn(on(abstract, circuit))
 	spawnExpansion(t, circuit)
+	spawnDiagrams(t, circuit)
 	// Search is the only method on clauses, beside up to five on circuits. It is at its best on long prefixes.
 	t.lengthen(min(len(small.Prefix), 3))
 	return searchCNF(t, small)
@@ -68,6 +74,14 @@ func spawnExpansion(t *turn, f *problem) {
 	n := len(f.Prefix)
 	if n > 2 && n <= maxExpandedBlocks {
 		t.spawn(on(expand, f))
+	}
+}
+
+// spawnDiagrams enters diagrams into the race on the prefixes that are too long for expansion. On shorter ones the
+// blocks are mostly too large to be played out.
+func spawnDiagrams(t *turn, f *problem) {
+	if len(f.Prefix) > maxExpandedBlocks && numVars(f.Prefix) <= maxDiagramVars {
+		t.spawnLater(diagramDelay, on(playDiagrams, f))
 	}
 }
 

@@ -42,6 +42,7 @@ type Result struct {
 	// The formula has the same truth value with these literals fixed.
 	Assignment []qbf.Lit
 	// Strategy is set if it was asked for, unless the context ended first. That can happen after the verdict is known.
+	// Diagrams, if they run alone, also leave out a strategy that grows too large.
 	Strategy *qbf.Strategy
 	// Method names the method that found the verdict.
 	Method string
@@ -85,8 +86,8 @@ func decide(meter *work.Meter, options Options, prefix qbf.Prefix, first method)
 		return Result{Err: err}
 	}
 	result := race(meter, options, first).result(prefix)
-	if result.Verdict == Unknown && options.Method == Expansion && !meter.Stopped() {
-		result.Err = errOutgrown
+	if result.Verdict == Unknown && !meter.Stopped() {
+		result.Err = outgrown[options.Method]
 	}
 	return result
 }

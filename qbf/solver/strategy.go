@@ -16,7 +16,8 @@ import (
 type rule struct {
 	clause []qbf.Lit
 	move   []qbf.Lit // inputs of the winner, to be made true
-	// free says that the winner just commits to the move. The clause is empty, and there is no claim that it holds.
+	// free says that the winner just commits to the move where the clause is false.
+	// There is no claim that the clause holds.
 	free bool
 }
 

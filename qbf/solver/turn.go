@@ -56,6 +56,13 @@ func (c *contest) worker(m method) work.Worker {
 // spawn enters another method into the race, from the end of this turn. It returns a function that stops that method.
 func (t *turn) spawn(m method) (retire func()) { return t.place.Spawn(t.worker(m)) }
 
+// spawnLater is spawn for a method that enters only once this one has had some more steps.
+func (t *turn) spawnLater(steps int, m method) {
+	w := t.worker(m)
+	w.HeadStart = time.Duration(steps) * stepTime
+	t.place.Spawn(w)
+}
+
 // lengthen makes each of the method's later turns so many quanta.
 func (t *turn) lengthen(quanta int) { t.place.SetShare(time.Duration(quanta) * quantum * stepTime) }
 
