@@ -1,7 +1,10 @@
 #!/usr/bin/env python3
-"""Answers the planning families of `sabot generate` with sabot, and as a MILP on HiGHS. Needs SciPy 1.9 and NetworkX.
+"""Answers planning questions with sabot, and as a MILP on HiGHS. Needs SciPy 1.9 and NetworkX.
 
-Usage: highs.py SABOT SECONDS FAMILY:SIZE:SEED...
+Usage: highs.py SABOT SECONDS CASE...
+
+A case is FAMILY:SIZE:SEED, for a planning family of `sabot generate`, or FILE.gr, for a Steiner tree problem in the
+format of PACE 2018.
 
 Prints each answer with its seconds, without reading or building the model, and the geometric mean of their ratio."""
 import json
@@ -16,18 +19,19 @@ import networkx
 from scipy import optimize, sparse
 
 HOPS, BUDGET = 12, 6
+MAX_FLOWS = 10**6  # links times terminals; beyond that the program takes gigabytes
 
 
 class Milp:
-    """Variables from 0 to 1 that are named by any key, rows of the form `sum >= least`, and a cost to minimise."""
+    """Variables from 0 to 1 that are named by any key, rows of the form `least <= sum <= most`, and a cost to minimise."""
 
     def __init__(self):
         self.columns = defaultdict(lambda: len(self.columns))
         self.costs, self.integers, self.entries, self.bounds = {}, set(), [], []
 
-    def require(self, least, *terms):
+    def require(self, least, *terms, most=float("inf")):
         self.entries += [(factor, len(self.bounds), self.columns[key]) for factor, key in terms]
-        self.bounds.append(least)
+        self.bounds.append((least, most))
 
     def solve(self, seconds):
         if not self.bounds:
@@ -37,7 +41,7 @@ class Milp:
         costs = [self.costs.get(key, 0) for key in self.columns]
         integrality = [key in self.integers for key in self.columns]
         start = time.process_time()
-        result = optimize.milp(costs, integrality=integrality, bounds=(0, 1), constraints=(matrix, self.bounds, float("inf")),
+        result = optimize.milp(costs, integrality=integrality, bounds=(0, 1), constraints=(matrix, *zip(*self.bounds)),
                                options={"time_limit": seconds, "mip_rel_gap": 0})
         spent = time.process_time() - start
         return round(result.fun) if result.status == 0 else "none" if result.status == 2 else "unknown", spent
@@ -130,6 +134,21 @@ class Question(Milp):
         for terms in protectors.values():
             self.require(1, *terms)
 
+    def steiner(self):
+        """Each terminal sends a unit of flow to the start, on links that are bought in that direction."""
+        arcs = [(e[near], e[far], e["cost"]) for e in self.edges for near, far in (("source", "target"), ("target", "source"))]
+        for terminal in self.having("terminal"):
+            if terminal == self.start:
+                continue
+            outflows = defaultdict(list)
+            for i, (near, far, price) in enumerate(arcs):
+                self.require(0, *self.switch(i, price), (-1, (terminal, i)))
+                outflows[near].append((1, (terminal, i)))
+                outflows[far].append((-1, (terminal, i)))
+            for state, terms in outflows.items():
+                supply = (state == terminal) - (state == self.start)
+                self.require(supply, *terms, most=supply)
+
     def maximum_flow(self):
         index, unlimited = {name: i for i, name in enumerate(self.nodes)}, 10**6
         arcs = [(unlimited if e["cost"] == "inf" else e["cost"], index[e["source"]], index[e["target"]]) for e in self.edges]
@@ -141,16 +160,40 @@ class Question(Milp):
         return flow if flow < unlimited else "none", time.process_time() - start
 
 
-def compare(sabot, seconds, family, size, seed):
+def convert_pace(path, folder):
+    """Writes a model in which every link is on offer, and the formula that joins the terminals."""
+    with open(path) as file:
+        lines = [line.split() for line in file if line.strip()]
+    links = [words[1:] for words in lines if words[0] == "E"]
+    terminals = [words[1] for words in lines if words[0] == "T"]
+    atoms = dict.fromkeys(terminals, ["terminal"])
+    sites = sorted({site for link in links for site in link[:2]}, key=int)
+    model = {"directed": False, "multigraph": False, "graph": {"initial": "v" + terminals[0]},
+             "nodes": [{"id": "v" + site, "atoms": atoms.get(site, [])} for site in sites],
+             "edges": [{"source": "v" + a, "target": "v" + b, "cost": int(cost), "absent": True} for a, b, cost in links]}
+    with open(folder + "/model.json", "w") as file:
+        json.dump(model, file)
+    with open(folder + "/model.txt", "w") as file:
+        print(f"<angel ?> now everywhere (terminal -> EF @v{terminals[0]})", file=file)
+
+
+def compare(sabot, seconds, case):
     with tempfile.TemporaryDirectory() as folder:
         model = folder + "/model.json"
-        subprocess.run([sabot, "generate", family, "--size", size, "--seed", seed, "-o", model], check=True, capture_output=True)
+        if case.endswith(".gr"):
+            family = "steiner"
+            convert_pace(case, folder)
+        else:
+            family, size, seed = case.split(":")
+            subprocess.run([sabot, "generate", family, "--size", size, "--seed", seed, "-o", model], check=True, capture_output=True)
         check = [sabot, "check", model, "-f", folder + "/model.txt", "--json", "--jobs", "1", "--timeout", f"{seconds}s"]
         result = json.loads(subprocess.run(check, capture_output=True).stdout)
         with open(model) as file:
             question = Question(json.load(file))
     if family == "cut":
         return result, question.maximum_flow()
+    if family == "steiner" and len(question.edges) * len(question.having("terminal")) > MAX_FLOWS:
+        return result, ("too large", 0)
     getattr(question, family)()
     return result, question.solve(seconds)
 
@@ -159,7 +202,7 @@ def main(sabot, seconds, *cases):
     ratios = []
     print("case", "sabot", "seconds", "HiGHS", "seconds", sep="\t")
     for case in cases:
-        result, (answer, spent) = compare(sabot, float(seconds), *case.split(":"))
+        result, (answer, spent) = compare(sabot, float(seconds), case)
         ours = "unknown" if result["verdict"] == "unknown" else result.get("budget", result.get("count"))
         print(case, ours, f"{result['seconds']:.4f}", answer, f"{spent:.4f}", sep="\t", flush=True)
         if answer != "unknown" and spent > 0:

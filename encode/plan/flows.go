@@ -41,9 +41,12 @@ func (p *problem) tryFlows() {
 			continue
 		}
 		own := r.byState[p.state]
-		if r.experience != nil && !r.isBounded() && isVariable(own) && p.solver.Settled(own) {
+		switch {
+		case r.isBounded():
+			r.tryEachAlone(r.optionsAmong(options))
+		case r.experience != nil && isVariable(own) && p.solver.Settled(own):
 			r.tryWithExperience(own.Var())
-		} else {
+		default:
 			r.tryInTurn(r.optionsAmong(options))
 		}
 		r.refuteDoomed()
@@ -129,7 +132,7 @@ func (p *problem) appendOptions(options []option, l, conjunction ilp.Lit, beside
 		conjunction = l
 	}
 	switch {
-	case f.goal.blocksAllPaths(), f.goal.kind == strays:
+	case f.goal.kind == paths && f.goal.blocked, f.goal.kind == strays:
 		return append(options, option{conjunction, l.Var(), besides})
 	case f.least == 1:
 		for _, operand := range f.operands {
@@ -165,6 +168,27 @@ func (r *reach) optionsAmong(options []option) []option {
 	options = slices.DeleteFunc(slices.Clone(options), isForeign)
 	slices.SortFunc(options, func(a, b option) int { return cmp.Compare(r.nodeOfFact(a.fact), r.nodeOfFact(b.fact)) })
 	return options
+}
+
+// tryEachAlone is tryInTurn for paths with a bound. A cut blocks them too, and those paths of a flow that are short
+// enough may rule an option out. But no flow can end at another option's state, so flows that show nothing get only the
+// work of some passes over the region.
+func (r *reach) tryEachAlone(options []option) {
+	limit := r.meter.Spent() + 100*int64(len(r.hops))
+	for _, o := range options {
+		if r.solver.Done() || r.meter.Spent() > limit {
+			return
+		}
+		before := r.meter.Spent()
+		n := r.probeNetwork()
+		n.Drain()
+		_, cut := n.Push(n.start(o), sink, r.solver.Spare()+1)
+		if cut {
+			r.solver.Offer(n.appendPlan(r.solver.Forced()))
+		} else if r.solver.Refute(o.all, n.packing(n.start(o), sink, o.fact.Lit()), nil) {
+			limit += r.meter.Spent() - before
+		}
+	}
 }
 
 // start returns where the flow for an option begins: past its state's own removal, if the option rules that out.

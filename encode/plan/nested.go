@@ -58,6 +58,7 @@ func (n *nestedRound) moveTo(point ilp.Point) {
 	n.inner = newProblem(n.arcSet, n.effort, on, g.nested, g.left, false)
 	n.results = map[logic.State]ilp.Result{}
 	n.inner.prepare(collect.Map(n.all, func(v ilp.Var) logic.State { return n.fact(v).state }))
+	n.tick(20 * len(n.arcs))
 }
 
 func (n *nestedRound) result(v ilp.Var) ilp.Result {
@@ -174,7 +175,7 @@ func (n *nestedRound) separate(point ilp.Point, facts []ilp.Var, whole bool) (fo
 }
 
 // cutThinCuts finds many rows at once, and in a fractional point too, where a cut is enough for the opponent to win.
-// It sweeps the states as reach.cutThinCuts does.
+// It is even where the paths have a bound. It sweeps the states as reach.cutThinCuts does.
 func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 	inner := n.inner
 	capacity := func(l ilp.Lit) int64 { return n.capacity(point, l) }

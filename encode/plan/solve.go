@@ -271,6 +271,25 @@ func (p *problem) Separate(point ilp.Point, whole bool) {
 	}
 }
 
+// Core implements ilp.Problem. Nested rounds and subformulas without rows take too long to explain.
+func (p *problem) Core() (plan []ilp.Var) {
+	for part := range p.allParts() {
+		if part.goal.kind == survives || part.goal.kind == opaque {
+			return nil
+		}
+	}
+	var met []ilp.Lit
+	for _, lits := range p.demands {
+		met = append(met, p.strongest(p.values, lits))
+	}
+	for _, l := range p.explain(met) {
+		if !l.Negated() {
+			plan = append(plan, l.Var())
+		}
+	}
+	return plan
+}
+
 // explain returns literals of switches that are true in the plan that was evaluated last, and that make some true
 // literals true in any position.
 func (p *problem) explain(start []ilp.Lit) (cube []ilp.Lit) {

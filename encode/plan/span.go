@@ -65,9 +65,13 @@ func (p *problem) trySpans() {
 	if len(g.spans) == 1 && best != nil && only.hasLongPaths() {
 		only.share(best.heights)
 	}
-	if !p.solver.Done() {
-		best.keepRows()
+	if p.solver.Done() {
+		return
 	}
+	if !g.isRejected() {
+		p.solver.LeavePlans()
+	}
+	best.keepRows()
 }
 
 // findSpans lists the spans that the settled facts give.

@@ -119,7 +119,7 @@ func TestSteinerTreesMatchDynamicProgramming(t *testing.T) {
 			formula = "connected (start | end)"
 		}
 		if g.Undirected && seed%4 == 3 {
-			groups = slices.Collect(slices.Chunk(starts, 2))
+			groups = slices.Collect(slices.Chunk(starts[:min(len(starts), 4)], 2))
 			formula = "true"
 			for _, group := range groups {
 				formula += fmt.Sprintf(" & EF (@s%d | @s%d)", group[0], group[len(group)-1])

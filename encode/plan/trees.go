@@ -15,7 +15,7 @@ import (
 // relaxation takes. Local search takes a piece out of the best tree, and grows it again with the rest for free.
 
 const (
-	localShare   = 4        // for each step of local search, so many go to the bound
+	localShare   = 4        // for each step of local search, at least so many go to the bound
 	maxHeadStart = 20 << 20 // of local search, in steps
 )
 
@@ -35,6 +35,7 @@ type nursery struct {
 	cost   int64   // of all those switches
 
 	credit     int64 // the work that local search may still do
+	futile     int64 // the local searches since one has found something
 	lastSearch int64 // the meter's count when that last ended
 
 	random *rand.Rand
@@ -183,8 +184,9 @@ func (g *grove) growNear(point ilp.Point) {
 // improve grows the trees afresh by a guide, and then searches near them for as long as its share of the work lasts.
 // It offers what it finds.
 func (g *grove) improve(guide guide) {
-	g.credit += (g.meter.Spent() - g.lastSearch) / localShare
+	g.credit += (g.meter.Spent() - g.lastSearch) / min(localShare+g.futile, 4*localShare)
 	begin := g.meter.Spent()
+	before := g.cost
 	if g.credit > 0 {
 		for _, s := range g.spans {
 			s.grow(func(i int32, price float64) float64 { return price * (guide(s, i) + 0.001) })
@@ -199,6 +201,10 @@ func (g *grove) improve(guide guide) {
 	}
 	g.lastSearch = g.meter.Spent()
 	g.credit -= g.lastSearch - begin
+	g.futile++
+	if g.cost < before {
+		g.futile = 0
+	}
 }
 
 // regrow replaces a random piece of the tree. A guide, or noise in the lengths, leads it to other paths than before.

@@ -83,27 +83,6 @@ func (s *Solver) budgetFor(sum []Multiple) *Row {
 	return part
 }
 
-// Derive enforces the sum of some multiples and a multiple of the budget, and returns it as a row for later sums.
-// It returns nil if the numbers are too large.
-func (s *Solver) Derive(sum []Multiple, budgets int64) *Row {
-	s.admitAll(sum)
-	sum = append(sum, Multiple{s.budgetSoFar(), budgets})
-	if s.conflict || !s.addUp(sum) {
-		return nil
-	}
-	row := &Row{Bound: s.sum.row.Bound}
-	for _, t := range s.sum.row.Terms {
-		if s.free(t.Var) && t.Coef != 0 {
-			row.Terms = append(row.Terms, t)
-		} else if s.vars[t.Var].truth > 0 {
-			row.Bound -= t.Coef
-		}
-	}
-	row = s.prove(row, sum, 1)
-	s.propagate()
-	return row
-}
-
 // budgetSoFar returns a copy of the budget, which may gain variables later. A sum must not.
 func (s *Solver) budgetSoFar() *Row {
 	return &Row{Terms: slices.Clone(s.budget.Terms), Bound: s.budget.Bound, Why: s.budget.Why}
@@ -131,18 +110,3 @@ func (s *Solver) Bound(sum []Multiple, budgets int64) {
 
 // Limit returns the most that a better plan may cost.
 func (s *Solver) Limit() int64 { return -s.budget.Bound }
-
-// SupposeOneOf explores the case that one of some literals is true, which is a row for its sums. If that ends in a
-// conflict, they are all false from then on, and it reports so.
-func (s *Solver) SupposeOneOf(lits []Lit, explore func(supposed *Row)) bool {
-	supposed := Clause(lits...)
-	s.admit(supposed)
-	s.suppose(supposed)
-	s.propagate()
-	if !s.conflict {
-		explore(supposed)
-	}
-	refuted := s.conclude() != nil
-	s.Propagate()
-	return refuted
-}

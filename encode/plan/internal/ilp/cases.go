@@ -16,10 +16,16 @@ func (s *Solver) IsOver() bool { return s.conflict || s.halted() }
 // Suppose explores the case that a literal is true. If that ends in a conflict, the literal is false from then on, and
 // Suppose reports so.
 func (s *Solver) Suppose(l Lit, explore func()) bool {
-	s.suppose(s.Admit(Clause(l)))
+	return s.SupposeOneOf([]Lit{l}, func(*Row) { explore() })
+}
+
+// SupposeOneOf is Suppose for a clause, which the sums of its case may use.
+func (s *Solver) SupposeOneOf(lits []Lit, explore func(supposed *Row)) bool {
+	supposed := s.Admit(Clause(lits...))
+	s.suppose(supposed)
 	s.propagate()
 	if !s.conflict {
-		explore()
+		explore(supposed)
 	}
 	refuted := s.conclude() != nil
 	s.Propagate()
@@ -61,9 +67,6 @@ func (s *Solver) Balance(sum []Multiple, count, budget Multiple) {
 	case count.Row:
 		goals = count.Factor
 	}
-	slack := s.derive(sum)
-	if s.atRoot() && goals > 0 && slack >= 0 && slack < roomy {
-		s.ceiling = min(s.ceiling, s.goal.Bound+slack/goals)
-	}
+	s.deriveBound(sum, goals)
 	s.propagate()
 }

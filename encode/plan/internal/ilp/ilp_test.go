@@ -3,6 +3,7 @@ package ilp
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"sabot/internal/work"
@@ -31,6 +32,8 @@ func (h *hidden) Separate(point Point, _ bool) {
 		}
 	}
 }
+
+func (h *hidden) Core() []Var { return nil }
 
 func (h *hidden) Implied(func(Var) int64, int64) ([]Lit, any) { return nil, nil }
 
@@ -126,5 +129,45 @@ func matchBruteForce(t *testing.T, search func(*Solver)) {
 	}
 	if solved < 300 || solved > 950 {
 		t.Errorf("the cases are one-sided: %d have a solution", solved)
+	}
+}
+
+// A search that has been long whittles before anything else.
+func TestBestPlansMatchBruteForceAfterWhittling(t *testing.T) {
+	matchBruteForce(t, func(s *Solver) {
+		s.begun -= patience + 1<<15
+		s.search()
+	})
+}
+
+// Each row wants one of a few variables, and the solver is told none of them.
+func TestWhittledPlanHasNothingToSpare(t *testing.T) {
+	for seed := range uint64(100) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		const variables = 40
+		h := &hidden{}
+		costs := []int64{Never}
+		for range variables {
+			costs = append(costs, 1+rng.Int64N(50))
+			var r Row
+			for range 1 + rng.IntN(5) {
+				r.Add(Var(1+rng.IntN(variables)).Lit(), 1)
+			}
+			r.Bound = 1
+			h.rows = append(h.rows, r)
+		}
+		h.solver = New(h, costs, work.New(t.Context()))
+		h.solver.Reset(50*variables, nil)
+		h.solver.begun -= patience + 1<<18
+		h.solver.whittle()
+		plan := h.solver.Result().Plan
+		if !h.solver.isSolution(plan) {
+			t.Fatalf("seed %d: %v is no solution", seed, plan)
+		}
+		for i, v := range plan {
+			if h.solver.isSolution(slices.Concat(plan[:i], plan[i+1:])) {
+				t.Fatalf("seed %d: %v can do without %d", seed, plan, v)
+			}
+		}
 	}
 }

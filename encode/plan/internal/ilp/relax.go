@@ -149,8 +149,10 @@ func (s *Solver) cutoff() float64 {
 // solveRelaxation solves the program, and reports whether s.point is now its solution. If not, there is a conflict, or
 // the search has stopped, or floating point has failed.
 func (s *Solver) solveRelaxation() bool {
-	s.update()
-	status := s.program.Solve(s.cutoff())
+	status := s.solveInSlices()
+	if s.conflict {
+		return false
+	}
 	if status == lp.CutOff {
 		s.useMultipliers(true)
 		if s.conflict {
@@ -167,6 +169,23 @@ func (s *Solver) solveRelaxation() bool {
 	}
 	s.readSolution()
 	return true
+}
+
+// solveInSlices lets a long run of the simplex method pause for whittling, which may end in a conflict.
+func (s *Solver) solveInSlices() (status lp.Status) {
+	for {
+		s.update()
+		slice := max(s.meter.Spent()-s.begun, patience)
+		end := s.meter.Spent() + slice
+		s.meter.Within(slice, func() { status = s.program.Solve(s.cutoff()) })
+		if status != lp.Interrupted || s.meter.Spent() < end || s.halted() {
+			return status
+		}
+		s.whittle()
+		if s.IsOver() {
+			return status
+		}
+	}
 }
 
 // readSolution sets the point, and notes which rows are idle.

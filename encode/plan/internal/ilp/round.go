@@ -12,10 +12,7 @@ func (s *Solver) roundOff() {
 		return cmp.Or(cmp.Compare(s.point[b], s.point[a]), cmp.Compare(s.costs[a], s.costs[b]))
 	})
 	if s.minimisesCost() {
-		_, rejected := s.offer(s.pruned(support))
-		if rejected {
-			s.whittle(support)
-		}
+		s.Offer(s.pruned(support))
 		return
 	}
 	var plan []Var
@@ -29,87 +26,61 @@ func (s *Solver) roundOff() {
 	s.Offer(plan)
 }
 
-// whittle is for when the rows so far say too little. It starts from all the variables, and asks the problem which it
-// can drop: first those outside the support, and then the support from its end. It takes a tenth of the work at most.
-func (s *Solver) whittle(plan []Var) {
-	start := s.meter.Spent()
-	if 10*s.whittling > start/2+headStart {
-		return // it would soon have to stop
-	}
-	spent := func() int64 { return s.whittling + s.meter.Spent() - start }
-	hasTime := func() bool { return 10*spent() <= s.meter.Spent()+headStart }
-	defer func() { s.whittling = spent() }()
-	for _, t := range s.budget.Terms {
-		if s.point[t.Var] == 0 {
-			plan = append(plan, t.Var)
-		}
-	}
-	if !s.isSolution(plan) {
-		return
-	}
-	// The variables from end on are needed. So many of those before are tried at once: more after a success.
-	batch := 1
-	for end := len(plan); end > 0 && hasTime(); {
-		batch = min(batch, end)
-		fewer := slices.Concat(plan[:end-batch], plan[end:])
-		switch {
-		case s.isSolution(fewer):
-			plan = fewer
-			end -= batch
-			batch *= 2
-		case batch > 1:
-			batch /= 2
-		default:
-			end--
-		}
-	}
-	s.Offer(plan)
-}
-
-func (s *Solver) isSolution(plan []Var) bool {
-	_, ok := s.problem.Evaluate(plan)
-	return ok
-}
-
-// headStart is the work that counts as done at the outset, so that small problems are whittled at once.
-const headStart = 1 << 22
-
 // pruned drops from a plan, beginning at its end, each variable that the rows of the relaxation can do without.
 func (s *Solver) pruned(plan []Var) []Var {
-	type use struct {
-		slack *float64
-		coef  float64
+	rows := s.newLedger(plan, func(*Row) bool { return true })
+	var kept []Var
+	for _, v := range slices.Backward(plan) {
+		isFixed := s.point[v] == 1 && !s.free(v)
+		if isFixed || rows.needs(v) {
+			kept = append(kept, v)
+		} else {
+			rows.add(v, -1)
+		}
 	}
-	uses := make(map[Var][]use, len(plan))
+	return kept
+}
+
+// A ledger follows by how much a plan exceeds some rows of the relaxation. It has the uses of the plan's variables.
+type ledger map[Var][]use
+
+type use struct {
+	slack *float64
+	coef  float64
+}
+
+// newLedger takes the variables without a cost from the point.
+func (s *Solver) newLedger(plan []Var, isWanted func(*Row) bool) ledger {
+	l := make(ledger, len(plan))
+	isPlanned := make([]bool, len(s.costs))
 	for _, v := range plan {
-		uses[v] = nil
+		isPlanned[v] = true
 	}
 	for _, r := range s.byHandle {
-		if r == nil {
+		if r == nil || !isWanted(r) {
 			continue
 		}
 		slack := new(-float64(r.Bound))
 		for _, t := range r.Terms {
-			value := s.point[t.Var]
-			if value > 0 && s.costs[t.Var] > 0 {
-				value = 1
-				uses[t.Var] = append(uses[t.Var], use{slack, float64(t.Coef)})
+			if isPlanned[t.Var] {
+				*slack += float64(t.Coef)
+				l[t.Var] = append(l[t.Var], use{slack, float64(t.Coef)})
+			} else if s.costs[t.Var] == 0 {
+				*slack += s.point[t.Var] * float64(t.Coef)
 			}
-			*slack += value * float64(t.Coef)
 		}
 		s.tick(len(r.Terms))
 	}
-	isNeeded := func(u use) bool { return u.coef > 0 && *u.slack < u.coef-nearlyWhole }
-	var kept []Var
-	for _, v := range slices.Backward(plan) {
-		isFixed := s.point[v] == 1 && !s.free(v)
-		if isFixed || slices.ContainsFunc(uses[v], isNeeded) {
-			kept = append(kept, v)
-			continue
-		}
-		for _, u := range uses[v] {
-			*u.slack -= u.coef
-		}
+	return l
+}
+
+func (l ledger) needs(v Var) bool {
+	return slices.ContainsFunc(l[v], func(u use) bool { return u.coef > 0 && *u.slack < u.coef-nearlyWhole })
+}
+
+// add puts a variable back into the plan, or with -1 takes it out.
+func (l ledger) add(v Var, times float64) {
+	for _, u := range l[v] {
+		*u.slack += times * u.coef
 	}
-	return kept
 }

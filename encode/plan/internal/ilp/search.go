@@ -28,6 +28,7 @@ func (s *Solver) bound() bool {
 	s.nodes++
 	var progress progress
 	for {
+		s.whittle()
 		s.Propagate()
 		if s.conflict || s.halted() {
 			return false
@@ -130,8 +131,7 @@ func (s *Solver) settleLeaf() {
 		s.point[v] = s.vars[v].lowest()
 		cost += s.costs[v] * int64(s.point[v])
 	}
-	improved, _ := s.evaluate(s.support(0.5), cost)
-	if improved {
+	if s.evaluate(s.support(0.5), cost) {
 		return
 	}
 	s.enforceCuts()

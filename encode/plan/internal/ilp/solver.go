@@ -17,6 +17,8 @@ type Problem interface {
 	// Evaluate reports whether a plan is a solution. If so, and there is a Maximise, it gives the sum of those
 	// literals.
 	Evaluate(plan []Var) (value int64, ok bool)
+	// Core may return the part of the solution that was evaluated last on which it rests. That is only advice.
+	Core() []Var
 	// Implied may return literals that hold if a sum has some slack, and loses so much by each variable that is 1. They
 	// come with a reason for the proof.
 	Implied(loss func(Var) int64, slack int64) (lits []Lit, why any)
@@ -63,16 +65,16 @@ type attempt struct {
 	conflict bool // what is supposed cannot be
 	steps    []Step
 
-	best      []Var
-	value     int64 // of the goal's terms for the best plan
-	base      int64 // of the goal's terms when none of its literals is true
-	solved    bool
-	ceiling   int64           // no plan has a higher value
-	whittling int64           // the work spent in whittle
-	offered   map[uint64]bool // by a plan's hash: it was rejected
+	best    []Var
+	value   int64 // of the goal's terms for the best plan
+	base    int64 // of the goal's terms when none of its literals is true
+	solved  bool
+	ceiling int64           // no plan has a higher value
+	offered map[uint64]bool // by a plan's hash
 
 	relaxation
 	branching
+	whittling
 }
 
 type variable struct {
@@ -122,6 +124,7 @@ func (s *Solver) Reset(budget int64, why any) {
 		s.point[v] = 0
 	}
 	s.attempt = attempt{active: s.active[:0], watches: s.watches[:0], trail: s.trail[:0]}
+	s.begun = s.meter.Spent()
 	s.budget = &Row{Bound: -budget, Why: why, slack: budget, lasting: true}
 	s.goal = s.budget
 }
@@ -264,31 +267,27 @@ func (s *Solver) Activate(v Var) {
 
 // Offer tries a plan, and reports whether it is the best so far.
 func (s *Solver) Offer(plan []Var) bool {
-	improved, _ := s.offer(plan)
-	return improved
-}
-
-// offer also reports whether the plan was evaluated and is no solution.
-func (s *Solver) offer(plan []Var) (improved, rejected bool) {
-	var cost int64
-	for _, v := range plan {
-		cost += s.costs[v]
-	}
+	cost := s.costOf(plan)
 	if -cost < s.budget.Bound || s.halted() {
-		return false, false
+		return false
 	}
 	// Two plans with one hash only delay the second: a plan that meets every row is evaluated regardless.
 	hash := hashOf(plan)
-	rejected, seen := s.offered[hash]
-	if seen {
-		return false, rejected
+	if s.offered[hash] {
+		return false
 	}
-	improved, rejected = s.evaluate(plan, cost)
 	if s.offered == nil {
 		s.offered = map[uint64]bool{}
 	}
-	s.offered[hash] = rejected
-	return improved, rejected
+	s.offered[hash] = true
+	return s.evaluate(plan, cost)
+}
+
+func (s *Solver) costOf(plan []Var) (cost int64) {
+	for _, v := range plan {
+		cost += s.costs[v]
+	}
+	return cost
 }
 
 // hashOf does not depend on the order of the plan.
@@ -301,20 +300,20 @@ func hashOf(plan []Var) (hash uint64) {
 }
 
 // evaluate asks the problem about a plan. If it is the best so far, the goal is raised to demand a better one.
-func (s *Solver) evaluate(plan []Var, cost int64) (improved, rejected bool) {
+func (s *Solver) evaluate(plan []Var, cost int64) (improved bool) {
 	value, ok := s.problem.Evaluate(plan)
 	if !ok {
 		if cost == 0 && s.minimisesCost() && s.tick(0) {
 			s.ceiling = min(s.ceiling, -1) // any solution costs something
 		}
-		return false, true
+		return false
 	}
 	value += s.base
 	if s.minimisesCost() {
 		value = -cost
 	}
 	if value < s.goal.Bound {
-		return false, false
+		return false
 	}
 	s.best = slices.Clone(plan)
 	s.value = value
@@ -322,5 +321,5 @@ func (s *Solver) evaluate(plan []Var, cost int64) (improved, rejected bool) {
 	s.goal.slack -= value + 1 - s.goal.Bound
 	s.goal.Bound = value + 1
 	s.Propagate()
-	return true, false
+	return true
 }

@@ -111,7 +111,7 @@ func (s *Solver) deriveBound(sum []Multiple, goals int64) {
 	}
 	terms := s.sum.row.Terms
 	slack := s.slack(&s.sum.row)
-	if slack >= 0 && s.atRoot() { // the slack bounds by how much any plan can exceed the goal
+	if goals > 0 && slack >= 0 && s.atRoot() { // the slack bounds by how much any plan can exceed the goal
 		s.ceiling = min(s.ceiling, s.goal.Bound+slack/goals)
 	}
 	step := Step{Sum: sum}

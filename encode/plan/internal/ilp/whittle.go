@@ -1,0 +1,177 @@
+package ilp
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+)
+
+// A search that is cut short should leave a good plan, even where the rows so far say too little to round a point off.
+// So beside the search, plans are made from the problem's yes and no alone. That works wherever more variables do no
+// harm. The first plan takes variables, from the most promising on, until it is a solution, and then drops each that it
+// can, from the least promising on. Local search does the same with the best plan and a few more variables.
+
+const (
+	patience    = 1 << 24 // the steps of a search before which nothing is whittled
+	searchShare = 8       // for each step of whittling, so many go to the rest
+)
+
+// whittling is the state of that method.
+type whittling struct {
+	begun    int64 // the meter's count at the Reset
+	spent    int64
+	cheapest []Var // the cheapest solution that it knows, which may be beyond the budget
+	isFutile bool  // not even all the variables are a solution, or the problem has better means
+	random   *rand.Rand
+	priced   []Var // the variables with a cost, the cheapest first
+}
+
+// whittle makes plans for as long as its share of the work allows. One plan may overdraw that by half the work so far.
+func (s *Solver) whittle() {
+	w := &s.whittling
+	start := s.meter.Spent()
+	elapsed := start - w.begun
+	credit := (elapsed-patience)/searchShare - w.spent
+	if credit <= 0 || !s.minimisesCost() || w.isFutile {
+		return
+	}
+	if w.random == nil {
+		w.random = rand.New(rand.NewPCG(1, 1))
+		s.listPriced()
+	}
+	if s.solved && (w.cheapest == nil || -s.value < s.costOf(w.cheapest)) {
+		w.cheapest = s.best
+	}
+	end := s.meter.Spent() + credit
+	for s.meter.Spent() < end && !w.isFutile && !s.IsOver() {
+		s.whittleOnce(start + elapsed/2)
+	}
+	w.spent += s.meter.Spent() - start
+}
+
+// LeavePlans says that until the next Reset, the problem offers better plans than whittling would.
+func (s *Solver) LeavePlans() { s.isFutile = true }
+
+func (s *Solver) listPriced() {
+	for v, cost := range s.costs {
+		if cost > 0 {
+			s.priced = append(s.priced, Var(v))
+		}
+	}
+	slices.SortStableFunc(s.priced, func(a, b Var) int { return cmp.Compare(s.costs[a], s.costs[b]) })
+	s.tick(8 * len(s.priced))
+}
+
+// whittleOnce makes one plan. If the meter reaches a limit, the plan is offered with what it has yet to drop.
+func (s *Solver) whittleOnce(limit int64) {
+	w := &s.whittling
+	plan := s.shortestSolution(s.candidatesToWhittle())
+	if plan == nil {
+		w.isFutile = w.cheapest == nil
+		return
+	}
+	s.keep(plan)
+	s.keep(s.dropUnneeded(plan, limit))
+}
+
+func (s *Solver) keep(solution []Var) {
+	if s.cheapest == nil || s.costOf(solution) <= s.costOf(s.cheapest) {
+		s.cheapest = slices.Clone(solution)
+		s.Offer(solution)
+	}
+}
+
+// candidatesToWhittle returns variables that include a solution, if any do, the most promising first. Those are the
+// cheap ones, and those that the point has.
+func (s *Solver) candidatesToWhittle() []Var {
+	w := &s.whittling
+	ranks := map[Var]float64{}
+	trust := 0.9
+	noise := 0.0
+	rank := func(v Var, factor float64) {
+		ranks[v] = factor * float64(s.costs[v]) * (1 - trust*s.point[v]) * (1 + noise*w.random.Float64())
+	}
+	if w.cheapest == nil {
+		for _, v := range w.priced {
+			rank(v, 1)
+		}
+	} else {
+		trust = w.random.Float64()
+		noise = 2 * w.random.Float64()
+		for _, v := range w.cheapest {
+			rank(v, 1)
+		}
+		for range 1 + w.random.IntN(1+len(w.cheapest)) {
+			among := 1 + w.random.IntN(len(w.priced)) // which favours the cheap ones
+			rank(w.priced[w.random.IntN(1+w.random.IntN(among))], 0.3)
+		}
+		for _, v := range s.support(w.random.Float64()) {
+			rank(v, 0.5)
+		}
+	}
+	candidates := make([]Var, 0, len(ranks))
+	for v := range ranks {
+		candidates = append(candidates, v)
+	}
+	slices.SortFunc(candidates, func(a, b Var) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) })
+	s.tick(50*len(candidates) + len(s.budget.Terms))
+	return candidates
+}
+
+// shortestSolution returns a beginning of some candidates that is a solution, or its core, or nil if it finds none.
+func (s *Solver) shortestSolution(candidates []Var) []Var {
+	count := min(max(2*len(s.cheapest), 1), len(candidates))
+	for !s.isSolution(candidates[:count]) {
+		if count == len(candidates) || !s.tick(0) {
+			return nil
+		}
+		count = min(2*count, len(candidates))
+	}
+	plan := candidates[:count]
+	core := s.problem.Core()
+	slices.Sort(core)
+	smaller := slices.DeleteFunc(slices.Clone(plan), func(v Var) bool {
+		_, isInCore := slices.BinarySearch(core, v)
+		return !isInCore
+	})
+	if s.cheapest == nil && core != nil && s.isSolution(smaller) {
+		return smaller
+	}
+	return plan
+}
+
+// dropUnneeded drops from a solution, beginning at its end, the variables that it can do without. It tries more at once
+// after each success. Rows that do not depend on the point's guesses spare it most of the failures.
+func (s *Solver) dropUnneeded(plan []Var, limit int64) []Var {
+	isGuess := func(t Term) bool { return s.costs[t.Var] == 0 && !s.vars[t.Var].atRoot }
+	rows := s.newLedger(plan, func(r *Row) bool { return !slices.ContainsFunc(r.Terms, isGuess) })
+	var needed []Var
+	for batch := 1; len(plan) > 0 && s.meter.Spent() < limit && s.tick(0); {
+		end := len(plan)
+		for end > 0 && len(plan)-end < batch && !rows.needs(plan[end-1]) {
+			end--
+			rows.add(plan[end], -1)
+		}
+		dropped := plan[end:]
+		if len(dropped) > 0 && s.isSolution(slices.Concat(plan[:end], needed)) {
+			plan = plan[:end]
+			batch *= 2
+			continue
+		}
+		for _, v := range dropped {
+			rows.add(v, 1)
+		}
+		batch = max(len(dropped)/2, 1)
+		if len(dropped) <= 1 {
+			needed = append(needed, plan[len(plan)-1])
+			plan = plan[:len(plan)-1]
+		}
+	}
+	return slices.Concat(plan, needed)
+}
+
+func (s *Solver) isSolution(plan []Var) bool {
+	s.tick(len(plan))
+	_, ok := s.problem.Evaluate(plan)
+	return ok
+}
