@@ -19,8 +19,8 @@ const (
 	maxPeriods  = 200 // in one case
 )
 
-// hasLongPaths reports whether there are few starts for the nodes. With more, the cuts are small, and the simplex method
-// is the faster.
+// hasLongPaths reports whether there are few starts for the nodes. With more, the cuts are small, and the simplex
+// method is the faster.
 func (s *span) hasLongPaths() bool {
 	return len(s.starts)*3 <= len(s.nodes) && len(s.starts)*len(s.hops) <= maxShares
 }

@@ -79,8 +79,8 @@ const (
 	// may be there, where an arc weighs what its way and its own switch do. For "connected", the path leads from the
 	// member States[0] to the member States[1].
 	DistanceRow RowKind = "distance"
-	// OnwardRow is a DistanceRow without a Fact, whose first literal is a way. The path leads from that way's state, and
-	// is there if one of the Literals is a true way of that state and subformula.
+	// OnwardRow is a DistanceRow without a Fact, whose first literal is a way. The path leads from that way's state,
+	// and is there if one of the Literals is a true way of that state and subformula.
 	OnwardRow RowKind = "onward"
 	// BudgetRow says that the player can pay for those of the Literals that are true.
 	BudgetRow RowKind = "budget"

@@ -36,8 +36,8 @@ type leg struct {
 	way, on int64
 }
 
-// routingOf returns nil unless a subformula is about a path of any length, or is a "connected" with a sure first member.
-// It leaves nothing assumed.
+// routingOf returns nil unless a subformula is about a path of any length, or is a "connected" with a sure first
+// member. It leaves nothing assumed.
 func (r *refutation) routingOf(path *formula) *routing {
 	r.deny()
 	if r.routings[path] != nil {

@@ -113,7 +113,8 @@ func (s *Solver) candidatesToWhittle() []Var {
 	for v := range ranks {
 		candidates = append(candidates, v)
 	}
-	slices.SortFunc(candidates, func(a, b Var) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) })
+	byRank := func(a, b Var) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) }
+	slices.SortFunc(candidates, byRank)
 	s.tick(50*len(candidates) + len(s.budget.Terms))
 	return candidates
 }
