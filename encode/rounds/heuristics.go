@@ -24,7 +24,7 @@ const noShortcuts = -1
 var tuning = [numStyles]heuristics{
 	Induction: {restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8},
 	Narrowing: {restart: 40, shortcutShare: 25, patience: 2000, flowAfter: 8},
-	Rehearsal: {restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 100, annealing: 12_000},
+	Rehearsal: {restart: 40, shortcutShare: 10, patience: 2000, flowAfter: 8, rehearsals: 100, annealing: 4000},
 	Blockade:  {restart: 100, shortcutShare: 25, patience: 2000, flowAfter: 8, blockades: true},
 	Deepening: {restart: 40, shortcutShare: 5, patience: 2000, flowAfter: 8, deepens: true},
 }

@@ -72,7 +72,7 @@ func (c *scheduler) attempt(state logic.State, goal lemma.Goal, effort int64) *l
 	} else {
 		c.improve(state, goal, effort)
 	}
-	allowance := effort
+	allowance := effort / 2
 	if s.Shortfall() == 0 {
 		allowance *= 8 * int64(c.attempts)
 	}

@@ -109,10 +109,10 @@ func (a *annealer) score() (score, distance float64) {
 	}
 	root := a.rows[a.rowOf[a.root]]
 	if a.Rounds == 0 {
-		return root.outlook + exitCharge*border, root.due
+		return root.outlook + exitCharge*border, float64(root.due)
 	}
 	overtime := overtimeCharge * max(0, float64(a.burden())-a.Rounds*float64(a.Budget/a.grain))
-	return root.outlook + herdingCharge*border + overtime, root.due + overtime
+	return root.outlook + herdingCharge*border + overtime, float64(root.due) + overtime
 }
 
 func (a *annealer) accept() {

@@ -1,6 +1,10 @@
 package schedule
 
-import "slices"
+import (
+	"slices"
+
+	"sabot/internal/collect"
+)
 
 // In a region with cycles, the traveller need never come to an end. The demon then herds her in two phases. While the
 // schedule keeps her in, the spare budget goes to what a descent needs. In the descent, she is left only arcs that lead
@@ -48,8 +52,7 @@ func (s *Schedule) Descend() (agenda []int32) {
 		s.depths[v] = top - s.heights[v]
 	}
 	s.tabulate()
-	listed := s.needs(len(s.rows))
-	clear(listed)
+	listed := collect.NewBits[int32](len(s.exits))
 	for i := range s.rows {
 		for exit := range s.needs(i).All() {
 			if !listed.Has(exit) {

@@ -98,7 +98,7 @@ func (s *Schedule) walk() {
 	if s.open[s.root] {
 		s.enter(s.root)
 	}
-	s.meter.Count(1 + 3*len(s.order))
+	s.meter.Count(1 + 3*len(s.order)/2)
 }
 
 // enter searches from a node. Where there must be no cycle, it shuts each arc that closes one.

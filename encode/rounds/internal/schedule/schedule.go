@@ -71,9 +71,11 @@ type Schedule struct {
 	flipped []*bool // the choices that have changed since the last that annealing accepted
 
 	// Scratch space.
-	keys   []uint64
-	places []int32  // by arc: its index among the exits
-	sums   []uint64 // by word and plane: the exits whose weight has that bit
+	steps   []int32 // the rows that follow each row
+	leaving []int32 // the exits, in the order of their rows and arcs
+	keys    []uint64
+	places  []int32  // by arc: its index among the exits
+	sums    []uint64 // by word and plane: the exits whose weight has that bit
 }
 
 // A table has the needs and the moves of a region's nodes, as sets of exits.
@@ -85,9 +87,11 @@ type table struct {
 }
 
 type row struct {
-	node    int32
+	node               int32
+	firstStep, endStep int32 // its part of the steps
+
 	spare   logic.Cost // what the move leaves of the budget
-	due     float64    // the weight of the needs
+	due     int        // the weight of the needs
 	outlook float64    // the same, less a part of what the next nodes need below the neediest
 }
 
@@ -141,7 +145,7 @@ func (s *Schedule) Shortfall() float64 {
 	if len(s.rows) == 0 {
 		return math.Inf(1)
 	}
-	return s.rows[s.rowOf[s.root]].due * float64(s.grain) / float64(s.Budget)
+	return float64(s.rows[s.rowOf[s.root]].due) * float64(s.grain) / float64(s.Budget)
 }
 
 // Nodes returns the region. Each node comes after those that follow it, unless they form a cycle.
@@ -161,10 +165,8 @@ func (s *Schedule) Needs(v int32) []int32 { return s.arcsOf(s.needs(int(s.rowOf[
 
 // Next returns the nodes to which she can step from one of the region.
 func (s *Schedule) Next(v int32) (nodes []int32) {
-	for a := s.first[v]; a < s.first[v+1]; a++ {
-		if s.follows(a) {
-			nodes = append(nodes, s.Arcs[a].To)
-		}
+	for _, next := range s.next(&s.rows[s.rowOf[v]]) {
+		nodes = append(nodes, s.rows[next].node)
 	}
 	return nodes
 }
@@ -187,43 +189,60 @@ func (s *Schedule) workOut() {
 
 // tabulate fills in the table.
 func (s *Schedule) tabulate() {
-	s.rows = s.rows[:0]
+	s.listRows()
 	s.listExits()
 	s.words = len(s.exits)/64 + 1
-	s.sets = zeroed(s.sets, (2*len(s.order)+1)*s.words)
+	s.sets = zeroed(s.sets, 2*len(s.rows)*s.words)
 	s.sums = zeroed(s.sums, s.planes*s.words)
 	for i, a := range s.exits {
 		for plane := range s.planes {
 			s.sums[i/64*s.planes+plane] |= uint64(s.weights[a]>>plane&1) << (i % 64)
 		}
 	}
-	for _, v := range s.order {
-		s.rows = append(s.rows, row{node: v, spare: s.Budget})
-	}
+	s.payOwnExits()
 	changed := s.sweep()
 	for changed && s.cyclic {
 		changed = s.sweep()
 	}
+	s.appraise()
 }
 
 func zeroed(words []uint64, length int) []uint64 {
 	return append(words[:0], make([]uint64, length)...)
 }
 
+// listRows gives each node of the region its row, and sorts its arcs into steps and exits.
+func (s *Schedule) listRows() {
+	s.rows = s.rows[:0]
+	s.steps = s.steps[:0]
+	s.leaving = s.leaving[:0]
+	for _, v := range s.order {
+		r := row{node: v, spare: s.Budget, firstStep: int32(len(s.steps))}
+		for a := s.first[v]; a < s.first[v+1]; a++ {
+			if s.follows(a) {
+				s.steps = append(s.steps, s.rowOf[s.Arcs[a].To])
+			} else if !s.Gone[a] {
+				s.leaving = append(s.leaving, a)
+			}
+		}
+		r.endStep = int32(len(s.steps))
+		s.rows = append(s.rows, r)
+	}
+}
+
+// next returns the rows to which the traveller can step from one.
+func (s *Schedule) next(r *row) []int32 { return s.steps[r.firstStep:r.endStep] }
+
 // listExits puts the exits in order. A near one comes first, as fewer lines of play need it. So does a dear one, as the
 // cheap ones fill up the moves.
 func (s *Schedule) listExits() {
 	s.keys = s.keys[:0]
-	s.exits = s.exits[:0]
-	for _, v := range s.order {
-		for a := s.first[v]; a < s.first[v+1]; a++ {
-			if !s.follows(a) && !s.Gone[a] {
-				turn := 2*(s.depths[v]-int32(s.weights[a])) + int32(s.bias[a])
-				s.keys = append(s.keys, uint64(turn+math.MaxInt8)<<32|uint64(a))
-			}
-		}
+	for _, a := range s.leaving {
+		turn := 2*(s.depths[s.Arcs[a].From]-int32(s.weights[a])) + int32(s.bias[a])
+		s.keys = append(s.keys, uint64(turn+math.MaxInt8)<<32|uint64(a))
 	}
 	slices.Sort(s.keys)
+	s.exits = s.exits[:0]
 	for i, key := range s.keys {
 		s.exits = append(s.exits, int32(key))
 		s.places[int32(key)] = int32(i)
@@ -231,84 +250,71 @@ func (s *Schedule) listExits() {
 	s.meter.Count(2 * len(s.exits))
 }
 
-// sweep works out the needs of each node once, and reports whether any has changed. A move keeps the cuts that it has,
-// so the sweeps around a cycle come to an end.
-func (s *Schedule) sweep() (changed bool) {
-	needs := s.needs(len(s.rows))
-	for i := range s.rows {
-		s.gather(i, needs)
-		s.spend(i, needs)
-		changed = changed || !slices.Equal(needs, s.needs(i))
-		copy(s.needs(i), needs)
-		s.appraise(i)
+// payOwnExits has each move take its node's exits while they fit, since no other node needs those.
+func (s *Schedule) payOwnExits() {
+	for _, a := range s.leaving {
+		i := int(s.rowOf[s.Arcs[a].From])
+		if s.Arcs[a].Price > s.rows[i].spare {
+			s.needs(i).Add(s.places[a])
+			continue
+		}
+		s.move(i).Add(s.places[a])
+		s.rows[i].spare -= s.Arcs[a].Price
 	}
-	s.meter.Count(len(s.rows) * (2 + s.words/2))
+}
+
+// sweep passes the needs of the next nodes on to each node, whose move takes the first that fit. It reports whether any
+// node needs more than before. A move keeps the cuts that it has, so the sweeps around a cycle come to an end.
+func (s *Schedule) sweep() (changed bool) {
+	for i := range s.rows {
+		r := &s.rows[i]
+		needs := s.needs(i)
+		move := s.move(i)
+		for w := range needs {
+			var more uint64
+			for _, next := range s.next(r) {
+				more |= s.sets[2*int(next)*s.words+w]
+			}
+			more &^= needs[w] | move[w]
+			for word := more; word != 0 && r.spare > 0; word &= word - 1 {
+				price := s.Arcs[s.exits[64*w+bits.TrailingZeros64(word)]].Price
+				if price <= r.spare {
+					r.spare -= price
+					move[w] |= word & -word
+				}
+			}
+			more &^= move[w]
+			needs[w] |= more
+			changed = changed || more != 0
+		}
+	}
+	s.meter.Count(len(s.rows) * (1 + s.words) / 4)
 	s.meter.Poll()
 	return changed
-}
-
-// gather sets needs to all that must be cut after a row's move. The move takes the node's own exits while they fit,
-// since no other node needs those.
-func (s *Schedule) gather(i int, needs collect.Bits[int32]) {
-	r := &s.rows[i]
-	move := s.move(i)
-	clear(needs)
-	for a := s.first[r.node]; a < s.first[r.node+1]; a++ {
-		switch {
-		case s.follows(a):
-			for w, word := range s.needs(int(s.rowOf[s.Arcs[a].To])) {
-				needs[w] |= word
-			}
-		case s.Gone[a] || move.Has(s.places[a]):
-		case s.Arcs[a].Price <= r.spare:
-			move.Add(s.places[a])
-			r.spare -= s.Arcs[a].Price
-		default:
-			needs.Add(s.places[a])
-		}
-	}
-}
-
-// spend adds to a row's move the first needs that fit, and leaves the others in needs.
-func (s *Schedule) spend(i int, needs collect.Bits[int32]) {
-	r := &s.rows[i]
-	move := s.move(i)
-	due := 0
-	for w := range needs {
-		for word := needs[w] &^ move[w]; word != 0 && r.spare > 0; word &= word - 1 {
-			price := s.Arcs[s.exits[64*w+bits.TrailingZeros64(word)]].Price
-			if price <= r.spare {
-				r.spare -= price
-				move[w] |= word & -word
-			}
-		}
-		needs[w] &^= move[w]
-		for plane, exits := range s.sums[w*s.planes:][:s.planes] {
-			due += bits.OnesCount64(needs[w]&exits) << plane
-		}
-	}
-	r.due = float64(due)
 }
 
 // foresight is how much an outlook heeds the lines of play other than the worst.
 const foresight = 0.7
 
-// appraise sets a row's outlook. Its needs are mostly those of the worst line of play, and do not show that another
-// line has improved.
-func (s *Schedule) appraise(i int) {
-	r := &s.rows[i]
-	var worst, sum, count float64
-	for a := s.first[r.node]; a < s.first[r.node+1]; a++ {
-		if !s.follows(a) || int(s.rowOf[s.Arcs[a].To]) >= i {
-			continue
+// appraise sets each row's due and outlook. Its needs are mostly those of the worst line of play, and do not show that
+// another line has improved.
+func (s *Schedule) appraise() {
+	for i := range s.rows {
+		r := &s.rows[i]
+		for w, word := range s.needs(i) {
+			for plane, exits := range s.sums[w*s.planes:][:s.planes] {
+				r.due += bits.OnesCount64(word&exits) << plane
+			}
 		}
-		next := &s.rows[s.rowOf[s.Arcs[a].To]]
-		worst = max(worst, next.due)
-		sum += next.outlook
-		count++
-	}
-	r.outlook = r.due
-	if count > 0 {
-		r.outlook += foresight * (sum/count - worst)
+		var worst, count int
+		var sum float64
+		for _, next := range s.next(r) {
+			if int(next) < i {
+				worst = max(worst, s.rows[next].due)
+				sum += s.rows[next].outlook
+				count++
+			}
+		}
+		r.outlook = float64(r.due) + foresight*(sum/float64(max(count, 1))-float64(worst))
 	}
 }
