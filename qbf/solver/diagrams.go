@@ -59,7 +59,6 @@ func playDiagrams(t *turn, f *problem) answer {
 		a = verdict
 		if t.wantsStrategy {
 			t.unproved.CompareAndSwap(nil, &verdict)
-			t.lengthen(1) // the other methods have shorter proofs, if they find one
 			a.of, a.rules = prove(c, game, verdict.winner == c.maker())
 		}
 	})

@@ -31,6 +31,9 @@ const (
 	maxProofArgs = 40_000_000
 	// ruleWork is the steps that it takes to find a rule, and to build it into a strategy.
 	ruleWork = 200
+	// rulesPerQuantum is after how many rules a proof's turns grow by a quantum. They start short, since another method
+	// would have a shorter proof. The longer none comes, the less likely one is.
+	rulesPerQuantum = 500_000
 )
 
 var errProofTooLong = errors.New("the proof grew too long")
@@ -78,8 +81,12 @@ func (p *diagramProof) add(r rule) {
 	if p.circuit.NumArgs()+4*len(p.rules) > maxProofArgs {
 		p.m.Fail(errProofTooLong)
 	}
-	if !slices.Contains(r.clause, qbf.True) {
-		p.rules = append(p.rules, r)
+	if slices.Contains(r.clause, qbf.True) {
+		return
+	}
+	p.rules = append(p.rules, r)
+	if len(p.rules)%rulesPerQuantum == 1 {
+		p.turn.lengthen(1 + len(p.rules)/rulesPerQuantum)
 	}
 }
 
