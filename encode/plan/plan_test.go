@@ -87,7 +87,7 @@ func TestLargerAnswersAreProved(t *testing.T) {
 		"ducts": {"<demon ?> now (AG !@s3 & EF @s20)", "[demon ?] now everywhere EF @s0", "[demon 20] now atmost ? !EF @s0",
 			"<demon ?> X AG<=3 !@s25", "<demon ?> now everywhere ((@s1 -> AG !(@s2 | @s9)) & (@s2 -> AG !@s9))"},
 		"build": {"<angel ?> now [demon 2] now EF @s20", "<angel ?> now [demon 1] now atmost 2 !EF @s0", "<angel ?> now everywhere EF<=3 @s0",
-			"<angel ?> now [demon 1] now everywhere EF<=6 @s0", "[demon ?] now everywhere EF<=12 @s0",
+			"<angel ?> now [demon 1] now everywhere EF<=14 @s0", "[demon ?] now everywhere EF<=12 @s0",
 			"<angel 20> now atmost ? !EF<=2 @s0", "<angel ?> now everywhere E(!(@s1 | @s2 | @s3) U (@s0 | @s1 | @s2 | @s3 | @s9))"},
 	}
 	sizes := map[string]int{"exploits": 60, "ducts": 30, "build": 40}

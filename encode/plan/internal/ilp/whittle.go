@@ -12,7 +12,7 @@ import (
 // can, from the least promising on. Local search does the same with the best plan and a few more variables.
 
 const (
-	patience    = 1 << 24 // the steps of a search before which nothing is whittled
+	patience    = 1 << 25 // the steps of a search before which nothing is whittled
 	searchShare = 8       // for each step of whittling, so many go to the rest
 )
 
@@ -26,7 +26,8 @@ type whittling struct {
 	priced   []Var // the variables with a cost, the cheapest first
 }
 
-// whittle makes plans for as long as its share of the work allows. One plan may overdraw that by half the work so far.
+// whittle makes plans for as long as its share of the work allows. One plan may overdraw that by an eighth of the work
+// so far. Work that finds no better plan counts threefold.
 func (s *Solver) whittle() {
 	w := &s.whittling
 	start := s.meter.Spent()
@@ -42,11 +43,16 @@ func (s *Solver) whittle() {
 	if s.solved && (w.cheapest == nil || -s.value < s.costOf(w.cheapest)) {
 		w.cheapest = s.best
 	}
+	before := s.costOf(w.cheapest)
 	end := s.meter.Spent() + credit
 	for s.meter.Spent() < end && !w.isFutile && !s.IsOver() {
-		s.whittleOnce(start + elapsed/2)
+		s.whittleOnce(start + elapsed/searchShare)
 	}
-	w.spent += s.meter.Spent() - start
+	work := s.meter.Spent() - start
+	if s.costOf(w.cheapest) == before {
+		work *= 3
+	}
+	w.spent += work
 }
 
 // LeavePlans says that until the next Reset, the problem offers better plans than whittling would.
@@ -121,12 +127,15 @@ func (s *Solver) candidatesToWhittle() []Var {
 
 // shortestSolution returns a beginning of some candidates that is a solution, or its core, or nil if it finds none.
 func (s *Solver) shortestSolution(candidates []Var) []Var {
-	count := min(max(2*len(s.cheapest), 1), len(candidates))
+	count := len(candidates)
+	if s.cheapest == nil {
+		count /= 64
+	}
 	for !s.isSolution(candidates[:count]) {
 		if count == len(candidates) || !s.tick(0) {
 			return nil
 		}
-		count = min(2*count, len(candidates))
+		count = min(4*count+1, len(candidates))
 	}
 	plan := candidates[:count]
 	core := s.problem.Core()
