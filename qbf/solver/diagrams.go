@@ -56,9 +56,14 @@ func playDiagrams(t *turn, f *problem) answer {
 		t.lengthen(playShare)
 		game := newMinimax(c)
 		verdict := game.decide()
-		a = verdict
-		if t.wantsStrategy {
-			t.unproved.CompareAndSwap(nil, &verdict)
+		if !t.wantsStrategy {
+			a = verdict
+			return
+		}
+		// A CNF gets diagrams twice. Those that decide first are likely the smaller, and only they go on to a proof.
+		isFirst := t.unproved.CompareAndSwap(nil, &verdict)
+		if isFirst {
+			a = verdict
 			a.of, a.rules = prove(c, game, verdict.winner == c.maker())
 		}
 	})
