@@ -91,11 +91,15 @@ func coloured(colour string) string { return fmt.Sprintf("color=%q, fontcolor=%q
 // scale returns the points for a unit of the states' coordinates that leave each state room for its name.
 func (p *Picture) scale() float64 {
 	const pointsPerState = 130
+	left := math.Inf(1)
+	bottom := math.Inf(1)
+	for _, s := range p.States {
+		left = min(left, s.X)
+		bottom = min(bottom, s.Y)
+	}
 	var width float64
 	for _, s := range p.States {
-		for _, t := range p.States {
-			width = max(width, s.X-t.X, s.Y-t.Y)
-		}
+		width = max(width, s.X-left, s.Y-bottom)
 	}
 	return pointsPerState * math.Sqrt(float64(len(p.States))) / width
 }

@@ -13,3 +13,13 @@ func TestOnlyDOTNeedsNoGraphviz(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkScale(b *testing.B) {
+	p := new(Picture)
+	for i := range 30_000 {
+		p.States = append(p.States, State{X: float64(i % 200), Y: float64(i / 200)})
+	}
+	for b.Loop() {
+		p.scale()
+	}
+}
