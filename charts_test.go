@@ -393,6 +393,44 @@ func BenchmarkRealize(b *testing.B) {
 	}
 }
 
+// A revision has all the charts of the specification but one, and in its place those of another.
+func TestRevisionsAgreeWithExplicit(t *testing.T) {
+	for seed := range *chartSeeds {
+		q := generate.Random("refines", seed)
+		revision := *q.Other
+		revision.Charts = slices.Concat(q.Spec.Charts[1:], q.Other.Charts)
+		for _, pair := range [][2]*charts.Spec{{q.Spec, &revision}, {&revision, q.Spec}, {q.Spec, q.Spec}} {
+			q := generate.Question{Command: "refines", Spec: pair[0], Other: pair[1]}
+			got := askCharts(t.Context(), q, sabot.ChartOptions{})
+			want := askCharts(t.Context(), q, sabot.ChartOptions{Engine: new(sabot.Explicit)})
+			if got.Verdict != want.Verdict && want.Verdict != logic.Unknown {
+				t.Fatalf("seed %d: the verdict is %v, want %v:\n%v%v", seed, got.Verdict, want.Verdict, q.Spec, q.Other)
+			}
+			checkEvidence(t, q, got, false)
+		}
+	}
+}
+
+// BenchmarkRefines compares a specification with one that lacks a chart, in both directions.
+func BenchmarkRefines(b *testing.B) {
+	families := generate.Families()
+	arbiter := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == "arbiter" })]
+	whole := arbiter.Make(50, true, 1).Spec
+	part := *whole
+	part.Charts = whole.Charts[1:]
+	for _, q := range []generate.Question{{Spec: whole, Other: &part}, {Spec: &part, Other: whole}} {
+		q.Command = "refines"
+		b.Run(fmt.Sprint(q.Spec == whole), func(b *testing.B) {
+			for b.Loop() {
+				r := askCharts(b.Context(), q, sabot.ChartOptions{})
+				if r.Verdict != logic.VerdictOf(q.Spec == whole) {
+					b.Fatalf("the verdict is %v (%v)", r.Verdict, r.Reason)
+				}
+			}
+		})
+	}
+}
+
 func TestLargeCoregionIsNotListed(t *testing.T) {
 	var branches []string
 	for i := range 24 {

@@ -47,7 +47,10 @@ var askAll = map[string]func(testing.TB, *Checker) (Answer, error){
 	"consistent": func(t testing.TB, c *Checker) (Answer, error) { return c.Ask(t.Context(), c.ConsistentQuestion()) },
 	"realize":    func(t testing.TB, c *Checker) (Answer, error) { return c.Realize(t.Context()) },
 	"refines": func(t testing.TB, c *Checker) (Answer, error) {
-		return c.Ask(t.Context(), c.RefinesQuestion(c.spec))
+		// A chart that both have would not be searched, so the other restricts an event that it has anyway.
+		restated := *c.spec.Charts[0]
+		restated.Restricts = charts.EventsOf(restated.Main)[:1]
+		return c.Ask(t.Context(), c.RefinesQuestion(only(c.spec, []*charts.Chart{&restated})))
 	},
 }
 

@@ -2,6 +2,7 @@ package charts
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"sabot/encode/symbolic"
@@ -89,7 +90,7 @@ func differenceSearch(ctx context.Context, s, other *charts.Spec) (*search, erro
 	theirs := &obligations{team: a.everyone()}
 	untilBroken := watch{guesses: true}
 	ourParts := a.chartParts(s.Universal(), new(watch), ours.use)
-	theirParts := a.chartParts(other.Universal(), &untilBroken, theirs.use)
+	theirParts := a.chartParts(notAmong(other.Universal(), s.Universal()), &untilBroken, theirs.use)
 	parts := arrange(slices.Concat(ourParts, theirParts))
 	a.open(parts, s.Events(), other.Events())
 	broken, willBeBroken := a.addBit("broken")
@@ -99,6 +100,19 @@ func differenceSearch(ctx context.Context, s, other *charts.Spec) (*search, erro
 	}
 	a.define(broken, willBeBroken, false, a.Circuit.Or(broken, theirs.safe().Not()))
 	return ours.runs(append([]symbolic.Condition{{State: broken.Not()}}, theirs.duties...)...), nil
+}
+
+// notAmong returns the charts that say something other than each of some others. A run that satisfies those can break
+// only these, and they are few where one specification is a revision of the other.
+func notAmong(list, others []*charts.Chart) []*charts.Chart {
+	return slices.DeleteFunc(slices.Clone(list), func(c *charts.Chart) bool {
+		return slices.ContainsFunc(others, func(other *charts.Chart) bool {
+			renamed := *other
+			renamed.Name = c.Name
+			renamed.Line = c.Line
+			return reflect.DeepEqual(c, &renamed)
+		})
+	})
 }
 
 // faultSearch returns the search for a trace of the automata on which they are not correct: one whose environment is
