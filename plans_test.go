@@ -194,6 +194,22 @@ func BenchmarkChokePoints(b *testing.B) {
 	}
 }
 
+// BenchmarkAllPlans lists the ways to split a ring by two cuts. There is one for each two of its links.
+func BenchmarkAllPlans(b *testing.B) {
+	for _, size := range []logic.State{20, 60} {
+		parts := logic.Parts{Undirected: true}
+		for s := range size {
+			parts.Names = append(parts.Names, fmt.Sprint("s", s))
+			next := (s + 1) % size
+			parts.Edges = append(parts.Edges,
+				logic.Edge{From: s, To: next, Cost: logic.Unit, Link: true, ID: int32(s + 1)},
+				logic.Edge{From: next, To: s, Cost: logic.Unit, Link: true, ID: int32(s + 1)})
+		}
+		m := must(logic.NewModel(parts))
+		benchmarkCheck(b, fmt.Sprint(size), m, "[demon 2] now connected true", sabot.Options{Plans: sabot.AllPlans})
+	}
+}
+
 // twoHalves has two random graphs of so many states and five edges from each, and some cheap edges from the first to
 // the second. A tenth of the first is owned, and some targets in the second are da.
 func twoHalves(t testing.TB, half, crossings, targets int) *logic.Model {

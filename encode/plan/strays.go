@@ -160,7 +160,8 @@ func (s *split) refuteByFlow(n *network, u int32, trustsFlow bool) bool {
 	if !s.outflowsBudget(n, u, sink) {
 		return false
 	}
-	if trustsFlow && len(s.solver.Forced()) == 0 {
+	// The switches that a list pins have no pipes. Any other that is forced would be paid for twice.
+	if trustsFlow && s.costOf(s.solver.Forced()) == s.costOf(s.forced) {
 		s.solver.Require(ilp.Clause(s.strayAt(u).Not()))
 		s.solver.Propagate()
 		return true
