@@ -22,9 +22,10 @@ const (
 
 // experience is what a reach has learnt from the states so far.
 type experience struct {
-	network *network
-	wide    [][]ilp.Var       // the latest wide cuts
-	cutOff  map[string][]bool // by plan, if it is kept: the nodes without a path
+	network  *network
+	brancher *brancher         // nil if no switch is shared
+	wide     [][]ilp.Var       // the latest wide cuts
+	cutOff   map[string][]bool // by plan, if it is kept: the nodes without a path
 }
 
 // solveAll returns the result at each state. It returns nil if a count is asked and the rest of the operand cannot be
@@ -41,6 +42,7 @@ func (p *problem) solveAll(states []logic.State, anyWill bool) map[logic.State]i
 		if p.steps || !known {
 			result = p.solve(s, anyWill)
 			byRoot[p.roots[s]] = result
+			p.learnCost(s, result, anyWill)
 		}
 		if p.asked != nil && result.Complete && !result.Solved {
 			return nil
@@ -52,6 +54,20 @@ func (p *problem) solveAll(states []logic.State, anyWill bool) map[logic.State]i
 		p.refuteTogether(states, results, anyWill)
 	}
 	return results
+}
+
+// learnCost makes a state an end for later flows, once it is known what it costs to cut off. With shared switches its
+// own flows may have shown less.
+func (p *problem) learnCost(s logic.State, result ilp.Result, anyWill bool) {
+	if p.steps || !result.Complete || result.Solved && anyWill || !p.isCutOff(p.root(s)) {
+		return
+	}
+	fact := p.root(s).Var()
+	r := p.partOf(p.fact(fact).goal).system.(*reach)
+	if r.experience != nil && r.experience.brancher != nil {
+		n := r.experience.network
+		n.MergeUpTo(n.before(r.nodeOfFact(fact)), -result.Ceiling)
+	}
 }
 
 func (p *problem) setProves(proves bool) {
@@ -140,11 +156,14 @@ func (p *problem) learningOrder(states []logic.State) []logic.State {
 		return states
 	}
 	for _, r := range p.toBlock() {
-		if r.sharesBlockers() {
+		if len(r.variable) > 0 {
 			continue
 		}
 		states = slices.SortedFunc(slices.Values(states), byTurn)
 		r.experience = &experience{network: r.newNetwork(r.price, false), cutOff: map[string][]bool{}}
+		if r.sharesBlockers() {
+			r.experience.brancher = newBrancher(r.experience.network)
+		}
 		r.keep(nil)
 	}
 	return states
@@ -216,20 +235,32 @@ func (r *reach) tryWithExperience(fact ilp.Var) {
 	if r.solver.Settled(r.nodes[u].gone.Not()) {
 		start = n.after(u)
 	}
+	var least int64
+	if r.experience.brancher != nil {
+		least = r.experience.brancher.leastCost(start)
+	} else {
+		least = r.offerMinimumCut(start, nil)
+	}
+	n.MergeUpTo(start, least)
+	if least > r.solver.Spare() && len(r.solver.Forced()) == 0 {
+		r.solver.Require(ilp.Clause(fact.Lit().Not()))
+		r.solver.Propagate()
+	}
+}
+
+// offerMinimumCut sends a flow through the network of the experience, and offers its cut with some other switches.
+func (r *reach) offerMinimumCut(start int32, besides []ilp.Var) (sent int64) {
+	n := r.experience.network
 	n.Drain()
 	sent, cut := n.Push(start, sink, r.solver.Spare()+1)
 	if cut {
-		plan := n.appendPlan(nil)
+		plan := n.appendPlan(slices.Clone(besides))
 		if len(n.Side()) >= wideCut {
 			r.keepInAllReaches(plan)
 		}
 		r.solver.Offer(plan)
 	}
-	n.MergeUpTo(start, sent)
-	if sent > r.solver.Spare() && len(r.solver.Forced()) == 0 {
-		r.solver.Require(ilp.Clause(fact.Lit().Not()))
-		r.solver.Propagate()
-	}
+	return sent
 }
 
 // offerQuickCuts offers the kept plans that cut a node off, its removal, and the cut of its own hops. The better the

@@ -120,3 +120,102 @@ func TestAllStatesThatAreCutShortClaimOnlyWhatIsProved(t *testing.T) {
 		}
 	}
 }
+
+// ducted returns a ring with chords, in which one edge in so many needs switches that others nearby need too. If
+// states are removable, some edges need a third state.
+func ducted(t testing.TB, rng *rand.Rand, size, oneIn int, undirected, removable bool) *logic.Model {
+	t.Helper()
+	parts := logic.Parts{AbsentCost: logic.Inf, Undirected: undirected}
+	price := func() logic.Cost { return logic.Cost(1+rng.IntN(4)) * logic.Unit }
+	for s := range size {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		parts.Switches = append(parts.Switches, logic.NamedSwitch{Name: fmt.Sprint("d", s), Cost: price()})
+		if removable {
+			parts.RemovalCosts = append(parts.RemovalCosts, 2*logic.Unit+price())
+		}
+		for _, step := range []int{1, 2 + rng.IntN(4), 6 + rng.IntN(4)} {
+			e := logic.Edge{From: logic.State(s), To: logic.State((s + step) % size), Cost: price()}
+			e.ID = int32(len(parts.Needs) + 1)
+			e.Link = undirected
+			var needs []int32
+			if rng.IntN(oneIn) == 0 {
+				for i := range 1 + rng.IntN(2) {
+					needs = append(needs, int32((s+2*i+rng.IntN(2))%size))
+				}
+			}
+			var via []logic.State
+			if removable && rng.IntN(4) == 0 {
+				via = append(via, logic.State((s+size-1)%size))
+			}
+			parts.Edges = append(parts.Edges, e)
+			if undirected {
+				e.From, e.To = e.To, e.From
+				parts.Edges = append(parts.Edges, e)
+			}
+			parts.Needs = append(parts.Needs, needs)
+			parts.Via = append(parts.Via, via)
+		}
+		parts.Edges = append(parts.Edges, logic.Edge{From: logic.State(s), To: logic.State(s), Cost: logic.Inf})
+	}
+	m, err := logic.NewModel(parts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestAllStatesWithSharedSwitchesAgreeWithEachAlone(t *testing.T) {
+	formulas := []string{"[demon ?] now EF @s0", "[demon 3] now EF @s0", "<demon ?> now AG !(@s0 | @s10 | @s20)",
+		"[demon ?] now (removed | EF @s0)", "[demon ?] now (EF @s0 & EF @s20)", "[demon ?] now (EF @s0 | EF @s20)",
+		"<demon ?> now (AG !@s0 & EF @s9)", "[demon ?] now EF<=4 @s0", "[demon ?] X EF @s0"}
+	for seed := range uint64(8) {
+		m := ducted(t, rand.New(rand.NewPCG(seed, 7)), 24, 1+int(seed/4), seed%2 == 0, seed%4 >= 2)
+		states := allStates(m)
+		for _, text := range formulas {
+			f := parse(t, text)
+			together := plan.Solve(t.Context(), m, f, states, false).Answers
+			for _, s := range states {
+				alone := plan.Solve(t.Context(), m, f, []logic.State{s}, false).Answers[0]
+				if together[s] != alone {
+					t.Fatalf("seed %d, %s at %d: %+v, but %+v alone", seed, text, s, together[s], alone)
+				}
+			}
+		}
+	}
+}
+
+func TestAllStatesWithSharedSwitchesThatAreCutShortKeepTrueBounds(t *testing.T) {
+	m := ducted(t, rand.New(rand.NewPCG(3, 8)), 60, 2, true, false)
+	f := parse(t, "[demon ?] now EF (@s0 | @s20 | @s40)")
+	exact := plan.Solve(t.Context(), m, f, allStates(m), false).Answers
+	for looks := 0; ; looks += 1 + looks/4 {
+		answers := plan.Solve(&countdown{t.Context(), looks}, m, f, allStates(m), false).Answers
+		for s, a := range answers {
+			if a.Lower > exact[s].Lower || a.Upper < exact[s].Upper {
+				t.Fatalf("at %d after %d looks: %+v, but the answer is %+v", s, looks, a, exact[s])
+			}
+		}
+		if slices.Equal(answers, exact) {
+			return
+		}
+	}
+}
+
+func BenchmarkAllStatesWithSharedSwitches(b *testing.B) {
+	for _, size := range []int{400, 4000} {
+		text := "[demon ?] now EF (@s0"
+		for s := 100; s < size; s += 100 {
+			text += fmt.Sprint(" | @s", s)
+		}
+		f, err := logic.Parse(text + ")")
+		if err != nil {
+			b.Fatal(err)
+		}
+		m := ducted(b, rand.New(rand.NewPCG(1, 9)), size, 4, true, false)
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				plan.Solve(b.Context(), m, f, allStates(m), false)
+			}
+		})
+	}
+}

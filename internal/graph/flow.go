@@ -98,6 +98,14 @@ func (n *Network[Amount]) add(p pipe[Amount]) int {
 	return len(n.pipes) - 1
 }
 
+// SetCapacity gives a pipe other capacities, along it and back. The network must have no flow.
+func (n *Network[Amount]) SetCapacity(pipe int, along, back Amount) {
+	n.layOut()
+	n.pipes[pipe].along = along
+	n.pipes[pipe].back = back
+	n.setFlow(pipe, 0)
+}
+
 // Ends returns the nodes of a pipe.
 func (n *Network[Amount]) Ends(pipe int) (from, to int32) {
 	return n.pipes[pipe].from, n.pipes[pipe].to
