@@ -194,18 +194,64 @@ func BenchmarkChokePoints(b *testing.B) {
 	}
 }
 
+// linkedRing returns a ring of links that cost 1, with so many random chords, and the ends of each link.
+func linkedRing(rng *rand.Rand, size, chords int) (*logic.Model, []logic.Pair) {
+	parts := logic.Parts{Undirected: true}
+	var links []logic.Pair
+	for s := range size {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		links = append(links, logic.Pair{From: logic.State(s), To: logic.State((s + 1) % size)})
+	}
+	for _, s := range rng.Perm(size)[:chords] {
+		links = append(links, logic.Pair{From: logic.State(s), To: logic.State((s + 2 + rng.IntN(2)) % size)})
+	}
+	for i, l := range links {
+		parts.Edges = append(parts.Edges,
+			logic.Edge{From: l.From, To: l.To, Cost: logic.Unit, Link: true, ID: int32(i + 1)},
+			logic.Edge{From: l.To, To: l.From, Cost: logic.Unit, Link: true, ID: int32(i + 1)})
+	}
+	return must(logic.NewModel(parts)), links
+}
+
+// A plan that splits a network, and needs all its cuts, has the links between two connected sides.
+func TestAllSplitsAreListed(t *testing.T) {
+	const size = 10
+	for seed := range uint64(10) {
+		m, links := linkedRing(rand.New(rand.NewPCG(seed, 3)), size, int(seed%5))
+		isConnected := func(side uint) bool {
+			reached := side & -side
+			for range size {
+				for _, l := range links {
+					ends := uint(1)<<l.From | 1<<l.To
+					if ends&side == ends && ends&reached != 0 {
+						reached |= ends
+					}
+				}
+			}
+			return reached == side
+		}
+		var want, got []int
+		for side := uint(1); side < 1<<(size-1); side++ {
+			isInside := func(l logic.Pair) bool { return side>>l.From&1 == side>>l.To&1 }
+			cuts := len(slices.DeleteFunc(slices.Clone(links), isInside))
+			if cuts <= 3 && isConnected(side) && isConnected(1<<size-1-side) {
+				want = append(want, cuts)
+			}
+		}
+		slices.Sort(want)
+		for _, p := range mustCheck(t, m, "[demon 3] now connected true", sabot.Options{Plans: sabot.AllPlans}).Plans.Plans {
+			got = append(got, len(p.Changes))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("seed %d: the plans have %v cuts, want %v", seed, got, want)
+		}
+	}
+}
+
 // BenchmarkAllPlans lists the ways to split a ring by two cuts. There is one for each two of its links.
 func BenchmarkAllPlans(b *testing.B) {
-	for _, size := range []logic.State{20, 60} {
-		parts := logic.Parts{Undirected: true}
-		for s := range size {
-			parts.Names = append(parts.Names, fmt.Sprint("s", s))
-			next := (s + 1) % size
-			parts.Edges = append(parts.Edges,
-				logic.Edge{From: s, To: next, Cost: logic.Unit, Link: true, ID: int32(s + 1)},
-				logic.Edge{From: next, To: s, Cost: logic.Unit, Link: true, ID: int32(s + 1)})
-		}
-		m := must(logic.NewModel(parts))
+	for _, size := range []int{20, 60} {
+		m, _ := linkedRing(rand.New(rand.NewPCG(1, 3)), size, 0)
 		benchmarkCheck(b, fmt.Sprint(size), m, "[demon 2] now connected true", sabot.Options{Plans: sabot.AllPlans})
 	}
 }
