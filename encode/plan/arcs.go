@@ -108,6 +108,12 @@ func (b *arcSet) needsOf(i int32) []ilp.Var {
 // isSwitch reports whether a variable is a switch's. Variable 0 is no switch, and facts come after them.
 func (b *arcSet) isSwitch(v ilp.Var) bool { return v > 0 && int(v) < len(b.inFile) }
 
+// isUnused reports whether a switch's variable only holds the place of a link's second direction.
+func (b *arcSet) isUnused(v ilp.Var) bool {
+	x := b.switchOf(v)
+	return b.arena.Kind(x) == logic.EdgeSwitch && b.arena.Own(int(x)) != x
+}
+
 func (b *arcSet) switchOf(v ilp.Var) logic.Switch {
 	pair := int(v) - 1 - b.arena.NumListed()
 	if pair >= 0 {

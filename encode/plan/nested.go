@@ -175,7 +175,7 @@ func (n *nestedRound) separate(point ilp.Point, facts []ilp.Var, whole bool) (fo
 }
 
 // cutThinCuts finds many rows at once, and in a fractional point too, where a cut is enough for the opponent to win.
-// It is even where the paths have a bound. It sweeps the states as reach.cutThinCuts does.
+// A cut blocks paths with a bound on their steps too. It sweeps the states as reach.cutThinCuts does.
 func (n *nestedRound) cutThinCuts(point ilp.Point, v ilp.Var) (found bool) {
 	inner := n.inner
 	capacity := func(l ilp.Lit) int64 { return n.capacity(point, l) }

@@ -229,6 +229,28 @@ func TestSearchThatIsCutShortBracketsTheAnswerAndProvesItsPlan(t *testing.T) {
 	}
 }
 
+// The relaxation has no plan for long, so the first one takes nearly every link on offer.
+func TestEarlyPlanTakesEachLinkOnce(t *testing.T) {
+	families := generate.Plans()
+	family := families[slices.IndexFunc(families, func(f generate.Family) bool { return f.Name == "build" })]
+	m, _ := game(t, family, 300, 1)
+	f := parse(t, "<angel ?> now [demon 1] now everywhere EF<=9 @s0")
+	states := []logic.State{m.Initial()}
+	for looks := 1 << 16; looks < 1<<20; looks *= 2 {
+		solution := plan.Solve(&countdown{t.Context(), looks}, m, f, states, true)
+		number, planned := solution.Planned(states[0])
+		if !planned {
+			continue
+		}
+		err := verify.Certificate(t.Context(), m, cert.New(m, solution.Proof(number, states)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	t.Error("there is no plan")
+}
+
 // The nested demon wins by two states, of which one is lost in any case.
 func TestReplyThatRestsOnAConstantStateIsProved(t *testing.T) {
 	m, err := logic.NewModel(logic.Parts{Names: []string{"hub", "a", "b"}, Edges: []logic.Edge{

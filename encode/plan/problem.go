@@ -130,7 +130,7 @@ func (p *problem) priceSwitches() {
 	p.costs[0] = ilp.Never
 	for v := ilp.Var(1); int(v) < len(p.on); v++ {
 		price := p.player.price(p.arena, p.switchOf(v), !p.on[v])
-		if price > p.player.budget {
+		if price > p.player.budget || p.isUnused(v) {
 			p.costs[v] = ilp.Never
 			continue
 		}
