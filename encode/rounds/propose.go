@@ -63,7 +63,7 @@ func (p *proposer) breakSymmetry() (added bool) {
 		x := p.board.Switch(cut.Bit())
 		class := p.op.symmetry.Of(x)
 		next := slices.Index(class, x) + 1
-		if next == len(class) {
+		if next == len(class) { // it is the last of its class, or in none
 			continue
 		}
 		first := position.Bit(class[next]).Off()

@@ -178,8 +178,8 @@ func checkShape(l *lemma) error {
 	isLostRound := l.rule == cert.Round && !l.wins
 	isWonRound := l.rule == cert.Round && l.wins
 	checksEachState := l.game.Op == logic.Now && (isWonRound || l.rule == cert.Operands || l.rule == cert.CuttingPlanes)
-	fitsItsRule := hasRegion == rule.regional && !(hasRegion && oneRound)
-	if !checksEachState && !fitsItsRule {
+	mayHaveRegion := checksEachState || rule.regional && !oneRound
+	if hasRegion && !mayHaveRegion || !hasRegion && rule.regional {
 		return fmt.Errorf("its rule %q, its region and its operator do not go together", l.rule)
 	}
 	if l.counting != nil && !isLostRound {

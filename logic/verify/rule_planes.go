@@ -10,8 +10,8 @@ import (
 
 // A round of one player is lost if no move wins it. Suppose that one did. The position after it would give a value to
 // every switch, and a truth value to every fact. The switches that the player cannot flip would be as before, and each
-// row would hold, for the reason that its check gives: see rule_planes_rows.go and rule_planes_ways.go. The steps show
-// that no values do all that: see planes.go.
+// row would hold, for the reason that its check gives: see the other files rule_planes_*.go. The steps show that no
+// values do all that: see planes.go.
 
 // A refutation is a cert.Refutation under check. Its variables are the proof's switches, then its facts, then its ways.
 type refutation struct {
@@ -39,14 +39,7 @@ func (c *checker) checkRefutation(l *lemma) error {
 	planes.detours = r.detours
 	r.readCube(planes)
 	for i, row := range from.Rows {
-		check := r.checkRow
-		switch row.Kind {
-		case cert.DistanceRow:
-			check = r.checkDistance
-		case cert.OnwardRow:
-			check = r.checkOnward
-		}
-		inequality, err := check(row)
+		inequality, err := r.checkRow(row)
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {
 			return fmt.Errorf("row %d: %w", i, err)
 		}

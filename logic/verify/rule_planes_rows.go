@@ -29,6 +29,10 @@ func (r *refutation) checkRow(row cert.Row) (*inequality, error) {
 		return r.checkCut(row)
 	case row.Kind == cert.LinkRow && len(row.Literals) == 3:
 		return r.checkLink(row)
+	case row.Kind == cert.DistanceRow:
+		return r.checkDistance(row)
+	case row.Kind == cert.OnwardRow:
+		return r.checkOnward(row)
 	case row.Kind == cert.CountRow && hasFact:
 		return r.checkCount(row)
 	}
