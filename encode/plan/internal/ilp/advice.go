@@ -5,13 +5,8 @@ import "slices"
 // Before the search, the caller may advise sums of rows that it has found by its own means. They are checked like those
 // that the relaxation advises, and their rows are not kept.
 
-// Slack returns by how much a row can still be exceeded. The budget is nil.
-func (s *Solver) Slack(r *Row) int64 {
-	if r == nil {
-		return s.budget.slack
-	}
-	return s.slack(r)
-}
+// Slack returns by how much a row can still be exceeded.
+func (s *Solver) Slack(r *Row) int64 { return s.slack(r) }
 
 func (s *Solver) admitAll(sum []Multiple) {
 	for _, m := range sum {
@@ -83,8 +78,9 @@ func (s *Solver) budgetFor(sum []Multiple) *Row {
 	return part
 }
 
-// budgetSoFar returns a copy of the budget, which may gain variables later. A sum must not.
-func (s *Solver) budgetSoFar() *Row {
+// Budget returns a copy of the budget, with the variables that are active now. The budget itself may gain more, which a
+// row in a sum must not. Sums that share a copy share one row of the proof.
+func (s *Solver) Budget() *Row {
 	return &Row{Terms: slices.Clone(s.budget.Terms), Bound: s.budget.Bound, Why: s.budget.Why}
 }
 

@@ -38,9 +38,6 @@ func (s *Solver) Admit(r *Row) *Row {
 	return r
 }
 
-// Budget returns the budget of the variables that are active now. Sums that share it share one row of the proof.
-func (s *Solver) Budget() *Row { return s.budgetSoFar() }
-
 // Enforce fixes what a sum of admitted rows forces.
 func (s *Solver) Enforce(sum ...Multiple) {
 	if !s.conflict {

@@ -76,5 +76,5 @@ func (s *Solver) proveAtMostOne() *Row {
 		row.Terms = append(row.Terms, Term{v, -1})
 		cheapest = min(cheapest, s.costs[v])
 	}
-	return s.prove(row, []Multiple{{s.budgetSoFar(), 1}}, cheapest)
+	return s.prove(row, []Multiple{{s.Budget(), 1}}, cheapest)
 }
