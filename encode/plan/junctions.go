@@ -61,6 +61,7 @@ func (j *junctionSearch) search(h *sharing) {
 		}
 		j.patience = 1
 		node, lits := j.chooseBranch(h)
+		h.shelve()
 		refuted := lits != nil && j.solver.SupposeOneOf(lits, func(supposed *ilp.Row) {
 			inner := *j
 			if node >= 0 {

@@ -141,6 +141,13 @@ func (s *span) renew(old *sharing, sources []int32) *sharing {
 	return h
 }
 
+// shelve keeps only what renew reads, since a search holds a sharing for each case that it is within.
+func (h *sharing) shelve() {
+	h.now = iterate{}
+	h.anchor = iterate{}
+	h.excess = nil
+}
+
 // restart makes the last plain step the anchor.
 func (h *sharing) restart() {
 	h.now = h.next.clone()
