@@ -155,3 +155,82 @@ func TestSteinerTreesMatchDynamicProgramming(t *testing.T) {
 		}
 	}
 }
+
+// roughTerrain returns a cube with all that a span leaves out or has to tell apart: parallel links, shared switches,
+// removable states, unlisted pairs, and costs from tiny to huge.
+func roughTerrain(rng *rand.Rand) logic.Parts {
+	dimensions := 3 + rng.IntN(2)
+	n := 1 << dimensions
+	parts := logic.Parts{Undirected: rng.IntN(3) > 0, AbsentCost: logic.Inf, Atoms: map[string][]logic.State{}}
+	least := [...]logic.Cost{7, logic.Unit, 20 * logic.Unit, 1e13}[rng.IntN(4)]
+	grain := [...]logic.Cost{1, 1 + least/8}[rng.IntN(2)]
+	price := func() logic.Cost { return least + grain*logic.Cost(rng.IntN(5)) }
+	parts.Switches = []logic.NamedSwitch{{Name: "duct", Cost: price()}}
+	if rng.IntN(8) == 0 && dimensions == 3 {
+		parts.AbsentCost = 3 * least
+	}
+	removable := rng.IntN(4) == 0
+	for s := range logic.State(n) {
+		parts.Names = append(parts.Names, fmt.Sprint("s", s))
+		parts.Edges = append(parts.Edges, logic.Edge{From: s, To: s, Cost: logic.Inf})
+		if removable {
+			parts.RemovalCosts = append(parts.RemovalCosts, price())
+		}
+		for d := range dimensions {
+			to := s ^ 1<<d
+			if parts.Undirected && s > to {
+				continue
+			}
+			for range [...]int{0, 1, 1, 1, 1, 1, 1, 2}[rng.IntN(8)] {
+				parts.Needs = append(parts.Needs, make([]int32, rng.IntN(8)/7))
+				e := logic.Edge{From: s, To: to, Cost: price(), Absent: rng.IntN(10) > 0, ID: int32(len(parts.Needs))}
+				if parts.Undirected {
+					parts.AddLink(e)
+				} else {
+					parts.Edges = append(parts.Edges, e)
+				}
+			}
+		}
+	}
+	order := rng.Perm(n)
+	for i, atom := range [...]string{"end", "bad", "z", "start", "start", "start", "start"} {
+		parts.Atoms[atom] = append(parts.Atoms[atom], logic.State(order[i]))
+	}
+	slices.Sort(parts.Atoms["start"])
+	return parts
+}
+
+// The verifier is the second opinion, where a span is only a part of the question and its trees may be rejected.
+func TestSpansWithinLargerOperandsAreProved(t *testing.T) {
+	operands := []string{
+		"everywhere (start -> EF end)",
+		"everywhere (start -> E(!bad U end))",
+		"everywhere (start -> E(!EX bad U end))",
+		"everywhere (start -> EF<=3 end)",
+		"everywhere (start -> EF (end & EF z))",
+		"everywhere (start -> EF (end | EX z))",
+		"everywhere (start -> (removed | EF end))",
+		"everywhere ((start | z & EF bad) -> EF end)",
+		"connected (start | end)",
+		"connected (start | end & EF z)",
+		"EF end",
+	}
+	others := []string{"true", "true", "AG !bad", "(EF z | EF bad)", "[demon 1] now EF z"}
+	taken := uint64(0)
+	cases := 30 * *seeds
+	for seed := *firstSeed; seed < *firstSeed+cases; seed++ {
+		rng := rand.New(rand.NewPCG(seed, 8))
+		m := build(t, roughTerrain(rng))
+		round := [...]string{"now", "now", "now", "X"}[rng.IntN(4)]
+		operand := operands[seed%uint64(len(operands))]
+		f := parse(t, fmt.Sprintf("<angel ?> %s (%s & %s)", round, operand, others[rng.IntN(len(others))]))
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			if checkProofs(t, m, f, []logic.State{0, 3}, func(*logic.Formula, logic.State, logic.Verdict) {}) {
+				taken++
+			}
+		})
+	}
+	if 2*taken < cases {
+		t.Errorf("only %d of %d questions were taken", taken, cases)
+	}
+}

@@ -14,6 +14,7 @@ type hidden struct {
 	solver  *Solver
 	rows    []Row
 	counted []Lit
+	last    []Var // the plan that was evaluated last
 }
 
 func pointOf(plan []Var, variables int) Point {
@@ -33,11 +34,13 @@ func (h *hidden) Separate(point Point, _ bool) {
 	}
 }
 
-func (h *hidden) Core() []Var { return nil }
+// Core is poor advice: it may or may not be a solution.
+func (h *hidden) Core() []Var { return slices.Clone(h.last[min(1, len(h.last)):]) }
 
 func (h *hidden) Implied(func(Var) int64, int64) ([]Lit, any) { return nil, nil }
 
 func (h *hidden) Evaluate(plan []Var) (value int64, ok bool) {
+	h.last = slices.Clone(plan)
 	point := pointOf(plan, len(h.solver.costs))
 	for _, r := range h.rows {
 		if r.Breaks(point) {
@@ -135,7 +138,15 @@ func matchBruteForce(t *testing.T, search func(*Solver)) {
 // A search that has been long whittles before anything else.
 func TestBestPlansMatchBruteForceAfterWhittling(t *testing.T) {
 	matchBruteForce(t, func(s *Solver) {
-		s.begun -= patience + 1<<15
+		s.begun -= s.patience + 1<<15
+		s.search()
+	})
+}
+
+// With no patience, the simplex method pauses for whittling again and again.
+func TestBestPlansMatchBruteForceWithPauses(t *testing.T) {
+	matchBruteForce(t, func(s *Solver) {
+		s.patience = 1
 		s.search()
 	})
 }
@@ -158,7 +169,7 @@ func TestWhittledPlanHasNothingToSpare(t *testing.T) {
 		}
 		h.solver = New(h, costs, work.New(t.Context()))
 		h.solver.Reset(50*variables, nil)
-		h.solver.begun -= patience + 1<<18
+		h.solver.begun -= h.solver.patience + 1<<18
 		h.solver.whittle()
 		plan := h.solver.Result().Plan
 		if !h.solver.isSolution(plan) {

@@ -175,7 +175,7 @@ func (s *Solver) solveRelaxation() bool {
 func (s *Solver) solveInSlices() (status lp.Status) {
 	for {
 		s.update()
-		slice := max(s.meter.Spent()-s.begun, patience)
+		slice := max(s.meter.Spent()-s.begun, s.patience)
 		end := s.meter.Spent() + slice
 		s.meter.Within(slice, func() { status = s.program.Solve(s.cutoff()) })
 		if status != lp.Interrupted || s.meter.Spent() < end || s.halted() {

@@ -47,6 +47,8 @@ type Solver struct {
 	point   Point
 	sum     accumulator
 
+	patience int64 // the steps of a search before which nothing is whittled
+
 	attempt
 }
 
@@ -106,6 +108,8 @@ func New(problem Problem, costs []int64, meter *work.Meter) *Solver {
 		costs:   costs,
 		vars:    make([]variable, len(costs), cap(costs)),
 		point:   make(Point, len(costs), cap(costs)),
+
+		patience: usualPatience,
 	}
 }
 

@@ -61,17 +61,11 @@ func (s *Solver) addUp(sum []Multiple) bool {
 	return true
 }
 
-// derive adds up the multiples, and enforces the sum. It returns the sum's slack, or the largest there is if the
-// numbers are too large.
-func (s *Solver) derive(sum []Multiple) (slack int64) {
-	if !s.addUp(sum) {
-		return math.MaxInt64
-	}
-	slack = s.slack(&s.sum.row)
-	if s.enforce(s.sum.row.Terms, slack) {
+// derive adds up the multiples, and enforces the sum, unless the numbers are too large.
+func (s *Solver) derive(sum []Multiple) {
+	if s.addUp(sum) && s.enforce(s.sum.row.Terms, s.slack(&s.sum.row)) {
 		s.record(Step{Sum: sum})
 	}
-	return slack
 }
 
 // A weighted row has a multiplier that is not yet a whole number.

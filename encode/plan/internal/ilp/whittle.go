@@ -12,8 +12,8 @@ import (
 // can, from the least promising on. Local search does the same with the best plan and a few more variables.
 
 const (
-	patience    = 1 << 25 // the steps of a search before which nothing is whittled
-	searchShare = 8       // for each step of whittling, so many go to the rest
+	usualPatience = 1 << 25 // see Solver.patience
+	searchShare   = 8       // for each step of whittling, so many go to the rest
 )
 
 // whittling is the state of that method.
@@ -32,7 +32,7 @@ func (s *Solver) whittle() {
 	w := &s.whittling
 	start := s.meter.Spent()
 	elapsed := start - w.begun
-	credit := (elapsed-patience)/searchShare - w.spent
+	credit := (elapsed-s.patience)/searchShare - w.spent
 	if credit <= 0 || !s.minimisesCost() || w.isFutile {
 		return
 	}
