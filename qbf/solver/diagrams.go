@@ -60,8 +60,9 @@ func playDiagrams(t *turn, f *problem) answer {
 			a = verdict
 			return
 		}
+		t.unproved.CompareAndSwap(nil, &verdict)
 		// A CNF gets diagrams twice. Those that decide first are likely the smaller, and only they go on to a proof.
-		isFirst := t.unproved.CompareAndSwap(nil, &verdict)
+		isFirst := !t.diagramsProve.Swap(true)
 		if isFirst {
 			a = verdict
 			a.of, a.rules = prove(c, game, verdict.winner == c.maker())

@@ -124,6 +124,22 @@ func TestDiagramsAgainstMinimax(t *testing.T) {
 	}
 }
 
+// Expansion may have the verdict first, and leaves the strategy to the other methods.
+func TestOnlyTheFirstDiagramsProve(t *testing.T) {
+	f := randomClaimGame(0).formula(true)
+	alone(t, 0, nil, func(turn *turn) answer {
+		turn.wantsStrategy = true
+		turn.unproved.Store(&answer{})
+		if playDiagrams(turn, newProblem(f)).rules == nil {
+			t.Error("the first diagrams have no proof")
+		}
+		if playDiagrams(turn, newProblem(f)).isKnown() {
+			t.Error("the second diagrams have an answer")
+		}
+		return answer{}
+	})
+}
+
 func TestRolesOfAnIndexAndOfItsExpansion(t *testing.T) {
 	game := randomClaimGame(0)
 	game.rounds = 6

@@ -31,6 +31,7 @@ type contest struct {
 	seed          uint64
 	first         answer
 	unproved      atomic.Pointer[answer] // a verdict whose strategy is still being sought
+	diagramsProve atomic.Bool            // some diagrams have begun a proof
 }
 
 // race runs a method and all that it spawns, and returns the first answer.
