@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"sabot"
 	"sabot/cmd/sabot/internal/console"
 	"sabot/cmd/sabot/internal/draw"
+	"sabot/cmd/sabot/internal/input"
 	"sabot/cmd/sabot/internal/narrate"
 	"sabot/cmd/sabot/internal/output"
 	"sabot/cmd/sabot/internal/phrase"
@@ -26,9 +28,14 @@ type Evidence struct {
 	WritePlan                             tell.PlanWriter // for PlanPath
 }
 
+// needsStrategy reports whether the proofs must be played. A list has its own plans, but none for a "?" that is cut
+// short: that takes the best plan so far from the proof.
 func (g *graphInquiry) needsStrategy() bool {
-	return g.Explain || g.ReportPath != "" || g.PlanPath != "" && !g.listsPlans()
+	asks := slices.ContainsFunc(g.Questions, func(q input.Question) bool { return q.Formula.Question() != nil })
+	return g.tellsStrategy() || g.PlanPath != "" && (asks || !g.listsPlans())
 }
+
+func (g *graphInquiry) tellsStrategy() bool { return g.Explain || g.ReportPath != "" }
 
 // graphEvidence backs up the verdict of one formula. What was not asked for, or is not ready, is nil.
 type graphEvidence struct {
@@ -42,6 +49,9 @@ type graphEvidence struct {
 
 // support explains a result that the report already tells.
 func (g *graphInquiry) support(ctx context.Context, i int, r *report) error {
+	if g.listsPlans() && !g.tellsStrategy() && !r.partial {
+		return nil
+	}
 	result := r.evidence.result
 	explanation, err := explain(ctx, result)
 	if errors.Is(err, sabot.ErrNoStrategy) {

@@ -135,7 +135,7 @@ func (g *graphInquiry) planRows(r report) (rows []schema.PlanRow, whyNone string
 	switch {
 	case list != nil && len(list.Plans) > 0:
 		return e.listed, "which needs no change", true
-	case list != nil:
+	case list != nil && (!r.partial || e.explanation == nil):
 		_, remark := r.ListedPlans()
 		return nil, "since " + remark, list.Reason == nil
 	case e.explanation != nil:

@@ -125,7 +125,7 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 	start := time.Now()
 	r := report{Report: in.questions[i]}
 	p.beginStats(&r.Report)
-	stopped, err := in.decide.run(ctx, share, i, &r)
+	stopped, err := in.decide.run(ctx, share, windUpTime, i, &r)
 	if stopped {
 		r.Reason = err
 		if in.abandon != nil {
@@ -149,7 +149,7 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 		defer cancel()
 		share = ctx
 	}
-	stopped, err = in.support.run(ctx, share, i, &r)
+	stopped, err = in.support.run(ctx, share, limits.Patience, i, &r)
 	if stopped {
 		r.unsupported = true
 		return r, nil
@@ -157,15 +157,20 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 	return r, err
 }
 
-// partialTime is what the evidence for the best result so far may take beyond the limits. It is less than the second
-// that Ctrl-C leaves.
-const partialTime = 500 * time.Millisecond
+// The times beyond the limits. Together they are less than the second that Ctrl-C leaves.
+const (
+	windUpTime  = 450 * time.Millisecond // for an engine to hand over its bounds and its best plan
+	partialTime = 500 * time.Millisecond // for the evidence of that plan
+)
 
 // run takes a step within a question's share of the whole. The step works on a copy of the report, as it may be left
 // running, and r changes only if it succeeds. If stopped, the error is the reason why either context ended.
-func (s step) run(whole, share context.Context, i int, r *report) (stopped bool, err error) {
+func (s step) run(whole, share context.Context, patience time.Duration, i int, r *report) (stopped bool, err error) {
+	if whole.Err() != nil {
+		return true, context.Cause(whole)
+	}
 	draft := *r
-	_, err = limits.Await(whole, func() (struct{}, error) { return struct{}{}, s(share, i, &draft) })
+	_, err = limits.AwaitWith(whole, patience, func() (struct{}, error) { return struct{}{}, s(share, i, &draft) })
 	if err == nil {
 		*r = draft
 	}
