@@ -8,6 +8,7 @@ type Threshold struct {
 	AtZero logic.Verdict // the verdict at 0
 	// Budget is the least number that was shown to give the other verdict, or logic.Inf if none was.
 	// A count that never turns the verdict is 0 instead: 0 is then as good as any other.
+	// While AtZero is unknown, a count from which on the verdict is that of large counts may stand here.
 	Budget logic.Cost
 	// Lower is the least number that could give the other verdict. It is Budget unless the search was cut short,
 	// or has passed logic.MaxCost.
@@ -20,7 +21,12 @@ type Threshold struct {
 func (t *Threshold) Exact() bool { return t.Lower == t.Budget }
 
 // Turns reports whether some number was shown to give another verdict than 0 does.
-func (t *Threshold) Turns() bool { return t.Budget != logic.Inf && t.Budget != 0 }
+func (t *Threshold) Turns() bool {
+	return t.AtZero != logic.Unknown && t.Budget != logic.Inf && t.Budget != 0
+}
+
+// IsBounded reports whether anything was shown of where the verdict turns.
+func (t *Threshold) IsBounded() bool { return t.AtZero != logic.Unknown || t.Budget != logic.Inf }
 
 // bracket records that the verdict turns from lower to upper, where logic.Inf is never.
 func (t *Threshold) bracket(lower, upper logic.Cost) {
@@ -57,6 +63,7 @@ func commonThreshold(answers []Answer) *Threshold {
 		all.AtZero = both(all.AtZero, a.Threshold.AtZero)
 	}
 	if all.AtZero == logic.Unknown {
+		all.Budget = commonSettling(answers)
 		return all
 	}
 	var lower, upper logic.Cost
@@ -75,4 +82,16 @@ func commonThreshold(answers []Answer) *Threshold {
 	}
 	all.bracket(lower, upper)
 	return all
+}
+
+// commonSettling returns a count from which on no state's verdict changes, or logic.Inf if none is known.
+func commonSettling(answers []Answer) (count logic.Cost) {
+	for _, a := range answers {
+		t := a.Threshold
+		if !t.Count || t.Budget == 0 {
+			return logic.Inf
+		}
+		count = max(count, t.Budget)
+	}
+	return count
 }

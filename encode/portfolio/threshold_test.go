@@ -292,3 +292,15 @@ func TestAnUnfinishedSearchBracketsTheThreshold(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestCountKeepsItsUpperBoundWhileZeroIsOpen(t *testing.T) {
+	open := func(upper logic.Cost) Answer { return Answer{Threshold: &Threshold{Budget: upper, Count: true}} }
+	got := commonThreshold([]Answer{open(3), open(5)})
+	if !got.IsBounded() || got.Budget != 5 || got.Exact() || got.Turns() {
+		t.Errorf("got %+v, want just the upper bound 5", got)
+	}
+	got = commonThreshold([]Answer{open(3), open(logic.Inf)})
+	if got.IsBounded() {
+		t.Errorf("got %+v, though one state has no plan", got)
+	}
+}

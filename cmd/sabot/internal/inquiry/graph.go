@@ -101,7 +101,7 @@ func (g *graphInquiry) decide(ctx context.Context, i int, r *report) error {
 // hasBestSoFar reports whether the search for a threshold was cut short, but has proved a plan that is worth showing.
 func hasBestSoFar(result sabot.Result) bool {
 	t := result.Threshold
-	if t == nil || t.AtZero == logic.Unknown || t.Exact() {
+	if t == nil || !t.IsBounded() || t.Exact() {
 		return false
 	}
 	return result.Certificate != nil && (t.Count || t.Budget != logic.Inf)

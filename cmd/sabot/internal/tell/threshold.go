@@ -15,10 +15,11 @@ import (
 func (r *Report) threshold(f *logic.Formula, answer sabot.Answer) {
 	t := answer.Threshold
 	r.graph.Threshold = &schema.Threshold{Budget: exactBudget(t), VerdictAtZero: t.AtZero.String()}
-	if t.AtZero == logic.Unknown {
-		return
-	}
 	switch {
+	case !t.IsBounded():
+	case t.AtZero == logic.Unknown:
+		r.graph.AtMost = schema.Cost(t.Budget)
+		r.shown = fmt.Sprintf("%v with a %s from %v on", logic.VerdictOf(!f.NegatesQuestion()), askedNumber(f), t.Budget)
 	case !t.Exact():
 		r.thresholdBounds(f, t)
 	case !t.Turns():
