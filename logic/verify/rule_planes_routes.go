@@ -36,8 +36,8 @@ type leg struct {
 	way, on int64
 }
 
-// routingOf returns nil unless a subformula is about a path of any length, or is a "connected" with a sure first
-// member. It leaves nothing assumed.
+// routingOf returns nil unless a subformula is about a path, or is a "connected" with a sure first member.
+// It leaves nothing assumed.
 func (r *refutation) routingOf(path *formula) *routing {
 	r.deny()
 	if r.routings[path] != nil {
@@ -70,7 +70,7 @@ func (g *routing) findMembers(path *formula) bool {
 
 func (g *routing) findEnds(path *formula) bool {
 	isPath := fact{formula: path, value: true}.saysPathExists() || fact{formula: path}.saysPathExists()
-	if !isPath || path.Bounded || g.model.Gates() != nil {
+	if !isPath || g.model.Gates() != nil {
 		return false
 	}
 	for _, f := range g.facts {
@@ -172,7 +172,7 @@ func (r *refutation) checkDistance(row cert.Row) (*inequality, error) {
 	f := r.fact(row.Fact)
 	g := r.routingOf(f.formula)
 	if g == nil || !f.saysPathExists() && !(f.isConnected() && f.value) {
-		return nil, errors.New("it needs the fact that a path of any length exists, or that members are connected")
+		return nil, errors.New("it needs the fact that a path exists, or that members are connected")
 	}
 	start, ends := f.state, g.ends
 	if f.isConnected() {
@@ -213,7 +213,7 @@ func (r *refutation) checkOnward(row cert.Row) (*inequality, error) {
 	return &inequality{terms: terms}, nil
 }
 
-var errNoRouting = errors.New("its paths must be of any length, or to a sure first member")
+var errNoRouting = errors.New("its subformula must be about paths, or have a sure first member")
 
 func hasWeights(row cert.Row) bool {
 	isNegative := func(weight int64) bool { return weight < 0 }

@@ -5,7 +5,7 @@ import "testing"
 func TestDistanceRows(t *testing.T) {
 	const (
 		noWeights = "a weight that is not negative"
-		noPath    = "a path of any length exists"
+		noPath    = "the fact that a path exists"
 	)
 	p := valid(t, `
 		arcs a -> b -> x [absent=true]; x [atoms=p]
@@ -26,7 +26,7 @@ func TestDistanceRows(t *testing.T) {
 	p.flaw(noWeights, "weights=1,1 => weights=3,-1")
 	p.flaw(noWeights, "distance fact=PATH => distance")
 	p.flaw(noPath, "distance fact=PATH => distance fact=-PATH")
-	p.flaw(noPath, "EF p => EF<=2 p")
+	p.variant("EF p => EF<=2 p").lie(noContradiction, "angel 1 => angel 2")
 	p.flaw(noPath, "x [atoms=p] => x [atoms=p, logic=and]")
 	p.flaw(noPath, "fact P at=a: p", "row distance fact=P")
 	p.variant("row distance fact=PATH of=ab,bx weights=9223372036854775807,9223372036854775807")
@@ -62,7 +62,7 @@ func TestDistanceRowsBetweenMembers(t *testing.T) {
 
 // Each link fits the budget, but no path has room for both. So no way is left to leave a by.
 func TestDetours(t *testing.T) {
-	const noPaths = "its paths must be of any length"
+	const noPaths = "must be about paths"
 	p := valid(t, `
 		links a -- b -- x [absent=true]; x [atoms=p]
 		claim a fails: <angel 1> now EF p
@@ -129,5 +129,6 @@ func TestOnwardRows(t *testing.T) {
 	p.flaw(noWay, "onward of=AB => onward of=-AB")
 	p.flaw(noWay, "weights=0,0 => weights=0,-1")
 	p.flaw(noWay, "onward of=AB,AC,ab,bx,ac,cx weights=0,0,1,1,1,1 => onward")
-	p.flaw("its paths must be of any length", "onward of=AB => onward of=SHORT")
+	p.flaw(noContradiction, "onward of=AB => onward of=SHORT")
+	p.flaw("must be about paths", "via=ab: EF<=2 p => via=ab: p", "onward of=AB => onward of=SHORT")
 }

@@ -36,6 +36,7 @@ type sample struct {
 	cert.Refutation
 	model     *logic.Model
 	connected bool // the operand is "connected p", and not E(q U p)
+	steps     int  // the bound of that path, or 0 for none
 	p, q      []logic.State
 	ends      []logic.State
 
@@ -74,6 +75,7 @@ func newSample(t *testing.T, seed uint64) *sample {
 		t.Fatal(err)
 	}
 	x.ends = x.p
+	x.steps = x.IntN(3)
 	if x.connected {
 		byTurn := func(s, t logic.State) int { return cmp.Compare(cert.Turn(s), cert.Turn(t)) }
 		x.ends = []logic.State{slices.MinFunc(x.p, byTurn)}
@@ -130,7 +132,12 @@ func (x *sample) stateFacts() (starts []logic.State) {
 	for _, s := range x.Perm(sampleStates)[:2] {
 		starts = append(starts, logic.State(s))
 		x.Facts = append(x.Facts, cert.Fact{Formula: samplePath, State: s})
-		x.truths = append(x.truths, hasPath(logic.State(s), x.ends...))
+		length := 0
+		first := x.firstArcs(x.ends)
+		for arc, goesOn := first[logic.State(s)]; goesOn; arc, goesOn = first[arc.To] {
+			length++
+		}
+		x.truths = append(x.truths, hasPath(logic.State(s), x.ends...) && (x.steps == 0 || length <= x.steps))
 	}
 	return starts
 }
@@ -204,6 +211,9 @@ func (x *sample) proof() *cert.Proof {
 		}
 	}
 	p.Formula = fmt.Sprintf("<angel %d> now E(q U p)", max(added, 1))
+	if x.steps > 0 {
+		p.Formula = fmt.Sprintf("<angel %d> now E(q U<=%d p)", max(added, 1), x.steps)
+	}
 	if x.connected {
 		p.Formula = fmt.Sprintf("<angel %d> now connected p", max(added, 1))
 	}

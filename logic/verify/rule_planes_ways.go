@@ -12,7 +12,8 @@ import (
 // leads choose the first arc of a shortest one, and so each state that a chosen arc leads to. A way is true if its arc
 // is chosen; for any other formula, none is. From a start with a path, the chosen arcs lead to its end. They come ever
 // nearer to it, so no link is chosen from both its ends. For "connected", the starts are the members, and the paths are
-// those to the first of them: see connected.go.
+// those to the first of them: see connected.go. A bound on the steps plays no part in the choice: a start that has a
+// path within it has a path.
 
 // A way is the arc with an own switch from a state, as the first step of some formula's path.
 type way struct {
@@ -32,8 +33,8 @@ func (r *refutation) way(n cert.Literal) way {
 // checkCut checks that with all the literals false, no chosen arcs lead from the fact's state to an end.
 func (r *refutation) checkCut(row cert.Row) (*inequality, error) {
 	f := r.fact(row.Fact)
-	if !f.saysPathExists() || f.Bounded || r.model.Gates() != nil {
-		return nil, errors.New("it needs the fact that a path of any length exists")
+	if !f.saysPathExists() || r.model.Gates() != nil {
+		return nil, errors.New("it needs the fact that a path exists")
 	}
 	return r.checkReachesNoEnd(row, f.state, func(s logic.State) (blocksPath, isNoEnd bool) {
 		return r.operands(f.game, true, s)

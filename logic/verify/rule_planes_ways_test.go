@@ -5,7 +5,7 @@ import "testing"
 func TestCutRows(t *testing.T) {
 	const (
 		mayEnd    = "a path may end"
-		malformed = "a path of any length"
+		malformed = "the fact that a path exists"
 	)
 	p := valid(t, `
 		arcs a -> a [cost=inf]; a -> x; x [atoms=p]
@@ -19,12 +19,12 @@ func TestCutRows(t *testing.T) {
 	p.lie(mayEnd, "a -> x => a -> x; a -> b -> x")
 	p.lie(mayEnd, "arcs => arcs absent_cost=1; b -> x;", "<demon 1> now => <angel 1> now",
 		"a -> x => a -> x [absent=true]")
+	p.variant("EF p => EF<=2 p").lie(mayEnd, "a -> x => a -> x; a -> b -> x")
 	p.flaw(needsUnit, "cut fact=PATH => cut")
 	p.flaw(malformed, "x [atoms=p] => x [atoms=p, logic=and]", "AX !p => AG !p")
 
 	shapes := valid(t, manyFacts).variant("row cut fact=PATH")
 	shapes.flaw(malformed, "fact=PATH => fact=-PATH")
-	shapes.flaw(malformed, "fact=PATH => fact=SHORT")
 }
 
 func TestLinkRows(t *testing.T) {
