@@ -14,7 +14,7 @@ import (
 
 // Implied implements ilp.Problem. Its reason is an orientation.
 func (p *problem) Implied(loss func(ilp.Var) int64, slack int64) (lits []ilp.Lit, why any) {
-	if p.grove == nil || p.meter.Stopped() {
+	if p.grove == nil || p.asked != nil || p.meter.Stopped() {
 		return nil, nil
 	}
 	for _, s := range p.grove.spans {

@@ -38,7 +38,7 @@ type junctionSearch struct {
 
 // share searches until there is no better plan, or until it turns out that the span is not the whole problem.
 func (s *span) share(heights []float64) {
-	if s.isBounded() || s.solver.Done() || s.grove.isRejected() {
+	if s.isBounded() || s.solver.Done() || s.isOfNoUse() {
 		return
 	}
 	j := &junctionSearch{span: s, patience: 5, point: make(ilp.Point, len(s.costs))}
@@ -52,11 +52,15 @@ func (s *span) share(heights []float64) {
 	}
 }
 
+// isOfNoUse reports whether the span has turned out not to be the whole problem. One that only ignores a bound on the
+// steps is still worth its bound before any branch.
+func (s *span) isOfNoUse() bool { return s.grove.isRejected() && !s.isLoose }
+
 // search ends with a conflict, unless it gives up.
 func (j *junctionSearch) search(h *sharing) {
 	for {
 		h = j.converge(h)
-		if h == nil {
+		if h == nil || j.grove.isRejected() {
 			return
 		}
 		j.patience = 1
@@ -87,7 +91,7 @@ func (j *junctionSearch) converge(h *sharing) *sharing {
 	var gaps []float64 // the least so far, after each period
 	for len(gaps) < maxPeriods {
 		j.advance(h)
-		if j.solver.IsOver() || j.grove.isRejected() {
+		if j.solver.IsOver() || j.isOfNoUse() {
 			return nil
 		}
 		sum, bound := j.rows(h)

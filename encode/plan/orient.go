@@ -25,8 +25,7 @@ type orientation struct {
 // orient gives the reach its orientation, if it gains by one with paths from so many states. It must be called before
 // there is a solver.
 func (r *reach) orient(sources int) {
-	joinsMany := r.player.angel && !r.blocked && !r.isBounded() && sources >= 2
-	if !joinsMany || len(r.hops) > maxWays {
+	if !r.joinsMany(sources) || r.isBounded() || len(r.hops) > maxWays {
 		return
 	}
 	o := &orientation{reach: *r}
@@ -52,6 +51,8 @@ func (r *reach) orient(sources int) {
 		r.orientations = append(r.orientations, o)
 	}
 }
+
+func (r *reach) joinsMany(sources int) bool { return r.player.angel && !r.blocked && sources >= 2 }
 
 // cutThinCuts cuts off a point that chooses too little of the directions across a cut.
 func (o *orientation) cutThinCuts(point ilp.Point, facts []ilp.Var) bool {

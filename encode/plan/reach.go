@@ -48,6 +48,7 @@ type reach struct {
 	opposite   []int32      // see opposites
 	experience *experience  // see states.go
 	oriented   *orientation // see orient.go
+	loose      *reach       // see loosen
 	probes     *network     // see probeNetwork
 }
 
@@ -74,6 +75,12 @@ func newReach(p *problem, part *part) *reach {
 	if g.left != nil {
 		r.stops = p.groundEverywhere(g.left, g.blocked)
 	}
+	r.searchFromEnds()
+	return r
+}
+
+// searchFromEnds finds the states from which some plan may leave a path within the bound.
+func (r *reach) searchFromEnds() {
 	r.toEnd.Start(len(r.misses))
 	for s, miss := range r.misses {
 		if miss != ilp.True {
@@ -81,17 +88,16 @@ func newReach(p *problem, part *part) *reach {
 		}
 	}
 	for t := range r.toEnd.All() {
-		if r.toEnd.Depth(t) >= g.bound {
+		if r.toEnd.Depth(t) >= r.bound {
 			break
 		}
-		for _, i := range p.into.Of(int32(t)) {
-			s := p.arcs[i].from
+		for _, i := range r.into.Of(int32(t)) {
+			s := r.arcs[i].from
 			if r.stop(s) != ilp.True {
 				r.toEnd.Visit(s, i)
 			}
 		}
 	}
-	return r
 }
 
 func (r *reach) stop(s logic.State) ilp.Lit {
@@ -133,6 +139,19 @@ func (r *reach) layOut() {
 	r.layOutHops(&fromFacts, hops)
 	r.tick(len(r.arcs))
 	r.orient(len(r.all))
+	r.loosen()
+}
+
+// loosen gives an angel who must join many states within a bound the same reach without it. A path within the bound is
+// one of those, so their rows hold. They have ways and shares, which make their bound far better unless the paths must
+// be short.
+func (r *reach) loosen() {
+	if !r.isBounded() || !r.joinsMany(len(r.all)) {
+		return
+	}
+	r.loose = &reach{problem: r.problem, part: r.part, bound: unbounded, misses: r.misses, stops: r.stops}
+	r.loose.searchFromEnds()
+	r.loose.layOut()
 }
 
 // isOnAPath reports whether a path from a fact's state, having come to an arc, may need it to end within the bound.
@@ -348,6 +367,9 @@ func (r *reach) separate(point ilp.Point, facts []ilp.Var, whole bool) bool {
 	}
 	if found && !r.isBounded() {
 		return true
+	}
+	if r.loose != nil && r.loose.oriented != nil && r.loose.oriented.cutThinCuts(point, facts) {
+		found = true
 	}
 	return r.cutBarriers(point, facts) || found
 }

@@ -63,6 +63,9 @@ func (p *problem) solve(s logic.State, anyWill bool) ilp.Result {
 	if singles != nil {
 		singles.prove()
 	}
+	if p.asked != nil && !p.player.angel {
+		p.solver.LeavePlans() // to the floods
+	}
 	p.tryFlows()
 	p.trySpans()
 	return p.solver.Solve()

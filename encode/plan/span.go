@@ -30,6 +30,7 @@ type span struct {
 	starts      []start
 	ends        []int32
 	origins     []int32 // the nodes that may need a path, which include the starts
+	isLoose     bool    // it ignores a bound on the steps
 
 	needs  []ilp.Lit // by hop: its way, or the switch that it lacks, or True
 	buys   []ilp.Var // by hop: that switch, or 0
@@ -43,11 +44,12 @@ type start struct {
 	node   int32
 	fact   ilp.Lit
 	states []logic.State
+	prize  int64 // unless it is 0, a plan may do without the path, and gains so much by it; see harvest.go
 }
 
 // trySpans gives the solver the plans and bounds of the spans, and then their rows to start from.
 func (p *problem) trySpans() {
-	if !p.player.angel || p.asked != nil || p.solver.Done() {
+	if !p.player.angel || p.solver.Done() {
 		return
 	}
 	g := &grove{problem: p}
@@ -57,6 +59,10 @@ func (p *problem) trySpans() {
 	}
 	p.grove = g
 	g.plant()
+	if p.asked != nil {
+		g.harvest()
+		return
+	}
 	only := g.spans[0]
 	if len(g.spans) == 1 && len(only.starts) == 1 {
 		only.share(nil) // a shortest path is its own bound
@@ -90,11 +96,19 @@ func (g *grove) findSpans() {
 }
 
 func (g *grove) addPaths(r *reach) {
-	s := &span{reach: r, ends: r.ends}
+	isLoose := r.loose != nil && g.asked == nil
+	if isLoose {
+		r = r.loose
+	}
+	s := &span{reach: r, ends: r.ends, isLoose: isLoose}
 	for _, v := range r.used {
 		u := r.nodeOfFact(v)
-		if g.solver.Settled(v.Lit()) && r.nodes[u].miss == ilp.True {
+		switch {
+		case r.nodes[u].miss != ilp.True:
+		case g.solver.Settled(v.Lit()):
 			s.starts = append(s.starts, start{node: u, fact: v.Lit()})
+		case g.prize(g.fact(v)) > 0:
+			s.starts = append(s.starts, start{node: u, fact: v.Lit(), prize: g.prize(g.fact(v))})
 		}
 	}
 	for _, v := range r.all {
@@ -109,7 +123,8 @@ func (g *grove) addMembers(w web, fact ilp.Lit) {
 	s := &span{reach: w.reach, ends: []int32{first}, origins: w.candidates}
 	for _, u := range w.candidates[1:] {
 		if w.member[first] == ilp.True && w.member[u] == ilp.True {
-			s.starts = append(s.starts, start{u, fact, []logic.State{w.nodes[u].state, w.nodes[first].state}})
+			states := []logic.State{w.nodes[u].state, w.nodes[first].state}
+			s.starts = append(s.starts, start{node: u, fact: fact, states: states})
 		}
 	}
 	g.add(s)
@@ -124,6 +139,8 @@ func (g *grove) add(s *span) {
 	s.orientation = s.oriented
 	if s.orientation != nil {
 		s.reach = &s.orientation.reach
+	}
+	if s.orientation != nil && g.asked == nil { // for a count, no sum needs the ways
 		s.orientation.tieAll()
 	}
 	s.needs = slices.Repeat([]ilp.Lit{ilp.True}, len(s.hops))

@@ -109,6 +109,9 @@ func TestSteinerTreesMatchDynamicProgramming(t *testing.T) {
 		sites = sites[:min(2+rng.IntN(12), 8)]
 		ends, starts := sites[:1], sites[1:]
 		formula := "everywhere (start -> EF end)"
+		if seed%5 == 0 {
+			formula = "everywhere (start -> EF<=31 end)" // no path is longer
+		}
 		if seed%4 == 1 && len(sites) > 2 {
 			ends, starts = sites[:2], sites[2:]
 		}
@@ -207,6 +210,7 @@ func TestSpansWithinLargerOperandsAreProved(t *testing.T) {
 		"everywhere (start -> E(!bad U end))",
 		"everywhere (start -> E(!EX bad U end))",
 		"everywhere (start -> EF<=3 end)",
+		"everywhere (start -> E(!EX bad U<=4 (end | EX z)))",
 		"everywhere (start -> EF (end & EF z))",
 		"everywhere (start -> EF (end | EX z))",
 		"everywhere (start -> (removed | EF end))",

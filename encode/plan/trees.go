@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -23,8 +24,10 @@ const (
 type tree struct {
 	next     []int32   // by node: its hop towards the ends, or None; nil if there is no tree yet
 	switches []ilp.Var // that it needs
+	worth    worth
 
 	isStart  []bool
+	prizes   []int64 // by node
 	distance []float64
 	via      []int32
 }
@@ -33,6 +36,9 @@ type tree struct {
 type nursery struct {
 	owners []int32 // by switch: the trees that need it
 	cost   int64   // of all those switches
+
+	allowance int64   // what the trees may cost together, or noLimit if they must join all their starts
+	rate      float64 // under an allowance: the length of path that a prize of 1 justifies
 
 	credit     int64 // the work that local search may still do
 	futile     int64 // the local searches since one has found something
@@ -47,16 +53,19 @@ type nursery struct {
 func (g *grove) plant() {
 	g.random = rand.New(rand.NewPCG(1, 1))
 	g.lastSearch = g.meter.Spent()
+	g.allowance = noLimit
 	g.owners = make([]int32, len(g.on))
 	g.isKept = make([]bool, len(g.on))
 	for _, s := range g.spans {
 		s.isStart = make([]bool, len(s.nodes))
+		s.prizes = make([]int64, len(s.nodes))
 		for _, from := range s.starts {
 			s.isStart[from.node] = true
+			s.prizes[from.node] = from.prize
 		}
 		s.distance = make([]float64, len(s.nodes))
 		s.via = make([]int32, len(s.nodes))
-		s.grow(func(_ int32, price float64) float64 { return price })
+		s.growAnew()
 	}
 	g.offer()
 	twiceEachStart := int64(2 * len(g.spans[0].starts))
@@ -76,8 +85,10 @@ func (g *grove) own(switches []ilp.Var, owners int32) {
 	}
 }
 
-// grow grows a tree by some lengths of the hops, and keeps it unless that makes the grove dearer. The price of a hop
-// is what it adds to the other trees.
+func (s *span) growAnew() { s.grow(func(_ int32, price float64) float64 { return price }) }
+
+// grow grows a tree by some lengths of the hops. It keeps it if it is worth more, or as much without making the grove
+// dearer. The price of a hop is what it adds to the other trees.
 func (s *span) grow(length func(hop int32, price float64) float64) {
 	g := s.grove
 	before := g.cost
@@ -90,10 +101,15 @@ func (s *span) grow(length func(hop int32, price float64) float64) {
 		}
 	}
 	g.own(switches, 1)
-	if next != nil && (s.next == nil || g.cost <= before) {
-		s.next = next
-		s.switches = switches
-		return
+	if next != nil {
+		w := s.worthOf(next)
+		gain := cmp.Or(w.needed-s.worth.needed, cmp.Compare(w.prizes, s.worth.prizes), cmp.Compare(before, g.cost))
+		if s.next == nil || gain >= 0 {
+			s.next = next
+			s.switches = switches
+			s.worth = w
+			return
+		}
 	}
 	g.own(switches, -1)
 	g.own(s.switches, 1)
@@ -117,7 +133,11 @@ func (s *span) shortestPaths(length func(hop int32, price float64) float64) []in
 	for _, u := range s.ends {
 		arrive(u, graph.None, 0)
 	}
+	left := s.grove.allowance - s.grove.cost
 	for missing := len(s.starts); missing > 0; {
+		if queue.Len() == 0 && s.asked != nil {
+			break
+		}
 		if queue.Len() == 0 || !s.tick(20) {
 			return nil
 		}
@@ -126,12 +146,16 @@ func (s *span) shortestPaths(length func(hop int32, price float64) float64) []in
 			continue
 		}
 		if s.isStart[u] && s.via[u] != graph.None {
-			missing--
-			for ; s.via[u] != graph.None; u = s.hops[next[u]].to {
-				next[u] = s.via[u]
-				arrive(u, graph.None, 0)
+			price, ok := s.takes(u, left)
+			if ok {
+				missing--
+				left -= price
+				for ; s.via[u] != graph.None; u = s.hops[next[u]].to {
+					next[u] = s.via[u]
+					arrive(u, graph.None, 0)
+				}
+				continue
 			}
-			continue
 		}
 		s.meter.Count(2 * int(s.hopsTo[u+1]-s.hopsTo[u]))
 		for i := s.hopsTo[u]; i < s.hopsTo[u+1]; i++ {
@@ -165,7 +189,9 @@ func (g *grove) offer() {
 }
 
 // isRejected reports whether the trees, which have been offered, would be a better plan if they were one.
-func (g *grove) isRejected() bool { return g.spans[0].next != nil && g.cost <= g.solver.Limit() }
+func (g *grove) isRejected() bool {
+	return g.asked == nil && g.spans[0].next != nil && g.cost <= g.solver.Limit()
+}
 
 // A guide says how much of a hop's price counts, from 0 to 1.
 type guide func(s *span, hop int32) float64
@@ -195,7 +221,9 @@ func (g *grove) improve(guide guide) {
 	}
 	if !g.isRejected() && !g.solver.IsOver() {
 		for g.meter.Spent() < begin+g.credit && g.tick(0) {
-			g.spans[g.random.IntN(len(g.spans))].regrow(guide)
+			s := g.spans[g.random.IntN(len(g.spans))]
+			s.chooseRate()
+			s.regrow(guide)
 		}
 		g.offer()
 	}

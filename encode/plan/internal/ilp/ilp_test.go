@@ -182,3 +182,24 @@ func TestWhittledPlanHasNothingToSpare(t *testing.T) {
 		}
 	}
 }
+
+// Each variable counts once, so the most that fit are the cheapest.
+func TestWhittlingFillsTheBudgetUnderMaximise(t *testing.T) {
+	h := &hidden{}
+	costs := []int64{Never}
+	var goal Row
+	for v := Var(1); v <= 40; v++ {
+		costs = append(costs, int64(41-v))
+		h.counted = append(h.counted, v.Lit())
+		goal.Add(v.Lit(), 1)
+	}
+	h.solver = New(h, costs, work.New(t.Context()))
+	h.solver.Reset(13*14/2, nil)
+	h.solver.Maximise(&goal)
+	h.solver.begun -= h.solver.patience + 1<<22
+	h.solver.whittle()
+	got := h.solver.Result().Value
+	if got != 13 {
+		t.Errorf("the plan has %d variables, want 13", got)
+	}
+}

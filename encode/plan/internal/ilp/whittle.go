@@ -10,10 +10,14 @@ import (
 // So beside the search, plans are made from the problem's yes and no alone. That works wherever more variables do no
 // harm. The first plan takes variables, from the most promising on, until it is a solution, and then drops each that it
 // can, from the least promising on. Local search does the same with the best plan and a few more variables.
+//
+// Under Maximise, a solution must also have a target value. Once one fits the budget the target rises, and if none does
+// for long it sinks towards the best value.
 
 const (
 	usualPatience = 1 << 25 // see Solver.patience
 	searchShare   = 8       // for each step of whittling, so many go to the rest
+	triesAtTarget = 6       // so many plans beyond the budget lower the target
 )
 
 // whittling is the state of that method.
@@ -24,6 +28,10 @@ type whittling struct {
 	isFutile bool  // not even all the variables are a solution, or the problem has better means
 	random   *rand.Rand
 	priced   []Var // the variables with a cost, the cheapest first
+
+	target  int64 // under Maximise: the least value of a solution, as Evaluate gives it
+	modesty int   // how often the way from the best value to the ceiling is halved to give the target
+	tries   int   // at this target
 }
 
 // whittle makes plans for as long as its share of the work allows. One plan may overdraw that by an eighth of the work
@@ -33,19 +41,20 @@ func (s *Solver) whittle() {
 	start := s.meter.Spent()
 	elapsed := start - w.begun
 	credit := (elapsed-s.patience)/searchShare - w.spent
-	if credit <= 0 || !s.minimisesCost() || w.isFutile {
+	if credit <= 0 || w.isFutile {
 		return
 	}
 	if w.random == nil {
 		w.random = rand.New(rand.NewPCG(1, 1))
 		s.listPriced()
 	}
-	if s.solved && (w.cheapest == nil || -s.value < s.costOf(w.cheapest)) {
+	if s.solved && s.minimisesCost() && (w.cheapest == nil || -s.value < s.costOf(w.cheapest)) {
 		w.cheapest = s.best
 	}
 	before := s.costOf(w.cheapest)
 	end := s.meter.Spent() + credit
 	for s.meter.Spent() < end && !w.isFutile && !s.IsOver() {
+		s.aim()
 		s.whittleOnce(start + elapsed/searchShare)
 	}
 	work := s.meter.Spent() - start
@@ -53,6 +62,26 @@ func (s *Solver) whittle() {
 		work *= 3
 	}
 	w.spent += work
+}
+
+// aim sets the target for the next plan.
+func (s *Solver) aim() {
+	if s.minimisesCost() {
+		return
+	}
+	w := &s.whittling
+	better := s.goal.Bound - s.base
+	if w.tries == triesAtTarget {
+		w.modesty++
+		w.tries = 0
+	}
+	target := better + max(s.ceiling-s.goal.Bound, 0)>>w.modesty
+	if target > w.target {
+		w.cheapest = nil
+		w.tries = 0
+	}
+	w.target = target
+	w.tries++
 }
 
 // LeavePlans says that until the next Reset, the problem offers better plans than whittling would.
@@ -73,7 +102,8 @@ func (s *Solver) whittleOnce(limit int64) {
 	w := &s.whittling
 	plan := s.shortestSolution(s.candidatesToWhittle())
 	if plan == nil {
-		w.isFutile = w.cheapest == nil
+		isModest := s.minimisesCost() || w.target <= s.goal.Bound-s.base
+		w.isFutile = w.cheapest == nil && isModest
 		return
 	}
 	s.keep(plan)
@@ -100,6 +130,9 @@ func (s *Solver) candidatesToWhittle() []Var {
 	if w.cheapest == nil {
 		for _, v := range w.priced {
 			rank(v, 1)
+		}
+		for _, v := range s.best {
+			rank(v, 0)
 		}
 	} else {
 		trust = w.random.Float64()
@@ -182,6 +215,6 @@ func (s *Solver) dropUnneeded(plan []Var, limit int64) []Var {
 
 func (s *Solver) isSolution(plan []Var) bool {
 	s.tick(len(plan))
-	_, ok := s.problem.Evaluate(plan)
-	return ok
+	value, ok := s.problem.Evaluate(plan)
+	return ok && (s.minimisesCost() || value >= s.target)
 }
