@@ -203,3 +203,44 @@ func TestWhittlingFillsTheBudgetUnderMaximise(t *testing.T) {
 		t.Errorf("the plan has %d variables, want 13", got)
 	}
 }
+
+// The limit leaves each call a single try.
+func TestInterruptedWhittlingGoesOn(t *testing.T) {
+	const variables = 20
+	h := &hidden{}
+	costs := []int64{Never}
+	for v := Var(1); v <= variables; v++ {
+		costs = append(costs, int64(v))
+		if v > 1 {
+			h.rows = append(h.rows, *Clause(v.Lit()))
+		}
+	}
+	s := New(h, costs, work.New(t.Context()))
+	h.solver = s
+	s.Reset(variables*variables, nil)
+	s.random = rand.New(rand.NewPCG(1, 1))
+	s.listPriced()
+	for range 4 * variables {
+		s.whittleOnce(s.meter.Spent() + 20*int64(len(s.untried)) + 2)
+		if len(s.best) == variables-1 {
+			return
+		}
+	}
+	t.Errorf("the plan still has the cheapest variable, which is tried last: %v", s.best)
+}
+
+// Each pair of three variables needs one, so the relaxation takes half of each.
+func TestCeilingIsNotedBeforeTheRootIsDone(t *testing.T) {
+	s := New(&hidden{}, []int64{Never, 10, 10, 10}, work.New(t.Context()))
+	s.Reset(30, nil)
+	for v := range Var(3) {
+		s.Require(Clause((1 + v).Lit(), (1 + (v+1)%3).Lit()))
+	}
+	s.solveRelaxation()
+	s.begun -= s.patience
+	s.noteCeiling()
+	got := s.Result().Ceiling
+	if got != -15 {
+		t.Errorf("the ceiling is %d, want -15", got)
+	}
+}

@@ -20,6 +20,7 @@ type relaxation struct {
 	gains     map[Var]int64 // the goal's coefficients, if it is not the budget
 	offset    float64       // what the variables without a column add to the goal
 	weighting []weighted
+	noted     int64 // the steps of the search at the last noteCeiling
 }
 
 type column struct {
@@ -211,6 +212,30 @@ func (s *Solver) readSolution() {
 
 // useMultipliers adds up the rows as the program advises, with the goal or without, and enforces the sum.
 func (s *Solver) useMultipliers(withGoal bool) {
+	sum, goals := s.advisedSum(withGoal)
+	if goals > 0 {
+		s.deriveBound(sum, goals)
+	} else {
+		s.derive(sum)
+	}
+}
+
+// noteCeiling lowers the ceiling by that sum, without enforcing it. The rounds at the root of a long search do so now
+// and then, since it may be stopped before they end.
+func (s *Solver) noteCeiling() {
+	elapsed := s.meter.Spent() - s.begun
+	if !s.atRoot() || elapsed < max(s.patience/2, s.noted+s.noted/4) {
+		return
+	}
+	s.noted = elapsed
+	sum, goals := s.advisedSum(true)
+	if goals > 0 && s.addUp(sum) {
+		s.lowerCeiling(max(s.slack(&s.sum.row), 0), goals)
+	}
+}
+
+// advisedSum returns the sum that the program advises, and how many times it has the goal.
+func (s *Solver) advisedSum(withGoal bool) (sum []Multiple, goals int64) {
 	s.weighting = s.weighting[:0]
 	if withGoal {
 		s.weighting = append(s.weighting, weighted{s.goal, 1})
@@ -218,12 +243,11 @@ func (s *Solver) useMultipliers(withGoal bool) {
 	for handle, y := range s.program.Multipliers() {
 		s.weighting = append(s.weighting, weighted{s.byHandle[handle], y})
 	}
-	sum := rounded(s.weighting)
+	sum = rounded(s.weighting)
 	if withGoal && len(sum) > 0 && sum[0].Row == s.goal {
-		s.deriveBound(sum, sum[0].Factor)
-	} else {
-		s.derive(sum)
+		goals = sum[0].Factor
 	}
+	return sum, goals
 }
 
 // wholeness says whether the point is whole, and whether at least its variables with a cost are.

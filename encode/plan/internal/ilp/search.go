@@ -38,6 +38,7 @@ func (s *Solver) bound() bool {
 		if !s.trusted {
 			return !s.conflict && !s.halted()
 		}
+		s.noteCeiling()
 		isWhole, planIsWhole := s.wholeness()
 		if planIsWhole && s.Offer(s.support(0.5)) {
 			progress.cut = false

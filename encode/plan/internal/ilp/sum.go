@@ -105,8 +105,8 @@ func (s *Solver) deriveBound(sum []Multiple, goals int64) {
 	}
 	terms := s.sum.row.Terms
 	slack := s.slack(&s.sum.row)
-	if goals > 0 && slack >= 0 && s.atRoot() { // the slack bounds by how much any plan can exceed the goal
-		s.ceiling = min(s.ceiling, s.goal.Bound+slack/goals)
+	if goals > 0 && slack >= 0 && s.atRoot() {
+		s.lowerCeiling(slack, goals)
 	}
 	step := Step{Sum: sum}
 	hasFixed := s.enforce(terms, slack)
@@ -116,6 +116,11 @@ func (s *Solver) deriveBound(sum []Multiple, goals int64) {
 	if hasFixed || step.Why != nil {
 		s.record(step)
 	}
+}
+
+// lowerCeiling takes the slack of a sum with so many times the goal. It bounds by how much any plan can exceed that.
+func (s *Solver) lowerCeiling(slack, goals int64) {
+	s.ceiling = min(s.ceiling, s.goal.Bound+slack/goals)
 }
 
 // fixImplied fixes what the problem draws from a sum, and returns its reason, or nil if that is nothing.

@@ -18,6 +18,7 @@ const (
 	usualPatience = 1 << 25 // see Solver.patience
 	searchShare   = 8       // for each step of whittling, so many go to the rest
 	triesAtTarget = 6       // so many plans beyond the budget lower the target
+	usualTrust    = 0.9     // see Solver.rank
 )
 
 // whittling is the state of that method.
@@ -29,13 +30,17 @@ type whittling struct {
 	random   *rand.Rand
 	priced   []Var // the variables with a cost, the cheapest first
 
+	// A solution whose whittling was interrupted: what is yet to be tried, and what has been found to be needed.
+	untried, needed []Var
+
 	target  int64 // under Maximise: the least value of a solution, as Evaluate gives it
 	modesty int   // how often the way from the best value to the ceiling is halved to give the target
 	tries   int   // at this target
 }
 
 // whittle makes plans for as long as its share of the work allows. One plan may overdraw that by an eighth of the work
-// so far. Work that finds no better plan counts threefold.
+// so far. Work that finds no better plan counts threefold. A search without any plan gets the first beyond its share,
+// with as much work as it has waited for.
 func (s *Solver) whittle() {
 	w := &s.whittling
 	start := s.meter.Spent()
@@ -47,12 +52,17 @@ func (s *Solver) whittle() {
 	if w.random == nil {
 		w.random = rand.New(rand.NewPCG(1, 1))
 		s.listPriced()
+		if !s.solved {
+			s.aim()
+			s.whittleOnce(start + s.patience)
+		}
 	}
 	if s.solved && s.minimisesCost() && (w.cheapest == nil || -s.value < s.costOf(w.cheapest)) {
 		w.cheapest = s.best
 	}
 	before := s.costOf(w.cheapest)
-	end := s.meter.Spent() + credit
+	start = s.meter.Spent()
+	end := start + credit
 	for s.meter.Spent() < end && !w.isFutile && !s.IsOver() {
 		s.aim()
 		s.whittleOnce(start + elapsed/searchShare)
@@ -100,14 +110,34 @@ func (s *Solver) listPriced() {
 // whittleOnce makes one plan. If the meter reaches a limit, the plan is offered with what it has yet to drop.
 func (s *Solver) whittleOnce(limit int64) {
 	w := &s.whittling
-	plan := s.shortestSolution(s.candidatesToWhittle())
-	if plan == nil {
-		isModest := s.minimisesCost() || w.target <= s.goal.Bound-s.base
-		w.isFutile = w.cheapest == nil && isModest
-		return
+	if s.isInterrupted() {
+		s.sortByPromise(w.untried)
+	} else {
+		w.needed = nil
+		w.untried = s.shortestSolution(s.candidatesToWhittle())
+		if w.untried == nil {
+			isModest := s.minimisesCost() || w.target <= s.goal.Bound-s.base
+			w.isFutile = w.cheapest == nil && isModest
+			return
+		}
+		s.keep(w.untried)
 	}
-	s.keep(plan)
-	s.keep(s.dropUnneeded(plan, limit))
+	s.keep(s.dropUnneeded(limit))
+}
+
+// isInterrupted reports whether the cheapest solution has variables that are yet to be tried.
+func (s *Solver) isInterrupted() bool {
+	return len(s.untried) > 0 && s.cheapest != nil && s.costOf(s.untried)+s.costOf(s.needed) == s.costOf(s.cheapest)
+}
+
+// rank is the lower the more promising a variable is, with some trust in the point from 0 to 1.
+func (s *Solver) rank(v Var, trust float64) float64 {
+	return float64(s.costs[v]) * (1 - trust*s.point[v])
+}
+
+func (s *Solver) sortByPromise(plan []Var) {
+	slices.SortStableFunc(plan, func(a, b Var) int { return cmp.Compare(s.rank(a, usualTrust), s.rank(b, usualTrust)) })
+	s.tick(20 * len(plan))
 }
 
 func (s *Solver) keep(solution []Var) {
@@ -122,10 +152,10 @@ func (s *Solver) keep(solution []Var) {
 func (s *Solver) candidatesToWhittle() []Var {
 	w := &s.whittling
 	ranks := map[Var]float64{}
-	trust := 0.9
+	trust := usualTrust
 	noise := 0.0
 	rank := func(v Var, factor float64) {
-		ranks[v] = factor * float64(s.costs[v]) * (1 - trust*s.point[v]) * (1 + noise*w.random.Float64())
+		ranks[v] = factor * s.rank(v, trust) * (1 + noise*w.random.Float64())
 	}
 	if w.cheapest == nil {
 		for _, v := range w.priced {
@@ -185,10 +215,10 @@ func (s *Solver) shortestSolution(candidates []Var) []Var {
 
 // dropUnneeded drops from a solution, beginning at its end, the variables that it can do without. It tries more at once
 // after each success. Rows that do not depend on the point's guesses spare it most of the failures.
-func (s *Solver) dropUnneeded(plan []Var, limit int64) []Var {
+func (s *Solver) dropUnneeded(limit int64) []Var {
+	plan, needed := s.untried, s.needed
 	isGuess := func(t Term) bool { return s.costs[t.Var] == 0 && !s.vars[t.Var].atRoot }
-	rows := s.newLedger(plan, func(r *Row) bool { return !slices.ContainsFunc(r.Terms, isGuess) })
-	var needed []Var
+	rows := s.newLedger(slices.Concat(plan, needed), func(r *Row) bool { return !slices.ContainsFunc(r.Terms, isGuess) })
 	for batch := 1; len(plan) > 0 && s.meter.Spent() < limit && s.tick(0); {
 		end := len(plan)
 		for end > 0 && len(plan)-end < batch && !rows.needs(plan[end-1]) {
@@ -210,6 +240,7 @@ func (s *Solver) dropUnneeded(plan []Var, limit int64) []Var {
 			plan = plan[:len(plan)-1]
 		}
 	}
+	s.untried, s.needed = plan, needed
 	return slices.Concat(plan, needed)
 }
 
