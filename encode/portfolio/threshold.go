@@ -25,8 +25,11 @@ func (t *Threshold) Turns() bool {
 	return t.AtZero != logic.Unknown && t.Budget != logic.Inf && t.Budget != 0
 }
 
-// IsBounded reports whether anything was shown of where the verdict turns.
-func (t *Threshold) IsBounded() bool { return t.AtZero != logic.Unknown || t.Budget != logic.Inf }
+// IsBounded reports whether anything was shown of where the verdict turns. Without the verdict at 0, only a count has a
+// bound that says something: the formula alone tells which verdict large counts give.
+func (t *Threshold) IsBounded() bool {
+	return t.AtZero != logic.Unknown || t.Count && t.Budget != logic.Inf
+}
 
 // bracket records that the verdict turns from lower to upper, where logic.Inf is never.
 func (t *Threshold) bracket(lower, upper logic.Cost) {

@@ -304,3 +304,11 @@ func TestCountKeepsItsUpperBoundWhileZeroIsOpen(t *testing.T) {
 		t.Errorf("got %+v, though one state has no plan", got)
 	}
 }
+
+// The planner leaves such a threshold when it is stopped while it proves the costs of many states together.
+func TestBudgetHasNoBoundWhileZeroIsOpen(t *testing.T) {
+	open := Threshold{Budget: 3}
+	if open.IsBounded() {
+		t.Errorf("%+v is bounded, though it does not say which verdict 3 gives", open)
+	}
+}
