@@ -29,10 +29,11 @@ type Evidence struct {
 }
 
 // needsStrategy reports whether the proofs must be played. A list has its own plans, but none for a "?" that is cut
-// short: that takes the best plan so far from the proof.
+// short: that takes the best plan so far from the proof, if the engine gives proofs.
 func (g *graphInquiry) needsStrategy() bool {
+	proves := g.Options.Engine == sabot.Auto || g.Options.Engine == sabot.Rounds
 	asks := slices.ContainsFunc(g.Questions, func(q input.Question) bool { return q.Formula.Question() != nil })
-	return g.tellsStrategy() || g.PlanPath != "" && (asks || !g.listsPlans())
+	return g.tellsStrategy() || g.PlanPath != "" && (asks && proves || !g.listsPlans())
 }
 
 func (g *graphInquiry) tellsStrategy() bool { return g.Explain || g.ReportPath != "" }

@@ -108,7 +108,7 @@ func (g *graphInquiry) savePlan(ctx context.Context, reports []report) error {
 	var rows []schema.PlanRow
 	found := false
 	for i, r := range reports {
-		own, whyNone, known := g.planRows(r)
+		own, whyNone, known := g.planRows(g.Questions[i].Formula, r)
 		found = found || known
 		rows = append(rows, own...)
 		if known && len(own) == 0 {
@@ -129,7 +129,7 @@ func (g *graphInquiry) savePlan(ctx context.Context, reports []report) error {
 
 // planRows returns a report's part of the table, and the end of a sentence on why that may be empty. It is not known
 // if time ran out first.
-func (g *graphInquiry) planRows(r report) (rows []schema.PlanRow, whyNone string, known bool) {
+func (g *graphInquiry) planRows(f *logic.Formula, r report) (rows []schema.PlanRow, whyNone string, known bool) {
 	e := r.evidence
 	list := e.result.Plans
 	switch {
@@ -139,7 +139,7 @@ func (g *graphInquiry) planRows(r report) (rows []schema.PlanRow, whyNone string
 		_, remark := r.ListedPlans()
 		return nil, "since " + remark, list.Reason == nil
 	case e.explanation != nil:
-		return e.rows, tell.WhyNoPlanRow(e.explanation, e.result.Threshold), true
+		return e.rows, tell.WhyNoPlanRow(f, e.explanation, e.result.Threshold), true
 	}
 	return nil, "", false
 }

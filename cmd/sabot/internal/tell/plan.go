@@ -108,10 +108,14 @@ func sharedByUsers(n *narrate.Narrator, x logic.Switch) (edges int, shared map[s
 }
 
 // WhyNoPlanRow ends a sentence that names a formula whose explanation has no PlanRows. The threshold may be nil.
-func WhyNoPlanRow(e *narrate.Explanation, t *sabot.Threshold) string {
+func WhyNoPlanRow(f *logic.Formula, e *narrate.Explanation, t *sabot.Threshold) string {
 	verdict := fmt.Sprint("which is ", e.Holds)
-	if t != nil && t.Budget != logic.Inf {
+	switch {
+	case t == nil || t.Budget == logic.Inf:
+	case !isOtherCount(f, t, e.Formula):
 		verdict += fmt.Sprint(" at ", t.Budget)
+	case t.Exact() && t.Turns():
+		verdict += fmt.Sprint(" below ", t.Budget)
 	}
 	if e.WinnerChanges() {
 		return verdict + " by changes that depend on the loser's move; --explain shows one case"

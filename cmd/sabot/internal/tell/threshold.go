@@ -121,14 +121,19 @@ const neverAnswer = "never"
 
 // playedNumber says which number the explanation of a threshold is for.
 func playedNumber(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) string {
-	isOtherCount := t.Count && played.String() != logic.WithBudget(f, t.Budget).String()
+	isOther := isOtherCount(f, t, played)
 	switch {
 	case !t.Exact():
 		return "the best that was found in time is for " + narrate.Formula(played) + ":"
-	case isOtherCount && t.Turns():
+	case isOther && t.Turns():
 		return fmt.Sprintf("with a %s below %v:", askedNumber(f), t.Budget)
-	case isOtherCount, t.Budget == logic.Inf:
+	case isOther, t.Budget == logic.Inf:
 		return fmt.Sprintf("with the largest %s:", askedNumber(f))
 	}
 	return fmt.Sprintf("with a %s of %v:", askedNumber(f), t.Budget)
+}
+
+// isOtherCount reports whether the formula that was played has another count than the threshold.
+func isOtherCount(f *logic.Formula, t *sabot.Threshold, played *logic.Formula) bool {
+	return t.Count && played.String() != logic.WithBudget(f, t.Budget).String()
 }
