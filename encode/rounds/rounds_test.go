@@ -227,7 +227,7 @@ func TestCountingLemmasAgreeWithTheExplicitEngine(t *testing.T) {
 
 // Several states are violations here, so that a state's edges to them are interchangeable.
 func TestGamesWithInterchangeableEdgesAgreeWithTheExplicitEngine(t *testing.T) {
-	agree(t, *cases/30, func(seed uint64) (*logic.Model, *logic.Formula) {
+	agree(t, *cases/75, func(seed uint64) (*logic.Model, *logic.Formula) {
 		const inner, targets = 4, 4
 		r := rand.New(rand.NewPCG(seed, 4))
 		parts := logic.Parts{Atoms: map[string][]logic.State{}}

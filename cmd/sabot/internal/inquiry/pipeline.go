@@ -157,10 +157,10 @@ func (p *Pipeline) answer(ctx context.Context, in *Inquiry, i int) (report, erro
 	return r, err
 }
 
-// The times beyond the limits. Together they are less than the second that Ctrl-C leaves.
+// The times beyond the limits. With limits.Patience, they are less than the second that Ctrl-C leaves.
 const (
-	windUpTime  = 450 * time.Millisecond // for an engine to hand over its bounds and its best plan
-	partialTime = 500 * time.Millisecond // for the evidence of that plan
+	windUpTime  = 400 * time.Millisecond // for an engine to hand over its bounds and its best plan
+	partialTime = 440 * time.Millisecond // for the evidence of that plan
 )
 
 // run takes a step within a question's share of the whole. The step works on a copy of the report, as it may be left
