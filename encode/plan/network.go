@@ -120,8 +120,7 @@ func (n *network) addNode(u int32) {
 func (n *network) addHop(i int32) {
 	r := n.reach
 	h := r.hops[i]
-	opposite := r.opposites()
-	if opposite == nil || opposite[i] == 0 {
+	if !r.sharesPipe(i) {
 		n.add(piece{hopPiece, i}, n.after(h.from), n.before(h.to), r.blockersOf(i)...)
 		return
 	}
@@ -130,6 +129,12 @@ func (n *network) addHop(i int32) {
 		n.AddUndirected(n.before(h.from), n.before(h.to), room)
 		n.pieces = append(n.pieces, piece{hopPiece, i})
 	}
+}
+
+// sharesPipe reports whether a hop has one pipe with the other direction of its link.
+func (r *reach) sharesPipe(i int32) bool {
+	opposite := r.opposites()
+	return opposite != nil && opposite[i] != 0
 }
 
 // opposites gives each hop that can share a pipe with the other direction of its link that one's index, from 1.

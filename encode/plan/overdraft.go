@@ -83,8 +83,7 @@ func (b *brancher) resize(l ilp.Lit) {
 	for _, pipe := range b.pipesOf[l] {
 		_, room := b.cheapest(b.blockersOf(pipe))
 		p := b.pieces[pipe]
-		opposite := b.reach.opposites()
-		if p.kind == hopPiece && opposite != nil && opposite[p.index] != 0 {
+		if p.kind == hopPiece && b.reach.sharesPipe(p.index) {
 			b.SetCapacity(pipe, room, room)
 		} else {
 			b.SetCapacity(pipe, room, 0)

@@ -242,10 +242,7 @@ func TestEarlyPlanTakesEachLinkOnce(t *testing.T) {
 		if !planned {
 			continue
 		}
-		err := verify.Certificate(t.Context(), m, cert.New(m, solution.Proof(number, states)))
-		if err != nil {
-			t.Fatal(err)
-		}
+		requireValid(t, m, solution.Proof(number, states))
 		return
 	}
 	t.Error("there is no plan")

@@ -31,11 +31,7 @@ func ring(t *testing.T, rng *rand.Rand, size, chords int, removable bool) *logic
 			parts.Edges = append(parts.Edges, logic.Edge{From: s, To: to, Cost: logic.Cost(1+rng.IntN(2)) * logic.Unit})
 		}
 	}
-	m, err := logic.NewModel(parts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return build(t, parts)
 }
 
 func requireValid(t *testing.T, m *logic.Model, proof *cert.Proof) {
@@ -157,11 +153,7 @@ func ducted(t testing.TB, rng *rand.Rand, size, oneIn int, undirected, removable
 		}
 		parts.Edges = append(parts.Edges, logic.Edge{From: logic.State(s), To: logic.State(s), Cost: logic.Inf})
 	}
-	m, err := logic.NewModel(parts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return build(t, parts)
 }
 
 func TestAllStatesWithSharedSwitchesAgreeWithEachAlone(t *testing.T) {

@@ -49,7 +49,7 @@ func (p *problem) tallyOf(v ilp.Var, row *ilp.Row) *tally {
 	r := p.partOf(g).system.(*reach)
 	t := &tally{reach: r, row: row, count: f.goal, weights: make([]int64, len(r.nodes)), mostWorth: maxUnits / weight}
 	t.shares = slices.ContainsFunc(r.blockers, r.isShared)
-	t.isAll = !p.steps && p.root(p.state) == v.Lit() && !t.shares && len(r.variable) == 0
+	t.isAll = !p.steps && p.root(p.state) == v.Lit() && !r.sharesBlockers()
 	for i, l := range f.operands {
 		if !p.isFact(l) || p.fact(l.Var()).goal != g {
 			return nil

@@ -40,11 +40,7 @@ func tangle(t *testing.T, seed uint64, states int) *logic.Model {
 	for _, s := range rng.Perm(states - 1)[:5] {
 		add(logic.State(s+1), 0, 4)
 	}
-	m, err := logic.NewModel(parts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return build(t, parts)
 }
 
 // The verifier is the second opinion: it accepts proofs on both sides only of the true threshold.

@@ -49,12 +49,6 @@ func (s *search) deepen(op *operator, state logic.State, goal lemma.Goal) *lemma
 	}
 }
 
-// descend returns a lemma for a goal with a bound, at a state of the board's position.
-func (s *search) descend(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
-	var hint []position.Lit
-	return op.Learn(s.playRound(op, state, goal, &hint), state)
-}
-
 // sortByDanger puts first the steps to the states where the team has lost most often.
 func (r *round) sortByDanger(order []int, steps []position.Arc) {
 	losses := func(i int) int { return r.op.Losses(steps[i].End) }

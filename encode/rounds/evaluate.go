@@ -39,7 +39,7 @@ func (s *search) evaluate(op *operator, state logic.State, goal lemma.Goal, effo
 		return l
 	}
 	if op.descends {
-		return s.descend(op, state, goal)
+		return s.learnRound(op, state, goal)
 	}
 	why := s.store.NewSupport()
 	s.operands.JustifyOperands(op.Node, state, op.Lasting, why)

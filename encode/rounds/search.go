@@ -106,6 +106,11 @@ func (s *search) solveRound(op *operator, state logic.State) *lemma.Lemma {
 		work.Abort(limit.ErrMaxDepth)
 	}
 	s.depth = max(s.depth, 1)
+	return s.learnRound(op, state, lemma.Goal{})
+}
+
+// learnRound plays a round that leans on no conjecture, and keeps its lemma.
+func (s *search) learnRound(op *operator, state logic.State, goal lemma.Goal) *lemma.Lemma {
 	var hint []position.Lit
-	return op.Learn(s.playRound(op, state, lemma.Goal{}, &hint), state)
+	return op.Learn(s.playRound(op, state, goal, &hint), state)
 }

@@ -89,8 +89,7 @@ func (s *Schedule) distinctPicks(arcs []int32) []position.Lit {
 // lemma is a won round, whose premises are the next nodes. Its cube has the node's needs, and what all the nodes share.
 func (s *Schedule) Learn() {
 	p := s.p
-	isFirm := func(exit int32) bool { return s.Arcs[exit].Price > s.Budget }
-	if s.Cyclic() && !p.Lasting || slices.ContainsFunc(s.Exits(), isFirm) {
+	if s.Cyclic() && !p.Lasting || slices.ContainsFunc(s.Exits(), s.IsFirm) {
 		return
 	}
 	shared, sound := s.sharedCube()

@@ -163,7 +163,7 @@ func (a *annealer) change() bool {
 		a.extend(arc)
 	case !a.open[to]:
 		a.extend(arc)
-	case kind < reorderOdds+shutOdds && !a.isFirm(arc):
+	case kind < reorderOdds+shutOdds && !a.IsFirm(arc):
 		a.flip(&a.shut[arc])
 	default:
 		a.bar(to)

@@ -34,8 +34,8 @@ func (s *Schedule) follows(a int32) bool {
 	return to != Lost && s.open[to] && !s.shut[a] && !s.Gone[a]
 }
 
-// isFirm reports whether an arc cannot be cut.
-func (s *Schedule) isFirm(a int32) bool { return s.Arcs[a].Price > s.Budget }
+// IsFirm reports whether an arc cannot be cut.
+func (s *Schedule) IsFirm(a int32) bool { return s.Arcs[a].Price > s.Budget }
 
 func (s *Schedule) flip(choice *bool) {
 	*choice = !*choice
@@ -49,7 +49,7 @@ func (s *Schedule) admit(v int32) {
 	}
 	s.flip(&s.open[v])
 	for a := s.first[v]; a < s.first[v+1]; a++ {
-		if s.isFirm(a) {
+		if s.IsFirm(a) {
 			s.admit(s.Arcs[a].To)
 		}
 	}
@@ -62,7 +62,7 @@ func (s *Schedule) bar(v int32) {
 	}
 	s.flip(&s.open[v])
 	for _, a := range s.in[v] {
-		if s.isFirm(a) {
+		if s.IsFirm(a) {
 			s.bar(s.Arcs[a].From)
 		}
 	}
@@ -112,7 +112,7 @@ func (s *Schedule) enter(v int32) {
 		case unseen:
 			s.enter(s.Arcs[a].To)
 		case unfinished:
-			if s.Acyclic && !s.isFirm(a) {
+			if s.Acyclic && !s.IsFirm(a) {
 				s.flip(&s.shut[a])
 			} else {
 				s.cyclic = true
